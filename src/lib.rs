@@ -1,0 +1,23 @@
+//! Whilter, an English checkers engine.
+//!
+//! ```
+//! use whilter::rules::Position;
+//!
+//! let position: Position = "B:W6,7,14,15:B2".parse()?;
+//! let moves: Vec<String> = position.legal_moves().iter().map(|mv| mv.to_string()).collect();
+//! assert_eq!(moves, ["2x9x18", "2x11x18"]);
+//! # Ok::<(), whilter::notation::FenError>(())
+//! ```
+
+// In layers: a module uses only the groups above its own.
+mod cpu;
+pub mod rules;
+pub mod score;
+mod storage;
+
+pub mod notation;
+
+mod perft;
+
+#[doc(hidden)]
+pub mod cli;

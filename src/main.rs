@@ -1,0 +1,5 @@
+//! The `whilter` program.
+
+fn main() -> std::process::ExitCode {
+    whilter::cli::run()
+}

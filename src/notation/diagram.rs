@@ -1,0 +1,41 @@
+//! The board as plain text.
+
+use std::fmt;
+
+use crate::rules::{Color, Piece, Position, Square};
+
+/// Prints a position beside a key to the square numbers. Kings are capitals.
+///
+/// ```
+/// use whilter::{notation::Diagram, rules::Position};
+///
+/// let text = Diagram(&Position::START).to_string();
+/// assert_eq!(text.lines().next(), Some("   b   b   b   b       1   2   3   4"));
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Diagram<'a>(pub &'a Position);
+
+impl fmt::Display for Diagram<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for row in 0..8 {
+            let cells = |text: &dyn Fn(Square) -> String| -> String {
+                let cell = |column| Square::at(row, column).map(text).unwrap_or_default();
+                (0..8).map(|column| format!("{:>2}", cell(column))).collect()
+            };
+            let pieces = cells(&|square| letter(self.0.piece_at(square)).to_string());
+            let numbers = cells(&|square| square.to_string());
+            writeln!(f, "{pieces}    {}", numbers.trim_end())?;
+        }
+        write!(f, "{} to move", self.0.turn())
+    }
+}
+
+fn letter(piece: Option<Piece>) -> char {
+    match piece.map(|piece| (piece.color, piece.king)) {
+        None => '.',
+        Some((Color::Black, false)) => 'b',
+        Some((Color::Black, true)) => 'B',
+        Some((Color::White, false)) => 'w',
+        Some((Color::White, true)) => 'W',
+    }
+}

@@ -1,0 +1,18 @@
+//! Text for positions, moves and games: read forgivingly, written in one form.
+
+mod diagram;
+mod fen;
+mod moves;
+
+pub use diagram::Diagram;
+pub use fen::FenError;
+pub use moves::{MoveError, parse_move};
+pub(crate) use moves::{WrittenMove, join_moves};
+
+/// A piece of the user's text that is safe to quote in an error: short, and on one line.
+pub(crate) fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 40;
+    let shown = text.chars().take(LONGEST).map(|c| if c.is_control() { '\u{FFFD}' } else { c });
+    let more = text.chars().nth(LONGEST).map(|_| '…');
+    shown.chain(more).collect()
+}

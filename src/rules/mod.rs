@@ -1,0 +1,19 @@
+//! The rules of English checkers: the board, legal moves, and how a game ends.
+
+mod bitboard;
+mod color;
+mod game;
+mod generate;
+mod moves;
+mod position;
+mod square;
+#[cfg(test)]
+pub(crate) mod testing;
+
+pub use bitboard::{Bitboard, Squares};
+pub use color::Color;
+pub use game::{DrawRule, Game, IllegalMove, Outcome, QUIET_PLY_LIMIT};
+pub use moves::{Move, MoveList};
+pub use position::{MAX_PIECES_PER_SIDE, Piece, Position, PositionError};
+pub(crate) use square::Direction;
+pub use square::Square;

@@ -1,0 +1,144 @@
+//! Scores, always for the side to move.
+
+use std::{fmt, ops};
+
+/// The deepest ply that the search reaches.
+pub(crate) const MAX_PLY: usize = 128;
+
+/// How good a position is for the side to move; greater is better.
+///
+/// It prints as the protocol does: `cp 35` in hundredths of a man, or `mate 3` for a forced win
+/// in three of the side's own moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Score(pub(crate) i32);
+
+impl Score {
+    /// An even position.
+    pub const DRAW: Self = Self(0);
+    /// Above every score.
+    pub(crate) const INFINITE: Self = Self(31_000);
+    /// The greatest estimate. Above it are table wins of unknown length, and then forced wins.
+    pub(crate) const MAX_ESTIMATE: Self = Self(3_000);
+    /// The middle of the band of table wins whose length is unknown.
+    pub(crate) const TABLE_WIN: Self = Self(10_000);
+    const WON: i32 = 30_000;
+    /// More plies than a search and the longest table win together.
+    const LONGEST_WIN: i32 = 2_000;
+
+    /// A win in which the opponent has no move after `plies` more plies.
+    #[inline(always)]
+    pub(crate) const fn win_in(plies: usize) -> Self {
+        Self(Self::WON - plies as i32)
+    }
+
+    /// A loss in which the side to move has no move after `plies` more plies.
+    #[inline(always)]
+    pub(crate) const fn loss_in(plies: usize) -> Self {
+        Self(plies as i32 - Self::WON)
+    }
+
+    /// Whether it is a proven win or loss, of known length or not.
+    #[inline(always)]
+    pub const fn is_decisive(self) -> bool {
+        self.0.abs() > Self::MAX_ESTIMATE.0
+    }
+
+    /// The plies to the end of a forced win or loss.
+    #[inline(always)]
+    pub const fn plies_to_end(self) -> Option<u32> {
+        let plies = Self::WON - self.0.abs();
+        if 0 <= plies && plies <= Self::LONGEST_WIN { Some(plies as u32) } else { None }
+    }
+
+    /// The side's own moves to a forced win; negative for a loss, and 0 if it has lost already.
+    pub fn mate(self) -> Option<i32> {
+        let plies = self.plies_to_end()? as i32;
+        Some(if self.0 > 0 { (plies + 1) / 2 } else { -plies / 2 })
+    }
+
+    /// Hundredths of a man, or `None` if [`mate`](Self::mate) applies.
+    pub fn centimen(self) -> Option<i32> {
+        self.plies_to_end().is_none().then_some(self.0)
+    }
+
+    /// The chances that this score stands for in play between equals.
+    pub fn chances(self) -> Chances {
+        // A win's chance is logistic in the score; docs/training.md says how this was fitted.
+        const EVEN_ODDS_AT: f64 = 65.0;
+        const SPREAD: f64 = 20.0;
+        let thousandths = |score: i32| {
+            (1000.0 / (1.0 + ((EVEN_ODDS_AT - f64::from(score)) / SPREAD).exp())) as u32
+        };
+        let (win, loss) = (thousandths(self.0), thousandths(-self.0));
+        Chances { win, draw: 1000 - win - loss, loss }
+    }
+}
+
+/// The chances of each result for the side to move, in thousandths that add up to 1000.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Chances {
+    /// Of a win.
+    pub win: u32,
+    /// Of a draw.
+    pub draw: u32,
+    /// Of a loss.
+    pub loss: u32,
+}
+
+impl ops::Neg for Score {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self(-self.0)
+    }
+}
+
+impl ops::Add<i32> for Score {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, centimen: i32) -> Self {
+        Self(self.0 + centimen)
+    }
+}
+
+impl ops::Sub<i32> for Score {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, centimen: i32) -> Self {
+        Self(self.0 - centimen)
+    }
+}
+
+impl fmt::Display for Score {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.mate() {
+            Some(moves) => write!(f, "mate {moves}"),
+            None => write!(f, "cp {}", self.0),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_the_sides_own_moves() {
+        let scores =
+            [Score::win_in(1), Score::win_in(61), Score(-35), Score::loss_in(4), Score::loss_in(0)];
+        assert_eq!(
+            scores.map(|s| s.to_string()),
+            ["mate 1", "mate 31", "cp -35", "mate -2", "mate 0"]
+        );
+        assert!(scores.is_sorted_by(|a, b| a > b));
+    }
+
+    #[test]
+    fn chances_are_symmetric_and_certain_for_a_forced_win() {
+        assert_eq!(Score(40).chances().win, Score(-40).chances().loss);
+        assert_eq!(Score::win_in(9).chances(), Chances { win: 1000, draw: 0, loss: 0 });
+    }
+}

@@ -1,0 +1,150 @@
+//! Stored files: a common envelope that detects damage, and writing that is all or nothing.
+//!
+//! | bytes | content |
+//! |---|---|
+//! | 0-7 | the magic number, which names the kind of file |
+//! | 8-11 | the format version, little-endian |
+//! | 12-15 | the CRC-32 of the body, little-endian |
+//! | 16- | the body |
+
+use std::{
+    fs::{self, File},
+    io::{self, BufWriter, Read, Write},
+    path::{Path, PathBuf},
+};
+
+/// What is wrong with a stored file.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Fault {
+    #[error("{0}")]
+    Io(#[from] io::Error),
+    #[error("not a Whilter {0} file")]
+    WrongKind(&'static str),
+    #[error("format version {found} needs a newer Whilter; this one reads up to {newest}")]
+    TooNew { found: u32, newest: u32 },
+    #[error("the file is damaged or cut short: {0}")]
+    Damaged(&'static str),
+}
+
+impl Fault {
+    pub(crate) fn in_file(self, path: &Path) -> FileError {
+        FileError { path: path.to_owned(), fault: self }
+    }
+}
+
+/// A fault and the file that has it.
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {fault}", path.display())]
+pub(crate) struct FileError {
+    pub(crate) path: PathBuf,
+    pub(crate) fault: Fault,
+}
+
+/// One kind of stored file.
+pub(crate) struct Format {
+    /// What errors call it.
+    pub(crate) name: &'static str,
+    pub(crate) magic: [u8; 8],
+    /// The version written; versions count from 1.
+    pub(crate) version: u32,
+}
+
+impl Format {
+    pub(crate) const HEADER_BYTES: usize = 16;
+
+    /// The whole file for `body`.
+    pub(crate) fn seal(&self, body: &[u8]) -> Vec<u8> {
+        let checksum = crc32fast::hash(body);
+        [&self.magic[..], &self.version.to_le_bytes(), &checksum.to_le_bytes(), body].concat()
+    }
+
+    /// The version and the body of a whole file.
+    pub(crate) fn unseal<'a>(&self, file: &'a [u8]) -> Result<(u32, &'a [u8]), Fault> {
+        let rest = file.strip_prefix(&self.magic).ok_or(Fault::WrongKind(self.name))?;
+        let cut = || Fault::Damaged("its header is incomplete");
+        let (version, rest) = rest.split_first_chunk().ok_or_else(cut)?;
+        let (checksum, body) = rest.split_first_chunk().ok_or_else(cut)?;
+        match u32::from_le_bytes(*version) {
+            0 => Err(Fault::Damaged("its version is 0")),
+            found if found > self.version => Err(Fault::TooNew { found, newest: self.version }),
+            _ if crc32fast::hash(body).to_le_bytes() != *checksum => {
+                Err(Fault::Damaged("its checksum does not match"))
+            }
+            version => Ok((version, body)),
+        }
+    }
+
+    /// Reads a file and gives its body to `decode`.
+    pub(crate) fn load<T>(
+        &self,
+        path: &Path,
+        decode: impl FnOnce(&[u8]) -> Result<T, Fault>,
+    ) -> Result<T, FileError> {
+        let read = || {
+            // Opening a pipe could block for ever, and a device may have no end.
+            if !fs::metadata(path)?.is_file() {
+                return Err(Fault::WrongKind(self.name));
+            }
+            let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+            Read::by_ref(&mut file).take(self.magic.len() as u64).read_to_end(&mut bytes)?;
+            if bytes == self.magic {
+                file.read_to_end(&mut bytes)?;
+            }
+            decode(self.unseal(&bytes)?.1)
+        };
+        read().map_err(|fault| fault.in_file(path))
+    }
+
+    pub(crate) fn save(&self, path: &Path, body: &[u8]) -> Result<(), FileError> {
+        write_atomically(path, |out| out.write_all(&self.seal(body)))
+    }
+}
+
+/// Replaces `path` with what `write` produces. A failure or a kill leaves the old file whole.
+pub(crate) fn write_atomically(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<(), FileError> {
+    let replace = || {
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+        // Made by `File::create_new` for the usual permissions, not those of a private file.
+        let temporary = tempfile::Builder::new()
+            .prefix(".partial-")
+            .make_in(folder.unwrap_or(Path::new(".")), |name| File::create_new(name))?;
+        let mut out = BufWriter::new(temporary.as_file());
+        write(&mut out)?;
+        out.into_inner()?.sync_all()?;
+        temporary.persist(path)?;
+        Ok(())
+    };
+    replace().map_err(|error| Fault::Io(error).in_file(path))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const NOTE: Format = Format { name: "note", magic: *b"WHILNOTE", version: 1 };
+
+    #[test]
+    fn any_changed_byte_or_cut_is_noticed() {
+        let file = NOTE.seal(b"11-15 23-19");
+        assert_eq!(NOTE.unseal(&file).unwrap(), (1, &b"11-15 23-19"[..]));
+        for index in 0..file.len() {
+            let mut damaged = file.clone();
+            damaged[index] ^= 1;
+            assert!(NOTE.unseal(&damaged).is_err() && NOTE.unseal(&file[..index]).is_err());
+        }
+    }
+
+    #[test]
+    fn a_failed_write_keeps_the_old_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("note");
+        NOTE.save(&path, b"old").unwrap();
+        let error = write_atomically(&path, |_| Err(io::Error::other("disk full"))).unwrap_err();
+        assert!(error.to_string().ends_with("note: disk full"));
+        assert_eq!(NOTE.load(&path, |body| Ok(body.to_vec())).unwrap(), b"old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+}

@@ -1,0 +1,26 @@
+//! The small commands, and the exit statuses that all commands share.
+
+use crate::{json_lines, whilter};
+
+#[test]
+fn perft_counts_on_any_number_of_threads() {
+    for threads in ["1", "3"] {
+        let run = whilter().args(["perft", "9", "--json", "--threads", threads]).assert().success();
+        assert_eq!(json_lines(&run.get_output().stdout)[0]["nodes"], 3_963_680);
+    }
+}
+
+#[test]
+fn bad_input_gives_status_1_and_wrong_usage_2() {
+    let mut bad_position = whilter();
+    bad_position.args(["perft", "1", "--fen", "B:W5:B5"]);
+    bad_position.assert().code(1).stdout("").stderr("error: square 5 is used twice\n");
+    whilter().args(["perft", "deep"]).assert().code(2);
+    whilter().args(["perft", "1"]).env("WHILTER_SIMD", "mmx").assert().code(2);
+}
+
+#[test]
+fn completions_name_the_commands() {
+    let run = whilter().args(["completions", "bash"]).assert().success();
+    assert!(String::from_utf8_lossy(&run.get_output().stdout).contains("perft"));
+}
