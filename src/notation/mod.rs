@@ -2,10 +2,14 @@
 
 mod diagram;
 mod fen;
+mod fen_file;
 mod moves;
+pub mod pdn;
+mod text;
 
 pub use diagram::Diagram;
 pub use fen::FenError;
+pub use fen_file::{FenLine, FenReader, LineError};
 pub use moves::{MoveError, parse_move};
 pub(crate) use moves::{WrittenMove, join_moves};
 

@@ -1,0 +1,132 @@
+//! Writes a record as PDN 3.0.
+
+use std::fmt::{self, Write};
+
+use super::{Item, Line, Record};
+use crate::rules::{Color, Position};
+
+const LINE_WIDTH: usize = 79;
+
+impl fmt::Display for Record {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (name, value) in self.tags() {
+            write_tag(f, name, value)?;
+        }
+        let mut page = Page::default();
+        page.line(&self.main, MoveNumber::first(&self.main.start));
+        // PDN 3.0 keeps the result in its tag, since `1-0` looks like a move.
+        page.word("*");
+        writeln!(f, "{}", page.text)
+    }
+}
+
+fn write_tag(f: &mut fmt::Formatter<'_>, name: &str, value: &str) -> fmt::Result {
+    f.write_char('[')?;
+    if !name.starts_with(|c: char| c.is_ascii_alphabetic()) {
+        f.write_str("Tag")?;
+    }
+    for c in name.chars() {
+        f.write_char(if c.is_ascii_alphanumeric() { c } else { '_' })?;
+    }
+    f.write_str(" \"")?;
+    for c in value.chars() {
+        match c {
+            '"' | '\\' => write!(f, "\\{c}")?,
+            _ if c.is_control() && c != '\t' => f.write_char(' ')?,
+            _ => f.write_char(c)?,
+        }
+    }
+    f.write_str("\"]\n")
+}
+
+/// The number that a move is written under. It prints as `7.` for Black and `7...` for White.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct MoveNumber {
+    count: usize,
+    turn: Color,
+}
+
+impl MoveNumber {
+    pub(crate) fn first(position: &Position) -> Self {
+        Self { count: 1, turn: position.turn() }
+    }
+
+    pub(crate) fn next(self) -> Self {
+        Self { count: self.count + usize::from(self.turn == Color::White), turn: !self.turn }
+    }
+
+    /// This number, or the next if a set-up has given the move to the other side.
+    pub(crate) fn at(self, position: &Position) -> Self {
+        if self.turn == position.turn() { self } else { self.next() }
+    }
+}
+
+impl fmt::Display for MoveNumber {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.count, if self.turn == Color::Black { "." } else { "..." })
+    }
+}
+
+/// Move text, broken into lines between its words.
+#[derive(Default)]
+struct Page {
+    text: String,
+    column: usize,
+    /// Brackets that wait to be joined to the next word.
+    opening: usize,
+}
+
+impl Page {
+    fn line(&mut self, line: &Line, mut number: MoveNumber) {
+        let mut previous = number;
+        let mut interrupted = true;
+        for item in &line.items {
+            match item {
+                Item::Move(mv) if interrupted || number.turn == Color::Black => {
+                    self.word(format_args!("{number} {mv}"));
+                }
+                Item::Move(mv) => self.word(mv),
+                Item::Mark(mark) => self.attach(mark),
+                Item::Glyph(glyph) => self.word(format_args!("${glyph}")),
+                // PDN has no way to escape the brace that would end a comment.
+                Item::Comment(text) => self.word(format_args!("{{{}}}", text.replace('}', ")"))),
+                Item::Variation(variation) => {
+                    self.opening += 1;
+                    self.line(variation, previous.at(&variation.start));
+                    self.attach(")");
+                }
+                Item::Setup(position) => {
+                    self.word(format_args!("/FEN \"{position}\"/"));
+                    number = number.at(position);
+                    previous = number;
+                }
+            }
+            match item {
+                Item::Move(_) => (previous, number, interrupted) = (number, number.next(), false),
+                Item::Mark(_) | Item::Glyph(_) => {}
+                _ => interrupted = true,
+            }
+        }
+    }
+
+    /// A comment is one word however long, so that its author's line breaks survive.
+    fn word(&mut self, word: impl fmt::Display) {
+        let gap = self.text.len();
+        if gap > 0 {
+            self.text.push(' ');
+        }
+        self.text.extend(std::iter::repeat_n('(', std::mem::take(&mut self.opening)));
+        write!(self.text, "{word}").expect("writing to a string cannot fail");
+        let width = self.text.len() - gap;
+        self.column += width;
+        if self.column > LINE_WIDTH && gap > 0 {
+            self.text.replace_range(gap..=gap, "\n");
+            self.column = width - 1;
+        }
+    }
+
+    fn attach(&mut self, text: &str) {
+        self.text.push_str(text);
+        self.column += text.len();
+    }
+}
