@@ -17,7 +17,16 @@ mod storage;
 
 pub mod notation;
 
+mod nnue;
 mod perft;
+
+mod search;
+
+pub mod engine;
+
+mod protocol;
+
+mod train;
 
 #[doc(hidden)]
 pub mod cli;

@@ -37,6 +37,12 @@ impl Score {
         Self(plies as i32 - Self::WON)
     }
 
+    /// The same result if it lay `plies` further off. Only wins and losses change.
+    #[inline(always)]
+    pub(crate) const fn later_by(self, plies: i32) -> Self {
+        if self.is_decisive() { Self(self.0 - self.0.signum() * plies) } else { self }
+    }
+
     /// Whether it is a proven win or loss, of known length or not.
     #[inline(always)]
     pub const fn is_decisive(self) -> bool {

@@ -100,6 +100,16 @@ impl Format {
     }
 }
 
+/// A body that is the bytes of one `T`, copied to the heap for its alignment and size.
+pub(crate) fn decode_plain<T: bytemuck::Pod>(body: &[u8]) -> Result<Box<T>, Fault> {
+    if body.len() != size_of::<T>() {
+        return Err(Fault::Damaged("it has the wrong length"));
+    }
+    let mut value = bytemuck::zeroed_box::<T>();
+    bytemuck::bytes_of_mut(&mut *value).copy_from_slice(body);
+    Ok(value)
+}
+
 /// Replaces `path` with what `write` produces. A failure or a kill leaves the old file whole.
 pub(crate) fn write_atomically(
     path: &Path,

@@ -1,17 +1,24 @@
 //! The command line: one module for each command, which parses flags and prints results.
 
+mod bench;
 mod common;
+mod engine_args;
 mod perft;
+mod train;
 
 use std::{io, process::ExitCode};
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::cpu::Simd;
+use crate::{cpu::Simd, engine::Engine, protocol};
 
 /// An English checkers engine.
+///
+/// With no command, it plays and analyses over a UCI-like protocol on stdin:
+///
+///   printf 'position startpos moves 11-15\ngo movetime 1000\n' | whilter
 #[derive(Parser)]
-#[command(name = "whilter", version, max_term_width = 100)]
+#[command(name = "whilter", version, max_term_width = 100, verbatim_doc_comment)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -19,6 +26,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Measure the search on fixed positions
+    Bench(bench::Args),
+    /// Make a network from the engine's own games
+    Train(train::Args),
     /// Count the move sequences of a given length
     Perft(perft::Args),
     /// Print a completion script for a shell
@@ -47,7 +58,13 @@ pub fn run() -> ExitCode {
 fn execute(command: Option<Command>) -> anyhow::Result<ExitCode> {
     Simd::requested().map_err(common::usage)?;
     match command {
-        None => Err(common::usage("name a command; --help lists them")),
+        None => {
+            let input = io::BufReader::new(io::stdin());
+            protocol::serve(Engine::new()?, input, io::stdout())?;
+            Ok(ExitCode::SUCCESS)
+        }
+        Some(Command::Bench(args)) => bench::run(args),
+        Some(Command::Train(args)) => train::run(args),
         Some(Command::Perft(args)) => perft::run(args),
         Some(Command::Completions { shell }) => {
             // clap_complete panics if its writer fails, so it gets one that cannot.

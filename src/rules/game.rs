@@ -175,10 +175,10 @@ mod tests {
 
     #[test]
     fn the_eightieth_quiet_ply_draws_unless_it_wins_or_moves_a_man() {
-        let game = wander_to("B:WK29:BK22,K30,K21,1", 79);
+        let game = wander_to("B:WK29:BK22,K30,K21,1,18", 79);
         assert_eq!((game.quiet_plies(), game.outcome()), (79, None));
         assert_eq!(
-            after(game.clone(), "22-18").outcome(),
+            after(game.clone(), "22-17").outcome(),
             Some(Outcome::Draw(DrawRule::NoProgress))
         );
         assert_eq!(after(game.clone(), "30-25").outcome(), Some(Outcome::Win(Color::Black)));

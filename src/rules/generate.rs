@@ -81,6 +81,27 @@ impl Position {
         }
     }
 
+    /// Whether `mv` is one of the steps.
+    #[inline(always)]
+    pub(crate) fn allows_step(&self, mv: Move) -> bool {
+        let reach = |direction| (self.movers(direction) & mv.from().bit()).step(direction);
+        let reached = reach(DownLeft) | reach(DownRight) | reach(UpLeft) | reach(UpRight);
+        (reached & !self.occupied()).contains(mv.to())
+    }
+
+    /// The legal move, if there is exactly one. `jumpers` come from [`Self::jumpers`].
+    #[inline(always)]
+    pub(crate) fn only_move(&self, jumpers: Bitboard) -> Option<Move> {
+        let (mut last, mut count) = (None, 0);
+        let note = |mv| (last, count) = (Some(mv), count + 1);
+        match jumpers.count() {
+            0 if self.step_count() == 1 => self.for_each_step(note),
+            1 => self.for_each_capture(jumpers, note),
+            _ => {}
+        }
+        last.filter(|_| count == 1)
+    }
+
     /// Our pieces that can capture.
     #[inline(always)]
     pub(crate) fn jumpers(&self) -> Bitboard {

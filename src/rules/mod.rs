@@ -13,6 +13,7 @@ pub(crate) mod testing;
 pub use bitboard::{Bitboard, Squares};
 pub use color::Color;
 pub use game::{DrawRule, Game, IllegalMove, Outcome, QUIET_PLY_LIMIT};
+pub(crate) use moves::MAX_MOVES;
 pub use moves::{Move, MoveList};
 pub use position::{MAX_PIECES_PER_SIDE, Piece, Position, PositionError};
 pub(crate) use square::Direction;

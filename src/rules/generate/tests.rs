@@ -89,7 +89,7 @@ proptest! {
 
 #[test]
 fn nine_jumps_keep_their_route() {
-    let position: Position = "B:W6,7,8,14,15,16,22,23,24:BK2,K3,K4".parse().unwrap();
+    let position: Position = "B:W6,7,8,14,15,16,22,23,24:BK4".parse().unwrap();
     assert!(position.legal_moves().iter().any(|mv| mv.captured().count() == 9));
     assert_eq!(generated_moves(&position), plain_moves(&position));
 }

@@ -1,0 +1,48 @@
+//! `whilter bench`. With one thread, its node count is a signature of the search and the network.
+
+use std::{process::ExitCode, time::Duration};
+
+use serde_json::json;
+
+use super::{
+    common::{print, progress_bar},
+    engine_args::EngineArgs,
+};
+use crate::{cpu::Simd, engine::Limits, rules::Game};
+
+const POSITIONS: &str = include_str!("bench.txt");
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The depth of each search
+    #[arg(long, default_value_t = 21)]
+    depth: u32,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let mut engine = args.engine.engine()?;
+    engine.warm_up();
+    let bar = progress_bar("bench", POSITIONS.lines().count() as u64);
+    let (mut nodes, mut time) = (0, Duration::ZERO);
+    for fen in bar.wrap_iter(POSITIONS.lines()) {
+        engine.new_game();
+        let report = engine.search(&Game::new(fen.parse()?), &Limits::depth(args.depth));
+        nodes += report.nodes;
+        time += report.time;
+    }
+    bar.finish_and_clear();
+
+    let (seconds, simd) = (time.as_secs_f64(), Simd::chosen().to_string());
+    let nps = (nodes as f64 / seconds) as u64;
+    if args.json {
+        print(json!({ "nodes": nodes, "nps": nps, "seconds": seconds, "simd": simd }))?;
+    } else {
+        print(format_args!("{nodes} nodes {nps} nps {seconds:.2} s {simd}"))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,49 @@
+//! The flags of every command that searches.
+
+use anyhow::Context;
+
+use super::common::usage;
+use crate::engine::{Engine, OptionError};
+
+#[derive(clap::Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Engine")]
+pub(super) struct EngineArgs {
+    /// Threads for each search [default: 1]
+    #[arg(long, value_name = "N")]
+    threads: Option<usize>,
+    /// The size of each hash table [default: 64]
+    #[arg(long, value_name = "MIB")]
+    hash: Option<usize>,
+    /// Set an engine option, such as Solve=true; may be repeated
+    #[arg(long = "option", value_name = "NAME=VALUE")]
+    options: Vec<String>,
+}
+
+impl EngineArgs {
+    /// An engine with these options.
+    pub(super) fn engine(&self) -> anyhow::Result<Engine> {
+        self.engine_with(&[])
+    }
+
+    /// The same, where a command has defaults of its own.
+    pub(super) fn engine_with(&self, defaults: &[(&str, &str)]) -> anyhow::Result<Engine> {
+        let mut engine = Engine::new().context("cannot start the engine")?;
+        let mut set = |name: &str, value: &str| {
+            engine.set_option(name, value).map_err(|error| match error {
+                OptionError::Unavailable { .. } => error.into(),
+                _ => usage(error),
+            })
+        };
+        for (name, value) in defaults {
+            set(name, value)?;
+        }
+        for (name, value) in [("Threads", self.threads), ("Hash", self.hash)] {
+            value.map_or(Ok(()), |value| set(name, &value.to_string()))?;
+        }
+        for option in &self.options {
+            let (name, value) = option.split_once('=').unwrap_or((option, ""));
+            set(name, value)?;
+        }
+        Ok(engine)
+    }
+}

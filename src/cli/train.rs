@@ -1,0 +1,171 @@
+//! `whilter train`.
+
+use std::{fs, path::PathBuf, process::ExitCode};
+
+use anyhow::Context;
+use clap::{ValueEnum, value_parser};
+use serde_json::json;
+
+use super::common::{print, progress_bar, thread_count, thread_pool, warn};
+use crate::{
+    engine::evaluation_named,
+    nnue::{Evaluation, Network},
+    train::{Fit, Gate, Samples, Schedule, SelfPlay, Tally},
+};
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Step {
+    /// Play games and store their positions in DIR/samples
+    Generate,
+    /// Train on those positions and export DIR/candidate.net
+    Fit,
+    /// Play the candidate against --from; if it wins, copy it to DIR/accepted.net
+    Gate,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Do only this step [default: all three]
+    step: Option<Step>,
+    /// Where the round keeps its files; run the same command again to resume
+    #[arg(long, default_value = "training")]
+    dir: PathBuf,
+    /// The network to improve on: a file, '<built-in>', or '<simple>' to start from nothing
+    #[arg(long, value_name = "NETWORK", default_value = "<built-in>")]
+    from: String,
+    /// Fixes every random choice
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Threads to work on [default: one for each core]
+    #[arg(long, value_parser = thread_count())]
+    threads: Option<usize>,
+    /// Print results as JSON lines
+    #[arg(long)]
+    json: bool,
+
+    /// Positions to generate
+    #[arg(long, default_value_t = 20_000_000, help_heading = "Generate")]
+    positions: u64,
+    /// Nodes for each move of self-play
+    #[arg(long, default_value_t = 2000, help_heading = "Generate")]
+    nodes: u64,
+
+    /// A further folder of samples to train on; may be repeated
+    #[arg(long, value_name = "DIR", help_heading = "Fit")]
+    samples: Vec<PathBuf>,
+    /// Passes over the samples
+    #[arg(long, default_value_t = 10, help_heading = "Fit", value_parser = value_parser!(u32).range(1..))]
+    epochs: u32,
+    /// The learning rate at the start
+    #[arg(long, default_value_t = 0.003, help_heading = "Fit", value_parser = fraction)]
+    rate: f32,
+    /// The share of each label that comes from how the game went on, not from the search
+    #[arg(long, default_value_t = 0.6, help_heading = "Fit", value_parser = fraction)]
+    sequel_weight: f32,
+
+    /// Pairs of games
+    #[arg(long, default_value_t = 1000, help_heading = "Gate", value_parser = value_parser!(u64).range(1..=10_000_000))]
+    pairs: u64,
+    /// Nodes for each move of the match
+    #[arg(long, default_value_t = 10_000, help_heading = "Gate")]
+    gate_nodes: u64,
+}
+
+fn fraction(text: &str) -> Result<f32, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|value| (0.0..=1.0).contains(value))
+        .ok_or("expected a number from 0 to 1")
+}
+
+pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let from = evaluation_named(&args.from)?;
+    let own_samples = args.dir.join("samples");
+    fs::create_dir_all(&own_samples).with_context(|| own_samples.display().to_string())?;
+    let wanted = |step| args.step.is_none_or(|only| only == step);
+    thread_pool(args.threads)?.install(|| {
+        if wanted(Step::Generate) {
+            args.generate(&from)?;
+        }
+        if wanted(Step::Fit) {
+            args.fit(&from)?;
+        }
+        if wanted(Step::Gate) {
+            args.gate(&from)?;
+        }
+        Ok(ExitCode::SUCCESS)
+    })
+}
+
+impl Args {
+    fn report(&self, object: serde_json::Value, text: std::fmt::Arguments) -> std::io::Result<()> {
+        if self.json { print(object) } else { print(text) }
+    }
+
+    fn generate(&self, from: &Evaluation) -> anyhow::Result<()> {
+        let batch = SelfPlay {
+            evaluation: from.clone(),
+            positions: self.positions,
+            nodes: self.nodes,
+            seed: self.seed,
+        };
+        let bar = progress_bar("self-play", batch.file_count());
+        batch.run(&self.dir.join("samples"), 0..batch.file_count(), || bar.inc(1))?;
+        bar.finish_and_clear();
+        Ok(())
+    }
+
+    fn fit(&self, from: &Evaluation) -> anyhow::Result<()> {
+        let samples = Samples::load(&[&[self.dir.join("samples")], &self.samples[..]].concat())?;
+        warn(format_args!("fitting to {} positions", samples.training_count()));
+        let Self { epochs, rate, sequel_weight, seed, .. } = *self;
+        let mut fit =
+            Fit::open(samples, Schedule { epochs, rate, sequel_weight, seed }, from, &self.dir)?;
+        let batches = fit.batches_per_epoch() as u64;
+        let bar =
+            progress_bar("fit", batches * u64::from(epochs.saturating_sub(fit.epochs_done())));
+        while fit.epochs_done() < epochs {
+            let loss = fit.run_epoch(|| bar.inc(1))?;
+            let (epoch, held_out) = (fit.epochs_done(), fit.held_out_loss());
+            bar.suspend(|| {
+                self.report(
+                    json!({ "epoch": epoch, "loss": loss, "held_out_loss": held_out }),
+                    format_args!("epoch {epoch:3}  loss {loss:.5}  held out {held_out:.5}"),
+                )
+            })?;
+        }
+        bar.finish_and_clear();
+        let path = self.dir.join("candidate.net");
+        fit.network().save(&path)?;
+        warn(format_args!("wrote {}", path.display()));
+        Ok(())
+    }
+
+    fn gate(&self, from: &Evaluation) -> anyhow::Result<()> {
+        let network = Network::load(&self.dir.join("candidate.net"))?;
+        let gate = Gate {
+            candidate: Evaluation::Network(network.clone()),
+            champion: from.clone(),
+            pairs: self.pairs,
+            nodes: self.gate_nodes,
+            seed: self.seed,
+        };
+        let bar = progress_bar("gate", self.pairs);
+        let tally: Tally = gate.run(|| bar.inc(1))?;
+        bar.finish_and_clear();
+        let (score, error) = tally.score();
+        let passed = score - 1.645 * error > 0.5;
+        if passed {
+            network.save(&self.dir.join("accepted.net"))?;
+        }
+        let verdict = if passed { "accepted" } else { "rejected" };
+        Ok(self.report(
+            json!({ "pentanomial": tally.0, "score": score, "accepted": passed }),
+            format_args!(
+                "{verdict}: the candidate scored {:.1}% ± {:.1}",
+                100.0 * score,
+                196.0 * error
+            ),
+        )?)
+    }
+}

@@ -1,0 +1,99 @@
+//! Applying options. Whatever can fail is done before anything is changed.
+
+use std::{path::Path, sync::Arc, time::Duration};
+
+use super::{
+    Engine,
+    options::{BUILT_IN, OptionError, OptionId, OptionSpec},
+};
+use crate::{
+    nnue::{Evaluation, Network},
+    search::Table,
+};
+
+impl Engine {
+    /// Sets an option by its name, in any letter case. `docs/protocol.md` lists them.
+    ///
+    /// ```
+    /// let mut engine = whilter::engine::Engine::new()?;
+    /// engine.set_option("threads", "2")?;
+    /// assert!(engine.set_option("Hash", "lots").is_err());
+    /// # Ok::<(), whilter::engine::OptionError>(())
+    /// ```
+    pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
+        let value = value.trim();
+        #[cfg(feature = "tune")]
+        if let Some((_, _, place)) =
+            self.settings.tuning.each().into_iter().find(|entry| entry.0 == name)
+        {
+            *place = value.parse().map_err(|_| OptionError::Unknown(format!("{name}={value}")))?;
+            return Ok(());
+        }
+        let spec = OptionSpec::named(name)?;
+        match spec.id {
+            OptionId::Threads => {
+                let threads = spec.read_number(value)?;
+                self.searcher.set_threads(threads).map_err(|error| spec.unavailable(error))?;
+            }
+            OptionId::Hash => {
+                let mebibytes = spec.read_number(value)?;
+                ensure_memory(mebibytes, self.settings.table.mebibytes())
+                    .map_err(|cause| spec.unavailable(cause))?;
+                self.settings.table = Arc::new(map_table(mebibytes)?);
+                self.warm = false;
+                self.warm_up();
+            }
+            OptionId::ClearHash => self.new_game(),
+            OptionId::MultiPv => self.settings.lines = spec.read_number(value)?,
+            // It tells a GUI that it may send `go ponder`; the engine needs no notice of that.
+            OptionId::Ponder => drop(spec.read_switch(value)?),
+            OptionId::MoveOverhead => {
+                self.settings.move_overhead =
+                    Duration::from_millis(spec.read_number(value)? as u64);
+            }
+            OptionId::ShowWdl => self.show_chances = spec.read_switch(value)?,
+            OptionId::EvalFile => {
+                self.set_evaluation(
+                    evaluation_named(value).map_err(|error| spec.unavailable(error))?,
+                );
+            }
+            OptionId::Solve => self.settings.solve = spec.read_switch(value)?,
+        }
+        Ok(())
+    }
+}
+
+/// The evaluation that a value of `EvalFile` stands for.
+pub(crate) fn evaluation_named(name: &str) -> Result<Evaluation, crate::storage::FileError> {
+    Ok(match name {
+        "" | "<empty>" | BUILT_IN => Evaluation::Network(Network::built_in()),
+        "<simple>" => Evaluation::Simple,
+        path => Evaluation::Network(Network::load(Path::new(path))?),
+    })
+}
+
+pub(super) fn map_table(mebibytes: usize) -> Result<Table, OptionError> {
+    Table::new(mebibytes).map_err(|error| OptionError::Unavailable {
+        option: "Hash",
+        cause: format!("{mebibytes} MiB cannot be had: {error}"),
+    })
+}
+
+/// Refuses a table that does not fit in the free memory and the `released` MiB of the old one.
+/// Many systems would grant it, and kill the process once it is filled.
+fn ensure_memory(mebibytes: usize, released: usize) -> Result<(), String> {
+    if mebibytes <= released {
+        return Ok(());
+    }
+    let mut system = sysinfo::System::new();
+    system.refresh_memory();
+    let allowed = system
+        .cgroup_limits()
+        .map_or(u64::MAX, |group| group.total_memory.saturating_sub(group.rss));
+    let free = (system.available_memory().min(allowed) >> 20) as usize + released;
+    // A total of zero means that the system does not say.
+    if system.total_memory() > 0 && mebibytes > free {
+        return Err(format!("{mebibytes} MiB is more than the {free} MiB of free memory"));
+    }
+    Ok(())
+}

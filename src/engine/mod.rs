@@ -1,0 +1,160 @@
+//! The engine: options, searches and their events. Every front end goes through it.
+//!
+//! ```
+//! use whilter::{engine::{Engine, Limits}, rules::Game};
+//!
+//! let mut engine = Engine::new()?;
+//! let game = Game::new("B:WK29:BK22,K30".parse()?);
+//! let report = engine.search(&game, &Limits::depth(8));
+//! assert_eq!(report.best_move().unwrap().to_string(), "30-25");
+//! assert_eq!(report.score().mate(), Some(1));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod configure;
+mod options;
+
+use std::{sync::Arc, time::Duration};
+
+pub(crate) use configure::evaluation_named;
+pub use options::OptionError;
+pub(crate) use options::{OPTIONS, OptionKind};
+
+pub use crate::search::{Clock, Control, Limits, Line, Report, Source};
+use crate::{
+    nnue::{Evaluation, Network},
+    rules::{Game, Move},
+    search::{Searcher, Settings, Tuning},
+};
+
+/// Something that happens during a search.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// There are new best lines. The last such event matches the search's result.
+    Progress(&'a Report),
+    /// Something is wrong, but the search goes on.
+    Warning(&'a str),
+}
+
+/// A checkers engine with its own hash table and threads.
+pub struct Engine {
+    searcher: Searcher,
+    settings: Settings,
+    show_chances: bool,
+    /// Whether the system has supplied the hash table's memory.
+    warm: bool,
+}
+
+impl Engine {
+    /// An engine with the default options. It fails only if there is no memory for its table.
+    pub fn new() -> Result<Self, OptionError> {
+        let settings = Settings {
+            table: Arc::new(configure::map_table(options::DEFAULT_HASH)?),
+            evaluation: Evaluation::Network(Network::built_in()),
+            lines: 1,
+            move_overhead: Duration::from_millis(options::DEFAULT_MOVE_OVERHEAD as u64),
+            solve: false,
+            tuning: Tuning::default(),
+        };
+        Ok(Self { searcher: Searcher::new(), settings, show_chances: false, warm: false })
+    }
+
+    /// Forgets all that earlier searches found, in a time that does not depend on `Hash`.
+    ///
+    /// With one thread and a depth or node limit, the same calls then give the same results.
+    pub fn new_game(&mut self) {
+        self.settings.table.clear();
+        self.searcher.forget();
+    }
+
+    /// Does now the one-time work that would otherwise slow the first search.
+    pub fn warm_up(&mut self) {
+        if !std::mem::replace(&mut self.warm, true) {
+            self.settings.table.touch_pages();
+        }
+    }
+
+    /// Searches the game's current position until one of `limits` is reached.
+    pub fn search(&mut self, game: &Game, limits: &Limits) -> Report {
+        self.run(game, limits, &Control::new(), None)
+    }
+
+    /// Like [`search`](Self::search), but steered by `control` and reporting as it goes.
+    ///
+    /// ```
+    /// use whilter::{engine::{Control, Engine, Event, Limits}, rules::Game};
+    ///
+    /// let control = Control::infinite();
+    /// let report = Engine::new()?.search_with(&Game::default(), &Limits::default(), &control, |event| {
+    ///     if matches!(event, Event::Progress(report) if report.depth == 5) {
+    ///         control.stop();
+    ///     }
+    /// });
+    /// assert_eq!(report.depth, 5);
+    /// # Ok::<(), whilter::engine::OptionError>(())
+    /// ```
+    pub fn search_with(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        control: &Control,
+        mut listener: impl FnMut(Event<'_>),
+    ) -> Report {
+        let report = self.run(game, limits, control, Some(&mut listener));
+        control.wait_while_holding();
+        report
+    }
+
+    fn run(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        control: &Control,
+        mut listener: Option<&mut dyn FnMut(Event<'_>)>,
+    ) -> Report {
+        let candidates = candidates(game, limits);
+        if candidates.is_empty() {
+            return Report::default();
+        }
+        let table = &self.settings.table;
+        let mut announced = (Vec::new(), 0);
+        let mut announce = |report: &Report| {
+            if let Some(listener) = &mut listener
+                && (&report.lines, report.nodes) != (&announced.0, announced.1)
+            {
+                announced = (report.lines.clone(), report.nodes);
+                listener(Event::Progress(&Report {
+                    hash_full: table.thousandths_full(),
+                    ..report.clone()
+                }));
+            }
+        };
+        let report =
+            self.searcher.search(&self.settings, game, candidates, limits, control, &mut announce);
+        announce(&report);
+        Report { hash_full: table.thousandths_full(), ..report }
+    }
+
+    /// Whether front ends should add winning chances to each score.
+    pub(crate) fn shows_chances(&self) -> bool {
+        self.show_chances
+    }
+
+    pub(crate) fn set_evaluation(&mut self, evaluation: Evaluation) {
+        self.settings.evaluation = evaluation;
+        self.settings.table.clear();
+    }
+}
+
+/// The legal moves that `limits` allows.
+fn candidates(game: &Game, limits: &Limits) -> Vec<Move> {
+    let mut moves = game.position().legal_moves().to_vec();
+    if moves.iter().any(|mv| limits.search_moves.contains(mv)) {
+        moves.retain(|mv| limits.search_moves.contains(mv));
+    }
+    moves
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,143 @@
+//! Evaluating one position after another, each at the cost of its difference from the last.
+
+use std::sync::Arc;
+
+use super::{
+    Features, Kernel, Network, material,
+    network::{SUMS, Sums},
+    phase, simple,
+};
+use crate::{rules::Position, score::Score};
+
+/// What judges positions.
+#[derive(Clone)]
+pub(crate) enum Evaluation {
+    Network(Arc<Network>),
+    /// The few fixed terms that training starts from.
+    Simple,
+}
+
+impl Evaluation {
+    /// A number that tells one evaluation from another.
+    pub(crate) fn checksum(&self) -> u32 {
+        match self {
+            Self::Network(network) => crc32fast::hash(bytemuck::bytes_of(&**network)),
+            Self::Simple => 0,
+        }
+    }
+}
+
+/// The first layer's sums for a set of inputs.
+#[derive(Clone, Copy)]
+struct Accumulator {
+    sums: Sums,
+    features: Features,
+}
+
+/// One thread's evaluation state.
+///
+/// There is no stack to push and pop. It keeps the sums of the last position that it evaluated
+/// with each side to move: in a depth-first search that is a near relative of the next one, so a
+/// few rows of weights bring it up to date, and nodes that never evaluate cost nothing.
+pub(crate) struct Evaluator {
+    evaluation: Evaluation,
+    latest: [Accumulator; 2],
+}
+
+impl Evaluator {
+    pub(crate) fn new(evaluation: Evaluation) -> Self {
+        let sums = match &evaluation {
+            Evaluation::Network(network) => network.first_biases,
+            Evaluation::Simple => Sums([0; SUMS]),
+        };
+        Self { evaluation, latest: [Accumulator { sums, features: Features::default() }; 2] }
+    }
+
+    /// The score of a position in which the side to move has no capture.
+    #[inline(always)]
+    pub(crate) fn evaluate(&mut self, kernel: impl Kernel, position: &Position) -> Score {
+        let centimen = match &self.evaluation {
+            Evaluation::Simple => simple::evaluate(position),
+            Evaluation::Network(network) => {
+                let accumulator = &mut self.latest[position.turn().index()];
+                accumulator.update(network, position);
+                network.heads[phase(position)].forward(kernel, &accumulator.sums)
+                    + material(position)
+            }
+        };
+        Score(centimen).clamp(-Score::MAX_ESTIMATE, Score::MAX_ESTIMATE)
+    }
+}
+
+impl Accumulator {
+    /// Wrapping arithmetic makes the sums independent of the path taken, whatever the weights.
+    #[inline(always)]
+    fn update(&mut self, network: &Network, position: &Position) {
+        let features = Features::of(position);
+        // A local copy stays in vector registers across the rows.
+        let mut sums = self.sums.0;
+        for input in features.without(self.features).inputs(position.turn()) {
+            for (sum, weight) in sums.iter_mut().zip(&network.first_weights[input].0) {
+                *sum = sum.wrapping_add(*weight);
+            }
+        }
+        for input in self.features.without(features).inputs(position.turn()) {
+            for (sum, weight) in sums.iter_mut().zip(&network.first_weights[input].0) {
+                *sum = sum.wrapping_sub(*weight);
+            }
+        }
+        *self = Self { sums: Sums(sums), features };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use rand::{Rng, SeedableRng};
+
+    use super::*;
+    use crate::{
+        cpu::{Isa, Scalar, Simd, dispatch},
+        rules::testing::{any_position, seeded},
+    };
+
+    /// The built-in network with random bytes in its integer layers, to reach their extremes.
+    fn extreme_network() -> Arc<Network> {
+        let (mut network, mut rng) = (Network::built_in(), rand_pcg::Pcg64::seed_from_u64(1));
+        let weights = Arc::make_mut(&mut network);
+        rng.fill_bytes(bytemuck::cast_slice_mut(&mut weights.first_weights));
+        for head in &mut weights.heads {
+            rng.fill_bytes(bytemuck::cast_slice_mut(&mut head.second_weights));
+        }
+        network
+    }
+
+    proptest! {
+        #![proptest_config(seeded(30))]
+
+        #[test]
+        fn updates_match_a_recomputation_on_every_instruction_set(
+            positions in prop::collection::vec(any_position(), 30),
+        ) {
+            for evaluation in [Network::built_in(), extreme_network()].map(Evaluation::Network) {
+                for simd in Simd::available() {
+                    let mut running = Evaluator::new(evaluation.clone());
+                    for position in &positions {
+                        let updated = dispatch!(simd, isa => isa.enter(|| running.evaluate(isa, position)));
+                        let afresh = Evaluator::new(evaluation.clone()).evaluate(Scalar, position);
+                        prop_assert_eq!(updated, afresh, "{} on {}", position, simd);
+                    }
+                }
+            }
+        }
+
+        #[test]
+        fn both_colours_are_judged_alike(position in any_position()) {
+            for evaluation in [Evaluation::Network(Network::built_in()), Evaluation::Simple] {
+                let mut evaluator = Evaluator::new(evaluation);
+                let score = evaluator.evaluate(Scalar, &position);
+                prop_assert_eq!(score, evaluator.evaluate(Scalar, &position.mirrored()));
+            }
+        }
+    }
+}

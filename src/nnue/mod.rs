@@ -1,0 +1,21 @@
+//! The evaluation: a small quantised network whose first layer is updated incrementally.
+//!
+//! ```text
+//! 128 piece-squares -> 256 sums -> 128 products of pairs -> 16 -> 32 -> 1, plus material
+//! ```
+//!
+//! The board is always seen from the side to move. The layers after the first exist once for
+//! each phase of the game.
+
+mod evaluator;
+mod features;
+mod kernel;
+mod network;
+mod simple;
+
+pub(crate) use evaluator::{Evaluation, Evaluator};
+pub(crate) use features::{Features, INPUTS, PHASES, material, phase};
+pub(crate) use kernel::Kernel;
+pub(crate) use network::{
+    Network, OUTPUT_UNIT, PRODUCTS, SECOND, SUM_ONE, SUMS, THIRD, WEIGHT_ONE,
+};

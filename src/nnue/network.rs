@@ -1,0 +1,148 @@
+//! The network's weights, their file, and the pass from the first layer's sums to a score.
+
+use std::{path::Path, sync::Arc};
+
+use bytemuck::{Pod, Zeroable};
+use once_cell::sync::Lazy;
+
+use super::{INPUTS, Kernel, PHASES};
+use crate::storage::{self, Fault, FileError, Format};
+
+/// The width of the first layer.
+pub(crate) const SUMS: usize = 256;
+/// Its outputs: each is the product of two clipped sums.
+pub(crate) const PRODUCTS: usize = SUMS / 2;
+/// The width of the second layer.
+pub(crate) const SECOND: usize = 16;
+/// The width of the third layer.
+pub(crate) const THIRD: usize = 32;
+
+/// The integer that stands for 1.0 in the first layer's weights and sums.
+pub(crate) const SUM_ONE: f32 = 256.0;
+/// The same for its products.
+const ACTIVATION_ONE: f32 = 128.0;
+/// The same for the second layer's weights.
+pub(crate) const WEIGHT_ONE: f32 = 64.0;
+/// The hundredths of a man that an output of 1.0 stands for.
+pub(crate) const OUTPUT_UNIT: f32 = 50.0;
+
+const FORMAT: Format = Format { name: "network", magic: *b"WHILTNET", version: 1 };
+const _: () = assert!(cfg!(target_endian = "little"), "weights are stored as they lie in memory");
+
+/// A value for each neuron of the first layer.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Sums(pub(crate) [i16; SUMS]);
+
+/// The weights from four consecutive products to each neuron of the second layer: the shape
+/// that byte dot-product instructions take.
+pub(super) type WeightBlock = [[i8; 4]; SECOND];
+
+/// The layers after the first, for one phase. The last two are too small to be worth quantising.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Head {
+    pub(crate) second_weights: [WeightBlock; PRODUCTS / 4],
+    pub(crate) second_biases: [f32; SECOND],
+    pub(crate) third_weights: [[f32; THIRD]; SECOND],
+    pub(crate) third_biases: [f32; THIRD],
+    pub(crate) output_weights: [f32; THIRD],
+    pub(crate) output_bias: f32,
+    padding: [f32; 15],
+}
+
+/// All weights, laid out as in the body of a network file.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Network {
+    pub(crate) first_weights: [Sums; INPUTS],
+    pub(crate) first_biases: Sums,
+    pub(crate) heads: [Head; PHASES],
+}
+
+impl Network {
+    /// The network inside the program.
+    pub(crate) fn built_in() -> Arc<Self> {
+        static NETWORK: Lazy<Arc<Network>> = Lazy::new(|| {
+            let file = include_bytes!("../../nets/whilter.net");
+            Network::from_file_bytes(file).expect("every test that searches loads this file")
+        });
+        NETWORK.clone()
+    }
+
+    pub(crate) fn from_file_bytes(file: &[u8]) -> Result<Arc<Self>, Fault> {
+        storage::decode_plain(FORMAT.unseal(file)?.1).map(Arc::from)
+    }
+
+    pub(crate) fn load(path: &Path) -> Result<Arc<Self>, FileError> {
+        FORMAT.load(path, storage::decode_plain).map(Arc::from)
+    }
+
+    pub(crate) fn save(&self, path: &Path) -> Result<(), FileError> {
+        FORMAT.save(path, bytemuck::bytes_of(self))
+    }
+}
+
+impl Head {
+    /// The output in hundredths of a man.
+    ///
+    /// Rust neither reorders nor fuses float operations, so every instruction set gives the same
+    /// bits. For the same reason the sums are split by hand, to keep their chains short.
+    #[inline(always)]
+    pub(super) fn forward(&self, kernel: impl Kernel, sums: &Sums) -> i32 {
+        let dots = kernel.second_layer(&products(sums), &self.second_weights);
+        let mut second = self.second_biases;
+        for (neuron, dot) in second.iter_mut().zip(dots) {
+            *neuron = rectify(*neuron + dot as f32 / (ACTIVATION_ONE * WEIGHT_ONE));
+        }
+
+        let (mut even, mut odd) = (self.third_biases, [0.0; THIRD]);
+        for input in (0..SECOND).step_by(2) {
+            for neuron in 0..THIRD {
+                even[neuron] += second[input] * self.third_weights[input][neuron];
+                odd[neuron] += second[input + 1] * self.third_weights[input + 1][neuron];
+            }
+        }
+
+        let mut lanes = [0; THIRD];
+        for neuron in 0..THIRD {
+            let term = rectify(even[neuron] + odd[neuron]) * self.output_weights[neuron];
+            lanes[neuron] = to_fixed_point(term);
+        }
+        let total = lanes.into_iter().fold(to_fixed_point(self.output_bias), i32::wrapping_add);
+        total / FIXED_POINT_ONE as i32
+    }
+}
+
+/// The fixed-point steps in a hundredth of a man.
+const FIXED_POINT_ONE: f32 = 256.0;
+
+/// Rounds a term of the output to an integer, since integers may be summed in any order.
+#[inline(always)]
+fn to_fixed_point(term: f32) -> i32 {
+    // Adding this pushes the fraction out of the mantissa. Unlike `as i32`, that vectorises.
+    const SHIFT: f32 = (3 << 22) as f32;
+    const LIMIT: f32 = (1 << 22) as f32;
+    let scaled = term * (OUTPUT_UNIT * FIXED_POINT_ONE);
+    // Written so that a NaN, whose bits differ between processors, also ends up at a limit.
+    let scaled = if scaled > -LIMIT { scaled } else { -LIMIT };
+    let scaled = if scaled < LIMIT { scaled } else { LIMIT };
+    (scaled + SHIFT).to_bits() as i32 - SHIFT.to_bits() as i32
+}
+
+#[inline(always)]
+fn rectify(value: f32) -> f32 {
+    if value > 0.0 { value } else { 0.0 }
+}
+
+/// Multiplies the two halves of the clipped sums. A product fires only when two patterns are both
+/// present, and it halves the work of the next layer.
+#[inline(always)]
+fn products(sums: &Sums) -> [u8; PRODUCTS] {
+    let mut products = [0; PRODUCTS];
+    for (index, product) in products.iter_mut().enumerate() {
+        let clip = |sum: i16| sum.clamp(0, 255) as u16;
+        *product = ((clip(sums.0[index]) * clip(sums.0[index + PRODUCTS]) + 256) >> 9) as u8;
+    }
+    products
+}

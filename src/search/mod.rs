@@ -1,0 +1,31 @@
+//! The search: iterative deepening over a principal-variation search, on any number of threads.
+//!
+//! Read it from the top down: [`threads`] starts the workers, [`root`] deepens, [`node`] searches
+//! one position, and [`quiescence`] plays out the captures at the horizon.
+
+mod control;
+mod history;
+mod limits;
+mod node;
+mod ordering;
+mod path;
+mod pruning;
+mod quiescence;
+mod report;
+mod root;
+mod table;
+mod threads;
+mod time;
+mod tuning;
+mod worker;
+
+pub use control::Control;
+pub use limits::{Clock, Limits};
+pub use report::{Line, Report, Source};
+pub(crate) use table::Table;
+pub(crate) use threads::Searcher;
+pub(crate) use tuning::Tuning;
+pub(crate) use worker::Settings;
+
+/// The deepest iteration.
+pub(crate) const MAX_DEPTH: u32 = 100;

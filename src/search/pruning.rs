@@ -1,0 +1,165 @@
+//! Where the search spends less, and where it spends more.
+//!
+//! Zugzwang is everywhere in checkers, so passing the move proves nothing and there is no null
+//! move. ProbCut and reductions do its work.
+
+use once_cell::sync::Lazy;
+
+use super::{
+    history::MoveTag,
+    node::{Kind, Node},
+    ordering::MoveKey,
+    table::{Bound, Entry},
+    worker::Worker,
+};
+use crate::{
+    nnue::Kernel,
+    rules::{Move, Position},
+    score::Score,
+};
+
+/// Natural logarithms of depths and move numbers, in 16ths.
+pub(super) struct Reductions([u8; 64]);
+
+impl Reductions {
+    pub(super) fn new() -> Self {
+        static LOGARITHMS: Lazy<[u8; 64]> =
+            Lazy::new(|| std::array::from_fn(|n| ((n as f64).ln() * 16.0).round() as u8));
+        Self(*LOGARITHMS)
+    }
+
+    /// ln(depth) ln(move number), in 256ths.
+    #[inline(always)]
+    fn lateness(&self, depth: i32, moves_tried: usize) -> i32 {
+        i32::from(self.0[(depth as usize).min(63)]) * i32::from(self.0[(moves_tried + 1).min(63)])
+    }
+}
+
+impl<K: Kernel> Worker<'_, K> {
+    /// Whether a node may be cut short on an estimate.
+    #[inline(always)]
+    fn may_guess(&self, node: Node) -> bool {
+        node.kind != Kind::Principal && !node.beta.is_decisive() && !self.job.settings.solve
+    }
+
+    /// A score of at least beta, if the node is so good that its moves need no full search.
+    #[inline(always)]
+    pub(super) fn cut_early(
+        &mut self,
+        position: &Position,
+        node: Node,
+        eval: Score,
+        entry: Option<Entry>,
+    ) -> Option<Score> {
+        if !self.may_guess(node) {
+            return None;
+        }
+        let tuning = &self.tuning;
+
+        // Reverse futility: near the horizon, a large lead will not vanish.
+        if node.depth <= tuning.futility_depth {
+            let threat = i32::from(position.passed().has_capture()) * tuning.futility_threat;
+            let margin = tuning.futility_base + tuning.futility_per_ply * node.depth + threat;
+            if eval - margin >= node.beta {
+                return Some(eval - margin);
+            }
+        }
+
+        // ProbCut: a shallow search that beats beta by a margin predicts the deep one.
+        let margin = tuning.probcut_base + tuning.probcut_per_ply * node.depth;
+        let (raised, depth) = (node.beta + margin, node.depth * tuning.probcut_share / 64);
+        let refuted = entry.is_some_and(|entry| {
+            entry.depth >= depth && entry.score < raised && entry.bound != Bound::Lower
+        });
+        if node.depth >= tuning.probcut_depth
+            && eval >= node.beta
+            && !refuted
+            && !raised.is_decisive()
+        {
+            let score = self.search(position, Node { depth, ..node.testing(raised, node.kind) });
+            if score >= raised {
+                return Some(if score.is_decisive() { score } else { score - margin });
+            }
+        }
+        None
+    }
+
+    /// The most that `mv` could score, if that is too little to search it: near the horizon, only
+    /// a step that forces or threatens a capture can make up much ground.
+    #[inline(always)]
+    pub(super) fn hopeless(
+        &self,
+        position: &Position,
+        mv: Move,
+        node: Node,
+        eval: Option<Score>,
+    ) -> Option<Score> {
+        let ceiling =
+            eval? + (self.tuning.hopeless_base + self.tuning.hopeless_per_ply * node.depth);
+        if node.depth > self.tuning.hopeless_depth || ceiling > node.alpha || !self.may_guess(node)
+        {
+            return None;
+        }
+        let child = position.play(mv);
+        (!child.has_capture() && !child.passed().has_capture()).then_some(ceiling)
+    }
+
+    /// The plies to take off a late move, which has just been played to give `child`.
+    #[inline(always)]
+    pub(super) fn reduction(
+        &self,
+        child: &Position,
+        mv: Move,
+        node: Node,
+        moves_tried: usize,
+    ) -> i32 {
+        if node.depth < 2 || mv.is_capture() {
+            return 0;
+        }
+        let (tuning, offers_capture) = (&self.tuning, child.has_capture());
+        if offers_capture && self.job.settings.solve {
+            return 0;
+        }
+        let history =
+            self.history.score(self.path.context(node.ply), MoveTag::new(!child.turn(), mv));
+        let by_kind = match node.kind {
+            Kind::Principal => -tuning.reduction_pv,
+            Kind::Cut => tuning.reduction_cut,
+            Kind::All => 0,
+        };
+        let sixty_fourths = tuning.reduction_base
+            + tuning.reduction_growth * self.reductions.lateness(node.depth, moves_tried) / 256
+            + by_kind
+            - tuning.reduction_history * history / 8192
+            - tuning.reduction_offer * i32::from(offers_capture);
+        (sixty_fourths / 64).clamp(0, node.depth - 2)
+    }
+
+    /// One more ply for the table's move if it is singular: a shallow search finds every other
+    /// move clearly worse.
+    #[inline(always)]
+    pub(super) fn extension(
+        &mut self,
+        position: &Position,
+        mv: Move,
+        node: Node,
+        entry: Option<Entry>,
+    ) -> i32 {
+        let Some(entry) = entry.filter(|entry| {
+            node.depth >= self.tuning.singular_depth
+                && entry.depth >= node.depth - 3
+                && entry.bound != Bound::Upper
+                && entry.best == MoveKey::of(mv)
+                && !entry.score.is_decisive()
+                && node.ply < 2 * self.iteration as usize
+        }) else {
+            return 0;
+        };
+        let test = node.testing(entry.score - self.tuning.singular_margin, Kind::All);
+        let rival = position.legal_moves().iter().filter(|&&other| other != mv).any(|&other| {
+            let child = self.play(position, other, node.ply);
+            -self.search(&child, test.child(node.depth / 2 - 2)) >= test.beta
+        });
+        i32::from(!rival)
+    }
+}

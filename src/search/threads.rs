@@ -1,0 +1,148 @@
+//! Lazy SMP: every thread searches the whole tree, and they help each other through the table.
+
+use std::{
+    io,
+    sync::{Arc, atomic::Ordering::Relaxed},
+    thread::{self, JoinHandle},
+};
+
+use crossbeam::channel::{self, Receiver, Sender};
+
+use super::{
+    Control, Limits, Report, Settings,
+    time::Budget,
+    worker::{Job, Memory, Worker},
+};
+use crate::{
+    cpu::{Simd, dispatch},
+    rules::{Game, Move},
+};
+
+enum Order {
+    Search(Arc<Job>),
+    Forget,
+}
+
+/// A thread that sleeps between searches.
+struct Helper {
+    orders: Sender<Order>,
+    reports: Receiver<Report>,
+    thread: JoinHandle<()>,
+}
+
+impl Helper {
+    fn spawn() -> io::Result<Self> {
+        let (orders, inbox) = channel::unbounded();
+        let (outbox, reports) = channel::unbounded();
+        let thread = thread::Builder::new().name("search helper".into()).spawn(move || {
+            let mut memory = Memory::new();
+            for order in inbox {
+                match order {
+                    Order::Forget => memory.history.clear(),
+                    Order::Search(job) => drop(outbox.send(work(&job, &mut memory, None))),
+                }
+            }
+        })?;
+        Ok(Self { orders, reports, thread })
+    }
+}
+
+/// Searches on this thread. Only the main one has a listener, and must come up with a move.
+fn work(job: &Job, memory: &mut Memory, listener: Option<&mut dyn FnMut(&Report)>) -> Report {
+    dispatch!(Simd::chosen(), kernel => {
+        let mut worker = Worker::new(kernel, job, memory);
+        match listener {
+            Some(listener) => worker.deepen(listener),
+            None => {
+                worker.may_stop = true;
+                worker.deepen(&mut |_| {})
+            }
+        }
+    })
+}
+
+/// The caller's thread and its helpers.
+pub(crate) struct Searcher {
+    memory: Memory,
+    helpers: Vec<Helper>,
+}
+
+impl Searcher {
+    pub(crate) fn new() -> Self {
+        Self { memory: Memory::new(), helpers: Vec::new() }
+    }
+
+    /// Starts or joins helpers. If one cannot be started, the number stays as it was.
+    pub(crate) fn set_threads(&mut self, threads: usize) -> io::Result<()> {
+        let (before, wanted) = (self.helpers.len(), threads.saturating_sub(1));
+        self.keep_helpers(wanted);
+        while self.helpers.len() < wanted {
+            let helper = Helper::spawn().inspect_err(|_| self.keep_helpers(before))?;
+            self.helpers.push(helper);
+        }
+        Ok(())
+    }
+
+    fn keep_helpers(&mut self, count: usize) {
+        for Helper { orders, thread, .. } in self.helpers.drain(count.min(self.helpers.len())..) {
+            drop(orders);
+            let _ = thread.join();
+        }
+    }
+
+    /// Forgets what earlier searches taught about move order.
+    pub(crate) fn forget(&mut self) {
+        self.memory.history.clear();
+        for helper in &self.helpers {
+            let _ = helper.orders.send(Order::Forget);
+        }
+    }
+
+    /// Finds the best of `candidates`, of which there must be at least one.
+    pub(crate) fn search(
+        &mut self,
+        settings: &Settings,
+        game: &Game,
+        candidates: Vec<Move>,
+        limits: &Limits,
+        control: &Control,
+        on_iteration: &mut dyn FnMut(&Report),
+    ) -> Report {
+        settings.table.begin_search();
+        let job = Arc::new(Job {
+            budget: Budget::new(limits, settings.move_overhead),
+            settings: Settings {
+                solve: settings.solve || limits.mate.is_some(),
+                ..settings.clone()
+            },
+            game: game.clone(),
+            candidates,
+            limits: limits.clone(),
+            control: control.clone(),
+            finished: false.into(),
+            totals: Default::default(),
+        });
+        for helper in &self.helpers {
+            let _ = helper.orders.send(Order::Search(job.clone()));
+        }
+        let mut best = work(&job, &mut self.memory, Some(on_iteration));
+        job.finished.store(true, Relaxed);
+        for report in self.helpers.iter().filter_map(|helper| helper.reports.recv().ok()) {
+            if report.depth > best.depth && report.score() >= best.score() {
+                best = report;
+            }
+        }
+        Report {
+            nodes: job.totals.nodes.load(Relaxed),
+            table_hits: job.totals.table_hits.load(Relaxed),
+            time: job.budget.elapsed(),
+            ..best
+        }
+    }
+}
+
+impl Drop for Searcher {
+    fn drop(&mut self) {
+        self.keep_helpers(0);
+    }
+}

@@ -1,0 +1,94 @@
+//! How long to think.
+
+use std::time::{Duration, Instant};
+
+use super::{Clock, Control, Limits, control::Mode};
+
+/// The moves over which a clock is spread. Games last longer, but they are decided early.
+const HORIZON: u32 = 18;
+
+/// The time for one move.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Budget {
+    start: Instant,
+    /// No new iteration starts after this, give or take how hard the choice looks.
+    target: Option<Duration>,
+    /// The search is cut off here.
+    ceiling: Option<Duration>,
+}
+
+impl Budget {
+    pub(super) fn new(limits: &Limits, overhead: Duration) -> Self {
+        let shares = limits.clock.map(|clock| share_out(clock, overhead));
+        // The overhead never takes more than half of a fixed time, however short that is.
+        let fixed = limits.move_time.map(|time| time - overhead.min(time / 2));
+        let ceiling = shares.map(|(_, ceiling)| ceiling).into_iter().chain(fixed).min();
+        Self { start: Instant::now(), target: shares.map(|(target, _)| target), ceiling }
+    }
+
+    pub(super) fn elapsed(&self) -> Duration {
+        self.start.elapsed()
+    }
+
+    /// When our own clock began to run, if it has.
+    fn running_since(&self, control: &Control) -> Option<Instant> {
+        match *control.mode() {
+            Mode::Normal => Some(self.start),
+            Mode::PonderHit(instant) => Some(instant),
+            Mode::Infinite | Mode::Pondering => None,
+        }
+    }
+
+    /// Whether the search must stop now.
+    pub(super) fn is_spent(&self, control: &Control) -> bool {
+        self.ceiling.is_some_and(|ceiling| {
+            self.running_since(control).is_some_and(|since| since.elapsed() >= ceiling)
+        })
+    }
+
+    /// Whether `effort` times the usual time for a move has passed. Time spent pondering counts.
+    pub(super) fn has_thought_enough(&self, control: &Control, effort: f64) -> bool {
+        self.target.is_some_and(|target| {
+            self.running_since(control).is_some()
+                && self.elapsed().as_secs_f64() >= target.as_secs_f64() * effort
+        })
+    }
+}
+
+/// The target and the ceiling for one move.
+fn share_out(clock: Clock, overhead: Duration) -> (Duration, Duration) {
+    let usable = clock.remaining.saturating_sub(overhead);
+    let moves = clock.moves_to_go.map_or(HORIZON, |moves| moves.clamp(1, 2 * HORIZON));
+    // The iteration that passes the target runs on, so the target is short of the fair share.
+    let target = (usable / moves).saturating_add(clock.increment / 4 * 3) / 4 * 3;
+    let most = if moves == 1 { usable / 10 * 8 } else { usable / 3 };
+    (target.min(most), target.saturating_mul(5).min(most))
+}
+
+/// How much of the usual time a move deserves. It gets less when the best move took nearly all
+/// the nodes, since the others were refuted quickly, and more when the score is falling.
+pub(super) fn effort(best_move_share: f64, score_drop: i32) -> f64 {
+    let doubt = 1.9 - 1.4 * best_move_share;
+    doubt * (1.0 + f64::from(score_drop.clamp(-4, 20)) / 20.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn never_plans_to_use_the_whole_clock() {
+        let times = [0, 1, 9, 11, 100, 60_000, u64::MAX].map(Duration::from_millis);
+        let overhead = Duration::from_millis(10);
+        for remaining in times {
+            for increment in times {
+                for moves_to_go in [None, Some(0), Some(1), Some(2), Some(u32::MAX)] {
+                    let (target, ceiling) =
+                        share_out(Clock { remaining, increment, moves_to_go }, overhead);
+                    assert!(target <= ceiling && ceiling <= remaining.saturating_sub(overhead));
+                    assert_eq!(target.is_zero(), remaining <= overhead);
+                }
+            }
+        }
+    }
+}

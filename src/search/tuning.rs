@@ -1,0 +1,76 @@
+//! The search's constants, each declared once with its range.
+
+macro_rules! tunables {
+    ($($(#[$doc:meta])+ $name:ident = $value:literal in $range:expr;)+) => {
+        /// The constants. Margins are in hundredths of a man, and reductions in 64ths of a ply.
+        #[derive(Clone, Copy, Debug)]
+        pub(crate) struct Tuning {
+            $($(#[$doc])+ pub(super) $name: i32,)+
+        }
+
+        impl Default for Tuning {
+            fn default() -> Self {
+                Self { $($name: $value,)+ }
+            }
+        }
+
+        #[cfg(feature = "tune")]
+        impl Tuning {
+            /// Each constant's name, range and place.
+            pub(crate) fn each(&mut self) -> Vec<(&'static str, std::ops::RangeInclusive<i32>, &mut i32)> {
+                vec![$((stringify!($name), $range, &mut self.$name),)+]
+            }
+        }
+    };
+}
+
+tunables! {
+    /// Half the width of the first aspiration window.
+    aspiration = 6 in 2..=30;
+    /// The deepest node at which a high evaluation cuts off by itself.
+    futility_depth = 5 in 0..=10;
+    /// How far above beta that evaluation must be, before the part for each ply.
+    futility_base = 5 in 0..=60;
+    /// The part for each ply of depth.
+    futility_per_ply = 14 in 2..=60;
+    /// The extra margin while a capture is threatened.
+    futility_threat = 30 in 0..=150;
+    /// The shallowest node that tries ProbCut.
+    probcut_depth = 5 in 3..=12;
+    /// How far above beta the shallow search must land, before the part for each ply.
+    probcut_base = 15 in 0..=80;
+    /// The part for each ply of depth.
+    probcut_per_ply = 2 in 0..=10;
+    /// The shallow search's share of the depth, in 64ths.
+    probcut_share = 28 in 12..=48;
+    /// The deepest node at which calm steps are skipped when the evaluation is low.
+    hopeless_depth = 3 in 0..=8;
+    /// How far below alpha that evaluation must be, before the part for each ply.
+    hopeless_base = 10 in 0..=80;
+    /// The part for each ply of depth.
+    hopeless_per_ply = 15 in 2..=60;
+    /// The reduction of every late move.
+    reduction_base = 32 in -32..=128;
+    /// The further reduction for each unit of ln(depth) ln(move number).
+    reduction_growth = 32 in 8..=80;
+    /// The reduction spared on the principal variation.
+    reduction_pv = 64 in 0..=160;
+    /// The reduction added at a node that is expected to cut off.
+    reduction_cut = 48 in 0..=160;
+    /// The reduction spared for each 8192 of history.
+    reduction_history = 32 in 0..=128;
+    /// The reduction spared for a move that offers a capture.
+    reduction_offer = 0 in -96..=96;
+    /// The history that a cutoff earns for each ply of depth.
+    history_per_ply = 160 in 40..=500;
+    /// The most that it earns.
+    history_limit = 1600 in 400..=4000;
+    /// The shallowest node that extends a singular move.
+    singular_depth = 8 in 4..=100;
+    /// How far the other moves must fall below it.
+    singular_margin = 20 in 4..=80;
+    /// At the horizon, how far above beta a threatened side may still stand pat.
+    threat_margin = 30 in -20..=200;
+    /// At the horizon, how far below alpha a side still looks for a shot.
+    shot_margin = 200 in 0..=500;
+}

@@ -1,0 +1,160 @@
+//! What one search thread owns and shares, and its checks on the limits.
+
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+    },
+    time::Duration,
+};
+
+use crossbeam::utils::CachePadded;
+
+use super::{
+    Control, Limits, Table, Tuning, history::History, path::Path, pruning::Reductions, time::Budget,
+};
+use crate::{
+    nnue::{Evaluation, Evaluator, Kernel},
+    rules::{Game, Move, Position, QUIET_PLY_LIMIT},
+    score::Score,
+};
+
+/// What outlasts a search: the engine's options, in the form that the search uses.
+#[derive(Clone)]
+pub(crate) struct Settings {
+    pub(crate) table: Arc<Table>,
+    pub(crate) evaluation: Evaluation,
+    pub(crate) lines: usize,
+    pub(crate) move_overhead: Duration,
+    /// Prune less where material has been given up.
+    pub(crate) solve: bool,
+    pub(crate) tuning: Tuning,
+}
+
+/// One search, as all of its threads see it.
+pub(super) struct Job {
+    pub(super) settings: Settings,
+    pub(super) game: Game,
+    /// The moves to choose among; never empty.
+    pub(super) candidates: Vec<Move>,
+    pub(super) limits: Limits,
+    pub(super) control: Control,
+    pub(super) budget: Budget,
+    /// Raised by the main thread when it is done.
+    pub(super) finished: AtomicBool,
+    pub(super) totals: CachePadded<Totals>,
+}
+
+/// The counts of all threads, which each adds to in batches.
+#[derive(Default)]
+pub(super) struct Totals {
+    pub(super) nodes: AtomicU64,
+    pub(super) table_hits: AtomicU64,
+}
+
+/// What a thread keeps from one search to the next.
+pub(super) struct Memory {
+    pub(super) history: Box<History>,
+    path: Box<Path>,
+}
+
+impl Memory {
+    pub(super) fn new() -> Self {
+        Self { history: bytemuck::zeroed_box(), path: Box::new(Path::new()) }
+    }
+}
+
+/// The nodes between looks at the clock: about a tenth of a millisecond.
+const CHECK_INTERVAL: u64 = 1024;
+
+/// One thread during one search, compiled for the instruction set `K`.
+pub(super) struct Worker<'a, K> {
+    pub(super) kernel: K,
+    pub(super) job: &'a Job,
+    pub(super) table: &'a Table,
+    pub(super) history: &'a mut History,
+    pub(super) path: &'a mut Path,
+    pub(super) tuning: Tuning,
+    pub(super) reductions: Reductions,
+    evaluator: Evaluator,
+    pub(super) nodes: u64,
+    nodes_shared: u64,
+    next_check: u64,
+    pub(super) iteration: i32,
+    pub(super) deepest_ply: usize,
+    /// False until there is a move to play.
+    pub(super) may_stop: bool,
+    /// Once this is set, the scores that come back mean nothing.
+    pub(super) stopped: bool,
+}
+
+impl<'a, K: Kernel> Worker<'a, K> {
+    pub(super) fn new(kernel: K, job: &'a Job, memory: &'a mut Memory) -> Self {
+        let settings = &job.settings;
+        memory.path.start_from(&job.game);
+        Self {
+            kernel,
+            job,
+            table: &settings.table,
+            history: &mut memory.history,
+            path: &mut memory.path,
+            tuning: settings.tuning,
+            reductions: Reductions::new(),
+            evaluator: Evaluator::new(settings.evaluation.clone()),
+            nodes: 0,
+            nodes_shared: 0,
+            next_check: 0,
+            iteration: 0,
+            deepest_ply: 0,
+            may_stop: false,
+            stopped: false,
+        }
+    }
+
+    /// Plays `mv` at `ply`. Each move played counts as one node.
+    #[inline(always)]
+    pub(super) fn play(&mut self, position: &Position, mv: Move, ply: usize) -> Position {
+        self.nodes += 1;
+        self.path.play(position, mv, ply)
+    }
+
+    /// The evaluation, fading as the 80-ply rule nears so that the side ahead makes progress.
+    #[inline(always)]
+    pub(super) fn evaluate(&mut self, position: &Position, ply: usize) -> Score {
+        const FADE_PLIES: i32 = 128;
+        let kernel = self.kernel;
+        let score = kernel.enter(
+            #[inline(always)]
+            || self.evaluator.evaluate(kernel, position),
+        );
+        let quiet_plies = self.path.quiet_plies(ply).min(QUIET_PLY_LIMIT) as i32;
+        Score(score.0 * (FADE_PLIES - quiet_plies) / FADE_PLIES)
+    }
+
+    #[inline(always)]
+    pub(super) fn should_stop(&mut self) -> bool {
+        if self.nodes >= self.next_check {
+            self.check_limits();
+        }
+        self.stopped
+    }
+
+    #[cold]
+    pub(super) fn check_limits(&mut self) {
+        let job = self.job;
+        let total = self.share_counts();
+        let nodes_left = job.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(total));
+        self.next_check = self.nodes + nodes_left.min(CHECK_INTERVAL);
+        self.stopped |= self.may_stop
+            && (nodes_left == 0
+                || job.finished.load(Relaxed)
+                || job.control.stop_flag().load(Relaxed)
+                || job.budget.is_spent(&job.control));
+    }
+
+    /// Adds this thread's new counts to the totals, and gives the nodes of all threads.
+    pub(super) fn share_counts(&mut self) -> u64 {
+        let new_nodes = self.nodes - std::mem::replace(&mut self.nodes_shared, self.nodes);
+        self.job.totals.nodes.fetch_add(new_nodes, Relaxed) + new_nodes
+    }
+}

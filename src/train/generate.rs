@@ -1,0 +1,109 @@
+//! Self-play: games from random starts, stored as files of labelled positions.
+
+use std::{fs, path::Path};
+
+use anyhow::Context;
+use rand::RngExt;
+use rayon::prelude::*;
+
+use super::{
+    Random,
+    label::{Ply, Value, label},
+    openings::opening,
+    random,
+    sample::{self, Sample},
+    small_engine,
+};
+use crate::{
+    engine::{Engine, Limits},
+    nnue::Evaluation,
+    rules::{Game, Outcome},
+};
+
+/// The positions in a file: the most work that a kill loses on each thread.
+const FILE_POSITIONS: u64 = 50_000;
+/// Kings that have shuffled this long are taken to draw.
+const SHUFFLING_PLIES: usize = 36;
+/// Most games stop once a side leads by this much. The rest teach how to finish.
+const DECIDED: Value = Value(0.88);
+
+/// A batch of self-play. The same batch always gives the same files.
+pub(crate) struct SelfPlay {
+    pub(crate) evaluation: Evaluation,
+    pub(crate) positions: u64,
+    pub(crate) nodes: u64,
+    pub(crate) seed: u64,
+}
+
+impl SelfPlay {
+    pub(crate) fn file_count(&self) -> u64 {
+        self.positions.div_ceil(FILE_POSITIONS)
+    }
+
+    /// Writes the files with these numbers that `folder` lacks, on the current rayon pool.
+    pub(crate) fn run(
+        &self,
+        folder: &Path,
+        numbers: impl Iterator<Item = u64> + Send,
+        on_file: impl Fn() + Sync,
+    ) -> anyhow::Result<()> {
+        fs::create_dir_all(folder).with_context(|| folder.display().to_string())?;
+        // Batches are named by their recipe, so that several can share a folder.
+        let batch = format!("{:08x}-{}-{}", self.evaluation.checksum(), self.nodes, self.seed);
+        numbers.par_bridge().try_for_each(|number| {
+            let wanted = (self.positions - number * FILE_POSITIONS).min(FILE_POSITIONS);
+            let path = folder.join(format!("{batch}-{number:05}-{wanted}.{}", sample::EXTENSION));
+            if !path.exists() {
+                sample::save(&path, &self.play_file(number, wanted as usize)?)?;
+            }
+            on_file();
+            Ok(())
+        })
+    }
+
+    fn play_file(&self, number: u64, wanted: usize) -> anyhow::Result<Vec<Sample>> {
+        let (mut engine, mut random) = (small_engine(&self.evaluation)?, random(self.seed, number));
+        let mut samples = Vec::with_capacity(wanted);
+        while samples.len() < wanted {
+            engine.new_game();
+            let (plies, last) = self.play_game(&mut engine, &mut random);
+            label(&plies, last, &mut samples);
+        }
+        samples.truncate(wanted);
+        Ok(samples)
+    }
+
+    /// The plies of one game, and the value of the position that it stopped in.
+    fn play_game(&self, engine: &mut Engine, random: &mut Random) -> (Vec<Ply>, Value) {
+        let widest = if random.random_ratio(1, 8) { 400 } else { 90 };
+        let mut game: Game = opening(engine, random, widest);
+        let (play_out, limits) = (random.random_ratio(1, 5), Limits::nodes(self.nodes));
+        let mut plies = Vec::new();
+        loop {
+            match game.outcome() {
+                Some(Outcome::Win(_)) => return (plies, Value(-1.0)),
+                Some(Outcome::Draw(_)) => return (plies, Value(0.0)),
+                None => {}
+            }
+            let position = *game.position();
+            let (mv, searched) = match position.legal_moves()[..] {
+                [forced] => (forced, None),
+                _ => {
+                    let report = engine.search(&game, &limits);
+                    (report.lines[0].pv[0], Some(Value::of_search(report.score())))
+                }
+            };
+            if let Some(value) = searched {
+                if game.quiet_plies() >= SHUFFLING_PLIES {
+                    // A clear lead that has not been converted yet may still be a win.
+                    return (plies, Value(value.0 * value.0.abs()));
+                }
+                if value.0.abs() > DECIDED.0 && !play_out && plies.len() > 8 {
+                    return (plies, value);
+                }
+            }
+            plies.push(Ply { position, searched });
+            game.push(mv);
+        }
+    }
+}

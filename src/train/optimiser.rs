@@ -1,0 +1,57 @@
+//! Adam with decoupled weight decay, and the checkpoint that holds its state.
+
+use std::path::Path;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::model::Model;
+use crate::storage::{self, FileError, Format};
+
+const FORMAT: Format = Format { name: "checkpoint", magic: *b"WHILTCKP", version: 1 };
+const MOMENTUM: f32 = 0.9;
+const SQUARE_MOMENTUM: f32 = 0.995;
+const WEIGHT_DECAY: f32 = 0.02;
+
+/// A model in training, laid out as in the body of a checkpoint file.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Optimiser {
+    pub(super) model: Model,
+    mean_gradient: Model,
+    mean_square: Model,
+    pub(super) epochs_done: u32,
+    padding: [u32; 15],
+}
+
+impl Optimiser {
+    pub(super) fn new(model: &Model) -> Box<Self> {
+        let mut optimiser = bytemuck::zeroed_box::<Self>();
+        optimiser.model = *model;
+        optimiser
+    }
+
+    pub(super) fn load(path: &Path) -> Result<Box<Self>, FileError> {
+        FORMAT.load(path, storage::decode_plain)
+    }
+
+    pub(super) fn save(&self, path: &Path) -> Result<(), FileError> {
+        FORMAT.save(path, bytemuck::bytes_of(self))
+    }
+
+    /// One step against `gradient`. The caller's warm-up stands in for Adam's bias correction.
+    #[inline(always)]
+    pub(super) fn step(&mut self, gradient: &Model, rate: f32) {
+        // Keeps the averages of idle weights from decaying into slow subnormal floats.
+        const FLOOR: f32 = 1e-12;
+        let averages =
+            self.mean_gradient.floats_mut().iter_mut().zip(self.mean_square.floats_mut());
+        let weights = self.model.floats_mut().iter_mut().zip(gradient.floats());
+        for ((weight, slope), (mean, square)) in weights.zip(averages) {
+            let slope = slope + FLOOR;
+            *mean = MOMENTUM * *mean + (1.0 - MOMENTUM) * slope;
+            *square = SQUARE_MOMENTUM * *square + (1.0 - SQUARE_MOMENTUM) * slope * slope;
+            *weight -= rate * (*mean / (square.sqrt() + 1e-5) + WEIGHT_DECAY * *weight);
+        }
+        self.model.clamp_weights();
+    }
+}

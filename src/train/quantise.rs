@@ -1,0 +1,94 @@
+//! Between the float model and the network that plays.
+
+use super::model::Model;
+use crate::nnue::{Network, SUM_ONE, WEIGHT_ONE};
+
+impl Model {
+    /// Keeps the weights where their integers can hold them.
+    #[inline(always)]
+    pub(super) fn clamp_weights(&mut self) {
+        // Twenty-four pieces and a bias, all at the limit, still fit in 16 bits.
+        const FIRST_LIMIT: f32 = i16::MAX as f32 / SUM_ONE / 26.0;
+        const SECOND_LIMIT: f32 = i8::MAX as f32 / WEIGHT_ONE;
+        let clamp = |weights: &mut [f32], limit: f32| {
+            weights.iter_mut().for_each(|w| *w = w.clamp(-limit, limit))
+        };
+        clamp(self.first_weights.as_flattened_mut(), FIRST_LIMIT);
+        clamp(&mut self.first_biases, FIRST_LIMIT);
+        for head in &mut self.heads {
+            clamp(head.second_weights.as_flattened_mut(), SECOND_LIMIT);
+        }
+    }
+
+    pub(super) fn quantised(&self) -> Box<Network> {
+        let mut network = bytemuck::zeroed_box::<Network>();
+        let round = |weight: f32| (weight * SUM_ONE).round() as i16;
+        network.first_biases.0 = self.first_biases.map(round);
+        for (row, floats) in network.first_weights.iter_mut().zip(&self.first_weights) {
+            row.0 = floats.map(round);
+        }
+        for (head, floats) in network.heads.iter_mut().zip(&self.heads) {
+            for (neuron, weights) in floats.second_weights.iter().enumerate() {
+                for (input, weight) in weights.iter().enumerate() {
+                    head.second_weights[input / 4][neuron][input % 4] =
+                        (weight * WEIGHT_ONE).round() as i8;
+                }
+            }
+            head.second_biases = floats.second_biases;
+            (head.third_weights, head.third_biases) = (floats.third_weights, floats.third_biases);
+            (head.output_weights, head.output_bias) = (floats.output_weights, floats.output_bias);
+        }
+        network
+    }
+
+    pub(super) fn from_network(network: &Network) -> Box<Self> {
+        let mut model = Self::zeroed();
+        let widen = |weight: i16| f32::from(weight) / SUM_ONE;
+        model.first_biases = network.first_biases.0.map(widen);
+        for (floats, row) in model.first_weights.iter_mut().zip(&network.first_weights) {
+            *floats = row.0.map(widen);
+        }
+        for (floats, head) in model.heads.iter_mut().zip(&network.heads) {
+            for (neuron, weights) in floats.second_weights.iter_mut().enumerate() {
+                for (input, weight) in weights.iter_mut().enumerate() {
+                    *weight =
+                        f32::from(head.second_weights[input / 4][neuron][input % 4]) / WEIGHT_ONE;
+                }
+            }
+            floats.second_biases = head.second_biases;
+            (floats.third_weights, floats.third_biases) = (head.third_weights, head.third_biases);
+            (floats.output_weights, floats.output_bias) = (head.output_weights, head.output_bias);
+        }
+        model
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        cpu::Scalar,
+        nnue::{Evaluation, Evaluator},
+        rules::Position,
+    };
+
+    #[test]
+    fn the_float_model_and_the_network_are_one_function() {
+        let network = Network::built_in();
+        let model = Model::from_network(&network);
+        assert!(bytemuck::bytes_of(&*model.quantised()) == bytemuck::bytes_of(&*network));
+        let mut evaluator = Evaluator::new(Evaluation::Network(network));
+        let mut position = Position::START;
+        for ply in 0..60 {
+            let (float, integer) =
+                (model.forward(&position).centimen, evaluator.evaluate(Scalar, &position).0);
+            assert!(
+                (float - integer as f32).abs() < 6.0 + float.abs() / 20.0,
+                "{position}: {float} {integer}"
+            );
+            let moves = position.legal_moves();
+            let Some(&mv) = moves.get(ply % moves.len().max(1)) else { break };
+            position = position.play(mv);
+        }
+    }
+}
