@@ -19,6 +19,7 @@ pub mod notation;
 
 mod nnue;
 mod perft;
+pub mod tablebase;
 
 mod search;
 

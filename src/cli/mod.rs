@@ -4,6 +4,7 @@ mod bench;
 mod common;
 mod engine_args;
 mod perft;
+mod tb;
 mod train;
 
 use std::{io, process::ExitCode};
@@ -32,6 +33,8 @@ enum Command {
     Train(train::Args),
     /// Count the move sequences of a given length
     Perft(perft::Args),
+    /// Build, probe and check the endgame tables
+    Tb(tb::Args),
     /// Print a completion script for a shell
     Completions {
         /// The shell that will read the script
@@ -66,6 +69,7 @@ fn execute(command: Option<Command>) -> anyhow::Result<ExitCode> {
         Some(Command::Bench(args)) => bench::run(args),
         Some(Command::Train(args)) => train::run(args),
         Some(Command::Perft(args)) => perft::run(args),
+        Some(Command::Tb(args)) => tb::run(args),
         Some(Command::Completions { shell }) => {
             // clap_complete panics if its writer fails, so it gets one that cannot.
             let mut script = Vec::new();

@@ -1,0 +1,153 @@
+//! Builds tables, and verifies them by solving them again.
+//!
+//! The work is a list of [jobs](job), each of which needs only earlier ones. The threads share one
+//! job at a time, and processes share the list through the folder: a job is done once its files
+//! are there, so a build needs no other record in order to resume.
+
+mod block;
+mod captures;
+mod claims;
+mod job;
+mod matrix;
+mod store;
+mod table;
+#[cfg(test)]
+mod tests;
+mod verify;
+
+use std::{
+    collections::HashSet,
+    fs,
+    path::{Path, PathBuf},
+    thread,
+    time::Duration,
+};
+
+use claims::Claims;
+use job::Job;
+use rayon::prelude::*;
+use store::Store;
+pub(crate) use verify::Verification;
+
+use super::{
+    Detail, TableError,
+    file::{Source, encode},
+};
+use crate::storage::write_atomically;
+
+/// One of several builds that share a folder; `index` counts from 0.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Share {
+    pub(crate) index: usize,
+    pub(crate) count: usize,
+}
+
+/// The jobs that a folder lacks.
+pub(crate) struct Build {
+    dir: PathBuf,
+    source: Source,
+    detail: Detail,
+    /// Each with its place in the list of all jobs, on which every process agrees.
+    pending: Vec<(usize, Job)>,
+    table_memory: u64,
+    /// The files that were found damaged, and will be made again.
+    pub(crate) damaged: Vec<TableError>,
+}
+
+impl Build {
+    /// Checks the files that are there, and plans the rest. It changes nothing.
+    pub(crate) fn plan(dir: &Path, pieces: u32, detail: Detail) -> Self {
+        let source = Source::Folder(dir.to_owned());
+        let jobs = Job::up_to(pieces).into_par_iter().enumerate();
+        let faults: Vec<_> =
+            jobs.map(|(nth, job)| ((nth, job), faults(&source, job, detail))).collect();
+        let (mut pending, mut damaged) = (Vec::new(), Vec::new());
+        for (job, faults) in faults.into_iter().filter(|(_, faults)| !faults.is_empty()) {
+            pending.push(job);
+            damaged.extend(faults.into_iter().filter(|fault| fault.path().exists()));
+        }
+        let table_memory = Store::memory_for(pending.iter().map(|&(_, job)| job).collect());
+        Self { dir: dir.to_owned(), source, detail, pending, table_memory, damaged }
+    }
+
+    /// The work that is left, in the units that [`Self::run`] reports.
+    pub(crate) fn work(&self) -> u64 {
+        self.pending.iter().map(|(_, job)| job.cells()).sum()
+    }
+
+    /// A little more than the bytes that it will write.
+    pub(crate) fn disk(&self) -> u64 {
+        let bytes = |job: Job| {
+            // Measured on six pieces, and rounded up. Even endings have the most varied values.
+            let lead = job.0.mover.size() - job.0.waiter.size();
+            let per_thousand_cells = match lead {
+                0 | 1 => [70, 200],
+                2 | 3 => [15, 250],
+                _ => [2, 150],
+            };
+            let file =
+                |&detail: &Detail| job.cells() * per_thousand_cells[detail as usize] / 1000 + 8192;
+            self.detail.and_less().iter().map(file).sum::<u64>()
+        };
+        self.pending.iter().map(|&(_, job)| bytes(job)).sum()
+    }
+
+    /// A little more than the most bytes of memory that it will hold, on the current thread pool.
+    pub(crate) fn memory(&self) -> u64 {
+        let scratch = self.pending.iter().map(|(_, job)| job.scratch_memory()).max();
+        self.table_memory + scratch.unwrap_or(0) + (64 << 20)
+    }
+
+    /// Makes the files, and tells `done` the work in each job that it or another process finishes.
+    pub(crate) fn run(mut self, share: Share, mut done: impl FnMut(u64)) -> Result<(), TableError> {
+        fs::create_dir_all(&self.dir).map_err(|error| TableError::new(&self.dir, error))?;
+        let claims = Claims::join(&self.dir)?;
+        let mut store = Store::new(self.source.clone(), self.detail, self.table_memory);
+        // A share's own jobs come first, but it takes any rather than wait for a build that
+        // may never have started.
+        self.pending.sort_by_key(|(nth, _)| nth % share.count != share.index);
+        let mut pending: Vec<_> = self.pending.iter().map(|&(_, job)| (job, job.needs())).collect();
+        while !pending.is_empty() {
+            let unfinished: HashSet<_> = pending.iter().flat_map(|(job, _)| job.slices()).collect();
+            let ready = pending.iter().enumerate();
+            let mut ready =
+                ready.filter(|(_, (_, needs))| !needs.iter().any(|s| unfinished.contains(s)));
+            let claimed =
+                ready.find_map(|(nth, &(job, _))| Some((nth, claims.try_claim(job).transpose()?)));
+            let Some((nth, claim)) = claimed else {
+                thread::sleep(Duration::from_millis(50));
+                continue;
+            };
+            let (_claim, (job, _)) = (claim?, pending.remove(nth));
+            if !faults(&self.source, job, self.detail).is_empty() {
+                self.make(job, &mut store)?;
+            }
+            done(job.cells());
+        }
+        Ok(())
+    }
+
+    fn make(&self, job: Job, store: &mut Store) -> Result<(), TableError> {
+        let known = store.solve(job)?;
+        for slice in job.slices() {
+            let table = known.table(slice);
+            let encoded = encode(&table.shape, table.cells(), self.detail)
+                .map_err(|error| TableError::new(&self.source.path(slice, self.detail), error))?;
+            for &detail in self.detail.and_less() {
+                write_atomically(&self.source.path(slice, detail), |out| {
+                    encoded.write(detail, out)
+                })
+                .map_err(TableError::from_storage)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// What is wrong with each of a job's files that is missing or fails a checksum.
+fn faults(source: &Source, job: Job, detail: Detail) -> Vec<TableError> {
+    let files = job.slices().flat_map(|slice| detail.and_less().iter().map(move |&d| (slice, d)));
+    files
+        .filter_map(|(slice, d)| source.open(slice, d).and_then(|file| file.check()).err())
+        .collect()
+}

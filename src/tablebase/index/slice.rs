@@ -1,0 +1,196 @@
+//! Slices: the units in which tables are built and stored.
+
+use std::{fmt, ops::Range};
+
+use super::{
+    MAX_PIECES,
+    sets::{choose, rank},
+};
+use crate::rules::Bitboard;
+
+/// The rows on which a man can stand.
+const ROWS: usize = 7;
+
+/// The band of each row, by the number of pieces. More pieces need thinner slices to fit in memory.
+const BANDS: [[u8; ROWS]; MAX_PIECES as usize + 1] = {
+    let (whole, halves, rows) = ([0; ROWS], [0, 0, 0, 0, 0, 1, 1], [0, 1, 2, 3, 4, 5, 6]);
+    [whole, whole, whole, whole, whole, halves, halves, rows, rows]
+};
+
+/// One side of a block: where its men stand, seen from its own chair, and how many kings it has.
+#[derive(Clone, Copy)]
+pub(in crate::tablebase) struct Formation {
+    pub(in crate::tablebase) men: Bitboard,
+    pub(in crate::tablebase) kings: u8,
+    men_count: u8,
+    pub(super) men_number: u32,
+}
+
+impl Formation {
+    #[inline(always)]
+    pub(in crate::tablebase) fn new(men: Bitboard, kings: u8) -> Self {
+        let rank = rank(men);
+        Self { men, kings, men_count: rank.size, men_number: rank.number as u32 }
+    }
+
+    #[inline(always)]
+    pub(in crate::tablebase) fn pieces(self) -> u8 {
+        self.men_count + self.kings
+    }
+}
+
+/// One side of a slice: its material, and the band of rows that holds its leading man.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(in crate::tablebase) struct Army {
+    pub(in crate::tablebase) men: u8,
+    pub(in crate::tablebase) kings: u8,
+    pub(in crate::tablebase) band: u8,
+}
+
+impl Army {
+    /// One more than the greatest [`Self::key`].
+    const KEYS: usize = (MAX_PIECES * MAX_PIECES) as usize * ROWS;
+
+    /// Every army of `size` pieces in an ending of `pieces`.
+    fn all(size: u32, pieces: u32) -> impl Iterator<Item = Self> {
+        let size = size as u8;
+        let banded =
+            move |men| (0..ROWS as u8).map(move |band| Self { men, kings: size - men, band });
+        (0..=size).flat_map(banded).filter(move |army| !army.men_numbers(pieces).is_empty())
+    }
+
+    pub(in crate::tablebase) fn size(self) -> u32 {
+        u32::from(self.men + self.kings)
+    }
+
+    /// The rows on which its leading man can stand in an ending of `pieces`.
+    pub(super) fn leading_rows(self, pieces: u32) -> Range<usize> {
+        let bands = &BANDS[pieces as usize];
+        bands.partition_point(|&b| b < self.band)..bands.partition_point(|&b| b <= self.band)
+    }
+
+    /// The numbers of the sets of squares that its men can hold in an ending of `pieces`.
+    pub(super) fn men_numbers(self, pieces: u32) -> Range<usize> {
+        let within = |rows| if rows == 0 { 0 } else { choose(4 * rows, self.men.into()) };
+        let rows = self.leading_rows(pieces);
+        within(rows.start)..within(rows.end)
+    }
+
+    #[inline(always)]
+    fn key(self) -> usize {
+        let material = usize::from(self.men) * MAX_PIECES as usize + usize::from(self.kings);
+        material * ROWS + usize::from(self.band)
+    }
+}
+
+/// The positions in which one army moves and another waits. It prints as its file's name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Slice {
+    pub(in crate::tablebase) mover: Army,
+    pub(in crate::tablebase) waiter: Army,
+}
+
+impl Slice {
+    /// Every slice of exactly `pieces` pieces.
+    pub(in crate::tablebase) fn with_pieces(pieces: u32) -> impl Iterator<Item = Self> {
+        let movers = (1..pieces).flat_map(move |size| Army::all(size, pieces));
+        movers.flat_map(move |mover| {
+            Army::all(pieces - mover.size(), pieces).map(move |waiter| Self { mover, waiter })
+        })
+    }
+
+    /// Every slice of at most `pieces` pieces, the smaller endings first.
+    pub(in crate::tablebase) fn up_to(pieces: u32) -> impl Iterator<Item = Self> {
+        (2..=pieces).flat_map(Self::with_pieces)
+    }
+
+    #[inline(always)]
+    pub(in crate::tablebase) fn holding(mover: Formation, waiter: Formation) -> Self {
+        let bands = &BANDS[usize::from(mover.pieces() + waiter.pieces())];
+        let army = |side: Formation| {
+            let leading_row = (side.men.0 | 1).ilog2() as usize / 4;
+            Army { men: side.men_count, kings: side.kings, band: bands[leading_row] }
+        };
+        Self { mover: army(mover), waiter: army(waiter) }
+    }
+
+    pub(in crate::tablebase) fn pieces(self) -> u32 {
+        self.mover.size() + self.waiter.size()
+    }
+
+    /// The same boards with the other side to move.
+    pub(in crate::tablebase) fn passed(self) -> Self {
+        Self { mover: self.waiter, waiter: self.mover }
+    }
+
+    /// The slices that a capture may lead to, and a few that it cannot.
+    pub(in crate::tablebase) fn after_captures(self) -> impl Iterator<Item = Self> {
+        let (hunter, prey) = (self.mover, self.waiter);
+        let rows = |army: Army, slice: Self| army.leading_rows(slice.pieces());
+        let endings = (hunter.size() + 1..self.pieces()).flat_map(Self::with_pieces);
+        endings.filter(move |&next| {
+            let (survivors, victor) = (next.mover, next.waiter);
+            let crowned = victor.men + 1 == hunter.men;
+            let advanced =
+                victor.men == hunter.men && rows(victor, next).end > rows(hunter, self).start;
+            victor.size() == hunter.size()
+                && (crowned || advanced)
+                && survivors.men <= prey.men
+                && survivors.kings <= prey.kings
+                && rows(survivors, next).start < rows(prey, self).end
+        })
+    }
+
+    /// The slices other than [`Self::passed`] that a man's step may lead to.
+    pub(in crate::tablebase) fn after_steps(self) -> impl Iterator<Item = Self> {
+        let (before, pieces) = (self.mover, self.pieces());
+        let can_crown = before.leading_rows(pieces).end == ROWS;
+        let reached = Army::all(before.size(), pieces).filter(move |after| {
+            (after.men, after.band) == (before.men, before.band + 1)
+                || can_crown && after.men + 1 == before.men
+        });
+        reached.map(move |waiter| Self { mover: self.waiter, waiter })
+    }
+
+    #[inline(always)]
+    pub(in crate::tablebase) fn key(self) -> usize {
+        self.mover.key() * Army::KEYS + self.waiter.key()
+    }
+}
+
+impl fmt::Display for Slice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { mover, waiter } = self;
+        write!(f, "{}-{}k{}m-", self.pieces(), mover.kings, mover.men)?;
+        write!(f, "{}k{}m-{}{}", waiter.kings, waiter.men, mover.band, waiter.band)
+    }
+}
+
+/// A map from slices, fast enough for a look-up at every node.
+pub(in crate::tablebase) struct SliceMap<T> {
+    /// One more than each slice's place in `values`. Untouched pages of it cost no memory.
+    places: Vec<u16>,
+    values: Vec<T>,
+}
+
+impl<T> SliceMap<T> {
+    #[inline(always)]
+    pub(in crate::tablebase) fn get(&self, slice: Slice) -> Option<&T> {
+        self.values.get(usize::from(self.places[slice.key()]).wrapping_sub(1))
+    }
+
+    pub(in crate::tablebase) fn get_mut(&mut self, slice: Slice) -> Option<&mut T> {
+        self.values.get_mut(usize::from(self.places[slice.key()]).wrapping_sub(1))
+    }
+
+    pub(in crate::tablebase) fn insert(&mut self, slice: Slice, value: T) {
+        self.values.push(value);
+        self.places[slice.key()] = self.values.len() as u16;
+    }
+}
+
+impl<T> Default for SliceMap<T> {
+    fn default() -> Self {
+        Self { places: vec![0; Army::KEYS * Army::KEYS], values: Vec::new() }
+    }
+}

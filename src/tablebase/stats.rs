@@ -1,0 +1,65 @@
+//! What the tables hold, from the counts that head their files.
+
+use std::{collections::BTreeMap, path::Path};
+
+use super::{
+    EMBEDDED_PIECES, TableError,
+    file::{Census, Source},
+    index::Slice,
+};
+use crate::rules::Position;
+
+/// The positions with Black to move and so many pieces on each side.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Ending {
+    pub(crate) black: u32,
+    pub(crate) white: u32,
+    pub(crate) census: Census,
+    /// A position with the longest win.
+    pub(crate) longest_win: Option<Position>,
+    /// The size of its files of values, and of distances.
+    pub(crate) bytes: [u64; 2],
+    /// Whether a file is lacking, so that the counts fall short.
+    pub(crate) partial: bool,
+}
+
+/// Sums up the embedded tables and those in `dir`, the smaller endings first.
+/// Also gives the files that are missing or cannot be opened.
+pub(crate) fn endings(dir: Option<&Path>) -> Result<(Vec<Ending>, Vec<TableError>), TableError> {
+    let folder = dir.map_or(Source::Embedded, |dir| Source::Folder(dir.to_owned()));
+    let (built_in, found) = (Source::Embedded.list()?, folder.list()?);
+    let (mut endings, mut errors) = (BTreeMap::new(), Vec::new());
+    for pieces in 2..=found.max_pieces().max(EMBEDDED_PIECES) {
+        let (source, listing) = if pieces > EMBEDDED_PIECES {
+            (&folder, &found)
+        } else {
+            (&Source::Embedded, &built_in)
+        };
+        errors.extend(listing.gap(source, pieces));
+        for slice in Slice::with_pieces(pieces) {
+            let (black, white) = (slice.mover.size(), slice.waiter.size());
+            let ending = endings.entry((pieces, white)).or_insert(Ending {
+                black,
+                white,
+                ..Ending::default()
+            });
+            let mut fullest = None;
+            for &detail in listing.detail(pieces).and_less() {
+                match source.open(slice, detail) {
+                    Ok(file) => ending.bytes[detail as usize] += fullest.insert(file).size() as u64,
+                    Err(error) => {
+                        ending.partial = true;
+                        errors.extend(listing.has(slice, detail).then_some(error));
+                    }
+                }
+            }
+            let Some(file) = fullest else { continue };
+            let (census, cell) = (file.census(), file.census().longest_win_cell as usize);
+            if census.longest_win > ending.census.longest_win && cell < file.shape.cells() {
+                ending.longest_win = file.shape.position(cell);
+            }
+            ending.census = ending.census.plus(census);
+        }
+    }
+    Ok((endings.into_values().collect(), errors))
+}
