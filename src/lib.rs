@@ -17,7 +17,9 @@ mod storage;
 
 pub mod notation;
 
+mod ballots;
 mod nnue;
+
 mod perft;
 pub mod tablebase;
 
@@ -28,6 +30,8 @@ pub mod engine;
 mod protocol;
 
 mod train;
+
+mod arena;
 
 #[doc(hidden)]
 pub mod cli;

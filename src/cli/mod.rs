@@ -3,6 +3,7 @@
 mod bench;
 mod common;
 mod engine_args;
+mod matches;
 mod perft;
 mod tb;
 mod train;
@@ -35,6 +36,8 @@ enum Command {
     Perft(perft::Args),
     /// Build, probe and check the endgame tables
     Tb(tb::Args),
+    /// Play engines against each other and measure the difference
+    Match(Box<matches::Args>),
     /// Print a completion script for a shell
     Completions {
         /// The shell that will read the script
@@ -70,6 +73,7 @@ fn execute(command: Option<Command>) -> anyhow::Result<ExitCode> {
         Some(Command::Train(args)) => train::run(args),
         Some(Command::Perft(args)) => perft::run(args),
         Some(Command::Tb(args)) => tb::run(args),
+        Some(Command::Match(args)) => matches::run(*args),
         Some(Command::Completions { shell }) => {
             // clap_complete panics if its writer fails, so it gets one that cannot.
             let mut script = Vec::new();

@@ -1,6 +1,7 @@
 //! The program as users drive it. One test binary, since each would link the whole engine.
 
 mod commands;
+mod matches;
 
 use assert_cmd::Command;
 

@@ -1,0 +1,111 @@
+//! The terms of a match, and the schedule that follows from them.
+
+use std::num::NonZeroU64;
+
+use serde::{Deserialize, Serialize};
+
+use super::{adjudication::Adjudication, entrant::Entrant, stats::Sprt};
+use crate::{notation::join_moves, rules::Game};
+
+/// Everything that must be the same for two runs' games to be added together.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Setup {
+    pub(crate) engines: Vec<Entrant>,
+    /// Whether only the first engine meets the others.
+    pub(crate) gauntlet: bool,
+    pub(crate) openings: Openings,
+    pub(crate) adjudication: Adjudication,
+    pub(crate) sprt: Option<Sprt>,
+}
+
+/// Identifies a list of ballots and its order.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Openings {
+    /// The deck or file, as the user named it.
+    pub(crate) source: String,
+    pub(crate) checksum: u32,
+}
+
+impl Openings {
+    pub(crate) fn new(source: String, ballots: &[Game]) -> Self {
+        let mut checksum = crc32fast::Hasher::new();
+        for ballot in ballots {
+            let line = format!("{} {}\n", ballot.start(), join_moves(ballot.moves(), " "));
+            checksum.update(line.as_bytes());
+        }
+        Self { source, checksum: checksum.finalize() }
+    }
+}
+
+/// A game's place in the schedule, from 1. Games 1 and 2 are a pair, and so on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct GameNumber(pub(crate) NonZeroU64);
+
+impl GameNumber {
+    pub(crate) fn both_of_pair(pair: u64) -> [Self; 2] {
+        [0, 1].map(|second| Self(NonZeroU64::MIN.saturating_add(2 * pair + second)))
+    }
+
+    /// Its pair, from 0.
+    pub(crate) fn pair(self) -> u64 {
+        (self.0.get() - 1) / 2
+    }
+
+    pub(crate) fn opens_pair(self) -> bool {
+        self.0.get() % 2 == 1
+    }
+}
+
+/// Who meets whom. In each round every pairing plays one pair of games from the same ballot, so a
+/// game's number means the same however long the match is, and a match can be extended.
+#[derive(Clone, Debug)]
+pub(crate) struct Schedule {
+    /// Indices of engines, the lower first.
+    pub(crate) pairings: Vec<[usize; 2]>,
+}
+
+impl Schedule {
+    /// The round of a game, from 0.
+    pub(crate) fn round(&self, game: GameNumber) -> u64 {
+        game.pair() / self.pairings.len() as u64
+    }
+
+    /// An index into `pairings`.
+    pub(crate) fn pairing(&self, game: GameNumber) -> usize {
+        (game.pair() % self.pairings.len() as u64) as usize
+    }
+
+    /// The engines that play Black and White.
+    pub(crate) fn seats(&self, game: GameNumber) -> [usize; 2] {
+        let [first, second] = self.pairings[self.pairing(game)];
+        if game.opens_pair() { [first, second] } else { [second, first] }
+    }
+}
+
+impl Setup {
+    pub(crate) fn schedule(&self) -> Schedule {
+        let engines = self.engines.len();
+        let hosts = if self.gauntlet { 1 } else { engines };
+        let meetings = |first| (first + 1..engines).map(move |second| [first, second]);
+        Schedule { pairings: (0..hosts).flat_map(meetings).collect() }
+    }
+
+    /// The first thing that differs from `other`, if any does. Where files are kept is not one.
+    pub(crate) fn difference(&self, other: &Self) -> Option<&'static str> {
+        let engines_differ = |same: fn(&Entrant, &Entrant) -> bool| {
+            !self.engines.iter().zip(&other.engines).all(|(ours, theirs)| same(ours, theirs))
+        };
+        let checks = [
+            ("number of engines", self.engines.len() != other.engines.len()),
+            ("engine name", engines_differ(|a, b| a.name == b.name)),
+            ("limit", engines_differ(|a, b| a.limits == b.limits)),
+            ("option", engines_differ(|a, b| a.options == b.options)),
+            ("argument", engines_differ(|a, b| a.arguments == b.arguments)),
+            ("schedule", self.gauntlet != other.gauntlet),
+            ("list or order of openings", self.openings.checksum != other.openings.checksum),
+            ("adjudication", self.adjudication != other.adjudication),
+            ("SPRT", self.sprt != other.sprt),
+        ];
+        checks.into_iter().find_map(|(what, differs)| differs.then_some(what))
+    }
+}

@@ -1,0 +1,147 @@
+//! Ballots: the openings that games start from, so that strong players do not repeat one draw.
+
+mod file;
+
+use std::collections::HashSet;
+
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64;
+
+use crate::{
+    notation::{join_moves, parse_move},
+    rules::{Bitboard, Color, Game, Position},
+};
+pub(crate) use file::read_ballots;
+
+const THREE_MOVE: &str = include_str!("../../book/three-move.txt");
+const TWO_MOVE: &str = include_str!("../../book/two-move.txt");
+
+/// A built-in set of openings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Deck {
+    /// The 156 three-move openings of tournament play.
+    ThreeMove,
+    /// Those and the 18 that are barred.
+    ThreeMoveAll,
+    /// The 43 two-move openings that are played.
+    TwoMove,
+    /// The 2,500 positions with a man removed and a move made on each side.
+    ElevenMan,
+}
+
+impl Deck {
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        match name {
+            "three-move" => Some(Self::ThreeMove),
+            "three-move-all" => Some(Self::ThreeMoveAll),
+            "two-move" => Some(Self::TwoMove),
+            "eleven-man" => Some(Self::ElevenMan),
+            _ => None,
+        }
+    }
+
+    /// Each opening, as a game that is ready to be played on.
+    pub(crate) fn ballots(self) -> Vec<Game> {
+        let played = |listed: Listed| (!listed.barred).then_some(listed.game);
+        match self {
+            Self::ThreeMove => listed(THREE_MOVE).filter_map(played).collect(),
+            Self::ThreeMoveAll => listed(THREE_MOVE).map(|listed| listed.game).collect(),
+            Self::TwoMove => listed(TWO_MOVE).filter_map(played).collect(),
+            Self::ElevenMan => eleven_man().into_iter().map(Game::new).collect(),
+        }
+    }
+}
+
+/// What people call a ballot: its moves if it starts as usual, or else the position it reaches.
+pub(crate) fn name(ballot: &Game) -> String {
+    if *ballot.start() == Position::START && !ballot.moves().is_empty() {
+        join_moves(ballot.moves(), " ")
+    } else {
+        ballot.position().to_string()
+    }
+}
+
+/// Puts ballots in the order that `seed` stands for.
+pub(crate) fn shuffle(ballots: &mut [Game], seed: u64) {
+    // Sorting by random keys ties the order to PCG alone; `rand` may change how it shuffles.
+    let mut random = Pcg64::seed_from_u64(seed);
+    ballots.sort_by_cached_key(|_| random.random::<u64>());
+}
+
+struct Listed {
+    game: Game,
+    barred: bool,
+}
+
+/// The openings of one of the lists in `book/`.
+fn listed(list: &str) -> impl Iterator<Item = Listed> {
+    let lines = list.lines().filter(|line| !line.starts_with('#'));
+    lines.filter_map(|line| line.split_once(':')).flat_map(|(stem, endings)| {
+        endings.split_whitespace().map(|ending| {
+            let mut game = Game::default();
+            for text in stem.split_whitespace().chain([ending.trim_end_matches('*')]) {
+                game.push(parse_move(game.position(), text).expect("the tests play every list"));
+            }
+            Listed { game, barred: ending.ends_with('*') }
+        })
+    })
+}
+
+/// Each side loses a man and makes a move, both without touching its back row.
+fn eleven_man() -> Vec<Position> {
+    let start = Position::START;
+    let back_rows = Color::Black.king_row() | Color::White.king_row();
+    let successors = move |position: Position| {
+        let moves = position.legal_moves().into_iter();
+        moves.filter(move |mv| !back_rows.contains(mv.from())).map(move |mv| position.play(mv))
+    };
+    let without_a_man =
+        |men: Bitboard| (men & !back_rows).into_iter().map(move |man| men & !man.bit());
+    let mut seen = HashSet::new();
+    without_a_man(start.ours())
+        .flat_map(|black| without_a_man(start.theirs()).map(move |white| (black, white)))
+        .map(|(black, white)| Position::from_roles(black, white, Bitboard::EMPTY, Color::Black))
+        .flat_map(successors)
+        .flat_map(successors)
+        .filter(|&position| seen.insert(position))
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_deck_has_its_known_number_of_different_positions() {
+        use Deck::*;
+        for (deck, size) in
+            [(ThreeMove, 156), (ThreeMoveAll, 174), (TwoMove, 43), (ElevenMan, 2500)]
+        {
+            let ballots = deck.ballots();
+            let positions: HashSet<_> = ballots.iter().map(Game::position).collect();
+            assert_eq!((ballots.len(), positions.len()), (size, size), "{deck:?}");
+        }
+        assert_eq!(listed(TWO_MOVE).count(), 49);
+    }
+
+    #[test]
+    fn eleven_man_ballots_keep_both_back_rows() {
+        for position in eleven_man() {
+            assert_eq!((position.ours().count(), position.theirs().count()), (11, 11));
+            assert_eq!(position.occupied().0 & 0xF000_000F, 0xF000_000F);
+            assert_eq!(position.turn(), Color::Black);
+        }
+    }
+
+    #[test]
+    fn a_seed_fixes_the_order_and_loses_no_ballot() {
+        let order = |seed| {
+            let mut ballots = Deck::TwoMove.ballots();
+            shuffle(&mut ballots, seed);
+            ballots.iter().map(name).collect::<Vec<_>>()
+        };
+        assert_eq!(order(1), order(1));
+        assert_ne!(order(1), order(2));
+        assert_eq!(order(1).into_iter().collect::<HashSet<_>>().len(), 43);
+    }
+}

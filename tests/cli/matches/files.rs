@@ -1,0 +1,147 @@
+//! PDN, the journal and the report: names as text, resuming, shards and merging.
+
+use std::fs;
+
+use whilter::notation::pdn::{GameResult, Reader, Record};
+
+use super::{DRAWN_GAME, ENGINE, Venue, mock};
+use crate::json_lines;
+
+fn pdn_games(venue: &Venue, file: &str) -> Vec<Record> {
+    Reader::new(venue.read(file).as_bytes()).map(Result::unwrap).collect()
+}
+
+fn assert_has_each_game_once(venue: &Venue, file: &str, pairs: usize) {
+    let round = |game: &Record| game.tag("Round").unwrap().to_owned();
+    let mut found: Vec<_> = pdn_games(venue, file).iter().map(round).collect();
+    let mut expected: Vec<_> =
+        (1..=pairs).flat_map(|pair| [1, 2].map(|game| format!("{pair}.{game}"))).collect();
+    found.sort();
+    expected.sort();
+    assert_eq!(found, expected);
+}
+
+#[test]
+fn pdn_has_a_score_a_depth_and_a_time_for_each_move() {
+    let venue = Venue::new();
+    venue.play(&[mock("fine"), mock("fine")], "--tc 60 --pdn games.pdn");
+    let games = pdn_games(&venue, "games.pdn");
+    assert_eq!((games[1].result(), games[1].moves().count()), (GameResult::Draw, 8));
+    assert_eq!(venue.read("games.pdn").matches("{+0.12/7 0.").count(), 16);
+}
+
+#[test]
+fn names_and_paths_stay_text() {
+    let venue = Venue::new();
+    let name = r#"<script>a "b" \ 'c' & $(touch pwned) ]"#;
+    let program =
+        if cfg!(windows) { "my 'engine' & co.exe" } else { r#"my "engine" <1>; touch pwned"# };
+    // A link, since a file that was just written may still be open in another test's child.
+    fs::hard_link(&*ENGINE, venue.path(program))
+        .or_else(|_| fs::copy(&*ENGINE, venue.path(program)).map(drop))
+        .unwrap();
+    let engines =
+        [format!("cmd=./{program} name={name} arg=fine arg={DRAWN_GAME}"), mock("illegal")];
+    let played =
+        venue.play(&engines, "--tc 60 --pairs 2 --sprt 0,5 --pdn games.pdn --html report.html");
+
+    assert_eq!(played.games[0]["black"], name);
+    assert_eq!(pdn_games(&venue, "games.pdn")[0].tag("Black"), Some(name));
+    let html = venue.read("report.html");
+    assert!(html.contains("&lt;script&gt;a &quot;b&quot;") && !html.contains("<script"));
+    assert_eq!(html.matches("class=\"curve\"").count(), 2);
+    assert!(html.contains("<td>B:WK32:BK1</td><td>2</td><td>0</td><td>0</td>"));
+    assert!(!venue.path("pwned").exists());
+}
+
+#[test]
+fn resuming_after_a_kill_loses_and_repeats_no_game() {
+    let (venue, engines) = (Venue::new(), [mock("fine"), mock("slow")]);
+    let mut runner = venue.begin(&engines, "--tc 60 --pairs 200 --jobs 3");
+    venue_is_locked(&venue, &engines);
+    runner.kill().unwrap();
+    let announced = json_lines(&runner.wait_with_output().unwrap().stdout);
+    let finished = venue.read("games.pdn.jsonl").lines().count() - 1;
+    let pairs = finished / 2 + 6;
+
+    let resumed =
+        venue.play(&engines, &format!("--tc 60 --pairs {pairs} --jobs 4 --pdn games.pdn --resume"));
+    assert_eq!((resumed.games.len(), resumed.score()[1]), (2 * pairs - finished, 2 * pairs as u64));
+    assert!(
+        announced.iter().all(|game| !resumed.numbers().contains(&game["game"].as_u64().unwrap()))
+    );
+    assert_has_each_game_once(&venue, "games.pdn", pairs);
+}
+
+fn venue_is_locked(venue: &Venue, engines: &[String]) {
+    let second = venue.command(engines, "--tc 60 --pdn games.pdn --resume").output().unwrap();
+    assert!(String::from_utf8_lossy(&second.stderr).contains("games.pdn is in use"));
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_reports_what_was_played_and_forfeits_nothing() {
+    let venue = Venue::new();
+    let runner = venue.begin(&[mock("fine"), mock("slow")], "--tc 60 --pairs 500 --jobs 2");
+    std::process::Command::new("kill").args(["-INT", &runner.id().to_string()]).status().unwrap();
+    let output = runner.wait_with_output().unwrap();
+    let summary = json_lines(&output.stdout).pop().unwrap();
+    assert_eq!((output.status.code(), summary["forfeits"].as_u64()), (Some(1), Some(0)));
+    assert_eq!(summary["games"], pdn_games(&venue, "games.pdn").len());
+    venue.assert_no_mock_is_left();
+}
+
+#[test]
+fn files_that_were_cut_in_the_middle_of_a_game_are_mended() {
+    let (venue, engines) = (Venue::new(), [mock("fine"), mock("fine")]);
+    let flags = "--tc 60 --pairs 3 --pdn games.pdn --resume";
+    venue.play(&engines, flags);
+    let (journal, pdn) = (venue.read("games.pdn.jsonl"), venue.read("games.pdn"));
+    venue.write("games.pdn.jsonl", &journal[..journal.len() - 40]);
+    venue.write("games.pdn", &pdn[..pdn.len() * 3 / 5]);
+    assert_eq!(venue.play(&engines, flags).numbers(), [6]);
+    assert_has_each_game_once(&venue, "games.pdn", 3);
+    assert_eq!(venue.play(&engines, flags).score(), [0, 6, 0, 0]);
+}
+
+#[test]
+fn games_are_never_overwritten_or_mixed_with_another_match() {
+    let (venue, engines) = (Venue::new(), [mock("fine"), mock("fine")]);
+    venue.play(&engines, "--tc 60 --pdn games.pdn");
+    let pdn = venue.read("games.pdn");
+    venue.refuses(&engines, "--tc 60 --pdn games.pdn", 1, "add --resume");
+    venue.refuses(&engines, "--tc 61 --pdn games.pdn --resume", 1, "another limit");
+    venue.refuses(&engines, "--tc 60 --pdn games.pdn --resume --openings two-move", 1, "openings");
+    venue.refuses(&engines, "--tc 60 --pdn kings.fen --resume", 1, "without its journal");
+    venue.refuses(&engines, "--tc 60 --html nowhere/report.html", 1, "cannot write");
+    venue.refuses(&[], "merge games.pdn --pdn games.pdn --overwrite", 1, "in use");
+    assert_eq!(venue.read("games.pdn"), pdn);
+
+    venue.write("games.pdn", pdn.replace("Engine match", "My own notes"));
+    venue.refuses(&engines, "--tc 60 --pdn games.pdn --resume", 1, "differs from its journal");
+    assert!(venue.read("games.pdn").contains("My own notes"));
+    venue.play(&engines, "--tc 61 --pdn games.pdn --overwrite");
+    assert_has_each_game_once(&venue, "games.pdn", 1);
+}
+
+#[test]
+fn shards_merge_into_the_whole_match() {
+    let (venue, engines) = (Venue::new(), [mock("fine"), mock("illegal")]);
+    for shard in 1..=3 {
+        venue.play(
+            &engines,
+            &format!("--tc 60 --pairs 7 --sprt 0,400 --shard {shard}/3 --pdn {shard}.pdn"),
+        );
+    }
+    let merged = venue.play(&[], "merge 3.pdn 1.pdn.jsonl 2.pdn 2.pdn --pdn all.pdn");
+    assert_eq!((merged.numbers(), merged.score()), ((1..=14).collect(), [14, 0, 0, 14]));
+    assert_eq!(merged.summary["sprt"]["verdict"], "H1");
+    assert!(merged.stderr.contains("4 games were given twice"));
+    assert_has_each_game_once(&venue, "all.pdn", 7);
+    assert!(
+        venue.play(&[], "merge 1.pdn 3.pdn").stderr.contains("4 of the first 14 games are missing")
+    );
+
+    venue.play(&engines, "--tc 50 --pdn other.pdn");
+    venue.refuses(&[], "merge 1.pdn other.pdn", 1, "other.pdn has another limit than 1.pdn");
+}

@@ -1,0 +1,123 @@
+//! Engines that behave, and engines that do not.
+
+use serde_json::json;
+
+use super::{Venue, mock};
+
+#[test]
+fn a_game_is_played_to_its_end_and_reported() {
+    let played = Venue::new().play(&[mock("fine"), mock("slow")], "--depth 1");
+    assert_eq!(played.score(), [0, 2, 0, 0]);
+    assert_eq!(played.summary["pentanomial"], json!([0, 0, 1, 0, 0]));
+    played.assert_every_game_ends("repetition", "third repetition");
+    assert_eq!([&played.games[0]["black"], &played.games[1]["black"]], ["fine", "slow"]);
+    let first = &played.games[0]["moves"][0];
+    assert_eq!(
+        json!([first["move"], first["score"], first["depth"]]),
+        json!(["1-5", {"cp": 12}, 7])
+    );
+    let slow = &played.summary["engines"][1];
+    assert!(slow["moves"] == 8 && slow["seconds"].as_f64().unwrap() >= 8.0 * 0.02, "{slow}");
+}
+
+/// The second engine must lose both games, the second of them after a restart.
+fn assert_forfeits(behaviour: &str, limit: &str, ending: &str, reason: &str) {
+    let engines = [mock("fine") + " tc=60", mock(behaviour)];
+    let played = Venue::new().play(&engines, limit);
+    assert_eq!(played.score(), [2, 0, 0, 2]);
+    assert_eq!(played.summary["engines"][1]["forfeited"], 2);
+    played.assert_every_game_ends(ending, reason);
+    assert!(played.stderr.contains(&format!("game 2: {behaviour} ")), "{}", played.stderr);
+}
+
+#[test]
+fn a_crash_forfeits() {
+    assert_forfeits("crash", "--tc 60", "crash", ": 3");
+}
+
+#[test]
+fn an_illegal_move_forfeits() {
+    assert_forfeits("illegal", "--tc 60", "illegal_move", "1-32 is illegal");
+}
+
+#[test]
+fn a_hang_loses_on_time_or_by_silence() {
+    assert_forfeits("hang", "--tc 0.05", "time", "no move within 0.150 s");
+    assert_forfeits("hang", "--nodes 1 --timeout 1.5", "silence", "no move within 1.500 s");
+}
+
+#[test]
+fn a_clock_runs_down_over_several_moves() {
+    assert_forfeits("slow", "--tc 0.05 --time-margin 0", "time", "lost on time");
+}
+
+#[test]
+fn a_flood_does_not_stop_the_clock() {
+    assert_forfeits("flood", "--st 0.05", "time", "lost on time");
+    assert_forfeits("endless-line", "--st 0.05", "time", "lost on time");
+}
+
+#[test]
+fn noise_before_a_move_is_harmless() {
+    assert_eq!(Venue::new().play(&[mock("fine"), mock("chatty")], "--tc 60").score(), [0, 2, 0, 0]);
+}
+
+#[test]
+fn each_engine_gets_its_own_limits() {
+    for (limit, command) in [
+        ("", "'go_nodes_5_depth_3'"),
+        ("st=9.5", "'go_movetime_9500'"),
+        ("tc=laws", "'go_btime_360000_wtime_360000_binc_0"),
+        ("tc=7+0.5", "'go_btime_7000_wtime_7000_binc_500"),
+    ] {
+        let engines = [format!("{} {limit}", mock("tell")), mock("fine")];
+        Venue::new()
+            .play(&engines, "--nodes 5 --depth 3")
+            .assert_every_game_ends("illegal_move", command);
+    }
+}
+
+#[test]
+fn an_engine_that_ignores_quit_is_ended_with_its_children() {
+    // `play` checks that no mock is left.
+    assert_eq!(
+        Venue::new().play(&[mock("fine"), mock("stubborn")], "--tc 60").score(),
+        [0, 2, 0, 0]
+    );
+}
+
+#[test]
+fn no_engine_outlives_a_killed_runner() {
+    let venue = Venue::new();
+    let mut runner = venue.begin(&[mock("slow"), mock("stubborn")], "--tc 60 --pairs 500 --jobs 2");
+    assert!(std::fs::File::open(venue.path("alive")).unwrap().try_lock().is_err());
+    runner.kill().unwrap();
+    runner.wait().unwrap();
+    venue.assert_no_mock_is_left();
+}
+
+#[test]
+fn scores_end_a_game_only_when_asked() {
+    let engines = [mock("fine"), mock("fine")];
+    let played = Venue::new().play(&engines, "--depth 1 --adjudicate-draw 12,2");
+    played.assert_every_game_ends("scores", "adjudicated");
+    assert_eq!(played.games[0]["moves"].as_array().unwrap().len(), 4);
+    // Both claim to be ahead, which is no agreement.
+    let played = Venue::new().play(&engines, "--depth 1 --adjudicate-win 10,1");
+    played.assert_every_game_ends("repetition", "third");
+}
+
+#[test]
+fn an_engine_that_cannot_start_stops_the_match_before_it_begins() {
+    let venue = Venue::new();
+    for (engine, message) in [
+        ("cmd=./nowhere".into(), "./nowhere could not be started"),
+        (mock("mute"), "mute gave no uciok within 0.500 s"),
+        (mock("fine") + " option.Bad=1", "bad option"),
+    ] {
+        venue.refuses(&[engine, mock("fine")], "--timeout 0.5 --pdn games.pdn", 1, message);
+    }
+    assert!(!venue.path("games.pdn").exists());
+    let played = venue.play(&[mock("fine") + " option.Hsah=1", mock("slow")], "--hash 1 --depth 1");
+    assert_eq!(played.stderr, "warning: fine has no option Hsah\n");
+}
