@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use crate::{
     cpu::{Isa, Simd, dispatch},
-    rules::{Bitboard, Position},
+    rules::{Bitboard, Color, MAX_MOVES, Position},
 };
 
 /// Beyond any count that could finish, and shallow enough for the stack.
@@ -33,10 +33,7 @@ fn count(isa: impl Isa, position: &Position, depth: u32, stop: &AtomicBool) -> u
             let mut total = 0;
             match depth {
                 0 => total = 1,
-                2 => position.for_each_move(
-                    #[inline(always)]
-                    |mv| total += move_count(&position.play(mv)),
-                ),
+                2 | 3 => total = count_in_bulk(position, depth),
                 _ if stop.load(Relaxed) => {}
                 _ => position.for_each_move(
                     #[inline(always)]
@@ -48,15 +45,84 @@ fn count(isa: impl Isa, position: &Position, depth: u32, stop: &AtomicBool) -> u
     )
 }
 
+/// Counts the last two or three plies. The positions before the last ply are gathered first, so
+/// that their moves can be counted several at a time, with no branch to mispredict.
 #[inline(always)]
-fn move_count(position: &Position) -> u64 {
-    match position.jumpers() {
-        Bitboard::EMPTY => position.step_count().into(),
-        jumpers => {
-            let mut captures = 0;
-            position.for_each_capture(jumpers, |_| captures += 1);
-            captures
+fn count_in_bulk(position: &Position, depth: u32) -> u64 {
+    let (mut leaves, mut total) = (Leaves::new(), 0);
+    if depth == 2 {
+        leaves.add_children(position);
+    } else {
+        position.for_each_move(
+            #[inline(always)]
+            |mv| {
+                if leaves.len > Leaves::CAPACITY - MAX_MOVES {
+                    total += leaves.drain();
+                }
+                leaves.add_children(&position.play(mv));
+            },
+        );
+    }
+    total + leaves.drain()
+}
+
+/// Positions with one side to move, stored field by field as vector instructions want them.
+struct Leaves {
+    boards: [[Bitboard; Self::CAPACITY]; 3],
+    turn: Color,
+    len: usize,
+}
+
+impl Leaves {
+    const CAPACITY: usize = 256;
+
+    #[inline(always)]
+    fn new() -> Self {
+        Self { boards: [[Bitboard::EMPTY; Self::CAPACITY]; 3], turn: Color::Black, len: 0 }
+    }
+
+    #[inline(always)]
+    fn add_children(&mut self, position: &Position) {
+        self.turn = !position.turn();
+        let mut len = self.len;
+        position.for_each_move(
+            #[inline(always)]
+            |mv| {
+                let (child, [ours, theirs, kings]) = (position.play(mv), &mut self.boards);
+                let at = len % Self::CAPACITY;
+                (ours[at], theirs[at], kings[at]) = (child.ours(), child.theirs(), child.kings());
+                len += 1;
+            },
+        );
+        self.len = len;
+    }
+
+    #[inline(always)]
+    fn get(&self, index: usize) -> Position {
+        let [ours, theirs, kings] = &self.boards;
+        let at = index % Self::CAPACITY;
+        Position::from_roles(ours[at], theirs[at], kings[at], self.turn)
+    }
+
+    /// The moves of all the positions, which are then forgotten.
+    #[inline(always)]
+    fn drain(&mut self) -> u64 {
+        const LANES: usize = 8;
+        let (len, mut total) = (std::mem::take(&mut self.len), 0);
+        for first in (0..len).step_by(LANES) {
+            let mut unsettled = 0u32;
+            for lane in 0..LANES {
+                let count = self.get(first / LANES * LANES + lane).simple_move_count();
+                let real = first + lane < len;
+                total += if real { count.unwrap_or(0) } else { 0 };
+                unsettled |= u32::from(real & count.is_none()) << lane;
+            }
+            while unsettled != 0 {
+                self.get(first + unsettled.trailing_zeros() as usize).for_each_move(|_| total += 1);
+                unsettled &= unsettled - 1;
+            }
         }
+        total.into()
     }
 }
 

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use super::{
-    Features, Kernel, Network, material,
+    Features, Kernel, Network,
+    cache::Cache,
+    material,
     network::{SUMS, Sums},
     phase, simple,
 };
@@ -42,6 +44,7 @@ struct Accumulator {
 pub(crate) struct Evaluator {
     evaluation: Evaluation,
     latest: [Accumulator; 2],
+    cache: Cache,
 }
 
 impl Evaluator {
@@ -50,12 +53,39 @@ impl Evaluator {
             Evaluation::Network(network) => network.first_biases,
             Evaluation::Simple => Sums([0; SUMS]),
         };
-        Self { evaluation, latest: [Accumulator { sums, features: Features::default() }; 2] }
+        Self {
+            evaluation,
+            latest: [Accumulator { sums, features: Features::default() }; 2],
+            cache: Cache::new(),
+        }
+    }
+
+    /// Changes to another evaluation, unless it is the present one.
+    pub(crate) fn adopt(&mut self, evaluation: &Evaluation) {
+        match (&self.evaluation, evaluation) {
+            (Evaluation::Network(old), Evaluation::Network(new)) if Arc::ptr_eq(old, new) => {}
+            (Evaluation::Simple, Evaluation::Simple) => {}
+            _ => *self = Self::new(evaluation.clone()),
+        }
     }
 
     /// The score of a position in which the side to move has no capture.
     #[inline(always)]
     pub(crate) fn evaluate(&mut self, kernel: impl Kernel, position: &Position) -> Score {
+        let key = position.key();
+        if let Some(score) = self.cache.get(key) {
+            return score;
+        }
+        let score = kernel.enter(
+            #[inline(always)]
+            || self.compute(kernel, position),
+        );
+        self.cache.put(key, score);
+        score
+    }
+
+    #[inline(always)]
+    fn compute(&mut self, kernel: impl Kernel, position: &Position) -> Score {
         let centimen = match &self.evaluation {
             Evaluation::Simple => simple::evaluate(position),
             Evaluation::Network(network) => {
@@ -97,7 +127,7 @@ mod tests {
 
     use super::*;
     use crate::{
-        cpu::{Isa, Scalar, Simd, dispatch},
+        cpu::{Scalar, Simd, dispatch},
         rules::testing::{any_position, seeded},
     };
 
@@ -123,7 +153,7 @@ mod tests {
                 for simd in Simd::available() {
                     let mut running = Evaluator::new(evaluation.clone());
                     for position in &positions {
-                        let updated = dispatch!(simd, isa => isa.enter(|| running.evaluate(isa, position)));
+                        let updated = dispatch!(simd, isa => running.evaluate(isa, position));
                         let afresh = Evaluator::new(evaluation.clone()).evaluate(Scalar, position);
                         prop_assert_eq!(updated, afresh, "{} on {}", position, simd);
                     }

@@ -7,6 +7,7 @@
 //! The board is always seen from the side to move. The layers after the first exist once for
 //! each phase of the game.
 
+mod cache;
 mod evaluator;
 mod features;
 mod kernel;
@@ -17,5 +18,5 @@ pub(crate) use evaluator::{Evaluation, Evaluator};
 pub(crate) use features::{Features, INPUTS, PHASES, material, phase};
 pub(crate) use kernel::Kernel;
 pub(crate) use network::{
-    Network, OUTPUT_UNIT, PRODUCTS, SECOND, SUM_ONE, SUMS, THIRD, WEIGHT_ONE,
+    DOT_ONE, Network, OUTPUT_UNIT, PRODUCTS, SECOND, SUM_ONE, SUMS, THIRD, WEIGHT_ONE,
 };

@@ -19,10 +19,10 @@ pub(crate) const THIRD: usize = 32;
 
 /// The integer that stands for 1.0 in the first layer's weights and sums.
 pub(crate) const SUM_ONE: f32 = 256.0;
-/// The same for its products.
-const ACTIVATION_ONE: f32 = 128.0;
 /// The same for the second layer's weights.
 pub(crate) const WEIGHT_ONE: f32 = 64.0;
+/// The same for the second layer's biases and dot products. A product of 1.0 is 128.
+pub(crate) const DOT_ONE: f32 = 128.0 * WEIGHT_ONE;
 /// The hundredths of a man that an output of 1.0 stands for.
 pub(crate) const OUTPUT_UNIT: f32 = 50.0;
 
@@ -43,7 +43,7 @@ pub(super) type WeightBlock = [[i8; 4]; SECOND];
 #[repr(C, align(64))]
 pub(crate) struct Head {
     pub(crate) second_weights: [WeightBlock; PRODUCTS / 4],
-    pub(crate) second_biases: [f32; SECOND],
+    pub(crate) second_biases: [i32; SECOND],
     pub(crate) third_weights: [[f32; THIRD]; SECOND],
     pub(crate) third_biases: [f32; THIRD],
     pub(crate) output_weights: [f32; THIRD],
@@ -91,9 +91,9 @@ impl Head {
     #[inline(always)]
     pub(super) fn forward(&self, kernel: impl Kernel, sums: &Sums) -> i32 {
         let dots = kernel.second_layer(&products(sums), &self.second_weights);
-        let mut second = self.second_biases;
-        for (neuron, dot) in second.iter_mut().zip(dots) {
-            *neuron = rectify(*neuron + dot as f32 / (ACTIVATION_ONE * WEIGHT_ONE));
+        let mut second = [0.0; SECOND];
+        for neuron in 0..SECOND {
+            second[neuron] = dots[neuron].wrapping_add(self.second_biases[neuron]).max(0) as f32 / DOT_ONE;
         }
 
         let (mut even, mut odd) = (self.third_biases, [0.0; THIRD]);

@@ -6,6 +6,8 @@ use super::Bitboard;
 
 /// A side. `!color` is its opponent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+// As wide as a bitboard, so that a position has no padding and its copies stay in registers.
+#[repr(u32)]
 pub enum Color {
     /// Starts on squares 1-12 and moves first.
     Black,

@@ -1,15 +1,14 @@
 //! Move generation by shifts and masks.
 //!
-//! Everything here inlines into its caller, so that it is compiled for the caller's
-//! instruction set. The four directions are written out because each has its own shifts.
+//! Rows are staggered, so a square's two neighbours in the next row are not two fixed shifts away.
+//! One is always 4 bits away: that step is called *straight* here. The other, the *slant*, is 3 or
+//! 5 bits away by the row. A jump is one of each, in either order.
+//!
+//! Everything inlines into its caller, so that it is compiled for the caller's instruction set.
 
 use arrayvec::ArrayVec;
 
-use super::{
-    Bitboard, Color,
-    Direction::{self, DownLeft, DownRight, UpLeft, UpRight},
-    Move, MoveList, Position, Square,
-};
+use super::{Bitboard, Color, Direction, Move, MoveList, Position, Square};
 
 impl Position {
     /// Every legal move: the captures if there are any, and otherwise the steps.
@@ -40,55 +39,6 @@ impl Position {
         }
     }
 
-    /// Our pieces that may travel in `direction`.
-    #[inline(always)]
-    pub(crate) fn movers(&self, direction: Direction) -> Bitboard {
-        let forward = direction.is_down() == (self.turn() == Color::Black);
-        self.ours() & if forward { Bitboard::FULL } else { self.kings() }
-    }
-
-    /// Our pieces with an empty square next to them in `direction`.
-    #[inline(always)]
-    pub(crate) fn steppers(&self, direction: Direction) -> Bitboard {
-        self.movers(direction) & (!self.occupied()).step(direction.opposite())
-    }
-
-    #[inline(always)]
-    pub(crate) fn has_step(&self) -> bool {
-        (self.steppers(DownLeft) | self.steppers(DownRight)).any()
-            | (self.steppers(UpLeft) | self.steppers(UpRight)).any()
-    }
-
-    /// The number of steps, which are legal only if there is no capture.
-    #[inline(always)]
-    pub(crate) fn step_count(&self) -> u32 {
-        self.steppers(DownLeft).count()
-            + self.steppers(DownRight).count()
-            + self.steppers(UpLeft).count()
-            + self.steppers(UpRight).count()
-    }
-
-    /// Visits the steps, which are legal only if there is no capture.
-    #[inline(always)]
-    pub(crate) fn for_each_step(&self, mut visit: impl FnMut(Move)) {
-        // One loop over all four directions mispredicts its end once instead of four times.
-        let lane = |direction| u128::from(self.steppers(direction).0) << (32 * direction as u32);
-        let mut steps = lane(DownLeft) | lane(DownRight) | lane(UpLeft) | lane(UpRight);
-        while steps != 0 {
-            let index = steps.trailing_zeros();
-            steps &= steps - 1;
-            visit(Move::step(Square::from_index(index), NEIGHBOURS[index as usize % 128]));
-        }
-    }
-
-    /// Whether `mv` is one of the steps.
-    #[inline(always)]
-    pub(crate) fn allows_step(&self, mv: Move) -> bool {
-        let reach = |direction| (self.movers(direction) & mv.from().bit()).step(direction);
-        let reached = reach(DownLeft) | reach(DownRight) | reach(UpLeft) | reach(UpRight);
-        (reached & !self.occupied()).contains(mv.to())
-    }
-
     /// The legal move, if there is exactly one. `jumpers` come from [`Self::jumpers`].
     #[inline(always)]
     pub(crate) fn only_move(&self, jumpers: Bitboard) -> Option<Move> {
@@ -102,79 +52,213 @@ impl Position {
         last.filter(|_| count == 1)
     }
 
+    /// Our pieces that may travel down the board, and those that may travel up.
+    #[inline(always)]
+    fn movers(&self) -> (u32, u32) {
+        let (ours, kings) = (self.ours().0, self.kings().0);
+        let black = u32::from(self.turn() == Color::Black).wrapping_neg();
+        (ours & (kings | black), ours & (kings | !black))
+    }
+
+    /// Our pieces that can step straight down, slant down, straight up and slant up.
+    #[inline(always)]
+    fn steppers(&self) -> [u32; 4] {
+        let ((down, up), empty) = (self.movers(), !self.occupied().0);
+        [down & empty >> 4, down & slant_up(empty), up & empty << 4, up & slant_down(empty)]
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_step(&self) -> bool {
+        let [a, b, c, d] = self.steppers();
+        a | b | c | d != 0
+    }
+
+    /// The number of steps, which are legal only if there is no capture.
+    #[inline(always)]
+    pub(crate) fn step_count(&self) -> u32 {
+        let [a, b, c, d] = self.steppers();
+        a.count_ones() + b.count_ones() + c.count_ones() + d.count_ones()
+    }
+
+    /// Visits the steps, which are legal only if there is no capture.
+    #[inline(always)]
+    pub(crate) fn for_each_step(&self, visit: impl FnMut(Move)) {
+        self.visit_steps(self.steppers(), visit);
+    }
+
+    /// Visits the steps that end where an enemy piece could jump at once.
+    #[inline(always)]
+    pub(crate) fn for_each_offer(&self, visit: impl FnMut(Move)) {
+        let ((down, up), empty) = (self.passed().movers(), !self.occupied().0);
+        // The squares under attack from each side. Beyond one there must be room to land, which
+        // the step itself makes if it comes from there.
+        let attacks = [slant_up(up), up >> 4, slant_down(down), down << 4];
+        let room = [empty << 4, slant_down(empty), empty >> 4, slant_up(empty)];
+        let open = (0..4).fold(0, |open, side| open | attacks[side] & room[side]);
+        let [a, b, c, d] = self.steppers();
+        let offers = [
+            a & (open | attacks[0]) >> 4,
+            b & slant_up(open | attacks[1]),
+            c & (open | attacks[2]) << 4,
+            d & slant_down(open | attacks[3]),
+        ];
+        self.visit_steps(offers, visit);
+    }
+
+    #[inline(always)]
+    fn visit_steps(&self, [a, b, c, d]: [u32; 4], mut visit: impl FnMut(Move)) {
+        // Forward steps first, and both kinds in one loop, whose end is then mispredicted once.
+        // The second loop is empty until there are kings.
+        let (down, up) = (u64::from(a) | u64::from(b) << 32, u64::from(c) | u64::from(d) << 32);
+        let order =
+            if self.turn() == Color::Black { [(down, 0), (up, 1)] } else { [(up, 1), (down, 0)] };
+        for (mut steps, way) in order {
+            while steps != 0 {
+                visit(STEPS[way][steps.trailing_zeros() as usize % 64]);
+                steps &= steps - 1;
+            }
+        }
+    }
+
+    /// Whether `mv` is one of the steps.
+    #[inline(always)]
+    pub(crate) fn allows_step(&self, mv: Move) -> bool {
+        let ((down, up), from) = (self.movers(), mv.from().bit().0);
+        let (down, up) = (down & from, up & from);
+        let reached = Bitboard(down << 4 | slant_down(down) | up >> 4 | slant_up(up));
+        (reached & !self.occupied()).contains(mv.to())
+    }
+
     /// Our pieces that can capture.
     #[inline(always)]
     pub(crate) fn jumpers(&self) -> Bitboard {
-        let (prey, empty) = (self.theirs(), !self.occupied());
-        self.movers(DownLeft) & take_offs(DownLeft, prey, empty)
-            | self.movers(DownRight) & take_offs(DownRight, prey, empty)
-            | self.movers(UpLeft) & take_offs(UpLeft, prey, empty)
-            | self.movers(UpRight) & take_offs(UpRight, prey, empty)
+        let (down, up) = self.movers();
+        let [a, b, c, d] = take_offs(self.theirs(), !self.occupied());
+        Bitboard(down & (a | b) | up & (c | d))
+    }
+
+    /// The number of legal moves, or `None` if a capture may go on after its first jump. It has
+    /// no branches, so a loop over many positions vectorises.
+    #[inline(always)]
+    pub(crate) fn simple_move_count(&self) -> Option<u32> {
+        let (down, up) = self.movers();
+        let [a, b, c, d] = take_offs(self.theirs(), !self.occupied());
+        let landings = |down: u32, up: u32| {
+            slant_down((down & a) << 4)
+                | slant_down(down & b) << 4
+                | slant_up((up & c) >> 4)
+                | slant_up(up & d) >> 4
+        };
+        let (men, kings) = (self.men().0, self.kings().0);
+        let onward = landings(down & men, 0) & (a | b)
+            | landings(0, up & men) & (c | d)
+            | landings(down & kings, up & kings) & (a | b | c | d);
+        let jumps = [down & a, down & b, up & c, up & d];
+        let [a, b, c, d] = if jumps == [0; 4] { self.steppers() } else { jumps };
+        (onward == 0).then_some(a.count_ones() + b.count_ones() + c.count_ones() + d.count_ones())
     }
 
     /// Visits every finished capture by `jumpers`, which come from [`Self::jumpers`].
     #[inline(always)]
     pub(crate) fn for_each_capture(&self, jumpers: Bitboard, mut visit: impl FnMut(Move)) {
-        const DOWN: u32 = 1 << DownLeft as u32 | 1 << DownRight as u32;
-        const UP: u32 = 1 << UpLeft as u32 | 1 << UpRight as u32;
-        let forward = if self.turn() == Color::Black { DOWN } else { UP };
+        let lanes = |low: u32, high: u32| u64::from(low) | u64::from(high) << 32;
+        // A man never turns back, so its own jumps change none of those still open to it. It
+        // also keeps its direction for the whole move, and so stops on the king row.
+        let [a, b, c, d] = take_offs(self.theirs(), !self.occupied());
+        let for_men = if self.turn() == Color::Black { (lanes(a, b), 0) } else { (0, lanes(c, d)) };
         for from in jumpers {
-            // A man keeps its directions for the whole move, so it stops on the king row.
-            let allowed = if self.kings().contains(from) { DOWN | UP } else { forward };
-            let empty = !self.occupied() | from.bit();
             // Forks not yet followed: at most three at each of nine jumps.
             let mut forks = ArrayVec::<Move, 27>::new();
             let mut capture = Move::step(from, from);
             loop {
-                let prey = self.theirs() & !capture.captured();
-                let open = |direction: Direction| {
-                    u32::from(take_offs(direction, prey, empty).contains(capture.to()))
-                        << direction as u32
+                let (down, up) = if self.kings().contains(from) {
+                    let prey = self.theirs() & !capture.captured();
+                    let [a, b, c, d] = take_offs(prey, !self.occupied() | from.bit());
+                    (lanes(a, b), lanes(c, d))
+                } else {
+                    for_men
                 };
-                let mut ways =
-                    allowed & (open(DownLeft) | open(DownRight) | open(UpLeft) | open(UpRight));
+                let at = capture.to().index();
+                let ways = (down >> at & 0x1_0000_0001) | (up >> at & 0x1_0000_0001) << 2;
+                let mut ways = (ways | ways >> 31) as u32 & 15;
                 if ways == 0 {
                     visit(capture);
                     let Some(fork) = forks.pop() else { break };
                     capture = fork;
                     continue;
                 }
+                let jump = |way: u32| {
+                    let (over, to, direction) = JUMPS[at][way as usize % 4];
+                    capture.then_jump(over, to, direction)
+                };
                 while ways.count_ones() > 1 {
-                    let last = ways.ilog2();
-                    forks.push(capture.then_jump(Direction::ALL[last as usize % 4]));
-                    ways ^= 1 << last;
+                    forks.push(jump(ways.ilog2()));
+                    ways ^= 1 << ways.ilog2();
                 }
-                capture = capture.then_jump(Direction::ALL[ways.trailing_zeros() as usize % 4]);
+                capture = jump(ways.trailing_zeros());
             }
         }
     }
 }
 
-/// The squares from which a piece could jump one of `prey` onto one of `empty`.
+/// The squares of even and of odd rows that have a slanting neighbour: all but those at the edge.
+const EVEN_INNER: u32 = 0x0707_0707;
+const ODD_INNER: u32 = 0xE0E0_E0E0;
+
 #[inline(always)]
-fn take_offs(direction: Direction, prey: Bitboard, empty: Bitboard) -> Bitboard {
-    (empty.step(direction.opposite()) & prey).step(direction.opposite())
+const fn slant_down(squares: u32) -> u32 {
+    (squares & EVEN_INNER) << 5 | (squares & ODD_INNER) << 3
 }
 
-/// The square next to each square, at `32 * direction + square`; meaningless off the board.
-const NEIGHBOURS: [Square; 128] = {
-    let mut table = [Square::from_index(0); 128];
+#[inline(always)]
+const fn slant_up(squares: u32) -> u32 {
+    (squares & EVEN_INNER) >> 3 | (squares & ODD_INNER) >> 5
+}
+
+/// The squares from which a piece could jump one of `prey` onto one of `empty`, if it sets off
+/// straight down, slant down, straight up and slant up.
+#[inline(always)]
+fn take_offs(Bitboard(prey): Bitboard, Bitboard(empty): Bitboard) -> [u32; 4] {
+    [
+        (slant_up(empty) & prey) >> 4,
+        slant_up(empty >> 4 & prey),
+        (slant_down(empty) & prey) << 4,
+        slant_down(empty << 4 & prey),
+    ]
+}
+
+/// One step from a square in one of the four ways; meaningless if that leaves the board.
+const fn neighbour(square: Square, way: usize) -> Square {
+    let bit = square.bit().0;
+    let next = [bit << 4, slant_down(bit), bit >> 4, slant_up(bit)][way];
+    Square::from_index(next.trailing_zeros())
+}
+
+/// The steps down and the steps up: from each square straight, and then from each slanting.
+static STEPS: [[Move; 64]; 2] = {
+    let mut table = [[Move::step(Square::from_index(0), Square::from_index(0)); 64]; 2];
     let mut index = 0;
     while index < 128 {
-        let next = Square::from_index(index as u32).bit().step(Direction::ALL[index / 32]);
-        table[index] = Square::from_index(next.0.trailing_zeros());
+        let from = Square::from_index(index as u32);
+        table[index / 64][index % 64] = Move::step(from, neighbour(from, index / 32));
         index += 1;
     }
     table
 };
 
-impl Square {
-    /// The next square in `direction`. The caller knows that it is on the board.
-    #[inline(always)]
-    pub(super) const fn neighbour(self, direction: Direction) -> Self {
-        NEIGHBOURS[32 * direction as usize + self.index()]
+/// For each square and way to set off: the square jumped, the landing square and the direction.
+static JUMPS: [[(Bitboard, Square, Direction); 4]; 32] = {
+    let mut table = [[(Bitboard::EMPTY, Square::from_index(0), Direction::DownLeft); 4]; 32];
+    let mut index = 0;
+    while index < 128 {
+        let (from, way) = (Square::from_index(index as u32 / 4), index % 4);
+        let over = neighbour(from, way);
+        let direction = Direction::ALL[way / 2 * 2 + (over.column() > from.column()) as usize];
+        table[index / 4][way] = (over.bit(), from.jump(direction), direction);
+        index += 1;
     }
-}
+    table
+};
 
 #[cfg(test)]
 mod tests;

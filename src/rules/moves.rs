@@ -30,11 +30,11 @@ impl Move {
 
     /// This capture with one more jump.
     #[inline(always)]
-    pub(super) fn then_jump(self, direction: Direction) -> Self {
+    pub(super) fn then_jump(self, over: Bitboard, to: Square, direction: Direction) -> Self {
         Self {
-            captured: self.captured | self.to.neighbour(direction).bit(),
+            captured: self.captured | over,
             from: self.from,
-            to: self.to.jump(direction),
+            to,
             jumps: self.jumps | ((direction as u32) << (2 * self.captured.count())) as u16,
         }
     }

@@ -69,15 +69,14 @@ impl<K: Kernel> Worker<'_, K> {
         } else {
             self.kernel.enter(
                 #[inline(always)]
-                || self.search_node(position, node),
+                move || self.search_node(position, node),
             )
         }
     }
 
     #[inline(always)]
     fn search_node(&mut self, position: &Position, mut node: Node) -> Score {
-        let (key, ply) = (position.key(), node.ply);
-        self.table.prefetch(key);
+        let ply = node.ply;
         if self.should_stop() {
             return Score::DRAW;
         }
@@ -101,14 +100,19 @@ impl<K: Kernel> Worker<'_, K> {
             return Score::loss_in(ply);
         }
 
+        // The table's bucket is on its way from memory while the network runs. With a capture
+        // pending there is nothing to evaluate, and nothing is pruned.
+        let key = position.key();
+        self.table.prefetch(key);
+        let eval = if jumpers.any() { None } else { Some(self.evaluate(position, ply)) };
+        if let Some(score) = self.reverse_futility(position, node, eval) {
+            return score;
+        }
         let entry = self.table.probe(key, ply);
         if let Some(entry) = entry.filter(|entry| self.can_trust(entry, node)) {
             return entry.score;
         }
-
-        // With a capture pending there is nothing to evaluate, and nothing is pruned.
-        let eval = jumpers.is_empty().then(|| self.evaluate(position, ply));
-        if let Some(score) = eval.and_then(|eval| self.cut_early(position, node, eval, entry)) {
+        if let Some(score) = self.probcut(position, node, eval, entry) {
             return score;
         }
 

@@ -42,46 +42,47 @@ impl<K: Kernel> Worker<'_, K> {
         node.kind != Kind::Principal && !node.beta.is_decisive() && !self.job.settings.solve
     }
 
-    /// A score of at least beta, if the node is so good that its moves need no full search.
+    /// A score of at least beta if, near the horizon, the lead is too large to vanish.
     #[inline(always)]
-    pub(super) fn cut_early(
+    pub(super) fn reverse_futility(
+        &self,
+        position: &Position,
+        node: Node,
+        eval: Option<Score>,
+    ) -> Option<Score> {
+        let tuning = &self.tuning;
+        let mut floor = eval? - (tuning.futility_base + tuning.futility_per_ply * node.depth);
+        if floor < node.beta || node.depth > tuning.futility_depth || !self.may_guess(node) {
+            return None;
+        }
+        floor = floor - i32::from(position.passed().has_capture()) * tuning.futility_threat;
+        (floor >= node.beta).then_some(floor)
+    }
+
+    /// A score of at least beta if a shallow search beats it by a margin, which predicts that the
+    /// deep one would.
+    #[inline(always)]
+    pub(super) fn probcut(
         &mut self,
         position: &Position,
         node: Node,
-        eval: Score,
+        eval: Option<Score>,
         entry: Option<Entry>,
     ) -> Option<Score> {
-        if !self.may_guess(node) {
+        let tuning = &self.tuning;
+        if node.depth < tuning.probcut_depth || eval? < node.beta || !self.may_guess(node) {
             return None;
         }
-        let tuning = &self.tuning;
-
-        // Reverse futility: near the horizon, a large lead will not vanish.
-        if node.depth <= tuning.futility_depth {
-            let threat = i32::from(position.passed().has_capture()) * tuning.futility_threat;
-            let margin = tuning.futility_base + tuning.futility_per_ply * node.depth + threat;
-            if eval - margin >= node.beta {
-                return Some(eval - margin);
-            }
-        }
-
-        // ProbCut: a shallow search that beats beta by a margin predicts the deep one.
         let margin = tuning.probcut_base + tuning.probcut_per_ply * node.depth;
         let (raised, depth) = (node.beta + margin, node.depth * tuning.probcut_share / 64);
-        let refuted = entry.is_some_and(|entry| {
+        let refuted = |entry: Entry| {
             entry.depth >= depth && entry.score < raised && entry.bound != Bound::Lower
-        });
-        if node.depth >= tuning.probcut_depth
-            && eval >= node.beta
-            && !refuted
-            && !raised.is_decisive()
-        {
-            let score = self.search(position, Node { depth, ..node.testing(raised, node.kind) });
-            if score >= raised {
-                return Some(if score.is_decisive() { score } else { score - margin });
-            }
+        };
+        if entry.is_some_and(refuted) || raised.is_decisive() {
+            return None;
         }
-        None
+        let score = self.search(position, Node { depth, ..node.testing(raised, node.kind) });
+        (score >= raised).then(|| if score.is_decisive() { score } else { score - margin })
     }
 
     /// The most that `mv` could score, if that is too little to search it: near the horizon, only

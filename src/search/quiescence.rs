@@ -31,7 +31,7 @@ impl<K: Kernel> Worker<'_, K> {
     ) -> Score {
         self.kernel.enter(
             #[inline(always)]
-            || self.quiesce_node(position, alpha, beta, ply, steps),
+            move || self.quiesce_node(position, alpha, beta, ply, steps),
         )
     }
 
@@ -79,14 +79,21 @@ impl<K: Kernel> Worker<'_, K> {
             return eval;
         }
         let mut best = if threatened { -Score::INFINITE } else { eval };
-        position.for_each_step(
-            #[inline(always)]
-            |mv| {
-                if threatened || is_shot(position, mv) {
-                    best = self.improve(best, position, mv, (alpha, beta), ply, Steps::Spent);
-                }
-            },
-        );
+        if threatened {
+            position.for_each_step(
+                #[inline(always)]
+                |mv| best = self.improve(best, position, mv, (alpha, beta), ply, Steps::Spent),
+            );
+        } else {
+            position.for_each_offer(
+                #[inline(always)]
+                |mv| {
+                    if is_shot(position, mv) {
+                        best = self.improve(best, position, mv, (alpha, beta), ply, Steps::Spent);
+                    }
+                },
+            );
+        }
         best
     }
 

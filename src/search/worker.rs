@@ -56,11 +56,16 @@ pub(super) struct Totals {
 pub(super) struct Memory {
     pub(super) history: Box<History>,
     path: Box<Path>,
+    evaluator: Evaluator,
 }
 
 impl Memory {
     pub(super) fn new() -> Self {
-        Self { history: bytemuck::zeroed_box(), path: Box::new(Path::new()) }
+        Self {
+            history: bytemuck::zeroed_box(),
+            path: Box::new(Path::new()),
+            evaluator: Evaluator::new(Evaluation::Simple),
+        }
     }
 }
 
@@ -76,7 +81,7 @@ pub(super) struct Worker<'a, K> {
     pub(super) path: &'a mut Path,
     pub(super) tuning: Tuning,
     pub(super) reductions: Reductions,
-    evaluator: Evaluator,
+    evaluator: &'a mut Evaluator,
     pub(super) nodes: u64,
     nodes_shared: u64,
     next_check: u64,
@@ -91,6 +96,7 @@ pub(super) struct Worker<'a, K> {
 impl<'a, K: Kernel> Worker<'a, K> {
     pub(super) fn new(kernel: K, job: &'a Job, memory: &'a mut Memory) -> Self {
         let settings = &job.settings;
+        memory.evaluator.adopt(&settings.evaluation);
         memory.path.start_from(&job.game);
         Self {
             kernel,
@@ -100,7 +106,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
             path: &mut memory.path,
             tuning: settings.tuning,
             reductions: Reductions::new(),
-            evaluator: Evaluator::new(settings.evaluation.clone()),
+            evaluator: &mut memory.evaluator,
             nodes: 0,
             nodes_shared: 0,
             next_check: 0,
@@ -122,11 +128,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
     #[inline(always)]
     pub(super) fn evaluate(&mut self, position: &Position, ply: usize) -> Score {
         const FADE_PLIES: i32 = 128;
-        let kernel = self.kernel;
-        let score = kernel.enter(
-            #[inline(always)]
-            || self.evaluator.evaluate(kernel, position),
-        );
+        let score = self.evaluator.evaluate(self.kernel, position);
         let quiet_plies = self.path.quiet_plies(ply).min(QUIET_PLY_LIMIT) as i32;
         Score(score.0 * (FADE_PLIES - quiet_plies) / FADE_PLIES)
     }

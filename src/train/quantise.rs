@@ -1,7 +1,7 @@
 //! Between the float model and the network that plays.
 
 use super::model::Model;
-use crate::nnue::{Network, SUM_ONE, WEIGHT_ONE};
+use crate::nnue::{DOT_ONE, Network, SUM_ONE, WEIGHT_ONE};
 
 impl Model {
     /// Keeps the weights where their integers can hold them.
@@ -34,7 +34,7 @@ impl Model {
                         (weight * WEIGHT_ONE).round() as i8;
                 }
             }
-            head.second_biases = floats.second_biases;
+            head.second_biases = floats.second_biases.map(|bias| (bias * DOT_ONE).round() as i32);
             (head.third_weights, head.third_biases) = (floats.third_weights, floats.third_biases);
             (head.output_weights, head.output_bias) = (floats.output_weights, floats.output_bias);
         }
@@ -55,7 +55,7 @@ impl Model {
                         f32::from(head.second_weights[input / 4][neuron][input % 4]) / WEIGHT_ONE;
                 }
             }
-            floats.second_biases = head.second_biases;
+            floats.second_biases = head.second_biases.map(|bias| bias as f32 / DOT_ONE);
             (floats.third_weights, floats.third_biases) = (head.third_weights, head.third_biases);
             (floats.output_weights, floats.output_bias) = (head.output_weights, head.output_bias);
         }

@@ -73,7 +73,25 @@ proptest! {
         let expected = plain_moves(&position);
         prop_assert_eq!(position.has_move(), !expected.is_empty());
         prop_assert_eq!(position.has_capture(), expected.iter().any(|(_, taken)| taken.any()));
+        prop_assert!(position.simple_move_count().is_none_or(|count| count as usize == expected.len()));
         prop_assert_eq!(generated_moves(&position), expected);
+    }
+
+    #[test]
+    fn offers_are_the_steps_whose_piece_can_be_jumped_first(position in any_position()) {
+        let (mut offers, mut expected) = (Vec::new(), Vec::new());
+        position.for_each_offer(|mv| offers.push(mv));
+        position.for_each_step(|mv| {
+            assert!(position.allows_step(mv));
+            let jumps_it = |route: &[Square]| {
+                (route[0].row() + route[1].row(), route[0].column() + route[1].column())
+                    == (2 * mv.to().row(), 2 * mv.to().column())
+            };
+            if plain_moves(&position.play(mv)).iter().any(|(route, taken)| taken.any() && jumps_it(route)) {
+                expected.push(mv);
+            }
+        });
+        prop_assert_eq!(offers, expected);
     }
 
     #[test]
