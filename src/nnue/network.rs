@@ -93,7 +93,8 @@ impl Head {
         let dots = kernel.second_layer(&products(sums), &self.second_weights);
         let mut second = [0.0; SECOND];
         for neuron in 0..SECOND {
-            second[neuron] = dots[neuron].wrapping_add(self.second_biases[neuron]).max(0) as f32 / DOT_ONE;
+            second[neuron] =
+                dots[neuron].wrapping_add(self.second_biases[neuron]).max(0) as f32 / DOT_ONE;
         }
 
         let (mut even, mut odd) = (self.third_biases, [0.0; THIRD]);

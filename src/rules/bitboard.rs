@@ -2,7 +2,7 @@
 
 use std::{fmt, ops};
 
-use super::Square;
+use super::{Direction, Square};
 
 /// A set of squares: bit `n - 1` stands for square `n`. Iterating gives them in ascending order.
 ///
@@ -14,6 +14,11 @@ use super::Square;
 /// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Bitboard(pub u32);
+
+const EVEN_ROWS: u32 = 0x0F0F_0F0F;
+const ODD_ROWS: u32 = !EVEN_ROWS;
+const LEFT_EDGE: u32 = 0x1010_1010;
+const RIGHT_EDGE: u32 = 0x0808_0808;
 
 impl Bitboard {
     /// No square.
@@ -55,6 +60,19 @@ impl Bitboard {
     #[inline(always)]
     pub const fn rotated(self) -> Self {
         Self(self.0.reverse_bits())
+    }
+
+    /// Every square moved one step; those that leave the board vanish.
+    #[inline(always)]
+    pub(crate) const fn step(self, direction: Direction) -> Self {
+        // Rows are staggered, so even and odd rows shift by different amounts.
+        let (even, odd) = (self.0 & EVEN_ROWS, self.0 & ODD_ROWS);
+        Self(match direction {
+            Direction::DownLeft => even << 4 | (odd & !LEFT_EDGE) << 3,
+            Direction::DownRight => (even & !RIGHT_EDGE) << 5 | odd << 4,
+            Direction::UpLeft => even >> 4 | (odd & !LEFT_EDGE) >> 5,
+            Direction::UpRight => (even & !RIGHT_EDGE) >> 3 | odd >> 4,
+        })
     }
 }
 

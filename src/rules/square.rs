@@ -116,4 +116,15 @@ pub(crate) enum Direction {
 impl Direction {
     pub(crate) const ALL: [Self; 4] =
         [Self::DownLeft, Self::DownRight, Self::UpLeft, Self::UpRight];
+
+    #[inline(always)]
+    pub(crate) const fn opposite(self) -> Self {
+        Self::ALL[3 - self as usize]
+    }
+
+    /// Whether Black's men move this way.
+    #[inline(always)]
+    pub(crate) const fn is_down(self) -> bool {
+        matches!(self, Self::DownLeft | Self::DownRight)
+    }
 }
