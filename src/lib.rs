@@ -27,6 +27,7 @@ mod search;
 
 pub mod engine;
 
+pub mod analysis;
 mod protocol;
 
 mod train;

@@ -10,7 +10,7 @@ use crate::engine::{Engine, OptionError};
 pub(super) struct EngineArgs {
     /// Threads for each search [default: 1]
     #[arg(long, value_name = "N")]
-    threads: Option<usize>,
+    pub(super) threads: Option<usize>,
     /// The size of each hash table [default: 64]
     #[arg(long, value_name = "MIB")]
     hash: Option<usize>,

@@ -1,9 +1,15 @@
 //! The command line: one module for each command, which parses flags and prints results.
 
+mod analyse;
+mod annotate;
+mod batch;
 mod bench;
 mod common;
+mod diagram;
 mod engine_args;
+mod files;
 mod matches;
+mod pdn;
 mod perft;
 mod tb;
 mod train;
@@ -28,6 +34,15 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Find the best moves of positions or games
+    #[command(visible_alias = "analyze")]
+    Analyse(analyse::Args),
+    /// Mark the mistakes in games, as PDN or as a page to step through
+    Annotate(annotate::Args),
+    /// Check games and write them as clean PDN
+    Pdn(pdn::Args),
+    /// Draw a position as SVG
+    Diagram(diagram::Args),
     /// Measure the search on fixed positions
     Bench(bench::Args),
     /// Make a network from the engine's own games
@@ -69,6 +84,10 @@ fn execute(command: Option<Command>) -> anyhow::Result<ExitCode> {
             protocol::serve(Engine::new()?, input, io::stdout())?;
             Ok(ExitCode::SUCCESS)
         }
+        Some(Command::Analyse(args)) => analyse::run(args),
+        Some(Command::Annotate(args)) => annotate::run(args),
+        Some(Command::Pdn(args)) => pdn::run(args),
+        Some(Command::Diagram(args)) => diagram::run(args),
         Some(Command::Bench(args)) => bench::run(args),
         Some(Command::Train(args)) => train::run(args),
         Some(Command::Perft(args)) => perft::run(args),

@@ -80,7 +80,8 @@ impl<R: Read> FenReader<R> {
                 return refuse(format!("longer than the limit of {MAX_LINE_CHARS} characters"));
             }
             // A title heads something. A program that sends one line and waits gets an answer.
-            if self.title_lines_left > 0 && reads_as_title(&content) && self.text.has_more_ready() {
+            let heads_more = self.text.ready().iter().any(|c| !c.is_whitespace());
+            if self.title_lines_left > 0 && !resembles_position(&content) && heads_more {
                 self.title_lines_left -= 1;
                 continue;
             }
@@ -107,16 +108,13 @@ fn is_blank_or_comment(line: &str) -> bool {
     rest.is_empty() || rest.starts_with(['#', '%', ';']) || rest.starts_with("//")
 }
 
-/// A mistyped FEN or a list of moves on the first line must not pass for a title.
-fn reads_as_title(line: &str) -> bool {
+/// Whether `line` is meant as a FEN or a list of moves, even if it is mistyped.
+pub(crate) fn resembles_position(line: &str) -> bool {
     let lists_pieces = line.split(':').skip(1).any(|field| {
         let mut rest = field.trim_start().chars();
         rest.next().is_some_and(is_color) && rest.next().is_none_or(|c| is_king(c) || is_digit(c))
     });
-    !lists_pieces
-        && !begins_with_move(line)
-        && !line.starts_with("startpos")
-        && find_fen(line).is_none()
+    lists_pieces || begins_with_move(line) || line.contains("startpos") || find_fen(line).is_some()
 }
 
 /// Whether `line` begins as `11-15` or `1. 11-15` does.

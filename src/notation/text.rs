@@ -95,9 +95,9 @@ impl<R: Read> Text<R> {
         }
     }
 
-    /// Whether anything but white space can be had without waiting for the source.
-    pub(crate) fn has_more_ready(&self) -> bool {
-        self.chars[self.next..].iter().any(|c| !c.is_whitespace())
+    /// All that can be had without waiting for the source.
+    pub(crate) fn ready(&self) -> &[char] {
+        &self.chars[self.next..]
     }
 
     /// The failure that ended the text early, if one did.

@@ -1,7 +1,10 @@
 //! The program as users drive it. One test binary, since each would link the whole engine.
 
+mod analyse;
+mod annotate;
 mod commands;
 mod matches;
+mod pdn;
 
 use assert_cmd::Command;
 

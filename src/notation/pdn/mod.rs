@@ -29,6 +29,8 @@ use error::Fault;
 pub use reader::Reader;
 pub use record::{GameResult, Record};
 pub(crate) use record::{Item, Line};
+pub(crate) use tag_syntax::begins_tag;
+pub(crate) use write::MoveNumber;
 
 // These bound the memory, the stack and the time that one game can take.
 const MAX_GAME_CHARS: usize = 1_000_000;

@@ -178,7 +178,8 @@ impl Draft {
     fn add_tag(&mut self, line: u64, name: String, mut value: String) {
         match name.as_str() {
             "FEN" if value.trim().is_empty() => {}
-            "FEN" => match value.parse::<Position>() {
+            // An empty board is sometimes saved with neither side's letter.
+            "FEN" => match value.replace("::.", ":W:B").parse::<Position>() {
                 Ok(start) => (self.start, value) = (Some(start), start.to_string()),
                 Err(error) => self.refuse(line, error.into()),
             },

@@ -166,14 +166,13 @@ impl Record {
 }
 
 impl Item {
-    /// Follows this item of a line on the board. Returns whether it was a move or a set-up.
-    pub(crate) fn apply_to(&self, game: &mut Game) -> bool {
+    /// Follows this item of a line on the board.
+    pub(crate) fn apply_to(&self, game: &mut Game) {
         match self {
             Self::Move(mv) => game.push(*mv),
             Self::Setup(position) => *game = Game::new(*position),
-            _ => return false,
+            _ => {}
         }
-        true
     }
 }
 

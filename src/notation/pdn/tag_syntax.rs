@@ -42,9 +42,10 @@ pub(super) fn scan(text: &[char]) -> Option<Result<ScannedTag, Fault>> {
 }
 
 /// Whether `text` begins as a well-formed tag does: `[Name "`.
-pub(super) fn begins_tag(text: &[char]) -> bool {
-    let name_end = skip(text, 1, |c| c.is_ascii_alphanumeric());
-    text.first() == Some(&'[') && name_end > 1 && text[name_end..].starts_with(&[' ', '"'])
+pub(crate) fn begins_tag(text: &[char]) -> bool {
+    let Some(('[', rest)) = text.split_first() else { return false };
+    let name_end = skip(rest, 0, |c| c.is_ascii_alphanumeric());
+    name_end > 0 && rest[name_end..].starts_with(&[' ', '"'])
 }
 
 fn usual_name(name: &str) -> Option<&'static str> {

@@ -78,6 +78,7 @@ fn the_board_can_be_set_up_in_the_middle() {
 fn tags_are_put_into_one_form() {
     for (text, clean) in [
         ("[fen \"W:W31,27:B17,5.\"]", "[FEN \"W:W27,31:B5,17\"] *"),
+        ("[FEN \"W::.\"]", "[FEN \"W:W:B\"] *"),
         ("[FEN B:W32:B1] 1-5", "[FEN \"B:W32:B1\"] 1. 1-5 *"),
         ("[ Red  “Zoë” ]", "[Black \"Zoë\"] *"),
         ("[White \"Al \"Ace\" [jr]\"]", "[White \"Al \\\"Ace\\\" [jr]\"] *"),

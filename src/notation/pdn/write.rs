@@ -51,12 +51,12 @@ impl MoveNumber {
         Self { count: 1, turn: position.turn() }
     }
 
-    pub(crate) fn next(self) -> Self {
+    fn next(self) -> Self {
         Self { count: self.count + usize::from(self.turn == Color::White), turn: !self.turn }
     }
 
-    /// This number, or the next if a set-up has given the move to the other side.
-    pub(crate) fn at(self, position: &Position) -> Self {
+    /// This number, or the next if the other side is to move in `position`.
+    fn at(self, position: &Position) -> Self {
         if self.turn == position.turn() { self } else { self.next() }
     }
 }
@@ -64,6 +64,22 @@ impl MoveNumber {
 impl fmt::Display for MoveNumber {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}{}", self.count, if self.turn == Color::Black { "." } else { "..." })
+    }
+}
+
+impl Line {
+    /// Each item with a number: a move's own, or that of a variation's first move.
+    pub(crate) fn numbered(&self, first: MoveNumber) -> impl Iterator<Item = (MoveNumber, &Item)> {
+        let (mut last, mut next) = (first, first);
+        self.items.iter().map(move |item| {
+            match item {
+                Item::Move(_) => (last, next) = (next, next.next()),
+                Item::Setup(position) => (last, next) = (next.at(position), next.at(position)),
+                Item::Variation(variation) => return (last.at(&variation.start), item),
+                Item::Mark(_) | Item::Glyph(_) | Item::Comment(_) => {}
+            }
+            (last, item)
+        })
     }
 }
 
@@ -77,10 +93,9 @@ struct Page {
 }
 
 impl Page {
-    fn line(&mut self, line: &Line, mut number: MoveNumber) {
-        let mut previous = number;
+    fn line(&mut self, line: &Line, first: MoveNumber) {
         let mut interrupted = true;
-        for item in &line.items {
+        for (number, item) in line.numbered(first) {
             match item {
                 Item::Move(mv) if interrupted || number.turn == Color::Black => {
                     self.word(format_args!("{number} {mv}"));
@@ -92,20 +107,16 @@ impl Page {
                 Item::Comment(text) => self.word(format_args!("{{{}}}", text.replace('}', ")"))),
                 Item::Variation(variation) => {
                     self.opening += 1;
-                    self.line(variation, previous.at(&variation.start));
+                    self.line(variation, number);
                     self.attach(")");
                 }
-                Item::Setup(position) => {
-                    self.word(format_args!("/FEN \"{position}\"/"));
-                    number = number.at(position);
-                    previous = number;
-                }
+                Item::Setup(position) => self.word(format_args!("/FEN \"{position}\"/")),
             }
-            match item {
-                Item::Move(_) => (previous, number, interrupted) = (number, number.next(), false),
-                Item::Mark(_) | Item::Glyph(_) => {}
-                _ => interrupted = true,
-            }
+            interrupted = match item {
+                Item::Move(_) => false,
+                Item::Mark(_) | Item::Glyph(_) => interrupted,
+                _ => true,
+            };
         }
     }
 

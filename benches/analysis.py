@@ -1,0 +1,106 @@
+#!/usr/bin/env python3
+"""Times `pdn`, `analyse` and `annotate` on a collection of games. It needs Linux."""
+
+import argparse
+import importlib
+import re
+import shutil
+import subprocess
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+MEGABYTE = 1_000_000
+
+
+@dataclass
+class Bench:
+    program: str
+    collection: Path
+    scratch: Path
+
+    def output(self, *args: str | Path) -> str:
+        return subprocess.run([self.program, *args], capture_output=True, encoding="utf-8").stdout
+
+    def seconds(self, *args: str | Path) -> float:
+        start = time.perf_counter()
+        subprocess.run([self.program, *args], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        return time.perf_counter() - start
+
+    def games(self) -> list[str]:
+        return [game + "*\n\n" for game in self.output("pdn", self.collection).split("*\n\n")[:-1]]
+
+    def positions(self, count: int) -> Path:
+        fens = self.output("pdn", "--fens", self.collection).splitlines()
+        path = self.scratch / "positions.txt"
+        path.write_text("\n".join(fens[index * 37 % len(fens)] for index in range(count)))
+        return path
+
+    def read(self) -> None:
+        text, games = self.collection.read_bytes(), len(self.games())
+        for size in (10, 100):
+            copies = size * MEGABYTE // len(text) + 1
+            path = self.scratch / "large.pdn"
+            path.write_bytes((text + b"\n") * copies)
+            seconds = min(self.seconds("pdn", "--check", path) for _ in range(3))
+            print(
+                f"read {size} MB: {seconds:.2f} s, {games * copies / seconds:,.0f} games a second,"
+                f" {self.peak_kibibytes(path):,} KiB at most"
+            )
+
+    def peak_kibibytes(self, path: Path) -> int:
+        """Feeds the file through a pipe, so that the process is still there to be asked."""
+        command = [self.program, "pdn", "--check", "-"]
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+            assert process.stdin
+            with path.open("rb") as file:
+                shutil.copyfileobj(file, process.stdin)
+            status = Path(f"/proc/{process.pid}/status").read_text()
+        return int(re.findall(r"VmHWM:\s*(\d+)", status)[0])
+
+    def pydraughts(self) -> None:
+        draughts, pdn = importlib.import_module("draughts"), importlib.import_module("draughts.PDN")
+        games = self.games()[:20]
+        start = time.perf_counter()
+        for text in games:
+            board = draughts.Board("english")
+            for move in pdn.PDNReader(pdn_text=text).games[0].moves:
+                board.push(draughts.Move(board, steps_move=list(map(int, re.split("[-x]", move)))))
+        print(f"pydraughts: {len(games) / (time.perf_counter() - start):.1f} games a second")
+
+    def jobs(self) -> None:
+        command = ("analyse", "--json", "--nodes=100000", self.positions(200))
+        one, two = (min(self.seconds(*command, f"-j{jobs}") for _ in range(2)) for jobs in (1, 2))
+        print(f"one job {one:.2f} s, two jobs {two:.2f} s: {one / two:.2f} times as fast")
+
+    def overhead(self) -> None:
+        count = 50_000
+        seconds = self.seconds("analyse", "--json", "--depth=1", "-j1", self.positions(count))
+        print(f"depth 1: {1000 * seconds / count:.3f} ms a position")
+
+    def annotate(self) -> None:
+        games = sorted(self.games(), key=len)
+        path = self.scratch / "game.pdn"
+        for name, game in (("median", games[len(games) // 2]), ("longest", games[-1])):
+            path.write_text(game, encoding="utf-8")
+            print(f"annotate the {name} game: {self.seconds('annotate', path):.2f} s")
+
+
+def main() -> None:
+    parts = ["read", "pydraughts", "jobs", "overhead", "annotate"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("collection", type=Path, help="a PDN file of whole games")
+    parser.add_argument("--program", default="whilter")
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(args.program, args.collection, Path(scratch))
+        if not bench.games():
+            parser.error(f"{args.collection} has no game that loads")
+        for part in args.only:
+            getattr(bench, part)()
+
+
+if __name__ == "__main__":
+    main()

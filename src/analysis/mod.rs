@@ -1,0 +1,54 @@
+//! Answers for people and scripts: batches of positions, test suites, annotated games, pictures.
+
+pub(crate) mod batch;
+pub(crate) mod json;
+pub(crate) mod judge;
+pub(crate) mod place;
+pub(crate) mod question;
+pub(crate) mod report;
+pub(crate) mod review;
+pub(crate) mod suite;
+mod svg;
+
+pub use svg::Svg;
+
+use crate::{
+    rules::{Color, Game, QUIET_PLY_LIMIT},
+    score::Score,
+};
+
+/// The end of `game`, with all of its history that the draw rules can still use.
+///
+/// Each position of a game is sent to a worker, and must not take a long game along every time.
+fn recent_play(game: &Game) -> Game {
+    let first = game.moves().len().saturating_sub(QUIET_PLY_LIMIT);
+    let mut recent = Game::new(game.positions()[first]);
+    game.moves()[first..].iter().for_each(|&mv| recent.push(mv));
+    recent
+}
+
+/// A score for `side` in words that need no convention: `White +0.35`, `Black wins in 4`, `even`.
+pub(crate) fn evaluation(score: Score, side: Color) -> String {
+    let (leader, lead) = if score < Score::DRAW { (!side, -score) } else { (side, score) };
+    match lead.mate() {
+        Some(0) => format!("{leader} has won"),
+        Some(moves) => format!("{leader} wins in {moves}"),
+        None if lead.is_decisive() => format!("{leader} wins"),
+        None if lead == Score::DRAW => "even".to_owned(),
+        None => format!("{leader} +{:.2}", f64::from(lead.0) / 100.0),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_evaluation_names_the_side_that_leads() {
+        let scores = [Score(35), Score(-120), Score::DRAW, Score::loss_in(4), Score::loss_in(0)];
+        assert_eq!(
+            scores.map(|score| evaluation(score, Color::White)),
+            ["White +0.35", "Black +1.20", "even", "Black wins in 2", "Black has won"]
+        );
+    }
+}

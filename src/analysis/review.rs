@@ -1,0 +1,239 @@
+//! A whole game with every move judged: its summary, and its annotated record.
+
+use std::collections::HashMap;
+
+use once_cell::sync::Lazy;
+use serde::Serialize;
+
+use super::{
+    evaluation,
+    judge::{Judgement, Verdict, expectation},
+    question::{self, Question},
+};
+use crate::{
+    ballots::{self, Deck},
+    engine::{Engine, Limits},
+    notation::pdn::{GameResult, Item, Line, Record},
+    rules::{Color, Position},
+};
+
+/// With no limit given, a game's moves share these nodes, so that a long game takes no longer.
+const GAME_NODES: u64 = 6_000_000;
+/// A shorter game gets no more nodes for each move than one of this many plies.
+const SHORT_GAME: usize = 20;
+/// The plies of a better line that are worth reading.
+const VARIATION_PLIES: usize = 10;
+/// A side that can expect this many thousandths of the point is still holding the game.
+const HOLDING: u32 = 400;
+/// A side that can expect fewer has lost it.
+const LOST: u32 = 250;
+
+pub(crate) struct Review {
+    pub(crate) record: Record,
+    /// One for each move of the main line.
+    pub(crate) judgements: Vec<Judgement>,
+}
+
+/// How one side played.
+#[derive(Debug, PartialEq, Serialize)]
+pub(crate) struct SideSummary {
+    /// In per cent, or `None` if the side never had a choice.
+    pub(crate) accuracy: Option<f64>,
+    inaccuracies: usize,
+    mistakes: usize,
+    blunders: usize,
+}
+
+/// What is said of the game as a whole.
+#[derive(Serialize)]
+pub(crate) struct Summary {
+    pub(crate) opening: Option<String>,
+    /// Counted from 1.
+    pub(crate) losing_ply: Option<usize>,
+    pub(crate) black: SideSummary,
+    pub(crate) white: SideSummary,
+}
+
+/// Which moves are given their evaluation in a comment.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Comments {
+    EveryMove,
+    FaultsOnly,
+}
+
+impl Review {
+    /// Judges every move, under `limits` for each or else a fixed number of nodes for them all.
+    pub(crate) fn new(engine: &mut Engine, record: Record, limits: Option<&Limits>) -> Self {
+        let played = |question: Question| Some((question.game, question.played?));
+        let moves: Vec<_> = question::from_record(&record).filter_map(played).collect();
+        let shared = Limits::nodes(GAME_NODES / moves.len().max(SHORT_GAME) as u64);
+        let limits = limits.unwrap_or(&shared);
+        engine.new_game();
+        // From the last move back, so that the hash table tells each search what lay ahead.
+        let judge = |(game, played): &(_, _)| Judgement::new(engine, game, *played, limits);
+        let mut judgements: Vec<_> = moves.iter().rev().map(judge).collect();
+        judgements.reverse();
+        Self { record, judgements }
+    }
+
+    pub(crate) fn summary(&self) -> Summary {
+        Summary {
+            opening: self.opening(),
+            losing_ply: self.losing_move().map(|index| index + 1),
+            black: self.side(Color::Black),
+            white: self.side(Color::White),
+        }
+    }
+
+    fn moves_of(&self, side: Color) -> impl DoubleEndedIterator<Item = (usize, &Judgement)> {
+        self.judgements.iter().enumerate().filter(move |(_, mv)| mv.position.turn() == side)
+    }
+
+    /// A move is 100% accurate if it gives nothing away, and 0% from half a point.
+    fn side(&self, side: Color) -> SideSummary {
+        let judged = self.moves_of(side).map(|(_, judgement)| judgement);
+        let choices: Vec<_> = judged.filter(|mv| mv.verdict() != Verdict::Forced).collect();
+        let count = |verdict| choices.iter().filter(|mv| mv.verdict() == verdict).count();
+        let thousandths = |mv: &&Judgement| f64::from(1000 - 2 * mv.loss().min(500));
+        let mean = choices.iter().map(thousandths).sum::<f64>() / choices.len() as f64;
+        SideSummary {
+            accuracy: (!choices.is_empty()).then(|| mean.round() / 10.0),
+            inaccuracies: count(Verdict::Inaccuracy),
+            mistakes: count(Verdict::Mistake),
+            blunders: count(Verdict::Blunder),
+        }
+    }
+
+    /// The loser's worst fault from the last position that it was holding.
+    ///
+    /// There is none in a game that was drawn, or given up while it could still be held.
+    fn losing_move(&self) -> Option<usize> {
+        let last = self.judgements.last()?;
+        let loser = match expectation(last.score) {
+            ..LOST => last.position.turn(),
+            share if share > 1000 - LOST => !last.position.turn(),
+            _ => return None,
+        };
+        match (self.record.result(), loser) {
+            (GameResult::BlackWins, Color::White) | (GameResult::WhiteWins, Color::Black) => {}
+            (GameResult::Unknown, _) => {}
+            _ => return None,
+        }
+        let holding = self.moves_of(loser).rfind(|(_, mv)| expectation(mv.best_score) >= HOLDING);
+        let since = holding.map_or(0, |(index, _)| index);
+        let faults = self.moves_of(loser).filter(|(_, mv)| mv.verdict().fault().is_some());
+        faults.filter(|&(index, _)| index >= since).max_by_key(|(_, mv)| mv.loss()).map(|mv| mv.0)
+    }
+
+    /// The longest ballot that the game's first positions reach, in whatever order of moves.
+    fn opening(&self) -> Option<String> {
+        static NAMES: Lazy<HashMap<Position, String>> = Lazy::new(|| {
+            let decks = [
+                (Deck::TwoMove, "Two-move"),
+                (Deck::ThreeMoveAll, "Three-move"),
+                (Deck::ElevenMan, "Eleven-man"),
+            ];
+            let named = decks.into_iter().flat_map(|(deck, kind)| {
+                deck.ballots().into_iter().map(move |ballot| {
+                    (*ballot.position(), format!("{kind} ballot {}", ballots::name(&ballot)))
+                })
+            });
+            named.collect()
+        });
+        self.record.positions().take(4).filter_map(|position| NAMES.get(&position)).last().cloned()
+    }
+
+    /// The record with marks, comments and better lines added. Nothing of its author's is changed.
+    pub(crate) fn annotated(&self, comments: Comments) -> Record {
+        let summary = self.summary();
+        let mut record = self.record.clone();
+        let percent = |side: SideSummary| side.accuracy.map(|accuracy| format!("{accuracy:.1}"));
+        for (name, value) in [("Opening", summary.opening), ("Annotator", Some("Whilter".into()))] {
+            if let (None | Some("" | "?"), Some(value)) = (record.tag(name), value) {
+                record.set_tag(name, value);
+            }
+        }
+        for (name, side) in [("BlackAccuracy", summary.black), ("WhiteAccuracy", summary.white)] {
+            percent(side).into_iter().for_each(|value| record.set_tag(name, value));
+        }
+
+        let mut authors = std::mem::take(&mut record.main.items).into_iter().peekable();
+        let mut judgements = self.judgements.iter().zip(1..);
+        while let Some(item) = authors.next() {
+            let judged = matches!(item, Item::Move(_)).then(|| judgements.next()).flatten();
+            let items = &mut record.main.items;
+            items.push(item);
+            let Some((judgement, ply)) = judged else { continue };
+            let ours = judgement.verdict().fault().map(|(mark, _)| Item::Mark(mark.to_owned()));
+            let theirs = authors.next_if(|item| matches!(item, Item::Mark(_) | Item::Glyph(_)));
+            items.extend(theirs.or(ours));
+            // Ours come first: CheckerBoard shows only the last note on a move.
+            items.extend(notes(judgement, summary.losing_ply == Some(ply), comments));
+        }
+        record
+    }
+}
+
+/// The notes have no brackets in their text, which CheckerBoard would misread.
+fn notes(judgement: &Judgement, is_losing: bool, comments: Comments) -> Vec<Item> {
+    let Judgement { position, best_line, best_score, .. } = judgement;
+    let after = evaluation(judgement.score, position.turn());
+    let Some((_, fault)) = judgement.verdict().fault() else {
+        return Vec::from_iter((comments == Comments::EveryMove).then_some(Item::Comment(after)));
+    };
+    let name = if is_losing { "The losing move" } else { fault };
+    let moves = best_line.iter().take(VARIATION_PLIES).copied().map(Item::Move);
+    let items = moves.chain([Item::Comment(evaluation(*best_score, position.turn()))]).collect();
+    let better = Line { start: *position, items };
+    vec![Item::Comment(format!("{name}: {after}")), Item::Variation(better)]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{engine::Source, notation::pdn::Reader, score::Score};
+
+    /// A review of `pdn` in which each move has the given best and actual score.
+    fn review(pdn: &str, scores: &[(i32, i32)]) -> Review {
+        let record = Reader::new(pdn.as_bytes()).next().unwrap().unwrap();
+        let judge = |((position, played), &(best, actual)): ((Position, _), _)| Judgement {
+            position,
+            played,
+            score: Score(actual),
+            best_line: vec![position.legal_moves()[0]],
+            best_score: Score(best),
+            source: Source::Search,
+        };
+        let judgements = record.positions().zip(record.moves()).zip(scores).map(judge).collect();
+        Review { record, judgements }
+    }
+
+    const TWO_BLUNDERS_EACH: [(i32, i32); 4] = [(0, -900), (900, 0), (0, -900), (900, 900)];
+
+    #[test]
+    fn the_losing_move_is_the_one_never_made_good() {
+        let losing = |result| {
+            review(&format!("11-15 23-19 8-11 22-17 {result}"), &TWO_BLUNDERS_EACH).losing_move()
+        };
+        assert_eq!(["0-1", "*", "1-1", "1-0"].map(losing), [Some(2), Some(2), None, None]);
+        assert_eq!(review("11-15 23-19 0-1", &[(0, -900), (900, 0)]).losing_move(), None);
+    }
+
+    #[test]
+    fn accuracy_leaves_out_forced_moves() {
+        let review = review("11-15 22-18 15x22", &[(0, -900), (0, 0), (0, 0)]);
+        let (black, white) = (review.side(Color::Black), review.side(Color::White));
+        assert_eq!((black.accuracy, black.blunders, white.accuracy), (Some(0.0), 1, Some(100.0)));
+    }
+
+    #[test]
+    fn the_authors_notes_stay_beside_ours() {
+        let review = review("11-15! {mine} 23-19 (22-18) 8-11 22-17", &TWO_BLUNDERS_EACH);
+        let record = review.annotated(Comments::FaultsOnly);
+        let text = record.to_string().replace('\n', " ");
+        assert!(text.contains("1. 11-15! {A blunder: White +9.00} (1. "), "{text}");
+        assert!(text.contains("{mine} 1... 23-19??") && text.contains("(1... 22-18)"), "{text}");
+        assert!(text.contains("8-11?? {The losing move: White +9.00}"), "{text}");
+        assert_eq!(record.tag("Opening"), Some("Three-move ballot 11-15 23-19 8-11"));
+    }
+}

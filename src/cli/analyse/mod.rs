@@ -1,0 +1,195 @@
+//! `whilter analyse`.
+
+mod csv;
+mod output;
+mod table;
+
+use std::{
+    io::Read,
+    iter,
+    path::{Path, PathBuf},
+    process::ExitCode,
+    time::{Duration, Instant},
+};
+
+use super::{
+    batch::BatchArgs,
+    common::usage,
+    files::{Found, Input, Tally, read_each, write_output},
+};
+use crate::{
+    analysis::{
+        batch::in_order,
+        place::{Failure, Place, placed_games},
+        question::{self, Question},
+        suite::Expected,
+    },
+    engine::{Engine, Limits, Report},
+    notation::{Text, pdn::Reader, resembles_position},
+};
+use output::Format;
+
+const DEFAULT_TIME: Duration = Duration::from_secs(1);
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// A FEN, a list of moves, files of either or of PDN, or - for stdin [default: the start]
+    #[arg(value_name = "POSITION|FILE")]
+    input: Vec<PathBuf>,
+    /// Lines to give for each position
+    #[arg(long, value_name = "K")]
+    multipv: Option<usize>,
+    /// Check each position against its expected move or value, and count those solved
+    #[arg(long)]
+    suite: bool,
+    /// Print one JSON object for each position
+    #[arg(long)]
+    json: bool,
+    /// Print a CSV row for each line found
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
+    /// Write to this file instead of stdout
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    batch: BatchArgs,
+}
+
+/// A question and, in a suite, what its answer should be.
+type Task = (Question, Option<Expected>);
+
+struct Answer {
+    place: Place,
+    question: Question,
+    report: Report,
+    attempt: Option<Attempt>,
+}
+
+/// How a problem of a suite went.
+struct Attempt {
+    expected: Expected,
+    solved_after: Option<Duration>,
+}
+
+pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let (inputs, tasks) = tasks(&args)?;
+    let limits = args.batch.limits().unwrap_or(Limits::move_time(DEFAULT_TIME));
+    let mut workers = Vec::new();
+    for mut engine in args.batch.engines(if inputs.is_empty() { 1 } else { usize::MAX })? {
+        if let Some(lines) = args.multipv {
+            engine.set_option("MultiPV", &lines.to_string()).map_err(usage)?;
+        }
+        let limits = limits.clone();
+        workers.push(move |found: Result<_, Failure>| {
+            found.map(|(place, task)| answer(&mut engine, &limits, place, task))
+        });
+    }
+    let format = match (args.json, args.csv) {
+        (true, _) => Format::Json,
+        (_, true) => Format::Csv,
+        _ => Format::Table,
+    };
+
+    write_output(args.output.as_deref(), &inputs, |out| {
+        let (start, mut tally, mut solved) = (Instant::now(), Tally::default(), 0);
+        format.write_start(out, args.suite)?;
+        for outcome in in_order(tasks, workers)? {
+            match outcome {
+                Ok(answer) => {
+                    format.write_answer(out, &answer)?;
+                    tally.done += 1;
+                    solved += u64::from(answer.attempt.is_some_and(|a| a.solved_after.is_some()));
+                }
+                Err(failure) => {
+                    tally.fail(&failure, args.json.then_some(out))?;
+                    if args.csv {
+                        csv::write_failure(out, &failure, args.suite)?;
+                    }
+                }
+            }
+            out.flush()?;
+        }
+        tally.require_results(args.output.as_deref())?;
+        if args.suite {
+            format.write_suite_score(out, solved, tally.done, start.elapsed())?;
+        }
+        Ok(tally.status())
+    })
+}
+
+fn answer(
+    engine: &mut Engine,
+    limits: &Limits,
+    place: Place,
+    (question, expected): Task,
+) -> Answer {
+    // No answer may depend on which positions its engine happened to get before.
+    engine.new_game();
+    let Some(expected) = expected else {
+        return Answer {
+            place,
+            report: engine.search(&question.game, limits),
+            question,
+            attempt: None,
+        };
+    };
+    let (report, solved_after) = expected.attempt(engine, &question.game, limits);
+    Answer { place, question, report, attempt: Some(Attempt { expected, solved_after }) }
+}
+
+/// The files to read, which are none if the arguments are a position, and the tasks in them.
+fn tasks(args: &Args) -> anyhow::Result<(Vec<Input>, Found<Task>)> {
+    let suite = args.suite;
+    let words: Vec<_> = args.input.iter().map(|word| word.to_string_lossy()).collect();
+    let typed = if words.is_empty() { "startpos".to_owned() } else { words.join(" ") };
+    let names_file = |path: &PathBuf| path.exists() || path == Path::new("-");
+    if args.input.iter().any(names_file) || !resembles_position(&typed) {
+        let inputs = Input::list(&args.input)?;
+        let tasks =
+            read_each(&inputs, "position", move |input, source| read_tasks(input, source, suite));
+        return Ok((inputs, tasks));
+    }
+    let task = Question::parse_argument(&typed).and_then(|question| task(question, suite));
+    let found = match task {
+        Ok(task) => Ok((Place::default(), task)),
+        Err(error) if args.json => Err(Failure { place: Place::line(1), error }),
+        Err(error) => anyhow::bail!(error),
+    };
+    Ok((Vec::new(), Box::new(iter::once(found))))
+}
+
+fn task(question: Question, suite: bool) -> Result<Task, String> {
+    let expected = suite.then(|| Expected::parse(&question)).transpose()?;
+    Ok((question, expected))
+}
+
+fn read_tasks(input: &Input, source: Box<dyn Read + Send>, suite: bool) -> Found<Task> {
+    let placed = |place, task| match task {
+        Ok(task) => Ok((place, task)),
+        Err(error) => Err(Failure { place, error }),
+    };
+    let mut text = Text::new(source);
+    if !input.is_named_pdn() && !question::looks_like_pdn(&mut text) {
+        return Box::new(question::from_lines(text).map(move |found| {
+            found.and_then(|(place, question)| placed(place, task(question, suite)))
+        }));
+    }
+    Box::new(placed_games(Reader::from_text(text)).flat_map(move |found| -> Found<Task> {
+        match found {
+            Err(failure) => Box::new(iter::once(Err(failure))),
+            Ok((place, record)) if suite => {
+                let problem = Expected::of_record(&record);
+                let task = problem.map(|(question, expected)| (question, Some(expected)));
+                Box::new(iter::once(placed(place, task)))
+            }
+            Ok((place, record)) => {
+                let mut ply = 0;
+                Box::new(question::from_record(&record).map(move |question| {
+                    let place = Place { ply: Some(ply), ..place.clone() };
+                    ply += u64::from(question.played.is_some());
+                    Ok((place, (question, None)))
+                }))
+            }
+        }
+    }))
+}

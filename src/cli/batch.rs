@@ -1,0 +1,42 @@
+//! The flags of the commands that search many positions.
+
+use std::{num::NonZero, thread, time::Duration};
+
+use super::{common::thread_count, engine_args::EngineArgs};
+use crate::engine::{Engine, Limits};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Search")]
+pub(super) struct BatchArgs {
+    /// Search each position to this depth, in plies
+    #[arg(long, value_name = "D")]
+    depth: Option<u32>,
+    /// Search this many nodes in each position
+    #[arg(long, value_name = "N")]
+    nodes: Option<u64>,
+    /// Search each position for this many milliseconds
+    #[arg(long, value_name = "MS")]
+    movetime: Option<u64>,
+    /// Positions or games to work on at once [default: as many as there are cores for]
+    #[arg(short, long, value_name = "N", value_parser = thread_count())]
+    jobs: Option<usize>,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+impl BatchArgs {
+    /// The limits that were asked for, if any were.
+    pub(super) fn limits(&self) -> Option<Limits> {
+        let move_time = self.movetime.map(Duration::from_millis);
+        let limits =
+            Limits { depth: self.depth, nodes: self.nodes, move_time, ..Limits::default() };
+        limits.is_bounded().then_some(limits)
+    }
+
+    /// An engine for each job, of which there need be no more than `most`.
+    pub(super) fn engines(&self, most: usize) -> anyhow::Result<Vec<Engine>> {
+        let cores = thread::available_parallelism().map_or(1, NonZero::get);
+        let jobs = self.jobs.unwrap_or(cores / self.engine.threads.unwrap_or(1).max(1));
+        (0..jobs.clamp(1, most)).map(|_| self.engine.engine()).collect()
+    }
+}

@@ -1,0 +1,162 @@
+//! `whilter analyse` and `whilter diagram`.
+
+use std::{
+    fs,
+    io::{BufRead, BufReader, Write},
+    process::{Command, Stdio},
+    sync::mpsc,
+    thread,
+    time::Duration,
+};
+
+use serde_json::{Value, json};
+
+use crate::{json_lines, whilter};
+
+/// Black wins at once with 30-25.
+const WIN_IN_ONE: &str = "B:WK29:BK22,K30";
+
+fn analyse(args: &[&str], stdin: &str, status: i32) -> String {
+    let run = whilter().arg("analyse").args(args).write_stdin(stdin).assert().code(status);
+    String::from_utf8(run.get_output().stdout.clone()).unwrap()
+}
+
+fn answers(args: &[&str], stdin: &str, status: i32) -> Vec<Value> {
+    json_lines(analyse(&[args, &["--json"]].concat(), stdin, status).as_bytes())
+}
+
+#[test]
+fn people_get_a_diagram_and_a_table() {
+    let text = analyse(&[WIN_IN_ONE, "--depth=6"], "", 0);
+    assert!(
+        text.contains("Black to move") && text.contains("30-25      Black wins in 1"),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_position_may_be_typed_as_moves() {
+    let answer = &answers(&["11-15", "22-18", "--depth=4"], "", 0)[0];
+    assert_eq!(answer["best"], "15x22");
+    let answer = &answers(&["--depth=4", "--multipv=3"], "", 0)[0];
+    assert_eq!(answer["lines"].as_array().unwrap().len(), 3);
+    assert_eq!(answer["lines"][0]["move"], answer["best"]);
+    assert_eq!(answers(&["B:W5:B5"], "", 1)[0]["error"], "square 5 is used twice");
+    whilter().args(["analyse", "--multipv=0"]).assert().code(2);
+}
+
+#[test]
+fn a_bad_line_keeps_its_place_among_the_answers() {
+    let file =
+        format!("\u{FEFF}Endings\r\n\r\n# one\r\n{WIN_IN_ONE} easy\r\nB:W33:B1\r\nB:W32:B28\r\n");
+    let answers = answers(&["-", "--depth=6"], &file, 1);
+    assert_eq!((&answers[0]["best"], &answers[0]["note"]), (&json!("30-25"), &json!("easy")));
+    assert_eq!(
+        answers[1],
+        json!({ "file": "stdin", "line": 5, "error": "square 33 is outside 1-32" })
+    );
+    assert_eq!((&answers[2]["best"], &answers[2]["score"]), (&Value::Null, &json!({ "mate": 0 })));
+}
+
+#[test]
+fn answers_depend_neither_on_jobs_nor_on_what_came_before() {
+    let moves = ["11-15", "23-19", "8-11", "22-17", "4-8", "17-13", "15-18", "24-20"];
+    let mut lines: Vec<_> = (1..=moves.len()).map(|plies| moves[..plies].join(" ")).collect();
+    let forwards = lines.join("\n");
+    lines.reverse();
+    for limit in ["--depth=9", "--nodes=5000"] {
+        let mut backwards = answers(&["-", limit, "--jobs=3"], &lines.join("\n"), 0);
+        backwards.reverse();
+        assert_eq!(answers(&["-", limit, "--jobs=1"], &forwards, 0), backwards);
+    }
+}
+
+#[test]
+fn every_position_of_a_game_is_analysed() {
+    let answers =
+        answers(&["-", "--depth=2"], "[Event \"a\"]\n11-15 22-18\n[Event \"b\"]\n9-12", 1);
+    let seen: Vec<_> =
+        answers.iter().map(|a| json!([a["game"], a["ply"], a["played"], a["line"]])).collect();
+    let wanted = json!([
+        [1, 0, "11-15", null],
+        [1, 1, "22-18", null],
+        [1, 2, null, null],
+        [2, null, null, 4]
+    ]);
+    assert_eq!(json!(seen), wanted);
+}
+
+fn spawn(args: &[&str]) -> std::process::Child {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_whilter"));
+    command.env("WHILTER_TABLEBASES", env!("CARGO_TARGET_TMPDIR")).args(args);
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap()
+}
+
+#[test]
+fn a_co_process_answers_each_line_before_the_next_is_sent() {
+    let mut child = spawn(&["analyse", "-", "--json", "--depth=4", "--jobs=2"]);
+    let (mut stdin, stdout) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
+    let (send, replies) = mpsc::channel();
+    thread::spawn(move || {
+        BufReader::new(stdout).lines().try_for_each(|line| send.send(line.unwrap()))
+    });
+    for (line, reply) in
+        [("nonsense", "not a FEN"), (WIN_IN_ONE, "30-25"), ("11-15 22-18", "15x22")]
+    {
+        stdin.write_all(format!("{line}\n").as_bytes()).unwrap();
+        assert!(replies.recv_timeout(Duration::from_secs(30)).unwrap().contains(reply));
+    }
+    drop(stdin);
+    assert_eq!(child.wait().unwrap().code(), Some(1));
+}
+
+#[test]
+fn a_killed_run_leaves_the_old_output() {
+    let folder = tempfile::tempdir().unwrap();
+    let output = folder.path().join("out");
+    fs::write(&output, "old").unwrap();
+    let mut child = spawn(&["analyse", "-", "--depth=1", "-o", output.to_str().unwrap()]);
+    // More than a pipe and the queue of tasks hold, so that answers have been written.
+    child.stdin.as_mut().unwrap().write_all("B:W32:B1\n".repeat(20_000).as_bytes()).unwrap();
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert_eq!(fs::read_to_string(&output).unwrap(), "old");
+}
+
+#[test]
+fn csv_keeps_its_columns_and_runs_no_formula() {
+    let csv =
+        analyse(&["-", "--csv", "--depth=4"], &format!("{WIN_IN_ONE} =1+\"1\"\nB:W33:B1\n"), 1);
+    let rows: Vec<_> = csv.lines().collect();
+    assert!(rows[1].starts_with(&format!("\"{WIN_IN_ONE}\",1,30-25,,1,")), "{csv}");
+    assert!(rows[1].contains(",\"'=1+\"\"1\"\"\","), "{csv}");
+    let columns = |row: &&str| row.split('"').step_by(2).collect::<String>().split(',').count();
+    assert_eq!(rows.iter().map(columns).collect::<Vec<_>>(), [16; 3]);
+}
+
+#[test]
+fn a_suite_counts_the_problems_solved() {
+    let solved =
+        |answers: Vec<Value>| json!(answers.iter().map(|a| &a["solved"]).collect::<Vec<_>>());
+    let notes = ["bm 30-25", "am 30-25", "win", "draw", "by nobody"];
+    let file = notes.map(|note| format!("{WIN_IN_ONE} {note}\n")).concat();
+    assert_eq!(
+        solved(answers(&["-", "--suite", "--depth=6"], &file, 1)),
+        json!([true, false, true, false, null, 2])
+    );
+    let pdn = ["1-0", "0-1", "30-25 *"]
+        .map(|end| format!("[Event \"x\"]\n[FEN \"{WIN_IN_ONE}\"] {end}\n"))
+        .concat();
+    assert_eq!(
+        solved(answers(&["-", "--suite", "--depth=6"], &pdn, 0)),
+        json!([true, false, true, 2])
+    );
+    assert!(analyse(&["-", "--suite", "--depth=6"], &pdn, 0).contains("solved 2 of 3 in "));
+}
+
+#[test]
+fn a_diagram_shows_the_position_after_the_moves() {
+    let run = whilter().args(["diagram", "B:W32:B1", "1-5", "--caption", "<x>"]).assert().success();
+    let svg = String::from_utf8_lossy(&run.get_output().stdout);
+    assert!(svg.contains("<title>W:W32:B5</title>") && svg.contains("&lt;x&gt;"), "{svg}");
+}

@@ -1,0 +1,59 @@
+//! `whilter annotate`.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::{json_lines, whilter};
+
+/// Black's last man walks into a capture, with another move to spare.
+const THROWN_AWAY: &str =
+    "[Black \"</script><b>\"]\n[FEN \"B:W18:BK10\"]\n1. 10-14 {mine <!--} 18x9 0-1";
+
+fn annotate(args: &[&str], games: &str, status: i32) -> Vec<u8> {
+    let mut command = whilter();
+    command.args(["annotate", "-", "--depth=8"]).args(args).write_stdin(games);
+    command.assert().code(status).get_output().stdout.clone()
+}
+
+#[test]
+fn json_judges_each_move_and_names_the_losing_one() {
+    let games = json_lines(&annotate(&["--json"], &format!("9-12 *\n{THROWN_AWAY}"), 1));
+    assert_eq!(games[0]["line"], 1);
+    let (game, first) = (&games[1], &games[1]["moves"][0]);
+    assert_eq!((&game["game"], &game["losing_ply"]), (&json!(2), &json!(1)));
+    assert_eq!((&first["verdict"], &first["score"]), (&json!("blunder"), &json!({ "mate": -1 })));
+    assert_ne!(first["best"], first["move"]);
+    assert_eq!(game["moves"][1]["verdict"], "forced");
+    assert_eq!(game["white"]["accuracy"], json!(null));
+}
+
+#[test]
+fn annotated_pdn_keeps_the_authors_notes_and_reads_back() {
+    let pdn = String::from_utf8(annotate(&[], THROWN_AWAY, 0)).unwrap();
+    for part in ["1. 10-14?? {The losing move: White wins in 1}", "(1. ", "{mine <!--}"] {
+        assert!(pdn.contains(part), "{pdn}");
+    }
+    whilter().args(["pdn", "-"]).write_stdin(pdn.clone()).assert().success().stdout(pdn);
+}
+
+#[test]
+fn the_opening_is_named_and_jobs_change_nothing() {
+    let game = "1. 11-15 23-19 2. 8-11 22-17 3. 4-8 17-13 *\n".repeat(3);
+    let one = annotate(&["--json", "--jobs=1"], &game, 0);
+    assert_eq!(json_lines(&one)[0]["opening"], "Three-move ballot 11-15 23-19 8-11");
+    assert_eq!(annotate(&["--json", "--jobs=3"], &game, 0), one);
+}
+
+#[test]
+fn the_page_stands_alone_and_names_stay_text() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("report.html");
+    annotate(&["--html", path.to_str().unwrap()], THROWN_AWAY, 0);
+    let page = fs::read_to_string(path).unwrap();
+    assert!(page.contains(r"\u003c/script>\u003cb>") && page.contains(r"mine \u003c!--"));
+    assert_eq!(page.matches("</script>").count(), 2);
+    for reference in ["src=", "<link", "\nimport ", "url("] {
+        assert!(!page.contains(reference), "{reference}");
+    }
+}
