@@ -21,7 +21,7 @@ def main() -> None:
     with subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8"
     ) as whilter:
-        game = "B:WK32:BK1,K5 moves"
+        game = "B:WK32:BK19,K23 moves"
         for _ in range(20):
             answer = ask(whilter, game)
             if answer["best"] is None:

@@ -139,18 +139,18 @@ function drawGraph() {
 
 /** @param {Game} game */
 function players({ tags }) {
-  return `${tags.Black || "Black"} – ${tags.White || "White"}`;
+  const named = (/** @type {string} */ color) => (tags[color] ? `${tags[color]} (${color})` : color);
+  return `${named("Black")} – ${named("White")}`;
 }
 
 /**
  * @param {"Black" | "White"} color
- * @param {string | undefined} name
  * @param {Side} side
  */
-function sideRow(color, name, side) {
+function sideRow(color, side) {
   const accuracy = side.accuracy === null ? "–" : `${side.accuracy.toFixed(1)}%`;
   const cells = [accuracy, side.inaccuracies, side.mistakes, side.blunders];
-  const heading = element("th", "", name && name !== color ? `${name} (${color})` : color);
+  const heading = element("th", "", color);
   return element("tr", "", heading, ...cells.map((cell) => element("td", "", String(cell))));
 }
 
@@ -162,7 +162,7 @@ function showGame(game) {
   find("h1").textContent = players(game);
   const facts = [tags.Event, tags.Site, tags.Date, tags.Opening, tags.Result];
   find("#facts").textContent = facts.filter((fact) => fact && !/^[?*.]+$/.test(fact)).join(" · ");
-  find("#sides").replaceChildren(sideRow("Black", tags.Black, game.black), sideRow("White", tags.White, game.white));
+  find("#sides").replaceChildren(sideRow("Black", game.black), sideRow("White", game.white));
 
   /** @type {Step} */
   const start = { fen: game.line.start };
