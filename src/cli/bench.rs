@@ -25,7 +25,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let mut engine = args.engine.engine()?;
+    let mut engine = args.engine.engine_with(&[("TablebasePieces", "0")])?;
     engine.warm_up();
     let bar = progress_bar("bench", POSITIONS.lines().count() as u64);
     let (mut nodes, mut time) = (0, Duration::ZERO);

@@ -1,6 +1,6 @@
 //! `whilter train`.
 
-use std::{fs, path::PathBuf, process::ExitCode};
+use std::{fs, path::PathBuf, process::ExitCode, sync::Arc};
 
 use anyhow::Context;
 use clap::{ValueEnum, value_parser};
@@ -10,6 +10,7 @@ use super::common::{print, progress_bar, thread_count, thread_pool, warn};
 use crate::{
     engine::evaluation_named,
     nnue::{Evaluation, Network},
+    tablebase::Tablebases,
     train::{Fit, Gate, Samples, Schedule, SelfPlay, Tally},
 };
 
@@ -105,6 +106,7 @@ impl Args {
     fn generate(&self, from: &Evaluation) -> anyhow::Result<()> {
         let batch = SelfPlay {
             evaluation: from.clone(),
+            tablebases: Arc::new(Tablebases::open_default()?),
             positions: self.positions,
             nodes: self.nodes,
             seed: self.seed,

@@ -4,11 +4,12 @@ use std::{path::Path, sync::Arc, time::Duration};
 
 use super::{
     Engine,
-    options::{BUILT_IN, OptionError, OptionId, OptionSpec},
+    options::{BUILT_IN, OptionError, OptionId, OptionSpec, USUAL_FOLDER},
 };
 use crate::{
     nnue::{Evaluation, Network},
     search::Table,
+    tablebase::Tablebases,
 };
 
 impl Engine {
@@ -52,14 +53,53 @@ impl Engine {
                     Duration::from_millis(spec.read_number(value)? as u64);
             }
             OptionId::ShowWdl => self.show_chances = spec.read_switch(value)?,
+            OptionId::Seed => {
+                self.seed = spec.read_number(value)? as u64;
+                self.new_game();
+            }
+            OptionId::TablebasePath => {
+                let tablebases = match value {
+                    "" | "<empty>" | USUAL_FOLDER => Tablebases::open_default(),
+                    BUILT_IN => Ok(Tablebases::embedded()),
+                    folder => Tablebases::open(folder),
+                };
+                self.set_tablebases(Arc::new(tablebases.map_err(|error| spec.unavailable(error))?));
+            }
+            OptionId::TablebasePieces => {
+                self.limit_table_pieces(spec.read_number(value)? as u32);
+                self.settings.table.clear();
+            }
+            OptionId::Skill => {
+                self.skill = spec.read_number(value)?;
+                self.settings.table.clear();
+            }
             OptionId::EvalFile => {
                 self.set_evaluation(
                     evaluation_named(value).map_err(|error| spec.unavailable(error))?,
                 );
             }
-            OptionId::Solve => self.settings.solve = spec.read_switch(value)?,
+            OptionId::Solve => {
+                self.settings.solve = spec.read_switch(value)?;
+                self.settings.table.clear();
+            }
         }
         Ok(())
+    }
+
+    pub(crate) fn set_evaluation(&mut self, evaluation: Evaluation) {
+        self.settings.evaluation = evaluation;
+        self.settings.table.clear();
+    }
+
+    pub(crate) fn set_tablebases(&mut self, tablebases: Arc<Tablebases>) {
+        self.settings.tablebases = tablebases;
+        self.limit_table_pieces(self.most_table_pieces);
+        self.settings.table.clear();
+    }
+
+    pub(crate) fn limit_table_pieces(&mut self, most: u32) {
+        self.most_table_pieces = most;
+        self.settings.table_pieces = most.min(self.settings.tablebases.max_pieces());
     }
 }
 

@@ -12,9 +12,15 @@
 //! ```
 
 mod configure;
+mod endgame;
 mod options;
+mod skill;
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    hash::{BuildHasher, RandomState},
+    sync::Arc,
+    time::Duration,
+};
 
 pub(crate) use configure::evaluation_named;
 pub use options::OptionError;
@@ -24,7 +30,8 @@ pub use crate::search::{Clock, Control, Limits, Line, Report, Source};
 use crate::{
     nnue::{Evaluation, Network},
     rules::{Game, Move},
-    search::{Searcher, Settings, Tuning},
+    search::{Blur, Searcher, Settings, Tuning},
+    tablebase::{TableError, Tablebases},
 };
 
 /// Something that happens during a search.
@@ -42,6 +49,13 @@ pub struct Engine {
     searcher: Searcher,
     settings: Settings,
     show_chances: bool,
+    most_table_pieces: u32,
+    /// Why the default folder of tables could not be read, until a search has told of it.
+    folder_error: Option<TableError>,
+    skill: usize,
+    /// The `Seed` option, and the seed that it gave for this game.
+    seed: u64,
+    game_seed: u64,
     /// Whether the system has supplied the hash table's memory.
     warm: bool,
 }
@@ -49,15 +63,32 @@ pub struct Engine {
 impl Engine {
     /// An engine with the default options. It fails only if there is no memory for its table.
     pub fn new() -> Result<Self, OptionError> {
+        let (tablebases, folder_error) = match Tablebases::open_default() {
+            Ok(tablebases) => (tablebases, None),
+            Err(error) => (Tablebases::embedded(), Some(error)),
+        };
         let settings = Settings {
             table: Arc::new(configure::map_table(options::DEFAULT_HASH)?),
             evaluation: Evaluation::Network(Network::built_in()),
+            table_pieces: tablebases.max_pieces(),
+            tablebases: Arc::new(tablebases),
+            blur: Blur::default(),
             lines: 1,
             move_overhead: Duration::from_millis(options::DEFAULT_MOVE_OVERHEAD as u64),
             solve: false,
             tuning: Tuning::default(),
         };
-        Ok(Self { searcher: Searcher::new(), settings, show_chances: false, warm: false })
+        Ok(Self {
+            searcher: Searcher::new(),
+            settings,
+            show_chances: false,
+            most_table_pieces: options::ALL_PIECES as u32,
+            folder_error,
+            skill: skill::FULL_SKILL,
+            seed: 0,
+            game_seed: fresh_seed(),
+            warm: false,
+        })
     }
 
     /// Forgets all that earlier searches found, in a time that does not depend on `Hash`.
@@ -66,6 +97,7 @@ impl Engine {
     pub fn new_game(&mut self) {
         self.settings.table.clear();
         self.searcher.forget();
+        self.game_seed = if self.seed == 0 { fresh_seed() } else { self.seed };
     }
 
     /// Does now the one-time work that would otherwise slow the first search.
@@ -113,38 +145,45 @@ impl Engine {
         control: &Control,
         mut listener: Option<&mut dyn FnMut(Event<'_>)>,
     ) -> Report {
-        let candidates = candidates(game, limits);
+        let mut candidates = candidates(game, limits);
         if candidates.is_empty() {
             return Report::default();
         }
-        let table = &self.settings.table;
+        let weakened = (self.skill < skill::FULL_SKILL)
+            .then(|| skill::handicap(self.skill, self.game_seed, &self.settings, limits));
+        let (settings, limits) =
+            weakened.as_ref().map_or((&self.settings, limits), |(s, l)| (s, l));
+
         let mut announced = (Vec::new(), 0);
         let mut announce = |report: &Report| {
-            if let Some(listener) = &mut listener
-                && (&report.lines, report.nodes) != (&announced.0, announced.1)
+            let Some(listener) = &mut listener else { return };
+            for error in
+                self.folder_error.take().into_iter().chain(settings.tablebases.take_errors())
             {
+                listener(Event::Warning(&error.to_string()));
+            }
+            if (&report.lines, report.nodes) != (&announced.0, announced.1) {
                 announced = (report.lines.clone(), report.nodes);
-                listener(Event::Progress(&Report {
-                    hash_full: table.thousandths_full(),
-                    ..report.clone()
-                }));
+                let hash_full = settings.table.thousandths_full();
+                listener(Event::Progress(&Report { hash_full, ..report.clone() }));
             }
         };
         let report =
-            self.searcher.search(&self.settings, game, candidates, limits, control, &mut announce);
+            endgame::consult(settings, game, limits, &mut candidates).unwrap_or_else(|| {
+                self.searcher.search(settings, game, candidates, limits, control, &mut announce)
+            });
         announce(&report);
-        Report { hash_full: table.thousandths_full(), ..report }
+        report
     }
 
     /// Whether front ends should add winning chances to each score.
     pub(crate) fn shows_chances(&self) -> bool {
         self.show_chances
     }
+}
 
-    pub(crate) fn set_evaluation(&mut self, evaluation: Evaluation) {
-        self.settings.evaluation = evaluation;
-        self.settings.table.clear();
-    }
+fn fresh_seed() -> u64 {
+    RandomState::new().hash_one(())
 }
 
 /// The legal moves that `limits` allows.

@@ -1,11 +1,17 @@
 //! The list of options, and reading their values.
 
+use super::skill::FULL_SKILL;
 use crate::notation::excerpt;
 
 pub(super) const DEFAULT_HASH: usize = 64;
 pub(super) const DEFAULT_MOVE_OVERHEAD: usize = 10;
 /// The value of a file option that means the data inside the program.
 pub(super) const BUILT_IN: &str = "<built-in>";
+
+/// The value of `TablebasePath` that means the user's data folder.
+pub(super) const USUAL_FOLDER: &str = "<default>";
+/// The value of `TablebasePieces` that no table can exceed.
+pub(super) const ALL_PIECES: usize = 24;
 
 /// The values that an option takes, with its default.
 #[derive(Clone, Copy, Debug)]
@@ -25,8 +31,12 @@ pub(super) enum OptionId {
     Ponder,
     MoveOverhead,
     ShowWdl,
+    Seed,
+    TablebasePath,
+    TablebasePieces,
     EvalFile,
     Solve,
+    Skill,
 }
 
 /// One option of the engine.
@@ -64,8 +74,12 @@ pub(crate) const OPTIONS: &[OptionSpec] = &[
     switch(OptionId::Ponder, "Ponder"),
     number(OptionId::MoveOverhead, "MoveOverhead", DEFAULT_MOVE_OVERHEAD, 0, 60_000),
     switch(OptionId::ShowWdl, "UCI_ShowWDL"),
+    number(OptionId::Seed, "Seed", 0, 0, i32::MAX as usize),
+    text(OptionId::TablebasePath, "TablebasePath", USUAL_FOLDER),
+    number(OptionId::TablebasePieces, "TablebasePieces", ALL_PIECES, 0, ALL_PIECES),
     text(OptionId::EvalFile, "EvalFile", BUILT_IN),
     switch(OptionId::Solve, "Solve"),
+    number(OptionId::Skill, "Skill", FULL_SKILL, 0, FULL_SKILL),
 ];
 
 /// Why an option was not set. The engine is as it was before.

@@ -4,6 +4,7 @@
 //! one position, and [`quiescence`] plays out the captures at the horizon.
 
 mod control;
+mod endgame;
 mod history;
 mod limits;
 mod node;
@@ -25,7 +26,7 @@ pub use report::{Line, Report, Source};
 pub(crate) use table::Table;
 pub(crate) use threads::Searcher;
 pub(crate) use tuning::Tuning;
-pub(crate) use worker::Settings;
+pub(crate) use worker::{Blur, Settings};
 
 /// The deepest iteration.
 pub(crate) const MAX_DEPTH: u32 = 100;

@@ -99,6 +99,9 @@ impl<K: Kernel> Worker<'_, K> {
         if jumpers.is_empty() && !position.has_step() {
             return Score::loss_in(ply);
         }
+        if let Some(score) = self.table_score(position, (node.alpha, node.beta), ply, false) {
+            return score;
+        }
 
         // The table's bucket is on its way from memory while the network runs. With a capture
         // pending there is nothing to evaluate, and nothing is pruned.

@@ -63,6 +63,9 @@ impl<K: Kernel> Worker<'_, K> {
             return best;
         }
 
+        if let Some(score) = self.table_score(position, (alpha, beta), ply, true) {
+            return score;
+        }
         let eval = self.evaluate(position, ply);
         if steps == Steps::Spent {
             return eval;

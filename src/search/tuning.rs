@@ -74,3 +74,11 @@ tunables! {
     /// At the horizon, how far below alpha a side still looks for a shot.
     shot_margin = 200 in 0..=500;
 }
+
+impl Tuning {
+    /// The same, but with only captures played out at the horizon.
+    pub(crate) fn without_horizon_tactics(self) -> Self {
+        const NEVER: i32 = -100_000;
+        Self { threat_margin: NEVER, shot_margin: NEVER, ..self }
+    }
+}

@@ -17,6 +17,7 @@ use crate::{
     nnue::{Evaluation, Evaluator, Kernel},
     rules::{Game, Move, Position, QUIET_PLY_LIMIT},
     score::Score,
+    tablebase::Tablebases,
 };
 
 /// What outlasts a search: the engine's options, in the form that the search uses.
@@ -24,11 +25,32 @@ use crate::{
 pub(crate) struct Settings {
     pub(crate) table: Arc<Table>,
     pub(crate) evaluation: Evaluation,
+    pub(crate) tablebases: Arc<Tablebases>,
+    /// The most pieces to probe for; never more than the tables have.
+    pub(crate) table_pieces: u32,
+    pub(crate) blur: Blur,
     pub(crate) lines: usize,
     pub(crate) move_overhead: Duration,
     /// Prune less where material has been given up.
     pub(crate) solve: bool,
     pub(crate) tuning: Tuning,
+}
+
+/// An error in the evaluation that is fixed for each position, for playing below full strength.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Blur {
+    /// The largest error, in hundredths of a man.
+    pub(crate) amount: i32,
+    pub(crate) seed: u64,
+}
+
+impl Blur {
+    #[cold]
+    fn apply(self, score: Score, position: &Position) -> Score {
+        let mixed = (position.key() ^ self.seed).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        let error = i32::from((mixed >> 56) as i8) * self.amount / 128;
+        (score + error).clamp(-Score::MAX_ESTIMATE, Score::MAX_ESTIMATE)
+    }
 }
 
 /// One search, as all of its threads see it.
@@ -82,6 +104,9 @@ pub(super) struct Worker<'a, K> {
     pub(super) tuning: Tuning,
     pub(super) reductions: Reductions,
     evaluator: &'a mut Evaluator,
+    blur: Blur,
+    pub(super) table_pieces: u32,
+    unshared_table_hits: u64,
     pub(super) nodes: u64,
     nodes_shared: u64,
     next_check: u64,
@@ -107,6 +132,9 @@ impl<'a, K: Kernel> Worker<'a, K> {
             tuning: settings.tuning,
             reductions: Reductions::new(),
             evaluator: &mut memory.evaluator,
+            blur: settings.blur,
+            table_pieces: settings.table_pieces,
+            unshared_table_hits: 0,
             nodes: 0,
             nodes_shared: 0,
             next_check: 0,
@@ -128,9 +156,19 @@ impl<'a, K: Kernel> Worker<'a, K> {
     #[inline(always)]
     pub(super) fn evaluate(&mut self, position: &Position, ply: usize) -> Score {
         const FADE_PLIES: i32 = 128;
-        let score = self.evaluator.evaluate(self.kernel, position);
+        let mut score = self.evaluator.evaluate(self.kernel, position);
+        if self.blur.amount != 0 {
+            score = self.blur.apply(score, position);
+        }
         let quiet_plies = self.path.quiet_plies(ply).min(QUIET_PLY_LIMIT) as i32;
         Score(score.0 * (FADE_PLIES - quiet_plies) / FADE_PLIES)
+    }
+
+    /// A probe may have had to wait for the disk, so it brings the next look at the clock nearer.
+    #[inline(always)]
+    pub(super) fn count_table_hit(&mut self) {
+        self.unshared_table_hits += 1;
+        self.next_check = self.next_check.saturating_sub(CHECK_INTERVAL / 32);
     }
 
     #[inline(always)]
@@ -156,6 +194,10 @@ impl<'a, K: Kernel> Worker<'a, K> {
 
     /// Adds this thread's new counts to the totals, and gives the nodes of all threads.
     pub(super) fn share_counts(&mut self) -> u64 {
+        self.job
+            .totals
+            .table_hits
+            .fetch_add(std::mem::take(&mut self.unshared_table_hits), Relaxed);
         let new_nodes = self.nodes - std::mem::replace(&mut self.nodes_shared, self.nodes);
         self.job.totals.nodes.fetch_add(new_nodes, Relaxed) + new_nodes
     }

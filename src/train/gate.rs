@@ -1,5 +1,7 @@
 //! The match that a new network must win to replace the old one.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
 use super::{openings::opening, random, small_engine};
@@ -7,6 +9,7 @@ use crate::{
     engine::{Engine, Limits, OptionError},
     nnue::Evaluation,
     rules::{Color, Game, Outcome},
+    tablebase::Tablebases,
 };
 
 /// Pairs of games from random unbalanced starts. All networks cost the same time for a node, so
@@ -38,7 +41,10 @@ impl Tally {
 impl Gate {
     /// Plays the match on the current rayon pool.
     pub(crate) fn run(&self, on_pair: impl Fn() + Sync) -> Result<Tally, OptionError> {
-        let engines = || Ok([small_engine(&self.candidate)?, small_engine(&self.champion)?]);
+        let tables = Arc::new(Tablebases::embedded());
+        let engines = || {
+            Ok([small_engine(&self.candidate, &tables)?, small_engine(&self.champion, &tables)?])
+        };
         let pairs = (0..self.pairs).into_par_iter().map_init(engines, |engines, pair| {
             let engines = engines.as_mut().map_err(|error: &mut OptionError| error.clone())?;
             engines[1].new_game();

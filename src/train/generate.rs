@@ -1,6 +1,6 @@
 //! Self-play: games from random starts, stored as files of labelled positions.
 
-use std::{fs, path::Path};
+use std::{fs, path::Path, sync::Arc};
 
 use anyhow::Context;
 use rand::RngExt;
@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::{
     Random,
-    label::{Ply, Value, label},
+    label::{Opinion, Ply, Value, label},
     openings::opening,
     random,
     sample::{self, Sample},
@@ -17,19 +17,23 @@ use super::{
 use crate::{
     engine::{Engine, Limits},
     nnue::Evaluation,
-    rules::{Game, Outcome},
+    rules::{Game, Move, Outcome},
+    tablebase::Tablebases,
 };
 
 /// The positions in a file: the most work that a kill loses on each thread.
 const FILE_POSITIONS: u64 = 50_000;
 /// Kings that have shuffled this long are taken to draw.
 const SHUFFLING_PLIES: usize = 36;
+/// Most games stop after this many plies inside the tables.
+const TABLE_PLIES: usize = 12;
 /// Most games stop once a side leads by this much. The rest teach how to finish.
 const DECIDED: Value = Value(0.88);
 
 /// A batch of self-play. The same batch always gives the same files.
 pub(crate) struct SelfPlay {
     pub(crate) evaluation: Evaluation,
+    pub(crate) tablebases: Arc<Tablebases>,
     pub(crate) positions: u64,
     pub(crate) nodes: u64,
     pub(crate) seed: u64,
@@ -49,7 +53,13 @@ impl SelfPlay {
     ) -> anyhow::Result<()> {
         fs::create_dir_all(folder).with_context(|| folder.display().to_string())?;
         // Batches are named by their recipe, so that several can share a folder.
-        let batch = format!("{:08x}-{}-{}", self.evaluation.checksum(), self.nodes, self.seed);
+        let batch = format!(
+            "{:08x}-{}-{}-{}",
+            self.evaluation.checksum(),
+            self.tablebases.max_pieces(),
+            self.nodes,
+            self.seed
+        );
         numbers.par_bridge().try_for_each(|number| {
             let wanted = (self.positions - number * FILE_POSITIONS).min(FILE_POSITIONS);
             let path = folder.join(format!("{batch}-{number:05}-{wanted}.{}", sample::EXTENSION));
@@ -62,7 +72,8 @@ impl SelfPlay {
     }
 
     fn play_file(&self, number: u64, wanted: usize) -> anyhow::Result<Vec<Sample>> {
-        let (mut engine, mut random) = (small_engine(&self.evaluation)?, random(self.seed, number));
+        let (mut engine, mut random) =
+            (small_engine(&self.evaluation, &self.tablebases)?, random(self.seed, number));
         let mut samples = Vec::with_capacity(wanted);
         while samples.len() < wanted {
             engine.new_game();
@@ -75,35 +86,53 @@ impl SelfPlay {
 
     /// The plies of one game, and the value of the position that it stopped in.
     fn play_game(&self, engine: &mut Engine, random: &mut Random) -> (Vec<Ply>, Value) {
+        engine.limit_table_pieces(u32::MAX);
         let widest = if random.random_ratio(1, 8) { 400 } else { 90 };
-        let mut game: Game = opening(engine, random, widest);
-        let (play_out, limits) = (random.random_ratio(1, 5), Limits::nodes(self.nodes));
-        let mut plies = Vec::new();
+        let mut game = opening(engine, random, widest);
+        let play_out = random.random_ratio(1, 5);
+        let (mut plies, mut table_plies) = (Vec::new(), 0);
         loop {
             match game.outcome() {
                 Some(Outcome::Win(_)) => return (plies, Value(-1.0)),
                 Some(Outcome::Draw(_)) => return (plies, Value(0.0)),
                 None => {}
             }
-            let position = *game.position();
-            let (mv, searched) = match position.legal_moves()[..] {
-                [forced] => (forced, None),
-                _ => {
-                    let report = engine.search(&game, &limits);
-                    (report.lines[0].pv[0], Some(Value::of_search(report.score())))
-                }
-            };
-            if let Some(value) = searched {
-                if game.quiet_plies() >= SHUFFLING_PLIES {
-                    // A clear lead that has not been converted yet may still be a win.
-                    return (plies, Value(value.0 * value.0.abs()));
-                }
-                if value.0.abs() > DECIDED.0 && !play_out && plies.len() > 8 {
+            let (mv, opinion) = self.choose(engine, &game);
+            table_plies += usize::from(matches!(opinion, Opinion::Known(_)));
+            let shuffling = game.quiet_plies() >= SHUFFLING_PLIES;
+            match opinion {
+                Opinion::Known(value) if shuffling || table_plies > TABLE_PLIES && !play_out => {
                     return (plies, value);
                 }
+                // A clear lead that has not been converted yet may still be a win.
+                Opinion::Searched(Value(lead)) if shuffling => {
+                    return (plies, Value(lead * lead.abs()));
+                }
+                Opinion::Searched(value)
+                    if value.0.abs() > DECIDED.0 && !play_out && plies.len() > 8 =>
+                {
+                    return (plies, value);
+                }
+                _ => {}
             }
-            plies.push(Ply { position, searched });
+            plies.push(Ply { position: *game.position(), opinion });
             game.push(mv);
         }
+    }
+
+    fn choose(&self, engine: &mut Engine, game: &Game) -> (Move, Opinion) {
+        if let [forced] = game.position().legal_moves()[..] {
+            return (forced, Opinion::Forced);
+        }
+        // Inside the tables it plays without them, to meet the positions that such play meets.
+        let truth = self.tablebases.wdl(game.position());
+        if game.position().piece_count() <= self.tablebases.max_pieces() {
+            engine.limit_table_pieces(0);
+        }
+        let report = engine.search(game, &Limits::nodes(self.nodes));
+        let searched = Value::of_search(report.score());
+        let opinion = truth
+            .map_or(Opinion::Searched(searched), |truth| Opinion::Known(searched.corrected(truth)));
+        (report.lines[0].pv[0], opinion)
     }
 }

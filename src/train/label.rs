@@ -1,13 +1,15 @@
 //! From scores and results to the values that the network learns.
 
 use super::sample::Sample;
-use crate::{rules::Position, score::Score};
+use crate::{rules::Position, score::Score, tablebase::Wdl};
 
 /// How much of a win is left if it lies one ply further off. Without it every won position would
 /// look alike, and the network could not tell progress from shuffling.
 const DISCOUNT: f32 = 0.9985;
 /// About how far ahead a self-play search has seen the position that gives its score.
 const SEARCH_PLIES: i32 = 8;
+/// The plies assumed for a table win of unknown length.
+const TYPICAL_TABLE_WIN: u32 = 45;
 /// The share of a position's sequel that comes from later than the next search: the lambda of
 /// temporal-difference learning. A far blunder then barely taints the positions before it.
 const SEQUEL_REACH: f32 = 0.93;
@@ -39,18 +41,39 @@ impl Value {
 
     /// The value of a search's score.
     pub(super) fn of_search(score: Score) -> Self {
+        let sign = score.0.signum() as f32;
         match score.plies_to_end() {
-            Some(plies) => Self(Self::win_in(plies).0 * score.0.signum() as f32),
+            Some(plies) => Self(sign * Self::win_in(plies).0),
+            None if score.is_decisive() => Self(sign * Self::win_in(TYPICAL_TABLE_WIN).0),
             None => Self(Self::with_slope(score.0 as f32).0.0 * DISCOUNT.powi(SEARCH_PLIES)),
         }
     }
+
+    /// A search's value, brought into line with the tables. Some of its opinion is kept: which
+    /// wins are nearly over, and which draws are hard to hold.
+    pub(super) fn corrected(self, truth: Wdl) -> Self {
+        let least_win = Self::win_in(2 * TYPICAL_TABLE_WIN).0;
+        Self(match truth {
+            Wdl::Win => self.0.max(least_win),
+            Wdl::Draw => self.0 / 4.0,
+            Wdl::Loss => self.0.min(-least_win),
+        })
+    }
 }
 
-/// A position of a game, with what was known of it then.
+/// What was thought of a position when it arose.
+#[derive(Clone, Copy)]
+pub(super) enum Opinion {
+    /// Nothing: there was only one move.
+    Forced,
+    Searched(Value),
+    /// It was in the tables, so nothing that came later matters.
+    Known(Value),
+}
+
 pub(super) struct Ply {
     pub(super) position: Position,
-    /// `None` where the move was forced, and so not searched.
-    pub(super) searched: Option<Value>,
+    pub(super) opinion: Opinion,
 }
 
 /// Labels the calm positions of a game, working back from the value of the position after its
@@ -59,11 +82,14 @@ pub(super) fn label(plies: &[Ply], last: Value, samples: &mut Vec<Sample>) {
     let mut sequel = last.0;
     for ply in plies.iter().rev() {
         sequel *= -DISCOUNT;
-        if let Some(searched) = ply.searched {
-            sequel = searched.0 + SEQUEL_REACH * (sequel - searched.0);
-            if !ply.position.has_capture() {
-                samples.push(Sample::new(&ply.position, searched, Value(sequel)));
-            }
+        let (searched, reach) = match ply.opinion {
+            Opinion::Forced => continue,
+            Opinion::Searched(value) => (value, SEQUEL_REACH),
+            Opinion::Known(value) => (value, 0.0),
+        };
+        sequel = searched.0 + reach * (sequel - searched.0);
+        if !ply.position.has_capture() {
+            samples.push(Sample::new(&ply.position, searched, Value(sequel)));
         }
     }
 }
@@ -74,7 +100,7 @@ mod tests {
 
     #[test]
     fn a_result_fades_back_through_the_game_with_alternating_sign() {
-        let ply = |_| Ply { position: Position::START, searched: Some(Value(0.0)) };
+        let ply = |_| Ply { position: Position::START, opinion: Opinion::Searched(Value(0.0)) };
         let mut samples = Vec::new();
         label(&[0, 1, 2].map(ply), Value(-1.0), &mut samples);
         let step = DISCOUNT * SEQUEL_REACH;

@@ -18,11 +18,14 @@ pub(crate) use gate::{Gate, Tally};
 pub(crate) use generate::SelfPlay;
 pub(crate) use sample::Samples;
 
+use std::sync::Arc;
+
 use rand::SeedableRng;
 
 use crate::{
     engine::{Engine, OptionError},
     nnue::Evaluation,
+    tablebase::Tablebases,
 };
 
 type Random = rand_pcg::Pcg64Mcg;
@@ -33,9 +36,13 @@ fn random(seed: u64, part: u64) -> Random {
 }
 
 /// An engine for very short searches, whose table fits in the processor's cache.
-fn small_engine(evaluation: &Evaluation) -> Result<Engine, OptionError> {
+fn small_engine(
+    evaluation: &Evaluation,
+    tablebases: &Arc<Tablebases>,
+) -> Result<Engine, OptionError> {
     let mut engine = Engine::new()?;
     engine.set_option("Hash", "2")?;
     engine.set_evaluation(evaluation.clone());
+    engine.set_tablebases(tablebases.clone());
     Ok(engine)
 }

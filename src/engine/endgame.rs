@@ -1,0 +1,81 @@
+//! Positions that the endgame tables cover at the root.
+
+use std::time::Instant;
+
+use super::{Limits, Line, Report, Source};
+use crate::{
+    rules::{Game, Move, Position},
+    score::Score,
+    search::{MAX_DEPTH, Settings},
+    tablebase::{Probe, Wdl},
+};
+
+/// The tables' answer, if they have every line that is wanted. If they know only which moves keep
+/// the value, `candidates` is narrowed to those for the search to choose among.
+pub(super) fn consult(
+    settings: &Settings,
+    game: &Game,
+    limits: &Limits,
+    candidates: &mut Vec<Move>,
+) -> Option<Report> {
+    if game.position().piece_count() > settings.table_pieces {
+        return None;
+    }
+    let start = Instant::now();
+    let ranking = settings.tablebases.rank_moves(game)?;
+    let leaders: Vec<Move> =
+        ranking.moves[..ranking.candidates].iter().map(|ranked| ranked.mv).collect();
+    let allowed = ranking.moves.iter().filter(|ranked| candidates.contains(&ranked.mv));
+    let scored: Option<Vec<(Move, Score)>> = allowed
+        .take(settings.lines)
+        .map(|ranked| Some((ranked.mv, exact_score(ranked.probe())?)))
+        .collect();
+    let Some(scored) = scored else {
+        if settings.lines == 1 && leaders.iter().any(|mv| candidates.contains(mv)) {
+            candidates.retain(|mv| leaders.contains(mv));
+        }
+        return None;
+    };
+
+    // A whole line may unpack hundreds of pages, which a clock has no time for.
+    let timed = limits.clock.is_some() || limits.move_time.is_some();
+    let line = |&(mv, score): &(Move, Score)| {
+        let plies = if timed { 1 } else { score.plies_to_end().unwrap_or(2) as usize };
+        Line { score, pv: best_play(settings, *game.position(), mv).take(plies).collect() }
+    };
+    let lines: Vec<Line> = scored.iter().map(line).collect();
+    let probes = ranking.moves.len() as u64;
+    Some(Report {
+        // An exact answer holds at any depth that was asked for.
+        depth: limits.depth.unwrap_or(1).clamp(1, MAX_DEPTH),
+        selective_depth: lines[0].pv.len() as u32,
+        lines,
+        nodes: probes,
+        table_hits: probes,
+        time: start.elapsed(),
+        source: Source::Tablebase,
+        ..Report::default()
+    })
+}
+
+fn exact_score(probe: Probe) -> Option<Score> {
+    Some(match probe.value {
+        Wdl::Draw => Score::DRAW,
+        Wdl::Win => Score::win_in(probe.plies? as usize),
+        Wdl::Loss => Score::loss_in(probe.plies? as usize),
+    })
+}
+
+/// `first`, and then the tables' best moves, each looked up only when it is asked for.
+fn best_play(
+    settings: &Settings,
+    mut position: Position,
+    first: Move,
+) -> impl Iterator<Item = Move> {
+    let mut last = first;
+    std::iter::once(first).chain(std::iter::from_fn(move || {
+        position = position.play(last);
+        last = settings.tablebases.best_move(&position).ok()??;
+        Some(last)
+    }))
+}
