@@ -5,7 +5,10 @@ use std::num::NonZeroU16;
 use serde::{Deserialize, Serialize};
 
 use super::record::{ClaimedScore, PlayedMove, Winner};
-use crate::rules::Color;
+use crate::{
+    rules::{Color, Position},
+    tablebase::{Tablebases, Wdl},
+};
 
 /// When games are stopped early.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -14,6 +17,8 @@ pub(crate) struct Adjudication {
     pub(crate) win: Option<Agreement>,
     /// Both engines see at most this lead for either side.
     pub(crate) draw: Option<Agreement>,
+    /// The reach of the endgame tables that decide games.
+    pub(crate) table_pieces: Option<u32>,
 }
 
 /// A score that both engines must keep to for some moves in a row.
@@ -40,6 +45,15 @@ impl Adjudication {
             agreed(self.draw, |lead, bound| lead.abs() <= bound).then_some(Winner::Draw)
         }
     }
+}
+
+/// The result of best play from `position`, if the tables have it.
+pub(super) fn by_tables(tables: &Tablebases, position: &Position) -> Option<Winner> {
+    Some(match tables.probe(position)?.value {
+        Wdl::Win => position.turn().into(),
+        Wdl::Draw => Winner::Draw,
+        Wdl::Loss => (!position.turn()).into(),
+    })
 }
 
 impl Agreement {
@@ -70,7 +84,8 @@ mod tests {
             seconds: 0.0,
         };
         let moves: Vec<_> = scores.iter().map(played).collect();
-        Adjudication { win: rule(300, 0), draw: rule(5, 3) }.by_scores(&moves, Color::White)
+        Adjudication { win: rule(300, 0), draw: rule(5, 3), table_pieces: None }
+            .by_scores(&moves, Color::White)
     }
 
     #[test]

@@ -18,3 +18,4 @@ pub(crate) mod runner;
 pub(crate) mod setup;
 pub(crate) mod standings;
 pub(crate) mod stats;
+pub(crate) mod unbalanced;

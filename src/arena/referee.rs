@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::{
+    adjudication::by_tables,
     clock::Clock,
     player::{self, Failure, Player, Turn, process::Supervision},
     record::{Ending, GameRecord, PlayedMove, Usage, Winner},
@@ -11,12 +12,15 @@ use super::{
 use crate::{
     ballots,
     rules::{Color, DrawRule, Game, Move, Outcome, QUIET_PLY_LIMIT},
+    tablebase::Tablebases,
 };
 
 /// What every game of a match is played under.
 pub(crate) struct Conditions {
     pub(crate) setup: Setup,
     pub(crate) ballots: Vec<Game>,
+    /// The tables that end games, if any do.
+    pub(crate) tables: Option<Tablebases>,
     /// How far a clock may run over before the game is lost.
     pub(crate) margin: Duration,
     pub(crate) supervision: Supervision,
@@ -171,13 +175,24 @@ impl<'a> Referee<'a> {
                 Ending::NoProgress,
                 format!("{QUIET_PLY_LIMIT} plies without progress"),
             ),
-            None => {
-                let mover = !board.game.position().turn();
-                let result = self.conditions.setup.adjudication.by_scores(&board.moves, mover)?;
-                (result, Ending::Scores, "adjudicated by the engines' scores".into())
-            }
+            None => return self.adjudicate(board),
         };
         Some(Verdict { result, ending, reason })
+    }
+
+    fn adjudicate(&self, board: &Board) -> Option<Verdict> {
+        let Conditions { setup, tables, .. } = self.conditions;
+        let position = board.game.position();
+        let (result, ending, judge) =
+            match tables.as_ref().and_then(|tables| by_tables(tables, position)) {
+                Some(result) => (result, Ending::Tables, "endgame tables"),
+                None => (
+                    setup.adjudication.by_scores(&board.moves, !position.turn())?,
+                    Ending::Scores,
+                    "engines' scores",
+                ),
+            };
+        Some(Verdict { result, ending, reason: format!("adjudicated by the {judge}") })
     }
 
     /// Gives the game to the other side, and ends the engine at fault so that it starts afresh.

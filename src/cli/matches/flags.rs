@@ -1,11 +1,11 @@
 //! The flags of `whilter match`, and the checks that span several of them.
 
 use std::{
-    fs,
     num::{NonZeroU32, NonZeroU64},
+    path::PathBuf,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 
 use super::Output;
 use crate::{
@@ -15,9 +15,10 @@ use crate::{
         entrant::{Dialect, Entrant},
         stats::{Model, Sprt},
     },
-    ballots::{self, Deck, read_ballots},
-    cli::common::{thread_count, usage, warn},
+    ballots,
+    cli::common::{thread_count, usage},
     rules::Game,
+    tablebase::Tablebases,
 };
 
 /// The clock of an engine that is given no limit at all.
@@ -98,6 +99,9 @@ pub(super) struct Flags {
     /// Call a draw when both see a lead of CP or less for MOVES moves, once AFTER have been played
     #[arg(long, value_name = "CP,MOVES[,AFTER]", value_parser = agreement, help_heading = "Adjudication")]
     adjudicate_draw: Option<Agreement>,
+    /// End a game with its value in the endgame tables [default DIR: the user's tables]
+    #[arg(long, value_name = "DIR", help_heading = "Adjudication")]
+    adjudicate_tables: Option<Option<PathBuf>>,
 
     #[command(flatten)]
     pub(super) output: Output,
@@ -134,7 +138,7 @@ impl Flags {
 
     /// The ballots in the order of play, and whether any in the file had to be left out.
     pub(super) fn ballots(&self) -> Result<(Vec<Game>, bool)> {
-        let (mut ballots, any_refused) = load_ballots(&self.openings)?;
+        let (mut ballots, any_refused) = super::ballots::load(&self.openings)?;
         if let Some(seed) = self.seed {
             ballots::shuffle(&mut ballots, seed);
         }
@@ -156,29 +160,18 @@ impl Flags {
         Ok(Some(Sprt { elo0, elo1, alpha: self.alpha, beta: self.beta, model }))
     }
 
-    pub(super) fn adjudication(&self) -> Adjudication {
-        Adjudication { win: self.adjudicate_win, draw: self.adjudicate_draw }
+    /// The rules for ending games early, and the tables if they need them.
+    pub(super) fn adjudication(&self) -> Result<(Adjudication, Option<Tablebases>)> {
+        let open = |dir: &Option<PathBuf>| {
+            dir.as_ref().map_or_else(Tablebases::open_default, Tablebases::open)
+        };
+        let tables = self.adjudicate_tables.as_ref().map(open).transpose()?;
+        let table_pieces = tables.as_ref().map(Tablebases::max_pieces);
+        Ok((
+            Adjudication { win: self.adjudicate_win, draw: self.adjudicate_draw, table_pieces },
+            tables,
+        ))
     }
-}
-
-/// A deck, or the good ballots of a file and whether it has bad ones, which are reported.
-pub(super) fn load_ballots(source: &str) -> Result<(Vec<Game>, bool)> {
-    if let Some(deck) = Deck::named(source) {
-        return Ok((deck.ballots(), false));
-    }
-    let file = fs::read(source).with_context(|| {
-        format!(
-            "{source} is not three-move, three-move-all, two-move, eleven-man or a readable file"
-        )
-    })?;
-    let read = read_ballots(&file);
-    let count = read.len();
-    let report = |cause: String| warn(format_args!("error: {source}: {cause}"));
-    let ballots: Vec<_> =
-        read.into_iter().filter_map(|ballot| ballot.map_err(report).ok()).collect();
-    ensure!(!ballots.is_empty(), "{source} holds no opening that can be played");
-    let any_refused = ballots.len() < count;
-    Ok((ballots, any_refused))
 }
 
 fn option(text: &str) -> Result<(String, String), &'static str> {

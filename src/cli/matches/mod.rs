@@ -1,7 +1,9 @@
 //! `whilter match` and its subcommands.
 
+mod ballots;
 mod flags;
 mod merge;
+mod openings;
 mod play;
 
 use std::{
@@ -37,6 +39,8 @@ pub(super) struct Args {
 enum Command {
     /// Add up the shards of a match, or report on a finished one
     Merge(merge::Args),
+    /// Print openings in which one side is near the edge of losing
+    Openings(openings::Args),
     #[command(hide = true, name = host::SUBCOMMAND)]
     Host { library: PathBuf },
     #[command(hide = true, name = tether::SUBCOMMAND)]
@@ -67,6 +71,7 @@ struct Output {
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     match args.command {
         None => return play::run(args.play),
+        Some(Command::Openings(args)) => return openings::run(args),
         Some(Command::Merge(args)) => merge::run(&args)?,
         Some(Command::Host { library }) => host::serve(&library)?,
         Some(Command::Tether) => tether::hold(),

@@ -23,6 +23,7 @@ use crate::{
         standings::Standings,
     },
     cli::common::{print, usage, warn},
+    tablebase::Tablebases,
 };
 
 /// How often the standing is printed when stderr is not a terminal.
@@ -62,6 +63,9 @@ pub(super) fn run(flags: Flags) -> Result<ExitCode> {
     let played = runner::run(&conditions, games, flags.jobs, |record| -> Result<Next> {
         archive.add(&record)?;
         standings.add(&record);
+        for error in conditions.tables.iter().flat_map(Tablebases::take_errors) {
+            progress.bar.suspend(|| warn(format_args!("warning: {error}")));
+        }
         progress.show(&record, &standings);
         if output.json {
             progress.bar.suspend(|| print(serde_json::to_string(&record)?))?;
@@ -85,6 +89,7 @@ pub(super) fn run(flags: Flags) -> Result<ExitCode> {
 fn prepare(flags: &Flags) -> Result<(Conditions, bool)> {
     let (mut engines, sprt) = (flags.entrants()?, flags.sprt()?);
     let (ballots, any_refused) = flags.ballots()?;
+    let (adjudication, tables) = flags.adjudication()?;
     let supervision =
         Supervision { timeout: flags.timeout.duration(), interrupted: Arc::default() };
     let interrupted = Arc::clone(&supervision.interrupted);
@@ -94,15 +99,9 @@ fn prepare(flags: &Flags) -> Result<(Conditions, bool)> {
         warn(format_args!("warning: {warning}"));
     }
     let openings = Openings::new(flags.openings.clone(), &ballots);
-    let setup = Setup {
-        engines,
-        gauntlet: flags.gauntlet,
-        openings,
-        adjudication: flags.adjudication(),
-        sprt,
-    };
+    let setup = Setup { engines, gauntlet: flags.gauntlet, openings, adjudication, sprt };
     Ok((
-        Conditions { setup, ballots, margin: flags.time_margin.duration(), supervision },
+        Conditions { setup, ballots, tables, margin: flags.time_margin.duration(), supervision },
         any_refused,
     ))
 }

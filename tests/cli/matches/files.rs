@@ -145,3 +145,67 @@ fn shards_merge_into_the_whole_match() {
     venue.play(&engines, "--tc 50 --pdn other.pdn");
     venue.refuses(&[], "merge 1.pdn other.pdn", 1, "other.pdn has another limit than 1.pdn");
 }
+
+#[test]
+fn a_journal_of_version_1_is_still_read_and_a_damaged_one_is_not() {
+    let (venue, journal) = (Venue::new(), include_str!("../../data/match-v1.jsonl"));
+    for line_end in ["\n", "\r\n"] {
+        venue.write(
+            "old.jsonl",
+            journal.lines().flat_map(|line| [line, line_end]).collect::<String>(),
+        );
+        let merged = venue.play(&[], "merge old.jsonl --pdn old.pdn --overwrite");
+        assert_eq!((merged.games.len(), &merged.summary["engines"][1]["name"]), (4, &"Old".into()));
+        assert_has_each_game_once(&venue, "old.pdn", 2);
+    }
+    for (damaged, message) in [
+        (journal.replacen(r#""game":2"#, r#""game":5"#, 1), "bad.jsonl: line 3 is damaged"),
+        (journal.replacen("Old", "Odd", 1), "first line is damaged"),
+        (journal.replacen(r#""version":1"#, r#""version":2"#, 1), "needs a newer Whilter"),
+        ("[Event \"x\"]\n".into(), "not the journal"),
+    ] {
+        venue.write("bad.jsonl", damaged);
+        venue.refuses(&[], "merge bad.jsonl", 1, message);
+    }
+}
+
+/// Runs one of the job files in `tools/cluster`, with a match of five pairs as its last arguments.
+#[cfg(unix)]
+fn run_job(venue: &Venue, file: &str, arguments: &[&str], variables: &[(&str, &str)]) {
+    let job = std::process::Command::new("bash")
+        .arg(format!("{}/tools/cluster/{file}", env!("CARGO_MANIFEST_DIR")))
+        .args(arguments)
+        .args(["--engine", &(mock("fine") + " name=it's $HOME"), "--engine", &mock("illegal")])
+        .args(["--openings", "kings.fen", "--pairs", "5", "--tc", "60"])
+        .envs(variables.iter().copied().chain([("WHILTER", env!("CARGO_BIN_EXE_whilter"))]))
+        .current_dir(venue.path(""))
+        .output()
+        .unwrap();
+    assert!(job.status.success(), "{}", String::from_utf8_lossy(&job.stderr));
+}
+
+#[cfg(unix)]
+#[test]
+fn the_slurm_file_plays_a_share_for_each_task() {
+    let venue = Venue::new();
+    // The second task is run twice, as after a requeue.
+    for task in ["1", "2", "2"] {
+        let variables = [("SLURM_ARRAY_TASK_ID", task), ("SLURM_ARRAY_TASK_MAX", "2")];
+        run_job(&venue, "match.sbatch", &["out"], &variables);
+    }
+    venue.play(&[], "merge out/shard-1.pdn out/shard-2.pdn --pdn all.pdn");
+    assert_has_each_game_once(&venue, "all.pdn", 5);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_gnu_parallel_script_plays_and_merges() {
+    let version = std::process::Command::new("parallel").arg("--version").output();
+    if !version.is_ok_and(|version| version.stdout.starts_with(b"GNU parallel")) {
+        return eprintln!("skipped: GNU parallel is not installed");
+    }
+    let venue = Venue::new();
+    run_job(&venue, "match-parallel.sh", &["3", "my match"], &[]);
+    assert_has_each_game_once(&venue, "my match/games.pdn", 5);
+    assert_eq!(pdn_games(&venue, "my match/games.pdn")[0].tag("Black"), Some("it's $HOME"));
+}

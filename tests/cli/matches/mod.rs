@@ -6,6 +6,7 @@ mod libraries;
 mod mocks;
 mod referee;
 mod schedule;
+mod self_play;
 
 use std::{
     env::consts::{DLL_SUFFIX, EXE_SUFFIX},

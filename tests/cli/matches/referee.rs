@@ -108,6 +108,16 @@ fn scores_end_a_game_only_when_asked() {
 }
 
 #[test]
+fn the_tables_end_a_game_when_asked() {
+    let (venue, engines) = (Venue::new(), [mock("fine"), mock("fine")]);
+    venue.write("endings.fen", "W:WK19,K23:B12,K28\nW:WK32:BK1,K5\nB:WK32:BK1\n");
+    let played = venue.play(&engines, "--openings endings.fen --adjudicate-tables");
+    played.assert_every_game_ends("tables", "endgame tables");
+    assert_eq!([0, 2, 4].map(|game| &played.games[game]["result"]), ["white", "black", "draw"]);
+    venue.refuses(&engines, "--adjudicate-tables nowhere", 1, "nowhere");
+}
+
+#[test]
 fn an_engine_that_cannot_start_stops_the_match_before_it_begins() {
     let venue = Venue::new();
     for (engine, message) in [

@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# Plays one share of a match in each task of a Slurm array, which must be numbered 1-N.
+#
+#   job=$(sbatch --parsable --array=1-16 match.sbatch FOLDER --engine ... --engine ... --pairs 2500)
+#   sbatch --dependency="afterok:$job" --wrap "whilter match merge FOLDER/shard-*.pdn --html r.html"
+#
+# A task that is requeued, or the whole array submitted again, goes on where it stopped.
+#
+#SBATCH --job-name=whilter-match
+#SBATCH --array=1-8
+#SBATCH --cpus-per-task=8
+#SBATCH --hint=nomultithread
+#SBATCH --mem-per-cpu=512M
+#SBATCH --time=04:00:00
+#SBATCH --requeue
+set -euo pipefail
+
+folder=${1:?usage: sbatch match.sbatch FOLDER MATCH-FLAGS...}
+shift
+mkdir -p "$folder"
+
+exec "${WHILTER:-whilter}" match "$@" \
+    --shard "$SLURM_ARRAY_TASK_ID/$SLURM_ARRAY_TASK_MAX" \
+    --jobs "${SLURM_CPUS_PER_TASK:-1}" \
+    --pdn "$folder/shard-$SLURM_ARRAY_TASK_ID.pdn" --resume
