@@ -1,7 +1,5 @@
 //! Ballots: the openings that games start from, so that strong players do not repeat one draw.
 
-mod file;
-
 use std::collections::HashSet;
 
 use rand::{RngExt, SeedableRng};
@@ -11,7 +9,6 @@ use crate::{
     notation::{join_moves, parse_move},
     rules::{Bitboard, Color, Game, Position},
 };
-pub(crate) use file::read_ballots;
 
 const THREE_MOVE: &str = include_str!("../../book/three-move.txt");
 const TWO_MOVE: &str = include_str!("../../book/two-move.txt");

@@ -42,6 +42,9 @@ pub(super) struct Flags {
     /// three-move, three-move-all, two-move, eleven-man, or a FEN or PDN file
     #[arg(long, value_name = "DECK|FILE", default_value = "three-move")]
     pub(super) openings: String,
+    /// Use only the first N plies of each opening, as for a file of whole games
+    #[arg(long, value_name = "N")]
+    plies: Option<usize>,
     /// Shuffle the openings by this number [default: in order]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -138,7 +141,7 @@ impl Flags {
 
     /// The ballots in the order of play, and whether any in the file had to be left out.
     pub(super) fn ballots(&self) -> Result<(Vec<Game>, bool)> {
-        let (mut ballots, any_refused) = super::ballots::load(&self.openings)?;
+        let (mut ballots, any_refused) = super::ballots::load(&self.openings, self.plies)?;
         if let Some(seed) = self.seed {
             ballots::shuffle(&mut ballots, seed);
         }

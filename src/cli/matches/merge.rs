@@ -28,7 +28,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(Args { files, output }: &Args) -> Result<()> {
-    output.check()?;
+    output.check(files)?;
     let mut readers = files.iter().map(|file| open(file)).collect::<Result<Vec<_>>>()?;
     let setup = readers[0].setup.clone();
     for (reader, file) in readers.iter().zip(files) {

@@ -11,14 +11,14 @@ use std::{
     process::ExitCode,
 };
 
-use super::common::print;
-use crate::{
-    arena::{
-        player::{host, tether},
-        report::{html, json, text},
-        standings::Standings,
-    },
-    storage::write_atomically,
+use super::{
+    common::{print, usage},
+    files::{is_same_file, write_output},
+};
+use crate::arena::{
+    player::{host, tether},
+    report::{html, json, text},
+    standings::Standings,
 };
 
 const EXAMPLE: &str = "\
@@ -80,22 +80,33 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
 }
 
 impl Output {
-    /// Refuses a report that could not be written, or would replace the games, before they are played.
-    fn check(&self) -> anyhow::Result<()> {
-        let Some(html) = &self.html else { return Ok(()) };
-        let folder = html.parent().filter(|folder| *folder != Path::new(""));
-        let has_a_place = folder.is_none_or(Path::is_dir) && !html.is_dir();
-        anyhow::ensure!(has_a_place, "cannot write a file at {}", html.display());
-        let is_taken = [&self.pdn, &self.journal].contains(&&self.html);
-        anyhow::ensure!(!is_taken, "--html needs a file of its own");
+    /// Refuses, before any game is played, files that cannot be written or would replace others.
+    fn check(&self, inputs: &[PathBuf]) -> anyhow::Result<()> {
+        let outputs: Vec<_> =
+            [&self.pdn, &self.journal, &self.html].into_iter().flatten().collect();
+        for (index, &output) in outputs.iter().enumerate() {
+            let name = output.display();
+            let mut others = inputs.iter().chain(outputs[..index].iter().copied());
+            if output == Path::new("-") {
+                return Err(usage("stdout is for the results; name a file"));
+            } else if others.any(|other| other == output || is_same_file(other, output)) {
+                return Err(usage(format!("{name} is in use twice: name another output")));
+            }
+            let folder = output.parent().filter(|folder| *folder != Path::new(""));
+            let has_a_place = folder.is_none_or(Path::is_dir) && !output.is_dir();
+            anyhow::ensure!(has_a_place, "cannot write a file at {name}");
+        }
         Ok(())
     }
 
     fn conclude(&self, standings: &Standings) -> anyhow::Result<()> {
-        let report = self.html.as_deref().map(|path| {
-            write_atomically(path, |out| out.write_all(html::report(standings).as_bytes()))
+        // Each is tried even if the other fails.
+        let reported = self.html.iter().try_for_each(|path| {
+            write_output(Some(path), &[], |out| {
+                Ok(out.write_all(html::report(standings).as_bytes())?)
+            })
         });
         if self.json { print(json::summary(standings)) } else { print(text::summary(standings)) }?;
-        Ok(report.unwrap_or(Ok(()))?)
+        reported
     }
 }

@@ -48,7 +48,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<ExitCode> {
-    let (ballots, any_refused) = ballots::load(&args.from)?;
+    let (ballots, any_refused) = ballots::load(&args.from, None)?;
     let recipe = Recipe { ballots, lead: args.lead, nodes: args.nodes, seed: args.seed };
     let pool = thread_pool(args.jobs)?;
     let engines =

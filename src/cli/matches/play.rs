@@ -34,7 +34,7 @@ pub(super) fn run(flags: Flags) -> Result<ExitCode> {
     if flags.resume && output.pdn.is_none() && output.journal.is_none() {
         return Err(usage("--resume needs the match's --pdn or --journal"));
     }
-    output.check()?;
+    output.check(&[flags.openings.as_str().into()])?;
     let (conditions, any_ballot_refused) = prepare(&flags)?;
     let setup = &conditions.setup;
 

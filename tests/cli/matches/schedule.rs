@@ -30,6 +30,9 @@ fn openings_come_from_files_and_bad_ones_are_named() {
     let venue = Venue::new();
     venue.write("book.txt", "1. 11-15 23-19 *\r\n\r\n[FEN \"W:W21:B1\"]\r\n1... 21-17 *\r\n");
     assert_eq!(openings(&venue, "--openings book.txt"), ["11-15 23-19", "B:W17:B1"]);
+    assert_eq!(openings(&venue, "--openings book.txt --plies 1")[0], "11-15");
+    venue.write("lines.txt", "9-13 22-18\n10-14 24-20\n");
+    assert_eq!(openings(&venue, "--openings lines.txt"), ["9-13 22-18", "10-14 24-20"]);
 
     let engines = [mock("fine"), mock("fine")];
     venue.write("mixed.fen", "B:WK32:BK1\nB:W33:B1\nB:W32:B28\n");
