@@ -13,13 +13,14 @@
 mod cpu;
 pub mod rules;
 pub mod score;
+mod shard;
 mod storage;
 
 pub mod notation;
 
 mod ballots;
-mod nnue;
 
+mod nnue;
 mod perft;
 pub mod tablebase;
 
@@ -28,11 +29,12 @@ mod search;
 pub mod engine;
 
 pub mod analysis;
+mod arena;
 mod protocol;
 
 mod train;
 
-mod arena;
-
 #[doc(hidden)]
 pub mod cli;
+#[doc(hidden)]
+pub mod harness;

@@ -6,12 +6,13 @@ use anyhow::Context;
 use clap::{ValueEnum, value_parser};
 use serde_json::json;
 
-use super::common::{print, progress_bar, thread_count, thread_pool, warn};
+use super::common::{print, progress_bar, thread_count, thread_pool, usage, warn};
 use crate::{
     engine::evaluation_named,
     nnue::{Evaluation, Network},
+    shard::Shard,
     tablebase::Tablebases,
-    train::{Fit, Gate, Samples, Schedule, SelfPlay, Tally},
+    train::{Fit, Gate, Samples, Schedule, SelfPlay},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -45,11 +46,14 @@ pub(super) struct Args {
     json: bool,
 
     /// Positions to generate
-    #[arg(long, default_value_t = 20_000_000, help_heading = "Generate")]
+    #[arg(long, default_value_t = 10_000_000, help_heading = "Generate", value_parser = value_parser!(u64).range(..=1 << 40))]
     positions: u64,
     /// Nodes for each move of self-play
     #[arg(long, default_value_t = 2000, help_heading = "Generate")]
     nodes: u64,
+    /// Play only share I of N of the files; for the generate step alone
+    #[arg(long, value_name = "I/N", help_heading = "Generate")]
+    shard: Option<Shard>,
 
     /// A further folder of samples to train on; may be repeated
     #[arg(long, value_name = "DIR", help_heading = "Fit")]
@@ -80,6 +84,9 @@ fn fraction(text: &str) -> Result<f32, &'static str> {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    if args.shard.is_some() && args.step != Some(Step::Generate) {
+        return Err(usage("--shard goes with `train generate`; fit once every share is done"));
+    }
     let from = evaluation_named(&args.from)?;
     let own_samples = args.dir.join("samples");
     fs::create_dir_all(&own_samples).with_context(|| own_samples.display().to_string())?;
@@ -111,8 +118,10 @@ impl Args {
             nodes: self.nodes,
             seed: self.seed,
         };
-        let bar = progress_bar("self-play", batch.file_count());
-        batch.run(&self.dir.join("samples"), 0..batch.file_count(), || bar.inc(1))?;
+        let files =
+            (0..batch.file_count()).filter(|&file| self.shard.unwrap_or_default().owns(file));
+        let bar = progress_bar("self-play", files.clone().count() as u64);
+        batch.run(&self.dir.join("samples"), files, || bar.inc(1))?;
         bar.finish_and_clear();
         Ok(())
     }
@@ -153,21 +162,18 @@ impl Args {
             seed: self.seed,
         };
         let bar = progress_bar("gate", self.pairs);
-        let tally: Tally = gate.run(|| bar.inc(1))?;
+        let tally = gate.run(|| bar.inc(1))?;
         bar.finish_and_clear();
-        let (score, error) = tally.score();
-        let passed = score - 1.645 * error > 0.5;
+        let estimate = tally.elo().context("no pair was played")?;
+        let (elo, margin) = (estimate.elo, estimate.margin);
+        let passed = elo > margin;
         if passed {
             network.save(&self.dir.join("accepted.net"))?;
         }
         let verdict = if passed { "accepted" } else { "rejected" };
         Ok(self.report(
-            json!({ "pentanomial": tally.0, "score": score, "accepted": passed }),
-            format_args!(
-                "{verdict}: the candidate scored {:.1}% ± {:.1}",
-                100.0 * score,
-                196.0 * error
-            ),
+            json!({ "pentanomial": tally.0, "elo": elo, "margin": margin, "accepted": passed }),
+            format_args!("{verdict}: the candidate leads by {elo:+.0} ± {margin:.0} Elo"),
         )?)
     }
 }

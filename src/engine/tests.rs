@@ -1,1 +1,178 @@
+use std::time::Duration;
 
+use proptest::prelude::*;
+
+use super::*;
+use crate::{
+    notation::parse_move,
+    rules::{
+        Position,
+        testing::{any_position, seeded},
+    },
+    score::Score,
+};
+
+fn engine(options: &[(&str, &str)]) -> Engine {
+    let mut engine = Engine::new().unwrap();
+    for (name, value) in [("TablebasePath", "<built-in>"), ("Hash", "4")].iter().chain(options) {
+        engine.set_option(name, value).unwrap();
+    }
+    engine
+}
+
+const NO_TABLES: (&str, &str) = ("TablebasePieces", "0");
+
+fn game(fen: &str, moves: &str) -> Game {
+    let mut game = Game::new(fen.parse().unwrap());
+    for text in moves.split_whitespace() {
+        game.push(parse_move(game.position(), text).unwrap());
+    }
+    game
+}
+
+fn best(report: &Report) -> String {
+    report.best_move().unwrap().to_string()
+}
+
+#[test]
+fn win_distances_agree_with_the_tables() {
+    let (mut engine, tables) = (engine(&[NO_TABLES]), Tablebases::embedded());
+    let mut checked = 0;
+    for (index, turn) in (0..32 * 32 * 32).step_by(97).zip(["B", "W"].iter().cycle()) {
+        let [a, b, c] = [index % 32, index / 32 % 32, index / 1024].map(|square| square + 1);
+        let Ok(position) = format!("{turn}:WK{a}:BK{b},{c}").parse::<Position>() else { continue };
+        if let Some(plies @ 1..=12) = tables.probe(&position).unwrap().plies {
+            let report = engine.search(&Game::new(position), &Limits::depth(26));
+            assert_eq!(report.score().plies_to_end(), Some(plies), "{position}");
+            checked += 1;
+        }
+    }
+    assert!(checked > 30, "{checked}");
+}
+
+#[test]
+fn the_tables_answer_at_the_root_and_end_lines_in_the_tree() {
+    let report = engine(&[]).search(&game("W:WK19,K23:B12,K28", ""), &Limits::depth(1));
+    assert_eq!((best(&report).as_str(), report.score().mate()), ("23-27", Some(31)));
+    assert_eq!((report.source, report.lines[0].pv.len()), (Source::Tablebase, 61));
+
+    let report = engine(&[]).search(&game("B:WK5,K32:BK14,K18,K23", ""), &Limits::depth(20));
+    assert_eq!(report.source, Source::Search);
+    assert!(report.table_hits > 0 && report.score() > Score(100), "{report:?}");
+}
+
+#[test]
+fn a_lost_side_takes_the_third_repetition_but_is_not_fooled_by_the_second() {
+    let (fen, round) = ("W:WK32:BK1,K2,K3", "32-28 1-5 28-32 5-1 ");
+    let score_after =
+        |moves: &str| engine(&[NO_TABLES]).search(&game(fen, moves), &Limits::depth(2)).score();
+    assert_eq!(score_after(&round.repeat(2)), Score::DRAW);
+    assert!(score_after(round) < Score(-50));
+}
+
+#[test]
+fn the_eighty_ply_rule_draws_a_won_game_but_not_a_finished_one() {
+    // Each side's kings tour in loops of different lengths.
+    let tour = |plies: usize| {
+        let black = ["1-5", "5-9", "9-6", "6-1", "3-8", "8-3"].iter().cycle();
+        let white = ["32-28", "28-24", "24-27", "27-32"].iter().cycle();
+        let moves: Vec<&str> = black.zip(white).flat_map(|(b, w)| [*b, *w]).take(plies).collect();
+        game("B:WK32:BK1,K3,K4", &moves.join(" "))
+    };
+    let report = engine(&[NO_TABLES]).search(&tour(78), &Limits::depth(12));
+    assert_eq!(report.score(), Score::DRAW);
+    assert!(engine(&[NO_TABLES]).search(&tour(2), &Limits::depth(12)).score() > Score(100));
+    assert!(engine(&[]).search(&tour(90), &Limits::depth(3)).best_move().is_some());
+}
+
+#[test]
+fn the_horizon_sees_a_two_for_one_shot() {
+    // 8-12 allows 19-16, 12x19 and 23x16x7 beyond a one-ply search.
+    let game = game("B:W19,23,26,29,30,31:B1,4,5,8,9,11", "");
+    let limits = Limits {
+        search_moves: vec![parse_move(game.position(), "8-12").unwrap()],
+        ..Limits::depth(1)
+    };
+    let score = engine(&[("EvalFile", "<simple>")]).search(&game, &limits).score();
+    assert!(score < Score(-60), "{score}");
+}
+
+#[test]
+fn several_lines_are_distinct_and_in_order() {
+    let report = engine(&[("multipv", "20")]).search(&Game::default(), &Limits::depth(8));
+    let mut moves: Vec<String> = report.lines.iter().map(|line| line.pv[0].to_string()).collect();
+    moves.sort();
+    moves.dedup();
+    assert_eq!(moves.len(), 7);
+    assert!(report.lines.is_sorted_by(|a, b| a.score >= b.score));
+}
+
+#[test]
+fn a_new_game_forgets_everything() {
+    let mut engine = engine(&[]);
+    let mut search = |game: &Game, limits: &Limits| {
+        engine.new_game();
+        let report = engine.search(game, limits);
+        (report.lines, report.nodes)
+    };
+    for limits in [Limits::depth(11), Limits::nodes(30_000)] {
+        let first = search(&Game::default(), &limits);
+        search(&game("B:W21-32:B1-12", "11-15 23-19"), &Limits::depth(13));
+        assert_eq!(search(&Game::default(), &limits), first);
+    }
+}
+
+#[test]
+fn a_single_move_is_played_at_once_only_under_a_clock() {
+    let forced = game("B:W21-32:B1-12", "11-15 22-18");
+    let clock = Clock { remaining: Duration::from_secs(3600), ..Clock::default() };
+    assert_eq!(engine(&[]).search(&forced, &Limits::clock(clock)).depth, 1);
+    assert_eq!(engine(&[]).search(&forced, &Limits::depth(9)).depth, 9);
+}
+
+#[test]
+fn a_refused_option_changes_nothing() {
+    let mut engine = engine(&[]);
+    let mut nodes_after = |name: &str, value: &str| {
+        assert_eq!(engine.set_option(name, value).is_ok(), name == "Ponder", "{name} {value}");
+        engine.new_game();
+        engine.search(&Game::default(), &Limits::depth(9)).nodes
+    };
+    let nodes = nodes_after("Ponder", "true");
+    for (name, value) in [
+        ("Hash", "30000000"),
+        ("Hash", "0"),
+        ("Threads", "1025"),
+        ("EvalFile", "Cargo.toml"),
+        ("EvalFile", "src"),
+        ("TablebasePath", "no such folder"),
+        ("Solve", "perhaps"),
+        ("Colour", "red"),
+    ] {
+        assert_eq!(nodes_after(name, value), nodes, "{name} {value}");
+    }
+}
+
+#[test]
+fn a_seed_fixes_a_weak_level_and_others_vary_it() {
+    let line = |seed: &str| {
+        engine(&[("Skill", "6"), ("Seed", seed)]).search(&Game::default(), &Limits::depth(30)).lines
+    };
+    assert_eq!(line("1"), line("1"));
+    assert!(["2", "3", "4"].iter().any(|seed| line(seed) != line("1")));
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn every_line_is_legal(position in any_position(), threads in 1..=3, lines in 1..=3, nodes in 0..20_000u64) {
+        let mut engine = engine(&[("Threads", &threads.to_string()), ("MultiPV", &lines.to_string())]);
+        let report = engine.search(&Game::new(position), &Limits::nodes(nodes));
+        prop_assert_eq!(report.lines.len(), position.legal_moves().len().min(lines));
+        for line in report.lines {
+            let mut game = Game::new(position);
+            prop_assert!(line.pv.iter().all(|&mv| game.play(mv).is_ok()), "{:?}", line);
+        }
+    }
+}

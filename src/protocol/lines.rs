@@ -14,7 +14,7 @@ pub(crate) struct InputLine {
 }
 
 /// The next line, or `None` once the input has ended or failed.
-pub(super) fn read_line(input: &mut impl BufRead) -> Option<InputLine> {
+pub(crate) fn read_line(input: &mut impl BufRead) -> Option<InputLine> {
     let mut bytes = Vec::new();
     input.take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut bytes).ok()?;
     let cut = bytes.len() > MAX_LINE_BYTES && !bytes.ends_with(b"\n");

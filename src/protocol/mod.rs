@@ -9,4 +9,5 @@ mod output;
 mod session;
 pub(crate) mod uci;
 
+pub(crate) use lines::read_line;
 pub(crate) use session::serve;

@@ -211,6 +211,19 @@ impl Table {
         }
     }
 
+    /// A probe, and a store if it misses, for the benchmark. Gives whether it hit.
+    pub(crate) fn remember(&self, key: u64) -> bool {
+        let hit = self.probe(key, 0).is_some();
+        if !hit {
+            self.store(
+                key,
+                0,
+                Entry { best: MoveKey::NONE, score: Score::DRAW, depth: 1, bound: Bound::Exact },
+            );
+        }
+        hit
+    }
+
     /// The thousandths of a sample of slots that this search has written.
     pub(crate) fn thousandths_full(&self) -> u32 {
         let (epoch, age) = (self.epoch.load(Relaxed), self.age.load(Relaxed));

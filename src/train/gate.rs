@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::{openings::opening, random, small_engine};
 use crate::{
+    arena::stats::Pentanomial,
     engine::{Engine, Limits, OptionError},
     nnue::Evaluation,
     rules::{Color, Game, Outcome},
@@ -22,25 +23,9 @@ pub(crate) struct Gate {
     pub(crate) seed: u64,
 }
 
-/// The pairs in which the candidate scored 0, 1/2, 1, 3/2 and 2 points.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Tally(pub(crate) [u64; 5]);
-
-impl Tally {
-    /// The candidate's share of the points, and its standard error.
-    pub(crate) fn score(&self) -> (f64, f64) {
-        let pairs = self.0.iter().sum::<u64>() as f64;
-        let mean_of = |f: &dyn Fn(f64) -> f64| {
-            (0..5).map(|i| self.0[i] as f64 * f(i as f64 / 4.0)).sum::<f64>() / pairs
-        };
-        let mean = mean_of(&|score| score);
-        (mean, (mean_of(&|score| (score - mean).powi(2)) / pairs).sqrt())
-    }
-}
-
 impl Gate {
     /// Plays the match on the current rayon pool.
-    pub(crate) fn run(&self, on_pair: impl Fn() + Sync) -> Result<Tally, OptionError> {
+    pub(crate) fn run(&self, on_pair: impl Fn() + Sync) -> Result<Pentanomial, OptionError> {
         let tables = Arc::new(Tablebases::embedded());
         let engines = || {
             Ok([small_engine(&self.candidate, &tables)?, small_engine(&self.champion, &tables)?])
@@ -54,7 +39,7 @@ impl Gate {
             on_pair();
             Ok(half_points[0] + half_points[1])
         });
-        let mut tally = Tally::default();
+        let mut tally = Pentanomial::default();
         for half_points in pairs.collect::<Result<Vec<usize>, OptionError>>()? {
             tally.0[half_points] += 1;
         }

@@ -14,7 +14,7 @@ mod quantise;
 mod sample;
 
 pub(crate) use fit::{Fit, Schedule};
-pub(crate) use gate::{Gate, Tally};
+pub(crate) use gate::Gate;
 pub(crate) use generate::SelfPlay;
 pub(crate) use sample::Samples;
 

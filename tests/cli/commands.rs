@@ -24,3 +24,23 @@ fn completions_name_the_commands() {
     let run = whilter().args(["completions", "bash"]).assert().success();
     assert!(String::from_utf8_lossy(&run.get_output().stdout).contains("perft"));
 }
+
+#[test]
+fn bench_counts_the_same_nodes_on_every_instruction_set() {
+    let mut counts = Vec::new();
+    for simd in ["scalar", "avx2", "avx512", "neon"] {
+        let run = whilter()
+            .args(["bench", "--depth", "9", "--json"])
+            .env("WHILTER_SIMD", simd)
+            .output()
+            .unwrap();
+        if run.status.success() {
+            let result = &json_lines(&run.stdout)[0];
+            assert_eq!(result["simd"], simd);
+            counts.push(result["nodes"].as_u64().unwrap());
+        } else {
+            assert!(String::from_utf8_lossy(&run.stderr).contains("is not available"));
+        }
+    }
+    assert!(counts[0] > 10_000 && counts.iter().all(|&count| count == counts[0]), "{counts:?}");
+}

@@ -2,9 +2,12 @@
 
 mod analyse;
 mod annotate;
+mod client;
 mod commands;
 mod matches;
 mod pdn;
+mod train;
+mod uci;
 
 use assert_cmd::Command;
 

@@ -1,0 +1,56 @@
+//! Move generation, evaluation, the hash table and the search.
+#![allow(missing_docs)]
+
+use std::hint::black_box;
+
+use criterion::{Criterion, Throughput, criterion_group, criterion_main};
+use whilter::{
+    engine::{Engine, Limits},
+    harness,
+    rules::{Game, Position},
+};
+
+/// The calm positions of a tree in depth-first order, as a search meets them.
+fn tree(position: Position, depth: u32, found: &mut Vec<Position>) {
+    if !position.has_capture() {
+        found.push(position);
+    }
+    for mv in position.legal_moves().into_iter().filter(|_| depth > 0) {
+        tree(position.play(mv), depth - 1, found);
+    }
+}
+
+fn parts(criterion: &mut Criterion) {
+    let mut positions = Vec::new();
+    tree(Position::START, 8, &mut positions);
+    let mut group = criterion.benchmark_group("for each position");
+    group.throughput(Throughput::Elements(positions.len() as u64));
+    group.bench_function("generate", |bencher| {
+        bencher.iter(|| {
+            positions.iter().map(|position| black_box(&position.legal_moves()).len()).sum::<usize>()
+        });
+    });
+    let mut evaluate = harness::evaluator(None).unwrap();
+    group.bench_function("evaluate", |bencher| bencher.iter(|| evaluate(&positions)));
+    let probe = harness::hash_table(64).unwrap();
+    group.bench_function("probe the table", |bencher| bencher.iter(|| probe(&positions)));
+}
+
+fn whole(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("for each node");
+    group.throughput(Throughput::Elements(harness::perft(&Position::START, 9)));
+    group.bench_function("perft", |bencher| bencher.iter(|| harness::perft(&Position::START, 9)));
+
+    const NODES: u64 = 200_000;
+    let mut engine = Engine::new().unwrap();
+    group.throughput(Throughput::Elements(NODES));
+    group.bench_function("search", |bencher| {
+        bencher.iter(|| {
+            engine.new_game();
+            engine.search(&Game::default(), &Limits::nodes(NODES))
+        });
+    });
+}
+
+criterion_group!(benches, parts, whole);
+criterion_main!(benches);

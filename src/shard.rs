@@ -1,0 +1,38 @@
+//! One machine's share of a job that is spread over several.
+
+use std::str::FromStr;
+
+/// Share `I` of `N`, written `I/N` and counted from 1. Parts are dealt round like cards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Shard {
+    number: u64,
+    count: u64,
+}
+
+impl Shard {
+    /// Whether the part with this index, counted from 0, falls to this share.
+    pub(crate) fn owns(self, part: u64) -> bool {
+        part % self.count == self.number - 1
+    }
+}
+
+impl Default for Shard {
+    /// The whole job.
+    fn default() -> Self {
+        Self { number: 1, count: 1 }
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let parse = |(number, count): (&str, &str)| {
+            Some(Self { number: number.parse().ok()?, count: count.parse().ok()? })
+        };
+        let shard = text.split_once('/').and_then(parse);
+        shard
+            .filter(|shard| (1..=shard.count).contains(&shard.number))
+            .ok_or("expected I/N with I from 1 to N")
+    }
+}
