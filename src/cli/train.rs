@@ -23,6 +23,9 @@ enum Step {
     Fit,
     /// Play the candidate against --from; if it wins, copy it to DIR/accepted.net
     Gate,
+    /// Tune the search's constants over --pairs pairs, and print them
+    #[cfg(feature = "tune")]
+    Tune,
 }
 
 #[derive(clap::Args)]
@@ -101,6 +104,10 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         if wanted(Step::Gate) {
             args.gate(&from)?;
         }
+        #[cfg(feature = "tune")]
+        if args.step == Some(Step::Tune) {
+ args.tune(&from)?;
+}
         Ok(ExitCode::SUCCESS)
     })
 }
@@ -152,11 +159,22 @@ impl Args {
         Ok(())
     }
 
+    #[cfg(feature = "tune")]
+    fn tune(&self, from: &Evaluation) -> anyhow::Result<()> {
+        let (tablebases, bar) = (Arc::new(Tablebases::open_default()?), progress_bar("tune", self.pairs));
+        let games = (self.pairs, self.gate_nodes, self.seed);
+        for (name, value) in crate::train::spsa::tune(from, &tablebases, games, || bar.inc(1))? {
+            self.report(json!({ "name": name, "value": value }), format_args!("{name} = {value:.1}"))?;
+        }
+        Ok(())
+    }
+
     fn gate(&self, from: &Evaluation) -> anyhow::Result<()> {
         let network = Network::load(&self.dir.join("candidate.net"))?;
         let gate = Gate {
             candidate: Evaluation::Network(network.clone()),
             champion: from.clone(),
+            tablebases: Arc::new(Tablebases::open_default()?),
             pairs: self.pairs,
             nodes: self.gate_nodes,
             seed: self.seed,

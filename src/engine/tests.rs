@@ -88,7 +88,7 @@ fn the_eighty_ply_rule_draws_a_won_game_but_not_a_finished_one() {
 #[test]
 fn the_horizon_sees_a_two_for_one_shot() {
     // 8-12 allows 19-16, 12x19 and 23x16x7 beyond a one-ply search.
-    let game = game("B:W19,23,26,29,30,31:B1,4,5,8,9,11", "");
+    let game = game("B:W19,23,26,29,30,31,32:B1,4,5,8,9,11,20", "");
     let limits = Limits {
         search_moves: vec![parse_move(game.position(), "8-12").unwrap()],
         ..Limits::depth(1)
@@ -166,7 +166,7 @@ proptest! {
     #![proptest_config(seeded(60))]
 
     #[test]
-    fn every_line_is_legal(position in any_position(), threads in 1..=3, lines in 1..=3, nodes in 0..20_000u64) {
+    fn every_line_is_legal(position in any_position(), threads in 1..=3usize, lines in 1..=3usize, nodes in 0..20_000u64) {
         let mut engine = engine(&[("Threads", &threads.to_string()), ("MultiPV", &lines.to_string())]);
         let report = engine.search(&Game::new(position), &Limits::nodes(nodes));
         prop_assert_eq!(report.lines.len(), position.legal_moves().len().min(lines));

@@ -73,6 +73,8 @@ impl<K: Kernel> Worker<'_, K> {
         if node.depth < tuning.probcut_depth || eval? < node.beta || !self.may_guess(node) {
             return None;
         }
+        // Small endings turn on long manoeuvres and exchanges that look bad until they end.
+        if position.piece_count() as i32 <= tuning.probcut_pieces { return None; }
         let margin = tuning.probcut_base + tuning.probcut_per_ply * node.depth;
         let (raised, depth) = (node.beta + margin, node.depth * tuning.probcut_share / 64);
         let refuted = |entry: Entry| {

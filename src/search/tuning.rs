@@ -37,6 +37,8 @@ tunables! {
     futility_threat = 30 in 0..=150;
     /// The shallowest node that tries ProbCut.
     probcut_depth = 5 in 3..=12;
+    /// The most pieces with which it is not tried.
+    probcut_pieces = 6 in 0..=12;
     /// How far above beta the shallow search must land, before the part for each ply.
     probcut_base = 15 in 0..=80;
     /// The part for each ply of depth.
@@ -66,7 +68,7 @@ tunables! {
     /// The most that it earns.
     history_limit = 1600 in 400..=4000;
     /// The shallowest node that extends a singular move.
-    singular_depth = 8 in 4..=100;
+    singular_depth = 8 in 4..=14;
     /// How far the other moves must fall below it.
     singular_margin = 20 in 4..=80;
     /// At the horizon, how far above beta a threatened side may still stand pat.

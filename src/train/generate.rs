@@ -87,8 +87,8 @@ impl SelfPlay {
     /// The plies of one game, and the value of the position that it stopped in.
     fn play_game(&self, engine: &mut Engine, random: &mut Random) -> (Vec<Ply>, Value) {
         engine.limit_table_pieces(u32::MAX);
-        let widest = if random.random_ratio(1, 8) { 400 } else { 90 };
-        let mut game = opening(engine, random, widest);
+        let leads = if random.random_ratio(1, 10) { 0..=400 } else { 0..=70 };
+        let mut game = opening(engine, random, leads);
         let play_out = random.random_ratio(1, 5);
         let (mut plies, mut table_plies) = (Vec::new(), 0);
         loop {

@@ -12,6 +12,8 @@ mod openings;
 mod optimiser;
 mod quantise;
 mod sample;
+#[cfg(feature = "tune")]
+pub(crate) mod spsa;
 
 pub(crate) use fit::{Fit, Schedule};
 pub(crate) use gate::Gate;

@@ -1,5 +1,7 @@
 //! Varied starts for self-play. Balanced ones nearly all draw, and teach little.
 
+use std::ops::RangeInclusive;
+
 use rand::{RngExt, seq::IteratorRandom};
 
 use super::Random;
@@ -8,14 +10,14 @@ use crate::{
     rules::{Bitboard, Color, Game, Position},
 };
 
-/// A random start whose score, by a short search, is at most `widest` either way.
-pub(super) fn opening(engine: &mut Engine, random: &mut Random, widest: i32) -> Game {
+/// A random start whose score, by a short search, gives one side a lead within `leads`.
+pub(super) fn opening(engine: &mut Engine, random: &mut Random, leads: RangeInclusive<i32>) -> Game {
     // A network that scores everything wildly must not make this go on for ever.
     const TRIES: usize = 100;
     for _ in 0..TRIES {
         let Some(position) = scramble(random) else { continue };
         let game = Game::new(position);
-        if engine.search(&game, &Limits::nodes(600)).score().0.abs() <= widest {
+        if leads.contains(&engine.search(&game, &Limits::nodes(600)).score().0.abs()) {
             return game;
         }
     }
