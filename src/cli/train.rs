@@ -106,8 +106,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         }
         #[cfg(feature = "tune")]
         if args.step == Some(Step::Tune) {
- args.tune(&from)?;
-}
+            args.tune(&from)?;
+        }
         Ok(ExitCode::SUCCESS)
     })
 }
@@ -161,10 +161,14 @@ impl Args {
 
     #[cfg(feature = "tune")]
     fn tune(&self, from: &Evaluation) -> anyhow::Result<()> {
-        let (tablebases, bar) = (Arc::new(Tablebases::open_default()?), progress_bar("tune", self.pairs));
+        let (tablebases, bar) =
+            (Arc::new(Tablebases::open_default()?), progress_bar("tune", self.pairs));
         let games = (self.pairs, self.gate_nodes, self.seed);
         for (name, value) in crate::train::spsa::tune(from, &tablebases, games, || bar.inc(1))? {
-            self.report(json!({ "name": name, "value": value }), format_args!("{name} = {value:.1}"))?;
+            self.report(
+                json!({ "name": name, "value": value }),
+                format_args!("{name} = {value:.1}"),
+            )?;
         }
         Ok(())
     }

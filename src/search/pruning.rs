@@ -74,7 +74,9 @@ impl<K: Kernel> Worker<'_, K> {
             return None;
         }
         // Small endings turn on long manoeuvres and exchanges that look bad until they end.
-        if position.piece_count() as i32 <= tuning.probcut_pieces { return None; }
+        if position.piece_count() as i32 <= tuning.probcut_pieces {
+            return None;
+        }
         let margin = tuning.probcut_base + tuning.probcut_per_ply * node.depth;
         let (raised, depth) = (node.beta + margin, node.depth * tuning.probcut_share / 64);
         let refuted = |entry: Entry| {

@@ -31,7 +31,8 @@ impl Gate {
     /// Plays the match on the current rayon pool.
     pub(crate) fn run(&self, on_pair: impl Fn() + Sync) -> Result<Pentanomial, OptionError> {
         let tables = &self.tablebases;
-        let engines = || Ok([small_engine(&self.candidate, tables)?, small_engine(&self.champion, tables)?]);
+        let engines =
+            || Ok([small_engine(&self.candidate, tables)?, small_engine(&self.champion, tables)?]);
         let pairs = (0..self.pairs).into_par_iter().map_init(engines, |engines, pair| {
             let engines = engines.as_mut().map_err(|error: &mut OptionError| error.clone())?;
             // Counted from the top, so that no start is one that self-play has used.
@@ -46,14 +47,25 @@ impl Gate {
 }
 
 /// The half points that the first engine scores from both sides of a random start.
-pub(super) fn play_pair(engines: &mut [Engine; 2], judge: &Tablebases, nodes: u64, random: &mut Random) -> usize {
+pub(super) fn play_pair(
+    engines: &mut [Engine; 2],
+    judge: &Tablebases,
+    nodes: u64,
+    random: &mut Random,
+) -> usize {
     engines[1].new_game();
     let start = opening(&mut engines[1], random, UNBALANCED);
     Color::ALL.into_iter().map(|color| play(engines, judge, nodes, start.clone(), color)).sum()
 }
 
 /// The half points that the first engine scores with `color`. The tables end a game that they reach.
-fn play(engines: &mut [Engine; 2], judge: &Tablebases, nodes: u64, mut game: Game, color: Color) -> usize {
+fn play(
+    engines: &mut [Engine; 2],
+    judge: &Tablebases,
+    nodes: u64,
+    mut game: Game,
+    color: Color,
+) -> usize {
     engines.iter_mut().for_each(Engine::new_game);
     loop {
         let result = match game.outcome() {
@@ -66,6 +78,8 @@ fn play(engines: &mut [Engine; 2], judge: &Tablebases, nodes: u64, mut game: Gam
             return if is_first { result } else { -result } as usize;
         }
         let nodes = if game.position().legal_moves().len() > 1 { nodes } else { 0 };
-        game.push(engines[usize::from(!is_first)].search(&game, &Limits::nodes(nodes)).lines[0].pv[0]);
+        game.push(
+            engines[usize::from(!is_first)].search(&game, &Limits::nodes(nodes)).lines[0].pv[0],
+        );
     }
 }

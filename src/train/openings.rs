@@ -11,7 +11,11 @@ use crate::{
 };
 
 /// A random start whose score, by a short search, gives one side a lead within `leads`.
-pub(super) fn opening(engine: &mut Engine, random: &mut Random, leads: RangeInclusive<i32>) -> Game {
+pub(super) fn opening(
+    engine: &mut Engine,
+    random: &mut Random,
+    leads: RangeInclusive<i32>,
+) -> Game {
     // A network that scores everything wildly must not make this go on for ever.
     const TRIES: usize = 100;
     for _ in 0..TRIES {

@@ -22,9 +22,12 @@ pub(crate) fn tune(
     (pairs, nodes, seed): (u64, u64, u64),
     on_pair: impl Fn(),
 ) -> Result<Vec<(&'static str, f64)>, OptionError> {
-    let mut engines = [small_engine(evaluation, tablebases)?, small_engine(evaluation, tablebases)?];
+    let mut engines =
+        [small_engine(evaluation, tablebases)?, small_engine(evaluation, tablebases)?];
     let mut constants: Vec<_> = (Tuning::default().each().into_iter())
-        .map(|(name, range, value)| (name, f64::from(*range.start()), f64::from(*range.end()), f64::from(*value)))
+        .map(|(name, range, value)| {
+            (name, f64::from(*range.start()), f64::from(*range.end()), f64::from(*value))
+        })
         .collect();
     for pair in 0..pairs {
         let mut random = random(seed, !pair);
