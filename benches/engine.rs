@@ -43,6 +43,7 @@ fn whole(criterion: &mut Criterion) {
 
     const NODES: u64 = 200_000;
     let mut engine = Engine::new().unwrap();
+    engine.warm_up();
     group.throughput(Throughput::Elements(NODES));
     group.bench_function("search", |bencher| {
         bencher.iter(|| {

@@ -31,6 +31,7 @@ pub fn evaluator(file: Option<&[u8]>) -> Option<impl FnMut(&[Position]) -> i64 +
 /// the hits.
 pub fn hash_table(mebibytes: usize) -> std::io::Result<impl Fn(&[Position]) -> usize> {
     let table = Table::new(mebibytes)?;
+    table.touch_pages();
     Ok(move |positions: &[Position]| {
         positions.iter().filter(|position| table.remember(position.key())).count()
     })
@@ -38,7 +39,8 @@ pub fn hash_table(mebibytes: usize) -> std::io::Result<impl Fn(&[Position]) -> u
 
 /// Parses every line of `input` as the protocol does, and runs none.
 pub fn parse_commands(mut input: &[u8]) {
+    let mut parser = protocol::Parser::new(protocol::Dialect::Uci);
     while let Some(line) = protocol::read_line(&mut input) {
-        protocol::uci::parse(&line);
+        parser.parse(&line);
     }
 }

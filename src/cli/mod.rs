@@ -18,7 +18,11 @@ use std::{io, process::ExitCode};
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::{cpu::Simd, engine::Engine, protocol};
+use crate::{
+    cpu::Simd,
+    engine::Engine,
+    protocol::{self, Dialect},
+};
 
 /// An English checkers engine.
 ///
@@ -53,6 +57,8 @@ enum Command {
     Tb(tb::Args),
     /// Play engines against each other and measure the difference
     Match(Box<matches::Args>),
+    /// Be an engine for a client of the Hub protocol, such as pydraughts
+    Hub,
     /// Print a completion script for a shell
     Completions {
         /// The shell that will read the script
@@ -79,11 +85,8 @@ pub fn run() -> ExitCode {
 fn execute(command: Option<Command>) -> anyhow::Result<ExitCode> {
     Simd::requested().map_err(common::usage)?;
     match command {
-        None => {
-            let input = io::BufReader::new(io::stdin());
-            protocol::serve(Engine::new()?, input, io::stdout())?;
-            Ok(ExitCode::SUCCESS)
-        }
+        None => speak(Dialect::Uci),
+        Some(Command::Hub) => speak(Dialect::Hub),
         Some(Command::Analyse(args)) => analyse::run(args),
         Some(Command::Annotate(args)) => annotate::run(args),
         Some(Command::Pdn(args)) => pdn::run(args),
@@ -101,6 +104,11 @@ fn execute(command: Option<Command>) -> anyhow::Result<ExitCode> {
             Ok(ExitCode::SUCCESS)
         }
     }
+}
+
+fn speak(dialect: Dialect) -> anyhow::Result<ExitCode> {
+    protocol::serve(Engine::new()?, dialect, io::BufReader::new(io::stdin()), io::stdout())?;
+    Ok(ExitCode::SUCCESS)
 }
 
 fn is_broken_pipe(error: &anyhow::Error) -> bool {

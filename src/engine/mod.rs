@@ -34,6 +34,9 @@ use crate::{
     tablebase::{TableError, Tablebases},
 };
 
+/// A search of this many nodes has time to spare for a page fault.
+const LONG_SEARCH: u64 = 1_000_000;
+
 /// Something that happens during a search.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -156,6 +159,9 @@ impl Engine {
 
         let mut announced = (Vec::new(), 0);
         let mut announce = |report: &Report| {
+            if !self.warm && report.nodes > LONG_SEARCH {
+                settings.table.prefer_huge_pages();
+            }
             let Some(listener) = &mut listener else { return };
             for error in
                 self.folder_error.take().into_iter().chain(settings.tablebases.take_errors())

@@ -1,6 +1,6 @@
 //! What a client can ask for, once its words have been parsed.
 
-use std::time::Duration;
+use std::{sync::atomic::Ordering::Relaxed, time::Duration};
 
 use crate::{
     engine::{Clock, Control, Limits},
@@ -12,6 +12,7 @@ use crate::{
 #[derive(Debug)]
 pub(crate) enum Command {
     Identify,
+    Initialise,
     IsReady,
     SetOption { name: String, value: String },
     NewGame,
@@ -21,10 +22,19 @@ pub(crate) enum Command {
     Stop,
     PonderHit,
     Show,
-    Help,
+    Query(Query),
+    Help(&'static str),
     Quit,
     Nothing,
     Invalid(String),
+}
+
+/// A question from a runner that knows no rules.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Query {
+    Turn,
+    GameOver,
+    Result,
 }
 
 /// A search as requested, before the position that it will apply to is known.
@@ -45,7 +55,11 @@ impl Go {
         let moves = self.search_moves.iter().map(|text| parse_move(position, text));
         let search_moves =
             moves.collect::<Result<_, _>>().map_err(|error| format!("searchmoves: {error}"))?;
-        Ok(Limits { search_moves, clock: self.clock_of(position.turn()), ..self.limits.clone() })
+        Ok(Limits {
+            search_moves,
+            clock: self.clock_of(position.turn()).or(self.limits.clock),
+            ..self.limits.clone()
+        })
     }
 
     /// A side whose time is left out of a timed game has none, rather than all it likes.
@@ -69,7 +83,7 @@ pub(super) struct Pending {
 impl Pending {
     /// Whether it would go on until the client says otherwise.
     pub(super) fn is_endless(&self) -> bool {
-        let stopped = self.control.stop_flag().load(std::sync::atomic::Ordering::Relaxed);
+        let stopped = self.control.stop_flag().load(Relaxed);
         !stopped && (!self.has_limit || self.control.is_holding())
     }
 }

@@ -3,14 +3,23 @@
 use std::io::{BufRead, Read};
 
 /// The longest line: room for some 170,000 plies, where the draw rules allow under 16,000.
-pub(super) const MAX_LINE_BYTES: usize = 1 << 20;
+const MAX_LINE_BYTES: usize = 1 << 20;
 
 /// A line of input. Bytes that are not UTF-8 have become U+FFFD, which no command accepts.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct InputLine {
-    pub(crate) text: String,
+    pub(super) text: String,
     /// Whether the line was too long, so that `text` is only its start.
-    pub(crate) cut: bool,
+    cut: bool,
+}
+
+impl InputLine {
+    /// The first word in lower case, and the rest or why that is refused.
+    pub(super) fn split_command(&self) -> (String, Result<&str, String>) {
+        let (name, rest) = self.text.split_once(char::is_whitespace).unwrap_or((&self.text, ""));
+        let too_long = || format!("the line is longer than the limit of {MAX_LINE_BYTES} bytes");
+        (name.to_ascii_lowercase(), if self.cut { Err(too_long()) } else { Ok(rest.trim()) })
+    }
 }
 
 /// The next line, or `None` once the input has ended or failed.

@@ -1,13 +1,18 @@
 //! Talking to a GUI or a script over lines of text.
 //!
-//! [`lines`] cuts the input up, [`uci`] turns lines into commands and results into lines, and
-//! [`session`] decides when each command runs.
+//! A [`dialect`] turns lines into commands and replies into lines. [`session`] decides when each
+//! command runs, and [`respond`] carries it out.
 
 mod command;
+mod dialect;
+mod hub;
 mod lines;
 mod output;
+mod reply;
+mod respond;
 mod session;
-pub(crate) mod uci;
+mod uci;
 
+pub(crate) use dialect::{Dialect, Parser};
 pub(crate) use lines::read_line;
 pub(crate) use session::serve;

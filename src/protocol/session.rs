@@ -11,10 +11,12 @@ use std::{
 };
 
 use super::{
+    Dialect, Parser,
     command::{Command, Pending},
     lines::read_line,
     output::Output,
-    uci::{self, Responder},
+    reply::Reply,
+    respond::Responder,
 };
 use crate::engine::Engine;
 
@@ -26,6 +28,7 @@ const COMMAND_BYTES: usize = 256;
 /// Answers commands until `quit`, or until the input or the output is closed.
 pub(crate) fn serve(
     engine: Engine,
+    dialect: Dialect,
     input: impl BufRead + Send + 'static,
     output: impl Write + Send + 'static,
 ) -> io::Result<()> {
@@ -36,7 +39,9 @@ pub(crate) fn serve(
     });
     // Never joined: it may be blocked in a read that only the end of the process interrupts.
     let listener = Arc::clone(&session);
-    thread::Builder::new().name("input".into()).spawn(move || listener.listen(input))?;
+    thread::Builder::new()
+        .name("input".into())
+        .spawn(move || listener.listen(Parser::new(dialect), input))?;
 
     let mut responder = Responder::new(engine, &session.output);
     while let Some(command) = session.next_command() {
@@ -44,7 +49,7 @@ pub(crate) fn serve(
         // First, so that a client that has seen `bestmove` finds no search under way.
         session.queue().running = None;
         if let Some(reply) = closing_reply {
-            session.output.send(reply);
+            session.output.send(&reply);
         }
     }
     Ok(())
@@ -95,7 +100,7 @@ impl Session {
             queue.waiting.retain(|(waiting, _)| {
                 let asks = matches!(waiting, Command::IsReady);
                 if asks {
-                    self.output.send(uci::READY);
+                    self.output.send(&Reply::Ready);
                 }
                 !asks
             });
@@ -105,11 +110,15 @@ impl Session {
         Some(command)
     }
 
-    fn listen(&self, mut input: impl BufRead) {
+    fn listen(&self, mut parser: Parser, mut input: impl BufRead) {
         let mut quit = false;
         while !quit && !self.output.is_closed() {
             let Some(line) = read_line(&mut input) else { break };
-            match uci::parse(&line) {
+            let command = parser.parse(&line);
+            if let Some(dialect) = parser.dialect() {
+                self.output.speak(dialect);
+            }
+            match command {
                 Command::Nothing => {}
                 Command::Stop => self.queue().searches().for_each(|search| search.control.stop()),
                 Command::PonderHit => {
@@ -135,10 +144,10 @@ impl Session {
         let is_stuck = |queue: &Queue| queue.running.as_ref().is_some_and(Pending::is_endless);
         let mut queue = self.wait_while(|queue| is_full(queue) && !is_stuck(queue));
         if matches!(command, Command::IsReady) && queue.running.is_some() {
-            return self.output.send(uci::READY);
+            return self.output.send(&Reply::Ready);
         }
         if let Some(search) = queue.running.as_ref().filter(|_| is_full(&queue)) {
-            self.output.send(uci::error("too many commands are waiting; stopping the search"));
+            self.output.send(&Reply::error("too many commands are waiting; stopping the search"));
             search.control.stop();
         }
         queue.bytes += bytes;

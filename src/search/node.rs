@@ -137,7 +137,7 @@ impl<K: Kernel> Worker<'_, K> {
                 continue;
             } else {
                 let child = self.play(position, mv, ply);
-                let reduction = self.reduction(&child, mv, node, tried.len());
+                let reduction = self.reduction(&child, mv, node, eval, tried.len());
                 self.search_late_move(&child, node, reduction)
             };
             if self.stopped {

@@ -116,6 +116,7 @@ impl<K: Kernel> Worker<'_, K> {
         child: &Position,
         mv: Move,
         node: Node,
+        eval: Option<Score>,
         moves_tried: usize,
     ) -> i32 {
         if node.depth < 2 || mv.is_capture() {
@@ -132,9 +133,13 @@ impl<K: Kernel> Worker<'_, K> {
             Kind::Cut => tuning.reduction_cut,
             Kind::All => 0,
         };
+        let deficit = eval.map_or(0, |eval| (node.alpha.0 - eval.0).clamp(0, 64));
+        let threatens = !offers_capture & child.passed().has_capture();
         let sixty_fourths = tuning.reduction_base
             + tuning.reduction_growth * self.reductions.lateness(node.depth, moves_tried) / 256
             + by_kind
+            + tuning.reduction_deficit * deficit / 16
+            - tuning.reduction_threat * i32::from(threatens)
             - tuning.reduction_history * history / 8192
             - tuning.reduction_offer * i32::from(offers_capture);
         (sixty_fourths / 64).clamp(0, node.depth - 2)

@@ -123,7 +123,7 @@ impl<K: Kernel> Worker<'_, K> {
             let score = if index == 0 {
                 -self.search(&child, node.child(node.depth - 1))
             } else {
-                let reduction = self.reduction(&child, mv, node, index);
+                let reduction = self.reduction(&child, mv, node, None, index);
                 self.search_late_move(&child, node, reduction)
             };
             moves[index].nodes += self.nodes - nodes_before;

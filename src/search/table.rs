@@ -120,9 +120,6 @@ impl Table {
     pub(crate) fn new(mebibytes: usize) -> io::Result<Self> {
         let bytes = mebibytes.max(1).checked_mul(1 << 20).ok_or(io::ErrorKind::OutOfMemory)?;
         let memory = MmapRaw::from(MmapMut::map_anon(bytes)?);
-        // Only advice: without huge pages the table is slower, but right.
-        #[cfg(target_os = "linux")]
-        let _ = memory.advise(memmap2::Advice::HugePage);
         Ok(Self { memory, epoch: AtomicU64::new(1), age: AtomicU64::new(0) })
     }
 
@@ -144,10 +141,19 @@ impl Table {
         &buckets[((u128::from(key) * buckets.len() as u128) >> 64) as usize]
     }
 
+    /// Asks for huge pages, which make probes quicker. A table starts without them, because the
+    /// first touch of one can stall a search for longer than its clock allows.
+    pub(crate) fn prefer_huge_pages(&self) {
+        #[cfg(target_os = "linux")]
+        let _ = self.memory.advise(memmap2::Advice::HugePage);
+    }
+
     /// Makes the system supply every page now, rather than during a timed search.
     pub(crate) fn touch_pages(&self) {
+        self.prefer_huge_pages();
         for bucket in self.buckets().iter().step_by(4096 / size_of::<Bucket>()) {
-            bucket.epoch.store(bucket.epoch.load(Relaxed), Relaxed);
+            // A write that changes nothing. A read first would cost a second page fault.
+            let _ = bucket.epoch.compare_exchange(0, 0, Relaxed, Relaxed);
         }
     }
 

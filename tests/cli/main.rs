@@ -4,6 +4,7 @@ mod analyse;
 mod annotate;
 mod client;
 mod commands;
+mod dialects;
 mod matches;
 mod pdn;
 mod train;

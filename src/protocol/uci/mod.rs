@@ -1,15 +1,7 @@
-//! The `uci` dialect: chess's UCI with checkers positions and moves.
+//! The `uci` dialect, which is chess's UCI with checkers positions and moves, and its twin `ugi`.
 
 mod parse;
-mod respond;
+mod word;
 
-use std::fmt::Display;
-
-pub(crate) use parse::parse;
-pub(super) use respond::Responder;
-
-pub(super) const READY: &str = "readyok";
-
-pub(super) fn error(cause: impl Display) -> String {
-    format!("info string error: {cause}")
-}
+pub(super) use parse::parse;
+pub(super) use word::word;

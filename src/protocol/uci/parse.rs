@@ -1,4 +1,4 @@
-//! From a line of the `uci` dialect to a [`Command`].
+//! From a line of the `uci` or `ugi` dialect to a [`Command`].
 
 use std::{iter::Peekable, num::IntErrorKind, str::SplitWhitespace, time::Duration};
 
@@ -6,34 +6,40 @@ use crate::{
     engine::Control,
     notation::{excerpt, parse_move},
     perft,
-    protocol::{
-        command::{Command, Go},
-        lines::{InputLine, MAX_LINE_BYTES},
-    },
+    protocol::command::{Command, Go, Query},
     rules::{Game, Position},
 };
 
+const HELP: &str = "\
+info string position startpos [moves 11-15 23-19]   set the position, or: position fen FEN
+info string go depth 20 | movetime 1000 | infinite  search it; 'stop' ends a search
+info string d                                       show the board and its moves
+info string uci                                     list the options
+info string setoption name Threads value 2          set one
+info string ucinewgame, isready, ponderhit, quit    as in UCI";
+
 type Words<'a> = Peekable<SplitWhitespace<'a>>;
 
-pub(crate) fn parse(line: &InputLine) -> Command {
-    let (name, rest) = line.text.split_once(char::is_whitespace).unwrap_or((&line.text, ""));
-    let too_long = || format!("the line is longer than the limit of {MAX_LINE_BYTES} bytes");
-    let rest = if line.cut { Err(too_long()) } else { Ok(rest.trim()) };
-    match (name.to_ascii_lowercase().as_str(), rest) {
+pub(in crate::protocol) fn parse(name: &str, rest: Result<&str, String>) -> Command {
+    match (name, rest) {
         ("position", rest) => Command::SetPosition(rest.and_then(position)),
         ("go", rest) => rest.and_then(go).unwrap_or_else(|cause| Command::Go(Err(cause))),
         (_, Err(cause)) => Command::Invalid(cause),
         ("setoption", Ok(rest)) => set_option(rest).unwrap_or_else(Command::Invalid),
-        ("uci", _) => Command::Identify,
+        ("uci" | "ugi", _) => Command::Identify,
         ("isready", _) => Command::IsReady,
-        ("ucinewgame", _) => Command::NewGame,
+        ("ucinewgame" | "uginewgame", _) => Command::NewGame,
         ("stop", _) => Command::Stop,
         ("ponderhit", _) => Command::PonderHit,
+        ("query", Ok("p1turn")) => Command::Query(Query::Turn),
+        ("query", Ok("gameover")) => Command::Query(Query::GameOver),
+        ("query", Ok("result")) => Command::Query(Query::Result),
+        ("query", _) => Command::Invalid("expected: query p1turn|gameover|result".into()),
         ("d", _) => Command::Show,
-        ("help", _) => Command::Help,
+        ("help", _) => Command::Help(HELP),
         ("quit", _) => Command::Quit,
         // GUIs send `debug` and `register` to every engine.
-        ("" | "debug" | "register", _) => Command::Nothing,
+        ("debug" | "register", _) => Command::Nothing,
         _ => Command::Invalid(format!("unknown command '{}'; 'help' lists them", excerpt(name))),
     }
 }
@@ -81,10 +87,10 @@ fn go(text: &str) -> Result<Command, String> {
         let time = |words| number(word, words).map(|ms| Some(Duration::from_millis(ms)));
         let count = |words| number(word, words).map(|n| n.try_into().unwrap_or(u32::MAX));
         match word.to_ascii_lowercase().as_str() {
-            "btime" => go.times[0] = time(words)?,
-            "wtime" => go.times[1] = time(words)?,
-            "binc" => go.increments[0] = time(words)?,
-            "winc" => go.increments[1] = time(words)?,
+            "btime" | "p1time" => go.times[0] = time(words)?,
+            "wtime" | "p2time" => go.times[1] = time(words)?,
+            "binc" | "p1inc" => go.increments[0] = time(words)?,
+            "winc" | "p2inc" => go.increments[1] = time(words)?,
             "movestogo" => go.moves_to_go = Some(count(words)?).filter(|&moves| moves > 0),
             "movetime" => go.limits.move_time = time(words)?,
             "depth" => go.limits.depth = Some(count(words)?),

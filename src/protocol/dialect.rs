@@ -1,0 +1,56 @@
+//! The three dialects, of which the client's first command picks one.
+
+use super::{command::Command, hub, lines::InputLine, reply::Reply, uci};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    #[default]
+    Uci,
+    /// The Universal Game Interface: UCI, with queries for a runner that knows no rules.
+    Ugi,
+    Hub,
+}
+
+impl Dialect {
+    pub(super) fn word(self, reply: &Reply<'_>) -> String {
+        match self {
+            Self::Uci | Self::Ugi => uci::word(reply, self),
+            Self::Hub => hub::word(reply),
+        }
+    }
+}
+
+/// Turns one client's lines into commands.
+pub(crate) struct Parser {
+    dialect: Dialect,
+    settled: bool,
+    hub: hub::Parser,
+}
+
+impl Parser {
+    /// `dialect` holds unless the first command names another.
+    pub(crate) fn new(dialect: Dialect) -> Self {
+        Self { dialect, settled: false, hub: hub::Parser::default() }
+    }
+
+    /// The dialect, once a first command has picked it.
+    pub(super) fn dialect(&self) -> Option<Dialect> {
+        self.settled.then_some(self.dialect)
+    }
+
+    pub(crate) fn parse(&mut self, line: &InputLine) -> Command {
+        let (name, rest) = line.split_command();
+        if name.is_empty() {
+            return Command::Nothing;
+        }
+        if !std::mem::replace(&mut self.settled, true) {
+            let named = [("uci", Dialect::Uci), ("ugi", Dialect::Ugi), ("hub", Dialect::Hub)];
+            let named = named.into_iter().find(|(word, _)| *word == name);
+            self.dialect = named.map_or(self.dialect, |(_, dialect)| dialect);
+        }
+        match self.dialect {
+            Dialect::Uci | Dialect::Ugi => uci::parse(&name, rest),
+            Dialect::Hub => self.hub.parse(&name, rest),
+        }
+    }
+}

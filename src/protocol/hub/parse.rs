@@ -1,0 +1,189 @@
+//! From a line of the `hub` dialect to a [`Command`].
+
+use std::time::Duration;
+
+use super::{TURNED_BOARD, word::move_text};
+use crate::{
+    engine::{Clock, Control, Limits},
+    notation::excerpt,
+    protocol::command::{Command, Go},
+    rules::{Bitboard, Color, Game, Move, Position, Square},
+};
+
+/// What earlier lines have said about later ones.
+#[derive(Debug)]
+pub(in crate::protocol) struct Parser {
+    turned_board: bool,
+    /// The limits of the next search, or why the last `level` was refused.
+    level: Result<Limits, String>,
+    /// Several `level` lines add up, but the first after a `go` starts afresh.
+    level_used: bool,
+}
+
+impl Default for Parser {
+    fn default() -> Self {
+        Self {
+            turned_board: true,
+            level: Ok(Limits::move_time(Duration::from_secs(1))),
+            level_used: true,
+        }
+    }
+}
+
+/// The `key=value` words of a line. A bare key has an empty value.
+struct Arguments<'a>(Vec<(&'a str, &'a str)>);
+
+impl<'a> Arguments<'a> {
+    fn read(mut text: &'a str) -> Result<Self, String> {
+        let mut pairs = Vec::new();
+        while !text.is_empty() {
+            let key_end = text.find(|c: char| c == '=' || c.is_whitespace());
+            let (key, rest) = text.split_at(key_end.unwrap_or(text.len()));
+            let (value, rest) = match (rest.strip_prefix("=\""), rest.strip_prefix('=')) {
+                (Some(quoted), _) => {
+                    quoted.split_once('"').ok_or("a quotation mark is not closed")?
+                }
+                (_, Some(plain)) => plain.split_once(char::is_whitespace).unwrap_or((plain, "")),
+                _ => ("", rest),
+            };
+            pairs.push((key, value));
+            text = rest.trim_start();
+        }
+        Ok(Self(pairs))
+    }
+
+    fn get(&self, key: &str) -> Option<&'a str> {
+        self.0.iter().find(|pair| pair.0 == key).map(|pair| pair.1)
+    }
+
+    fn number(&self, key: &str) -> Result<Option<f64>, String> {
+        let read = |text: &str| {
+            let number = text.parse().ok().filter(|number: &f64| number.is_finite());
+            number.ok_or_else(|| format!("{key} needs a number, not '{}'", excerpt(text)))
+        };
+        self.get(key).map(read).transpose()
+    }
+}
+
+impl Parser {
+    pub(in crate::protocol) fn parse(&mut self, name: &str, rest: Result<&str, String>) -> Command {
+        match (name, rest.and_then(Arguments::read)) {
+            ("pos", arguments) => Command::SetPosition(arguments.and_then(|a| self.game(&a))),
+            ("go", arguments) => Command::Go(arguments.and_then(|a| self.go(&a))),
+            ("level", arguments) => {
+                let earlier = self.level.clone().ok().filter(|_| !self.level_used);
+                self.level = arguments.and_then(|a| level(&a, earlier.unwrap_or_default()));
+                self.level_used = false;
+                Command::Nothing
+            }
+            (_, Err(cause)) => Command::Invalid(cause),
+            ("set-param", Ok(arguments)) => self.set_param(&arguments),
+            ("hub", _) => Command::Identify,
+            ("init", _) => Command::Initialise,
+            ("ping", _) => Command::IsReady,
+            ("new-game", _) => Command::NewGame,
+            ("stop", _) => Command::Stop,
+            ("ponder-hit", _) => Command::PonderHit,
+            ("quit", _) => Command::Quit,
+            // The protocol grows by letting each side pass over what it does not know.
+            _ => Command::Nothing,
+        }
+    }
+
+    fn set_param(&mut self, arguments: &Arguments<'_>) -> Command {
+        let (Some(name), Some(value)) = (arguments.get("name"), arguments.get("value")) else {
+            return Command::Invalid("set-param needs a name and a value".into());
+        };
+        match (name, value) {
+            ("variant", "english" | "american") => Command::Nothing,
+            ("variant", _) => {
+                Command::Invalid(format!("the variant must be english, not '{}'", excerpt(value)))
+            }
+            (TURNED_BOARD, "true" | "false") => {
+                self.turned_board = value == "true";
+                Command::Nothing
+            }
+            (TURNED_BOARD, _) => Command::Invalid(format!("{TURNED_BOARD} must be true or false")),
+            _ => Command::SetOption { name: name.into(), value: value.into() },
+        }
+    }
+
+    fn game(&self, arguments: &Arguments<'_>) -> Result<Game, String> {
+        let start = position(arguments.get("pos").unwrap_or_default())?;
+        let mut game = Game::new(if self.turned_board { start.mirrored() } else { start });
+        for text in arguments.get("moves").unwrap_or_default().split_whitespace() {
+            game.push(legal_move(game.position(), text)?);
+        }
+        Ok(game)
+    }
+
+    fn go(&mut self, arguments: &Arguments<'_>) -> Result<Box<Go>, String> {
+        self.level_used = true;
+        let control =
+            if arguments.get("ponder").is_some() { Control::pondering() } else { Control::new() };
+        Ok(Box::new(Go { limits: self.level.clone()?, control, ..Go::default() }))
+    }
+}
+
+fn level(arguments: &Arguments<'_>, mut limits: Limits) -> Result<Limits, String> {
+    if arguments.get("infinite").is_some() {
+        return Ok(Limits::default());
+    }
+    let seconds = |seconds: f64| Duration::from_secs_f64(seconds.clamp(0.0, 1e12));
+    limits.depth = arguments.number("depth")?.map(|depth| depth as u32).or(limits.depth);
+    limits.nodes = arguments.number("nodes")?.map(|nodes| nodes as u64).or(limits.nodes);
+    limits.move_time = arguments.number("move-time")?.map(seconds).or(limits.move_time);
+    if let Some(time) = arguments.number("time")? {
+        // Hub adds the increment before the move, so `time` may be negative.
+        let increment = arguments.number("inc")?.unwrap_or(0.0);
+        limits.clock = Some(Clock {
+            remaining: seconds(time + increment),
+            increment: seconds(increment),
+            moves_to_go: arguments
+                .number("moves")?
+                .map(|moves| moves as u32)
+                .filter(|&moves| moves > 0),
+        });
+    }
+    Ok(limits)
+}
+
+/// The side to move, and then a letter for each square.
+fn position(text: &str) -> Result<Position, String> {
+    let refusal =
+        || format!("pos needs B or W and 32 squares of b, B, w, W or e, not '{}'", excerpt(text));
+    let (turn, squares) = match text.as_bytes() {
+        [b'B', squares @ ..] => (Color::Black, squares),
+        [b'W', squares @ ..] => (Color::White, squares),
+        _ => return Err(refusal()),
+    };
+    if squares.len() != 32 || squares.iter().any(|letter| !b"bBwWe".contains(letter)) {
+        return Err(refusal());
+    }
+    let holding = |letters: &[u8; 2]| {
+        Bitboard::FULL
+            .into_iter()
+            .filter(|square| letters.contains(&squares[square.index()]))
+            .collect()
+    };
+    Position::new(holding(b"bB"), holding(b"wW"), holding(b"BW"), turn)
+        .map_err(|error| error.to_string())
+}
+
+/// The move from the first square to the second that takes the rest, in any order.
+fn legal_move(position: &Position, text: &str) -> Result<Move, String> {
+    let squares: Option<Vec<Square>> =
+        text.split(['-', 'x']).map(|digits| Square::new(digits.parse().ok()?)).collect();
+    let legal = position.legal_moves();
+    let found = match squares.as_deref() {
+        Some([from, to, taken @ ..]) => {
+            let taken: Bitboard = taken.iter().copied().collect();
+            legal.iter().find(|mv| (mv.from(), mv.to(), mv.captured()) == (*from, *to, taken))
+        }
+        _ => None,
+    };
+    found.copied().ok_or_else(|| {
+        let choices: Vec<String> = legal.iter().map(|&mv| move_text(mv)).collect();
+        format!("{} is illegal: the legal moves are {}", excerpt(text), choices.join(" "))
+    })
+}
