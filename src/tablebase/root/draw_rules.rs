@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use super::RankedMove;
 use crate::{
-    rules::{Game, Move, Position, QUIET_PLY_LIMIT},
+    rules::{Move, Position, QUIET_PLY_LIMIT},
     tablebase::{
         Tablebases,
         value::{Cell, Detail, Wdl},
@@ -32,17 +32,17 @@ pub(super) struct DrawRules<'a> {
 }
 
 impl<'a> DrawRules<'a> {
-    pub(super) fn new(tables: &'a Tablebases, game: &Game) -> Self {
+    /// `recent` are the positions that can recur, ending with the current one.
+    pub(super) fn new(tables: &'a Tablebases, recent: &[Position], quiet_plies: usize) -> Self {
         // Older positions cannot matter: after that many plies every king's step draws anyway.
-        let recent = game.repeatable_positions();
         let recent = &recent[recent.len().saturating_sub(QUIET_PLY_LIMIT + 1)..];
         let repeated = (0..recent.len()).filter(|&nth| recent[..nth].contains(&recent[nth]));
         let seen_twice: Vec<_> = repeated.map(|nth| recent[nth]).collect();
         let distances = seen_twice.iter().filter_map(|position| tables.probe(position)?.plies);
         Self {
             tables,
-            root: *game.position(),
-            plies_left: QUIET_PLY_LIMIT.saturating_sub(game.quiet_plies()) as u32,
+            root: recent[recent.len() - 1],
+            plies_left: QUIET_PLY_LIMIT.saturating_sub(quiet_plies) as u32,
             nearest_seen_twice: distances.min().unwrap_or(u32::MAX),
             seen_twice,
             bounds: HashMap::new(),

@@ -1,6 +1,8 @@
 //! Chooses the move to play in a position that the tables cover.
 
 mod draw_rules;
+#[cfg(test)]
+mod tests;
 
 use std::cmp::Reverse;
 
@@ -66,7 +68,7 @@ impl Tablebases {
     /// opponent most ways to lose; or the loss that the rules can save, or else the slowest.
     pub(crate) fn rank_moves(&self, game: &Game) -> Option<Ranking> {
         let mut moves = self.valued_moves(game.position()).ok()?;
-        DrawRules::new(self, game).apply(&mut moves);
+        DrawRules::new(self, game.repeatable_positions(), game.quiet_plies()).apply(&mut moves);
         Some(Ranking::new(moves))
     }
 
