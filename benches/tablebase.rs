@@ -19,7 +19,11 @@ fn positions(pieces: u32, count: usize) -> Vec<Position> {
         let kings = Bitboard(random.random()) & (black | white);
         Position::new(black, white, kings, Color::ALL[random.random_range(0..2)]).ok()
     });
-    attempts.flatten().filter(|p| p.piece_count() == pieces && !p.has_capture()).take(count).collect()
+    attempts
+        .flatten()
+        .filter(|p| p.piece_count() == pieces && !p.has_capture())
+        .take(count)
+        .collect()
 }
 
 fn probes(criterion: &mut Criterion) {
@@ -30,9 +34,12 @@ fn probes(criterion: &mut Criterion) {
             let positions = positions(pieces, count);
             assert!(positions.iter().all(|position| tables.wdl(position).is_some()));
             let mut next = positions.iter().cycle();
-            criterion.bench_function(&format!("wdl/{pieces} pieces/{count} positions"), |bencher| {
-                bencher.iter(|| tables.wdl(black_box(next.next().unwrap())));
-            });
+            criterion.bench_function(
+                &format!("wdl/{pieces} pieces/{count} positions"),
+                |bencher| {
+                    bencher.iter(|| tables.wdl(black_box(next.next().unwrap())));
+                },
+            );
         }
         let positions = positions(pieces, 100_000);
         let mut next = positions.iter().cycle();

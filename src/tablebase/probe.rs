@@ -13,6 +13,7 @@ use super::{
     EMBEDDED_PIECES, TableError,
     file::{PAGE_CELLS, Source, TableFile},
     index::{Place, Slice, SliceMap},
+    root::Stretch,
     value::{Cell, Detail, Probe, Wdl},
 };
 use crate::rules::Position;
@@ -31,6 +32,8 @@ pub struct Tablebases {
     files: SliceMap<[LazyFile; 2]>,
     pages: Box<[Mutex<CachedPage>]>,
     errors: Mutex<Vec<TableError>>,
+    /// Kept because the next move of the game will usually want the same.
+    pub(super) last_stretch: Mutex<Stretch>,
 }
 
 #[derive(Default)]
@@ -66,6 +69,7 @@ impl Tablebases {
             files,
             pages: (0..CACHED_PAGES).map(|_| Mutex::default()).collect(),
             errors: Mutex::default(),
+            last_stretch: Mutex::default(),
         }
     }
 
@@ -234,6 +238,6 @@ impl std::fmt::Debug for Tablebases {
 }
 
 /// What these locks guard is valid at every moment, so a panic elsewhere does not spoil it.
-fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -9,6 +9,7 @@ mod matches;
 mod pdn;
 mod train;
 mod uci;
+mod tb;
 
 use assert_cmd::Command;
 

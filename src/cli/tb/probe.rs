@@ -1,19 +1,17 @@
 //! `whilter tb probe`.
 
-use std::{
-    fs::File,
-    io::{self, Read},
-    path::PathBuf,
-    process::ExitCode,
-};
+use std::{io, iter, path::PathBuf, process::ExitCode};
 
-use anyhow::Context;
 use serde_json::json;
 
 use super::Folder;
 use crate::{
-    cli::common::{print, warn},
-    notation::{FenReader, join_moves},
+    analysis::place::{Failure, Place},
+    cli::{
+        common::{print, warn},
+        files::{Found, Input, Tally, read_each},
+    },
+    notation::{FenReader, join_moves, resembles_position},
     rules::{Move, Position},
     tablebase::{Probe, Tablebases, Unknown},
 };
@@ -38,34 +36,40 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         args.folder.to_read().map_or_else(|| Ok(Tablebases::embedded()), Tablebases::open)?;
     // A gap in the folder fails only the positions that fall into it.
     tables.take_errors().iter().for_each(|error| warn(format_args!("warning: {error}")));
-    let text = args.input.to_string_lossy().into_owned();
-    let source: Box<dyn Read> = if text == "-" {
-        Box::new(io::stdin())
-    } else if !args.input.exists() && text.contains(':') {
-        Box::new(io::Cursor::new(text))
-    } else {
-        Box::new(File::open(&args.input).context(text)?)
-    };
-    let mut failed = false;
-    for line in FenReader::new(source) {
-        let answer = line.map_err(|error| (error.line, error.cause)).and_then(|found| {
-            Answer::find(&tables, found.position, args.pv).map_err(|unknown| {
-                (found.line, format!("no value for {}: {unknown}", found.position))
-            })
+    let mut tally = Tally::default();
+    for found in positions(args.input)? {
+        let answer = found.and_then(|(place, position)| {
+            Answer::find(&tables, position, args.pv)
+                .map_err(|why| Failure { place, error: format!("no value for {position}: {why}") })
         });
-        failed |= answer.is_err();
-        match answer {
+        match &answer {
             Ok(answer) if args.json => print(answer.as_json())?,
             Ok(answer) => print(answer.as_text())?,
-            Err((line, error)) if args.json => print(json!({ "line": line, "error": error }))?,
-            Err((line, error)) => warn(format_args!("error: line {line}: {error}")),
+            Err(failure) => tally.fail(failure, args.json.then_some(&mut io::stdout()))?,
         }
         for error in tables.take_errors() {
             warn(format_args!("error: {error}"));
-            failed = true;
+            tally.failed += 1;
         }
     }
-    Ok(ExitCode::from(u8::from(failed)))
+    Ok(tally.status())
+}
+
+/// The position that `input` spells, or those in the file that it names.
+fn positions(input: PathBuf) -> anyhow::Result<Found<Position>> {
+    let text = input.to_string_lossy();
+    if !input.exists() && resembles_position(&text) {
+        let place = Place::line(1);
+        return Ok(Box::new(iter::once(match text.parse::<Position>() {
+            Ok(position) => Ok((place, position)),
+            Err(error) => Err(Failure { place, error: error.to_string() }),
+        })));
+    }
+    anyhow::ensure!(!input.is_dir(), "{text} is a folder; the tables' folder goes after --dir");
+    Ok(read_each(&Input::list(&[input])?, "position", |_, source| {
+        let lines = FenReader::new(source);
+        Box::new(lines.map(|line| Ok(line.map(|line| (Place::line(line.line), line.position))?)))
+    }))
 }
 
 struct Answer {

@@ -1,34 +1,29 @@
 //! Whether a table win survives repetition and the 80-ply rule, of which the tables know nothing.
-//!
-//! Nearly always the distance shows that it does. Otherwise a small search through the kings'
-//! steps asks whether the winner can force the end, a capture or a man's step in time.
 
-use std::collections::HashMap;
+use std::iter;
 
-use super::RankedMove;
+use super::{RankedMove, stretch::Stretch};
 use crate::{
-    rules::{Move, Position, QUIET_PLY_LIMIT},
+    rules::{Position, QUIET_PLY_LIMIT},
     tablebase::{
         Tablebases,
+        probe::lock,
         value::{Cell, Detail, Wdl},
     },
 };
 
-/// The most positions searched for one move. Beyond that the tables' value is trusted.
-const MAX_NODES: usize = 2_000;
+/// Solving a [`Stretch`] can take a tenth of a second, so it is left out while the main line has
+/// this many plies to spare. Another defence may stall for longer, but is seen when it is played.
+const MARGIN: u32 = 16;
 
+/// What a game's history allows.
 pub(super) struct DrawRules<'a> {
     tables: &'a Tablebases,
     root: Position,
-    /// The kings' steps that may still be played.
+    /// The plies within which a capture, a man's step or the end must come.
     plies_left: u32,
     /// The positions that draw if they occur once more.
     seen_twice: Vec<Position>,
-    /// The least distance of any of those. Best play from no farther never meets one.
-    nearest_seen_twice: u32,
-    /// For each position searched, the plies that have proved too few, and enough.
-    bounds: HashMap<Position, (u32, u32)>,
-    nodes: usize,
 }
 
 impl<'a> DrawRules<'a> {
@@ -37,96 +32,79 @@ impl<'a> DrawRules<'a> {
         // Older positions cannot matter: after that many plies every king's step draws anyway.
         let recent = &recent[recent.len().saturating_sub(QUIET_PLY_LIMIT + 1)..];
         let repeated = (0..recent.len()).filter(|&nth| recent[..nth].contains(&recent[nth]));
-        let seen_twice: Vec<_> = repeated.map(|nth| recent[nth]).collect();
-        let distances = seen_twice.iter().filter_map(|position| tables.probe(position)?.plies);
         Self {
             tables,
             root: recent[recent.len() - 1],
-            plies_left: QUIET_PLY_LIMIT.saturating_sub(quiet_plies) as u32,
-            nearest_seen_twice: distances.min().unwrap_or(u32::MAX),
-            seen_twice,
-            bounds: HashMap::new(),
-            nodes: 0,
+            plies_left: QUIET_PLY_LIMIT.saturating_sub(quiet_plies).max(1) as u32,
+            seen_twice: repeated.map(|nth| recent[nth]).collect(),
         }
     }
 
     /// Marks those of `moves`, which are in table order, that the rules turn into draws.
-    pub(super) fn apply(mut self, moves: &mut [RankedMove]) {
+    pub(super) fn apply(&self, moves: &mut [RankedMove]) {
         for ranked in moves.iter_mut() {
             let after = self.root.play(ranked.mv);
-            let ends_now = self.plies_left <= 1 || self.seen_twice.contains(&after);
+            let ends_now = self.plies_left == 1 || self.seen_twice.contains(&after);
             if self.root.is_reversible(ranked.mv) && ends_now && after.has_move() {
                 (ranked.drawn_by_rule, ranked.pitfalls) = (true, [0; 2]);
             }
         }
-        match moves.first().map(|best| best.cell.wdl()) {
-            Some(Wdl::Win) => {
-                let wins = moves.partition_point(|ranked| ranked.cell >= Cell::WIN);
-                self.keep_a_win(&mut moves[..wins]);
-            }
-            Some(Wdl::Loss) => {
-                for ranked in moves {
-                    ranked.drawn_by_rule |= !self.move_decides(*ranked, self.plies_left);
-                }
-            }
-            _ => {}
-        }
-    }
-
-    /// Leaves the quickest win at the head if there is time for it. If not, puts there the win
-    /// that soonest starts the count afresh, by marking those before it.
-    fn keep_a_win(&mut self, wins: &mut [RankedMove]) {
-        if wins[0].cell.plies().is_none() || self.move_decides(wins[0], self.plies_left) {
+        let Some(best) = moves.first().copied().filter(|&best| self.is_in_doubt(best)) else {
             return;
-        }
-        let soonest = (1..=self.plies_left)
-            .find_map(|plies| wins.iter().position(|&win| self.move_decides(win, plies)));
-        let too_slow = soonest.unwrap_or(wins.len());
-        wins[..too_slow].iter_mut().for_each(|win| win.drawn_by_rule = true);
-    }
-
-    fn move_decides(&mut self, ranked: RankedMove, plies_left: u32) -> bool {
-        !ranked.drawn_by_rule && self.decides_after(self.root, ranked.mv, plies_left)
-    }
-
-    fn decides_after(&mut self, position: Position, mv: Move, plies_left: u32) -> bool {
-        !position.is_reversible(mv) || self.decides(position.play(mv), plies_left.saturating_sub(1))
-    }
-
-    /// Whether the winner of a decided position can force progress within `plies_left`.
-    fn decides(&mut self, position: Position, plies_left: u32) -> bool {
-        if plies_left == 0 || self.seen_twice.contains(&position) {
-            return !position.has_move();
-        }
-        let cell = self.cell(&position);
-        let Some(plies) = cell.plies() else { return true };
-        let (too_few, enough) = self.bounds.get(&position).copied().unwrap_or((0, u32::MAX));
-        if plies_left <= too_few {
-            return false;
-        } else if plies <= plies_left.min(self.nearest_seen_twice)
-            || plies_left >= enough
-            || self.nodes >= MAX_NODES
-        {
-            return true;
-        }
-        self.nodes += 1;
-        let mut moves = position.legal_moves().to_vec();
-        let decided = if cell.wdl() == Wdl::Win {
-            moves.retain(|&mv| self.cell(&position.play(mv)).wdl() == Wdl::Loss);
-            moves.sort_by_cached_key(|&mv| {
-                (position.is_reversible(mv), self.cell(&position.play(mv)))
-            });
-            moves.into_iter().any(|mv| self.decides_after(position, mv, plies_left))
-        } else {
-            moves.into_iter().all(|mv| self.decides_after(position, mv, plies_left))
         };
-        let bounds = if decided { (too_few, plies_left) } else { (plies_left, enough) };
-        self.bounds.insert(position, bounds);
-        decided
+        let mut stretch = lock(&self.tables.last_stretch);
+        if !stretch.covers(&self.root, self.plies_left, &self.seen_twice) {
+            let solved = Stretch::solve(
+                self.tables,
+                self.root,
+                best.cell.wdl(),
+                self.plies_left,
+                &self.seen_twice,
+            );
+            let Some(solved) = solved else { return };
+            *stretch = solved;
+        }
+        let plies_needed = |ranked: &RankedMove| {
+            let is_step = self.root.is_reversible(ranked.mv);
+            let plies = if is_step { 1 + stretch.plies(&self.root.play(ranked.mv))? } else { 1 };
+            (plies <= self.plies_left).then_some(plies)
+        };
+        let decided = moves.partition_point(|ranked| ranked.cell.wdl() == best.cell.wdl());
+        // Once the quickest win is too slow, the winner heads straight for progress.
+        let hurry = best.cell >= Cell::WIN && plies_needed(&best).is_none();
+        let soonest = moves[..decided].iter().filter_map(plies_needed).min().filter(|_| hurry);
+        for ranked in &mut moves[..decided] {
+            ranked.drawn_by_rule |= plies_needed(ranked).is_none();
+            ranked.is_urgent = soonest.is_some() && plies_needed(ranked) == soonest;
+        }
     }
 
-    /// A position whose table is lacking counts as a draw, which the winner will avoid.
-    fn cell(&self, position: &Position) -> Cell {
-        self.tables.cell(position, Detail::Distances).unwrap_or(Cell::DRAW)
+    /// Whether the rules might change the result of the best move.
+    fn is_in_doubt(&self, best: RankedMove) -> bool {
+        let Some(plies) = best.cell.plies() else { return false };
+        // Best play only ever shortens the distance, so it meets no position that is farther.
+        let is_ahead = |position| {
+            let distance = self.tables.probe(position).and_then(|probe| probe.plies);
+            distance.is_some_and(|distance| distance < plies)
+        };
+        let ends_stretch = best.cell.wdl() == Wdl::Win && !self.root.is_reversible(best.mv);
+        let runs_late =
+            || plies > self.plies_left && self.stall(best.cell) + MARGIN > self.plies_left;
+        !ends_stretch && (self.seen_twice.iter().any(is_ahead) || runs_late())
+    }
+
+    /// The kings' steps in a row if the winner plays for the quickest win and the loser for the
+    /// slowest loss, and each takes a king's step whenever one will do.
+    fn stall(&self, root_cell: Cell) -> u32 {
+        let step = |&(position, cell): &(Position, Cell)| {
+            let steps = position.legal_moves().into_iter().filter(|&mv| position.is_reversible(mv));
+            let quiet = steps.map(|mv| position.play(mv)).filter(|next| !next.has_capture());
+            let valued = quiet
+                .filter_map(|next| Some((next, self.tables.cell(&next, Detail::Distances).ok()?)));
+            let best = valued.min_by_key(|&(_, next)| next);
+            best.filter(|(_, next)| cell < Cell::DRAW || next.before() == cell)
+        };
+        let line = iter::successors(Some((self.root, root_cell)), step);
+        line.skip(1).take(QUIET_PLY_LIMIT).count() as u32
     }
 }

@@ -1,12 +1,14 @@
 //! Chooses the move to play in a position that the tables cover.
 
 mod draw_rules;
+mod stretch;
 #[cfg(test)]
 mod tests;
 
 use std::cmp::Reverse;
 
 use draw_rules::DrawRules;
+pub(super) use stretch::Stretch;
 
 use super::{
     Tablebases,
@@ -32,11 +34,17 @@ pub(crate) struct RankedMove {
     cell: Cell,
     /// Whether a draw rule is known to end the game first.
     drawn_by_rule: bool,
+    /// Whether it is the shortest way to progress, in a win that has no time for the quickest.
+    is_urgent: bool,
     /// In a draw, how likely the opponent is to go wrong in one turn, and in two.
     pitfalls: [u32; 2],
 }
 
 impl RankedMove {
+    fn new(mv: Move, cell: Cell) -> Self {
+        Self { mv, cell, drawn_by_rule: false, is_urgent: false, pitfalls: [0; 2] }
+    }
+
     /// The result of the game after this move, for the side that makes it, counting its ply.
     pub(crate) fn probe(&self) -> Probe {
         Probe::from(if self.drawn_by_rule { Cell::DRAW } else { self.cell })
@@ -44,7 +52,7 @@ impl RankedMove {
 
     /// A win that the rules cut short is still worth trying, and a true draw beats a reprieve.
     fn merit(&self) -> impl Ord + use<> {
-        (self.probe().value, self.cell, self.pitfalls)
+        (self.probe().value, self.is_urgent, self.cell, self.pitfalls)
     }
 }
 
@@ -97,7 +105,7 @@ impl Tablebases {
         }
         let value = |mv| {
             let cell = self.cell(&position.play(mv), Detail::Distances)?.before();
-            Ok(RankedMove { mv, cell, drawn_by_rule: false, pitfalls: [0; 2] })
+            Ok(RankedMove::new(mv, cell))
         };
         let mut moves =
             position.legal_moves().into_iter().map(value).collect::<Result<Vec<_>, _>>()?;

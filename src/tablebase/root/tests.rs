@@ -59,9 +59,10 @@ fn the_winner_avoids_a_third_occurrence_and_the_loser_takes_it() {
 #[test]
 fn without_distances_every_winning_move_is_a_candidate() {
     let moves = Position::START.legal_moves();
-    let ranked = |(mv, cell)| RankedMove { mv, cell, drawn_by_rule: false, pitfalls: [0; 2] };
+    let ranked = |(mv, cell)| RankedMove::new(mv, cell);
     let candidates = |cells: &[Cell]| {
-        Ranking::new(moves.iter().copied().zip(cells.iter().copied()).map(ranked).collect()).candidates
+        Ranking::new(moves.iter().copied().zip(cells.iter().copied()).map(ranked).collect())
+            .candidates
     };
     assert_eq!(candidates(&[Cell::DRAW, Cell::WIN, Cell::LOSS, Cell::WIN]), 2);
     assert_eq!(candidates(&[Cell::WIN, Cell::WIN_IN_ONE, Cell::WIN]), 1);
@@ -71,7 +72,8 @@ fn without_distances_every_winning_move_is_a_candidate() {
 /// Whether the winner can force progress, by plain minimax over every move.
 fn wins_in_time(tables: &Tablebases, position: Position, mv: Move, plies_left: u32) -> bool {
     let after = position.play(mv);
-    let (before, value) = (tables.probe(&position).unwrap().value, tables.probe(&after).unwrap().value);
+    let (before, value) =
+        (tables.probe(&position).unwrap().value, tables.probe(&after).unwrap().value);
     let mut replies = after.legal_moves().into_iter();
     let in_time = |reply| wins_in_time(tables, after, reply, plies_left - 1);
     if value != -before {
@@ -123,45 +125,4 @@ proptest! {
             prop_assert_eq!(share(best), position.legal_moves().into_iter().filter_map(share).max());
         }
     }
-}
-
-#[test]
-#[ignore]
-fn experiment() {
-    use rand::RngExt;
-    let tables = Tablebases::open("/work/ext/tb-distances").unwrap();
-    let mut rng = <rand_pcg::Pcg64 as rand::SeedableRng>::seed_from_u64(1);
-    let src = crate::tablebase::file::Source::Folder("/work/ext/tb-distances".into());
-    let mut starts = Vec::new();
-    for slice in Slice::up_to(6) {
-        let file = src.open(slice, Detail::Distances).unwrap();
-        if file.census().longest_win <= 80 { continue }
-        starts.push(file.shape.position(file.census().longest_win_cell as usize).unwrap());
-        for _ in 0..file.pages() / 20 + 1 {
-            let page = rng.random_range(0..file.pages());
-            let mut cells = vec![Cell::BLANK; (file.shape.cells() - page * 32768).min(32768)];
-            file.read_page(page, &mut cells).unwrap();
-            let (i, c) = cells.iter().enumerate().max_by_key(|(_, c)| c.plies().filter(|p| p % 2 == 1)).unwrap();
-            if c.plies() > Some(80) { starts.push(file.shape.position(page * 32768 + i).unwrap()); }
-        }
-    }
-    println!("{} starts", starts.len());
-    let (mut hist, mut times) = (std::collections::BTreeMap::new(), Vec::new());
-    for start in starts.into_iter().step_by(std::env::var("STEP").unwrap().parse().unwrap()) {
-        let mut game = Game::new(start);
-        let mut most = 0;
-        let mut first = None;
-        while game.outcome().is_none() {
-            let t = std::time::Instant::now();
-            let best = tables.rank_moves(&game).unwrap().moves[0];
-            times.push(t.elapsed());
-            if best.probe().value == Wdl::Draw && first.is_none() { first = Some(game.moves().len()); }
-            game.push(best.mv);
-            most = most.max(game.quiet_plies());
-        }
-        *hist.entry(most / 10).or_insert(0) += 1;
-        if game.outcome() != Some(Outcome::Win(start.turn())) { println!("{start} {:?} {:?} after {} seen at {first:?}", tables.probe(&start), game.outcome(), game.moves().len()); }
-    }
-    times.sort();
-    println!("{hist:?} {:?}", [500, 900, 990, 999, 1000].map(|q| times[(times.len() - 1) * q / 1000]));
 }
