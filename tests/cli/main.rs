@@ -7,9 +7,9 @@ mod commands;
 mod dialects;
 mod matches;
 mod pdn;
+mod tb;
 mod train;
 mod uci;
-mod tb;
 
 use assert_cmd::Command;
 

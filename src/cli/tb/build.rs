@@ -60,7 +60,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     for error in &build.damaged {
         warn(format_args!("warning: {error}; it will be built again"));
     }
-    let (work, disk, memory) = (build.work(), build.disk(), pool.install(|| build.memory()));
+    let (work, disk, memory) = (build.work(), build.disk(), build.memory());
     let tables = format!("The tables of up to {} pieces in {}", args.pieces, dir.display());
     let needs = format!(
         "{tables} need about {} more of disk and {} of memory",

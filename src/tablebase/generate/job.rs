@@ -46,14 +46,14 @@ impl Job {
         self.slices().map(|slice| Shape::of(slice).cells() as u64).sum()
     }
 
-    /// An upper bound on the bytes that solving and saving it need beside the tables.
-    pub(super) fn scratch_memory(self) -> u64 {
+    /// The bytes that its own tables take while they are solved and saved.
+    pub(super) fn memory(self) -> u64 {
         let shape = Shape::of(self.0);
         let blocks_at_once =
             (shape.cells() / shape.block_cells()).min(rayon::current_num_threads());
-        let sides = 6 * shape.block_cells() * blocks_at_once;
-        // A wave's results, or the compressed pages, never outgrow the tables themselves.
-        (sides + 2 * shape.cells()) as u64
+        // Three matrices for each side and a result; a whole wave, or the compressed pages, take
+        // less than half as much as the tables.
+        (8 * shape.block_cells() * blocks_at_once) as u64 + self.cells() * 3 / 2
     }
 
     /// The slices of other jobs that its moves may lead to.

@@ -49,13 +49,13 @@ pub(crate) struct Build {
     detail: Detail,
     /// Each with its place in the list of all jobs, on which every process agrees.
     pending: Vec<(usize, Job)>,
-    table_memory: u64,
+    store_memory: u64,
     /// The files that were found damaged, and will be made again.
     pub(crate) damaged: Vec<TableError>,
 }
 
 impl Build {
-    /// Checks the files that are there, and plans the rest. It changes nothing.
+    /// Checks the files that are there, and plans the rest for the current thread pool.
     pub(crate) fn plan(dir: &Path, pieces: u32, detail: Detail) -> Self {
         let source = Source::Folder(dir.to_owned());
         let jobs = Job::up_to(pieces).into_par_iter().enumerate();
@@ -66,8 +66,8 @@ impl Build {
             pending.push(job);
             damaged.extend(faults.into_iter().filter(|fault| fault.path().exists()));
         }
-        let table_memory = Store::memory_for(pending.iter().map(|&(_, job)| job).collect());
-        Self { dir: dir.to_owned(), source, detail, pending, table_memory, damaged }
+        let store_memory = Store::memory_for(pending.iter().map(|&(_, job)| job).collect());
+        Self { dir: dir.to_owned(), source, detail, pending, store_memory, damaged }
     }
 
     /// The work that is left, in the units that [`Self::run`] reports.
@@ -78,12 +78,14 @@ impl Build {
     /// A little more than the bytes that it will write.
     pub(crate) fn disk(&self) -> u64 {
         let bytes = |job: Job| {
-            // Measured on six pieces, and rounded up. Even endings have the most varied values.
+            // Measured on up to six pieces, and rounded up. The values vary most in even endings,
+            // and the distances where one side is a piece up.
             let lead = job.0.mover.size() - job.0.waiter.size();
             let per_thousand_cells = match lead {
-                0 | 1 => [70, 200],
-                2 | 3 => [15, 250],
-                _ => [2, 150],
+                0 => [60, 130],
+                1 => [35, 300],
+                2 => [6, 250],
+                _ => [2, 200],
             };
             let file =
                 |&detail: &Detail| job.cells() * per_thousand_cells[detail as usize] / 1000 + 8192;
@@ -92,17 +94,16 @@ impl Build {
         self.pending.iter().map(|&(_, job)| bytes(job)).sum()
     }
 
-    /// A little more than the most bytes of memory that it will hold, on the current thread pool.
+    /// A little more than the most bytes of memory that it will hold.
     pub(crate) fn memory(&self) -> u64 {
-        let scratch = self.pending.iter().map(|(_, job)| job.scratch_memory()).max();
-        self.table_memory + scratch.unwrap_or(0) + (64 << 20)
+        self.store_memory + (64 << 20)
     }
 
     /// Makes the files, and tells `done` the work in each job that it or another process finishes.
     pub(crate) fn run(mut self, share: Share, mut done: impl FnMut(u64)) -> Result<(), TableError> {
         fs::create_dir_all(&self.dir).map_err(|error| TableError::new(&self.dir, error))?;
         let claims = Claims::join(&self.dir)?;
-        let mut store = Store::new(self.source.clone(), self.detail, self.table_memory);
+        let mut store = Store::new(self.source.clone(), self.detail, self.store_memory);
         // A share's own jobs come first, but it takes any rather than wait for a build that
         // may never have started.
         self.pending.sort_by_key(|(nth, _)| nth % share.count != share.index);

@@ -31,18 +31,18 @@ impl Store {
         Self { source, detail, limit, tables: Vec::new() }
     }
 
-    /// A limit with room for the largest of `jobs`, and half as much again for tables that later
-    /// jobs will want.
+    /// A limit with room for the largest of `jobs`, and some for tables that later jobs will want.
     pub(super) fn memory_for(jobs: Vec<Job>) -> u64 {
         let cells = |slice| Shape::of(slice).cells() as u64;
-        let in_use = |job: Job| job.cells() + job.needs().into_iter().map(cells).sum::<u64>();
-        jobs.into_par_iter().map(in_use).max().unwrap_or(0) * 3 / 2
+        let in_use = |job: Job| job.memory() + job.needs().into_iter().map(cells).sum::<u64>();
+        let most = jobs.into_par_iter().map(in_use).max().unwrap_or(0);
+        most + (most / 2).min(256 << 20)
     }
 
     /// Solves a job, and gives its tables together with all that they lead to.
     pub(super) fn solve(&mut self, job: Job) -> Result<Known, TableError> {
         let mut known = self.gather(job.needs())?;
-        self.make_room(job.cells());
+        self.make_room(job.memory());
         job.solve(&mut known).map_err(|error| self.no_memory(job.0, &error))?;
         self.tables.extend(job.slices().filter_map(|slice| known.tables.get(slice).cloned()));
         Ok(known)

@@ -89,3 +89,15 @@ fn it_wins_won_endings_of_up_to_five_pieces() {
 fn it_wins_a_thousand_won_endings_from_the_users_tables() {
     wins_them_all(&Tablebases::default_dir().unwrap(), 1_000);
 }
+
+#[test]
+#[ignore = "needs `whilter tb build --pieces 6`"]
+fn a_win_that_needs_82_quiet_plies_is_scored_as_a_draw() {
+    let (dir, fen) = (Tablebases::default_dir().unwrap(), "B:WK1,K4,29:BK2,K20,K22");
+    assert_eq!(super::probe(&dir, fen)["plies"], 141);
+    let analysis = crate::whilter()
+        .env("WHILTER_TABLEBASES", dir)
+        .args(["analyse", fen, "--depth", "1", "--json"])
+        .output();
+    assert_eq!(json_lines(&analysis.unwrap().stdout)[0]["score"]["cp"], 0);
+}
