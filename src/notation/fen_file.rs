@@ -105,7 +105,7 @@ impl<R: Read> Iterator for FenReader<R> {
 /// A spreadsheet saves an empty row as its separators, and may quote a comment.
 fn is_blank_or_comment(line: &str) -> bool {
     let rest = line.trim_start_matches(|c: char| c.is_whitespace() || ",\"".contains(c));
-    rest.is_empty() || rest.starts_with(['#', '%', ';']) || rest.starts_with("//")
+    rest.is_empty() || ["#", "%", ";", "//", "```"].iter().any(|mark| rest.starts_with(mark))
 }
 
 /// Whether `line` is meant as a FEN or a list of moves, even if it is mistyped.
@@ -133,7 +133,10 @@ pub(crate) fn split_fen(line: &str) -> Result<(Position, String), FenError> {
     let wrapping = |c: char| c.is_whitespace() || "[]\"'“”.,;:|".contains(c);
     let before = line[..start].trim_matches(wrapping);
     let before = if before.eq_ignore_ascii_case("FEN") { "" } else { before };
-    let after = line[end..].trim_start_matches(wrapping);
+    let after = line[end..].trim_start_matches(['.', '"', '\'', '”', ']']);
+    let after = after.trim_matches(|c: char| c.is_whitespace() || ",;|".contains(c));
+    let cell = after.strip_prefix('"').and_then(|cell| cell.strip_suffix('"'));
+    let after = cell.filter(|cell| !cell.contains('"')).unwrap_or(after);
     Ok((line[start..end].parse()?, format!("{before} {after}").trim().to_owned()))
 }
 
@@ -195,6 +198,7 @@ mod tests {
             ("b : w21, k30 : b 1, k9  4 win", "4 win"),
             ("B:W21,K30:B1,K9,win", "win"),
             ("\"B:W21,K30:B1,K9\",7", "7"),
+            ("\"B:W21,K30:B1,K9\";\"a, b\";", "a, b"),
             ("B:W21,K30:B1,K9\t7", "7"),
             ("B:W21,K30:B1,K9 - Black: wins", "- Black: wins"),
             ("Problem 3: B:W21,K30:B1,K9; bm 1-5", "Problem 3 bm 1-5"),
