@@ -57,3 +57,16 @@ fn the_page_stands_alone_and_names_stay_text() {
         assert!(!page.contains(reference), "{reference}");
     }
 }
+
+#[test]
+fn the_tables_judge_where_they_reach() {
+    // A win that is far beyond one ply, and a move that gives a king away.
+    let mut command = whilter();
+    command
+        .args(["annotate", "-", "--json", "--depth=1"])
+        .write_stdin("[FEN \"B:WK32:BK1,K23\"] 23-27");
+    let games = json_lines(&command.assert().success().get_output().stdout);
+    let judged = &games[0]["moves"][0];
+    assert_eq!((&judged["source"], &judged["verdict"]), (&json!("tablebase"), &json!("blunder")));
+    assert!(judged["best_score"]["mate"].as_i64().unwrap() > 1, "{judged}");
+}

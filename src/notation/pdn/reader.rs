@@ -30,7 +30,8 @@ struct Draft {
     tokens: Vec<Token>,
     chars: usize,
     depth: usize,
-    has_moves: bool,
+    past_tags: bool,
+    has_main_line: bool,
     has_numbers: bool,
     after_blank_line: bool,
     ending: Option<GameResult>,
@@ -83,7 +84,8 @@ impl<R: Read> Reader<R> {
         self.peeked = self.lexer.next();
         match self.peeked.as_ref().map(|token| &token.kind) {
             _ if draft.depth > 0 => true,
-            None | Some(Kind::Tag { .. } | Kind::BlankLine | Kind::Number { value: 1, .. }) => {
+            None
+            | Some(Kind::Tag { .. } | Kind::BlankLine | Kind::Number { value: 1, dots: 0 | 1 }) => {
                 false
             }
             Some(Kind::Number { .. }) => true,
@@ -110,7 +112,7 @@ impl<R: Read> Iterator for Reader<R> {
 
 impl Draft {
     fn has_begun(&self) -> bool {
-        self.has_moves || !self.tags.is_empty() || self.fault.is_some()
+        self.past_tags || !self.tags.is_empty() || self.fault.is_some()
     }
 
     /// Anything else between games is prose.
@@ -133,9 +135,11 @@ impl Draft {
             // A remark straight after the result is about this game.
             Kind::Comment(_) => false,
             _ if self.ending.is_some() => true,
-            Kind::Tag { name, .. } => self.has_moves || self.repeats_tag(name),
-            Kind::Fault(fault) => self.has_moves && matches!(**fault, Fault::UnclosedTag(_)),
-            Kind::Number { value: 1, dots: 1 } if self.has_moves && token.gap == Gap::LineEnd => {
+            Kind::Tag { name, .. } => self.past_tags || self.repeats_tag(name),
+            Kind::Fault(fault) => self.past_tags && matches!(**fault, Fault::UnclosedTag(_)),
+            Kind::Number { value: 1, dots: 1 }
+                if self.has_main_line && token.gap == Gap::LineEnd =>
+            {
                 self.after_blank_line || (self.tags.is_empty() && self.depth == 0)
             }
             _ => false,
@@ -165,7 +169,11 @@ impl Draft {
             Kind::Fault(fault) if matches!(*fault, Fault::UnclosedTag(_)) => {
                 return self.refuse(token.line, *fault);
             }
-            Kind::Move(_) | Kind::Setup(_) | Kind::Fault(_) => self.has_moves = true,
+            Kind::Move(_) | Kind::Fault(_) => {
+                self.past_tags = true;
+                self.has_main_line |= self.depth == 0;
+            }
+            Kind::Setup(_) => self.past_tags = true,
             Kind::Open => self.depth += 1,
             Kind::Close => self.depth = self.depth.saturating_sub(1),
             Kind::Mark(_) | Kind::Glyph(_) | Kind::Comment(_) | Kind::Prose(_) => {}

@@ -115,6 +115,10 @@ fn games_are_parted_with_or_without_tags_moves_and_results() {
     for text in ["11-15 * 9-14 *", "1. 11-15\n1. 9-14", "1. 11-15* 1. 9-14", "11-15\n\n1. 9-14"] {
         assert_cleans(text, &["1. 11-15 *", "1. 9-14 *"]);
     }
+    assert_cleans(
+        "/FEN \"B:W32:B1\"/\n1. 1-5* 1... 32-28",
+        &["/FEN \"B:W32:B1\"/ 1. 1-5 $7 32-28 *"],
+    );
     assert_cleans("", &[]);
     assert_cleans("Only prose.\n2. And more of it\n", &[]);
 }
