@@ -29,7 +29,8 @@ use crate::{
 };
 use output::Format;
 
-const DEFAULT_TIME: Duration = Duration::from_secs(1);
+/// About a second. Nodes and not time, so that the same command gives the same answer.
+const DEFAULT_NODES: u64 = 3_000_000;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -73,7 +74,7 @@ struct Attempt {
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (inputs, tasks) = tasks(&args)?;
-    let limits = args.batch.limits().unwrap_or(Limits::move_time(DEFAULT_TIME));
+    let limits = args.batch.limits().unwrap_or(Limits::nodes(DEFAULT_NODES));
     let mut workers = Vec::new();
     for mut engine in args.batch.engines(if inputs.is_empty() { 1 } else { usize::MAX })? {
         if let Some(lines) = args.multipv {
