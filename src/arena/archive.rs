@@ -5,7 +5,7 @@
 
 use std::{
     fs::{File, TryLockError},
-    io::{BufReader, Read, Write},
+    io::{BufReader, Read, Seek, SeekFrom, Take, Write},
     path::{Path, PathBuf},
 };
 
@@ -52,7 +52,7 @@ impl<'a> Archive<'a> {
         let pdn = pdn_path.map(Log::open).transpose()?;
         let beside = pdn.as_ref().filter(|pdn| pdn.is_file).map(|pdn| journal_beside(&pdn.path));
         let journal = journal_path.or(beside.as_deref()).map(Log::open).transpose()?;
-        let mut archive = Self { setup, journal, pdn };
+        let archive = Self { setup, journal, pdn };
 
         let has_games = |log: &&Log| log.length > 0;
         let (old_journal, old_pdn) =
@@ -82,14 +82,14 @@ impl<'a> Archive<'a> {
         self.pdn.iter().try_for_each(|log| log.append(pdn::game(record, self.setup)?.as_bytes()))
     }
 
-    fn begin(&mut self) -> Result<()> {
+    fn begin(&self) -> Result<()> {
         self.pdn.iter().chain(&self.journal).try_for_each(|log| log.cut_to(0))?;
         self.journal.iter().try_for_each(|log| {
             journal::write_setup(&mut &log.file, self.setup).with_context(|| log.cannot_write())
         })
     }
 
-    fn resume(&mut self, mut replay: impl FnMut(&GameRecord)) -> Result<()> {
+    fn resume(&self, mut replay: impl FnMut(&GameRecord)) -> Result<()> {
         let Some(log) = &self.journal else { return Ok(()) };
         let mut reader = Reader::new(log.file.try_clone()?, &log.path)?;
         if let Some(what) = reader.setup.difference(self.setup) {
@@ -104,7 +104,8 @@ impl<'a> Archive<'a> {
             replay(&record);
         }
         catch_up.map(CatchUp::finish).transpose()?;
-        log.cut_to(reader.bytes_read())
+        log.cut_to(reader.bytes_read())?;
+        if reader.is_ended() { Ok(()) } else { log.append(b"\n") }
     }
 }
 
@@ -141,7 +142,7 @@ impl Log {
     fn cut_to(&self, length: u64) -> Result<()> {
         if self.is_file {
             self.file.set_len(length).with_context(|| self.cannot_write())?;
-            std::io::Seek::seek(&mut &self.file, std::io::SeekFrom::Start(length))?;
+            (&self.file).seek(SeekFrom::Start(length))?;
         }
         Ok(())
     }
@@ -154,7 +155,7 @@ impl Log {
 /// Reads through a PDN file while it matches the journal, and writes once it has ended.
 struct CatchUp<'a> {
     log: &'a Log,
-    unread: std::io::Take<BufReader<&'a File>>,
+    unread: Take<BufReader<&'a File>>,
 }
 
 impl<'a> CatchUp<'a> {

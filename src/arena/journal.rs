@@ -10,7 +10,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{
+    Deserialize, Serialize,
+    de::{DeserializeOwned, IgnoredAny},
+};
 
 use super::{
     record::GameRecord,
@@ -20,6 +23,7 @@ use super::{
 const FORMAT: &str = "whilter-match";
 const VERSION: u32 = 1;
 const CRC_KEY: &str = r#","crc":"#;
+const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
 /// Far more than the longest game that the rules allow.
 const LONGEST_LINE: u64 = 16 << 20;
 
@@ -85,7 +89,7 @@ pub(crate) struct Reader {
 impl Reader {
     /// Reads `file`, which errors call `path`.
     pub(crate) fn new(file: File, path: &Path) -> Result<Self, Error> {
-        let mut lines = Lines { file: BufReader::new(file), count: 0, bytes: 0 };
+        let mut lines = Lines { file: BufReader::new(file), count: 0, bytes: 0, is_ended: true };
         match read_setup(&mut lines) {
             Ok(setup) => Ok(Self { path: path.into(), lines, setup }),
             Err(fault) => Err(Error { path: path.into(), fault }),
@@ -96,11 +100,16 @@ impl Reader {
     pub(crate) fn bytes_read(&self) -> u64 {
         self.lines.bytes
     }
+
+    /// Whether the last of those has its line end.
+    pub(crate) fn is_ended(&self) -> bool {
+        self.lines.is_ended
+    }
 }
 
 fn read_setup(lines: &mut Lines) -> Result<Setup, Fault> {
     let line = lines.next().ok().flatten().ok_or(Fault::WrongKind)?;
-    let header = serde_json::from_slice::<Header<serde::de::IgnoredAny>>(&line).ok();
+    let header = serde_json::from_slice::<Header<IgnoredAny>>(&line).ok();
     match header.filter(|header| header.format == FORMAT).ok_or(Fault::WrongKind)?.version {
         version if version > VERSION => Err(Fault::TooNew(version)),
         _ => checked::<Header<Setup>>(&line)
@@ -125,6 +134,7 @@ struct Lines {
     file: BufReader<File>,
     count: u64,
     bytes: u64,
+    is_ended: bool,
 }
 
 impl Lines {
@@ -136,12 +146,16 @@ impl Lines {
             self.count += 1;
             if length == LONGEST_LINE {
                 return Err(Fault::DamagedGame(self.count));
-            } else if !line.ends_with(b"\n") {
+            }
+            // An editor may have added a byte order mark, or dropped the last line's end.
+            let content = line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&line).trim_ascii();
+            let is_ended = line.ends_with(b"\n");
+            if !is_ended && checked::<IgnoredAny>(content).is_none() {
                 return Ok(None);
             }
-            self.bytes += length;
-            if !line.trim_ascii().is_empty() {
-                return Ok(Some(line));
+            (self.bytes, self.is_ended) = (self.bytes + length, is_ended);
+            if !content.is_empty() {
+                return Ok(Some(content.to_vec()));
             }
         }
     }

@@ -5,12 +5,12 @@ use std::{io, sync::atomic::Ordering, thread};
 use crossbeam::channel::unbounded;
 
 use super::{
+    entrant::Entrant,
     player::{self, Failure, process::Supervision},
     record::GameRecord,
     referee::{Conditions, Referee},
     setup::GameNumber,
 };
-use crate::arena::entrant::Entrant;
 
 /// Whether more pairs are wanted.
 #[derive(Clone, Copy, PartialEq, Eq)]

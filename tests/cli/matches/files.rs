@@ -102,6 +102,11 @@ fn files_that_were_cut_in_the_middle_of_a_game_are_mended() {
     assert_eq!(venue.play(&engines, flags).numbers(), [6]);
     assert_has_each_game_once(&venue, "games.pdn", 3);
     assert_eq!(venue.play(&engines, flags).score(), [0, 6, 0, 0]);
+
+    // As some editors save it.
+    venue.write("games.pdn.jsonl", format!("\u{FEFF}{}", venue.read("games.pdn.jsonl").trim_end()));
+    assert_eq!(venue.play(&engines, &flags.replace('3', "4")).numbers(), [7, 8]);
+    assert_eq!(venue.play(&[], "merge games.pdn").score(), [0, 8, 0, 0]);
 }
 
 #[test]

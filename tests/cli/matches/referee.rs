@@ -120,12 +120,17 @@ fn the_tables_end_a_game_when_asked() {
 #[test]
 fn an_engine_that_cannot_start_stops_the_match_before_it_begins() {
     let venue = Venue::new();
-    for (engine, message) in [
-        ("cmd=./nowhere".into(), "./nowhere could not be started"),
-        (mock("mute"), "mute gave no uciok within 0.500 s"),
-        (mock("fine") + " option.Bad=1", "bad option"),
+    for (engine, timeout, message) in [
+        ("cmd=./nowhere".into(), 30.0, "./nowhere could not be started"),
+        (mock("mute"), 0.2, "mute gave no uciok within 0.200 s"),
+        (mock("fine") + " option.Bad=1", 30.0, "bad option"),
     ] {
-        venue.refuses(&[engine, mock("fine")], "--timeout 0.5 --pdn games.pdn", 1, message);
+        venue.refuses(
+            &[engine, mock("fine")],
+            &format!("--timeout {timeout} --pdn games.pdn"),
+            1,
+            message,
+        );
     }
     assert!(!venue.path("games.pdn").exists());
     let played = venue.play(&[mock("fine") + " option.Hsah=1", mock("slow")], "--hash 1 --depth 1");
