@@ -8,8 +8,10 @@ import shutil
 import subprocess
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 
 MEGABYTE = 1_000_000
 
@@ -70,9 +72,16 @@ class Bench:
         print(f"pydraughts: {len(games) / (time.perf_counter() - start):.1f} games a second")
 
     def jobs(self) -> None:
-        command = ("analyse", "--json", "--nodes=100000", self.positions(200))
-        one, two = (min(self.seconds(*command, f"-j{jobs}") for _ in range(2)) for jobs in (1, 2))
-        print(f"one job {one:.2f} s, two jobs {two:.2f} s: {one / two:.2f} times as fast")
+        """Two separate programs at once show how much the machine itself allows."""
+        command = ("analyse", "--json", "--nodes=100000", self.positions(300))
+        rounds = []
+        with ThreadPoolExecutor() as pool:
+            for _ in range(3):
+                one, two = self.seconds(*command, "-j1"), self.seconds(*command, "-j2")
+                both = max(pool.map(lambda jobs: self.seconds(*command, jobs), ["-j1", "-j1"]))
+                rounds.append((one, two, both))
+        one, two, both = map(median, zip(*rounds, strict=True))
+        print(f"two jobs: {one / two:.2f} times one; two programs: {2 * one / both:.2f} times one")
 
     def overhead(self) -> None:
         count = 50_000

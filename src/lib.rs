@@ -38,3 +38,7 @@ mod train;
 pub mod cli;
 #[doc(hidden)]
 pub mod harness;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryManual;
