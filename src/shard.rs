@@ -1,6 +1,6 @@
 //! One machine's share of a job that is spread over several.
 
-use std::str::FromStr;
+use std::{iter::StepBy, ops::Range, str::FromStr};
 
 /// Share `I` of `N`, written `I/N` and counted from 1. Parts are dealt round like cards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,6 +13,16 @@ impl Shard {
     /// Whether the part with this index, counted from 0, falls to this share.
     pub(crate) fn owns(self, part: u64) -> bool {
         part % self.count == self.number - 1
+    }
+
+    /// This share's parts among the first `total`.
+    pub(crate) fn parts(self, total: u64) -> StepBy<Range<u64>> {
+        (self.number - 1..total).step_by(usize::try_from(self.count).unwrap_or(usize::MAX))
+    }
+
+    /// How many those are.
+    pub(crate) fn part_count(self, total: u64) -> u64 {
+        total.saturating_sub(self.number - 1).div_ceil(self.count)
     }
 }
 

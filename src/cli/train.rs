@@ -125,10 +125,9 @@ impl Args {
             nodes: self.nodes,
             seed: self.seed,
         };
-        let files =
-            (0..batch.file_count()).filter(|&file| self.shard.unwrap_or_default().owns(file));
-        let bar = progress_bar("self-play", files.clone().count() as u64);
-        batch.run(&self.dir.join("samples"), files, || bar.inc(1))?;
+        let shard = self.shard.unwrap_or_default();
+        let bar = progress_bar("self-play", shard.part_count(batch.file_count()));
+        batch.run(&self.dir.join("samples"), shard.parts(batch.file_count()), || bar.inc(1))?;
         bar.finish_and_clear();
         Ok(())
     }

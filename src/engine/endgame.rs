@@ -1,8 +1,8 @@
 //! Positions that the endgame tables cover at the root.
 
-use std::time::Instant;
+use std::{sync::atomic::Ordering::Relaxed, time::Instant};
 
-use super::{Limits, Line, Report, Source};
+use super::{Control, Limits, Line, Report, Source};
 use crate::{
     rules::{Game, Move, Position},
     score::Score,
@@ -16,13 +16,21 @@ pub(super) fn consult(
     settings: &Settings,
     game: &Game,
     limits: &Limits,
+    control: &Control,
     candidates: &mut Vec<Move>,
 ) -> Option<Report> {
     if game.position().piece_count() > settings.table_pieces {
         return None;
     }
     let start = Instant::now();
-    let ranking = settings.tablebases.rank_moves(game)?;
+    // Checking a win against the 80-ply rule may overrun a fixed time, but never loses on time.
+    let allowance =
+        limits.clock.map(|clock| clock.remaining.saturating_sub(settings.move_overhead) / 3);
+    let must_stop = || {
+        control.stop_flag().load(Relaxed)
+            || allowance.is_some_and(|time| start.elapsed() > time && !control.is_holding())
+    };
+    let ranking = settings.tablebases.rank_moves(game, &must_stop)?;
     let leaders: Vec<Move> =
         ranking.moves[..ranking.candidates].iter().map(|ranked| ranked.mv).collect();
     let allowed = ranking.moves.iter().filter(|ranked| candidates.contains(&ranked.mv));

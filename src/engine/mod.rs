@@ -174,8 +174,8 @@ impl Engine {
                 listener(Event::Progress(&Report { hash_full, ..report.clone() }));
             }
         };
-        let report =
-            endgame::consult(settings, game, limits, &mut candidates).unwrap_or_else(|| {
+        let report = endgame::consult(settings, game, limits, control, &mut candidates)
+            .unwrap_or_else(|| {
                 self.searcher.search(settings, game, candidates, limits, control, &mut announce)
             });
         announce(&report);

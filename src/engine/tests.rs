@@ -131,6 +131,20 @@ fn a_single_move_is_played_at_once_only_under_a_clock() {
 }
 
 #[test]
+fn a_satisfied_ponder_ends_at_the_hit_and_not_with_its_iteration() {
+    let forced = game("B:W21-32:B1-12", "11-15 22-18");
+    let clock = Clock { remaining: Duration::from_secs(3600), ..Clock::default() };
+    let (control, mut nodes_at_hit) = (Control::pondering(), 0);
+    let report = engine(&[]).search_with(&forced, &Limits::clock(clock), &control, |event| {
+        if let Event::Progress(report @ Report { depth: 12, .. }) = event {
+            control.ponder_hit();
+            nodes_at_hit = report.nodes;
+        }
+    });
+    assert_eq!((report.depth, report.nodes), (12, nodes_at_hit));
+}
+
+#[test]
 fn a_refused_option_changes_nothing() {
     let mut engine = engine(&[]);
     let mut nodes_after = |name: &str, value: &str| {

@@ -49,8 +49,9 @@ impl<K: Kernel> Worker<'_, K> {
             };
             on_iteration(&report);
             self.may_stop = true;
+            self.satisfied = self.is_satisfied(&moves, previous_score);
             self.check_limits();
-            if self.stopped || self.is_satisfied(&moves, previous_score) {
+            if self.stopped {
                 break;
             }
         }
@@ -82,7 +83,7 @@ impl<K: Kernel> Worker<'_, K> {
         } else {
             effort(moves[0].nodes as f64 / self.nodes as f64, previous_score.0 - score.0)
         };
-        job.budget.has_thought_enough(&job.control, effort)
+        job.budget.has_thought_enough(effort)
     }
 
     /// Brings the best of `moves` to the front, starting with a window around its last score.

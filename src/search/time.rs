@@ -47,11 +47,9 @@ impl Budget {
     }
 
     /// Whether `effort` times the usual time for a move has passed. Time spent pondering counts.
-    pub(super) fn has_thought_enough(&self, control: &Control, effort: f64) -> bool {
-        self.target.is_some_and(|target| {
-            self.running_since(control).is_some()
-                && self.elapsed().as_secs_f64() >= target.as_secs_f64() * effort
-        })
+    pub(super) fn has_thought_enough(&self, effort: f64) -> bool {
+        self.target
+            .is_some_and(|target| self.elapsed().as_secs_f64() >= target.as_secs_f64() * effort)
     }
 }
 

@@ -114,6 +114,8 @@ pub(super) struct Worker<'a, K> {
     pub(super) deepest_ply: usize,
     /// False until there is a move to play.
     pub(super) may_stop: bool,
+    /// Whether deeper search is worth no more of our time. Pondering goes on until the hit.
+    pub(super) satisfied: bool,
     /// Once this is set, the scores that come back mean nothing.
     pub(super) stopped: bool,
 }
@@ -141,6 +143,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
             iteration: 0,
             deepest_ply: 0,
             may_stop: false,
+            satisfied: false,
             stopped: false,
         }
     }
@@ -191,6 +194,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
             && (nodes_left == 0
                 || job.finished.load(Relaxed)
                 || job.control.stop_flag().load(Relaxed)
+                || self.satisfied && !job.control.is_holding()
                 || job.budget.is_spent(&job.control));
     }
 

@@ -62,8 +62,9 @@ impl SelfPlay {
         );
         numbers.par_bridge().try_for_each(|number| {
             let wanted = (self.positions - number * FILE_POSITIONS).min(FILE_POSITIONS);
-            let path = folder.join(format!("{batch}-{number:05}-{wanted}.{}", sample::EXTENSION));
-            if !path.exists() {
+            let path = folder.join(format!("{batch}-{number:05}.{}", sample::EXTENSION));
+            // A shorter file, from a smaller batch, holds the first of the same games.
+            if sample::count_in(&path) < wanted {
                 sample::save(&path, &self.play_file(number, wanted as usize)?)?;
             }
             on_file();

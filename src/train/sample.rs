@@ -63,6 +63,12 @@ pub(super) fn save(path: &Path, samples: &[Sample]) -> Result<(), FileError> {
     FORMAT.save(path, bytemuck::cast_slice(samples))
 }
 
+/// The samples in a file, by its length; none if it is not there.
+pub(super) fn count_in(path: &Path) -> u64 {
+    let bytes = fs::metadata(path).map_or(0, |metadata| metadata.len());
+    bytes.saturating_sub(Format::HEADER_BYTES as u64) / size_of::<Sample>() as u64
+}
+
 /// Everything that a network is fitted to.
 #[derive(Default)]
 pub(crate) struct Samples {

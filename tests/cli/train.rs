@@ -38,6 +38,21 @@ fn a_round_learns_and_gives_one_network_however_it_is_split() {
 }
 
 #[test]
+fn a_larger_batch_replaces_the_short_file_of_a_smaller_one() {
+    let folder = tempfile::tempdir().unwrap();
+    for positions in ["100", "300", "200"] {
+        whilter()
+            .args(["train", "generate", "--nodes", "10", "--positions", positions, "--dir"])
+            .arg(folder.path())
+            .assert()
+            .success();
+    }
+    let files = fs::read_dir(folder.path().join("samples")).unwrap();
+    let sizes: Vec<u64> = files.map(|file| file.unwrap().metadata().unwrap().len()).collect();
+    assert_eq!(sizes, [16 + 300 * 16]);
+}
+
+#[test]
 fn damaged_or_missing_files_are_named() {
     let folder = tempfile::tempdir().unwrap();
     let failure = |step| {

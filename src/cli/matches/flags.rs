@@ -18,6 +18,7 @@ use crate::{
     ballots,
     cli::common::{thread_count, usage},
     rules::Game,
+    shard::Shard,
     tablebase::Tablebases,
 };
 
@@ -61,8 +62,8 @@ pub(super) struct Flags {
     #[arg(long, conflicts_with = "overwrite")]
     pub(super) resume: bool,
     /// Play only share I of N, from 1/N; `match merge` adds the shares up
-    #[arg(long, value_name = "I/N", value_parser = shard)]
-    pub(super) shard: Option<(u64, u64)>,
+    #[arg(long, value_name = "I/N")]
+    pub(super) shard: Option<Shard>,
 
     /// The clock in seconds: BASE+INC, MOVES/BASE+INC, or laws [default: 1+0.02]
     #[arg(long, value_name = "CLOCK", help_heading = "Limits")]
@@ -181,11 +182,6 @@ fn option(text: &str) -> Result<(String, String), &'static str> {
     let parts = text.split_once('=').filter(|_| !text.contains(char::is_control));
     let (name, value) = parts.ok_or("expected NAME=VALUE, on one line")?;
     Ok((name.trim().into(), value.trim().into()))
-}
-
-fn shard(text: &str) -> Result<(u64, u64), &'static str> {
-    let numbers = text.split_once('/').and_then(|(i, n)| Some((i.parse().ok()?, n.parse().ok()?)));
-    numbers.filter(|&(i, n)| 1 <= i && i <= n).ok_or("expected I/N with I from 1 to N")
 }
 
 fn hypotheses(text: &str) -> Result<[f64; 2], &'static str> {

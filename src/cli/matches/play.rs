@@ -128,12 +128,10 @@ fn games_to_play<'a>(
     let is_decided = standings.verdict.is_some();
     let end =
         if is_decided { standings.end_of_begun_pairs() } else { pairs.unwrap_or(u64::MAX / 2) };
-    let (index, count) = flags.shard.unwrap_or((1, 1));
-    let games = (index - 1..end)
-        .step_by(count as usize)
-        .flat_map(GameNumber::both_of_pair)
-        .filter(|&game| !done.contains(game));
-    (games, pairs.map(|pairs| 2 * pairs.saturating_sub(index - 1).div_ceil(count)))
+    let shard = flags.shard.unwrap_or_default();
+    let games =
+        shard.parts(end).flat_map(GameNumber::both_of_pair).filter(|&game| !done.contains(game));
+    (games, pairs.map(|pairs| 2 * shard.part_count(pairs)))
 }
 
 /// The standing: a live line on a terminal, and a line now and then in a log.

@@ -13,10 +13,8 @@ use serde_json::json;
 use super::{Folder, Progress};
 use crate::{
     cli::common::{print, thread_count, thread_pool, usage, warn},
-    tablebase::{
-        Detail, MAX_PIECES, Tablebases,
-        generate::{Build, Share},
-    },
+    shard::Shard,
+    tablebase::{Detail, MAX_PIECES, Tablebases, generate::Build},
 };
 
 #[derive(clap::Args)]
@@ -30,8 +28,8 @@ pub(super) struct Args {
     #[arg(long)]
     wdl_only: bool,
     /// Be the I-th of N builds that share the folder
-    #[arg(long, value_name = "I/N", value_parser = share, default_value = "1/1")]
-    shard: Share,
+    #[arg(long, value_name = "I/N", default_value = "1/1")]
+    shard: Shard,
     /// Threads to build on [default: one for each core]
     #[arg(long, value_parser = thread_count())]
     threads: Option<usize>,
@@ -41,13 +39,6 @@ pub(super) struct Args {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
-}
-
-fn share(text: &str) -> Result<Share, &'static str> {
-    let numbers = text.split_once('/').and_then(|(i, n)| Some((i.parse().ok()?, n.parse().ok()?)));
-    let (i, count): (usize, _) =
-        numbers.filter(|&(i, n)| 1 <= i && i <= n).ok_or("expected I/N with I from 1 to N")?;
-    Ok(Share { index: i - 1, count })
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {

@@ -33,14 +33,7 @@ use super::{
     Detail, TableError,
     file::{Source, encode},
 };
-use crate::storage::write_atomically;
-
-/// One of several builds that share a folder; `index` counts from 0.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Share {
-    pub(crate) index: usize,
-    pub(crate) count: usize,
-}
+use crate::{shard::Shard, storage::write_atomically};
 
 /// The jobs that a folder lacks.
 pub(crate) struct Build {
@@ -100,13 +93,13 @@ impl Build {
     }
 
     /// Makes the files, and tells `done` the work in each job that it or another process finishes.
-    pub(crate) fn run(mut self, share: Share, mut done: impl FnMut(u64)) -> Result<(), TableError> {
+    pub(crate) fn run(mut self, shard: Shard, mut done: impl FnMut(u64)) -> Result<(), TableError> {
         fs::create_dir_all(&self.dir).map_err(|error| TableError::new(&self.dir, error))?;
         let claims = Claims::join(&self.dir)?;
         let mut store = Store::new(self.source.clone(), self.detail, self.store_memory);
         // A share's own jobs come first, but it takes any rather than wait for a build that
         // may never have started.
-        self.pending.sort_by_key(|(nth, _)| nth % share.count != share.index);
+        self.pending.sort_by_key(|(nth, _)| !shard.owns(*nth as u64));
         let mut pending: Vec<_> = self.pending.iter().map(|&(_, job)| (job, job.needs())).collect();
         while !pending.is_empty() {
             let unfinished: HashSet<_> = pending.iter().flat_map(|(job, _)| job.slices()).collect();

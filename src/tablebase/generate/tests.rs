@@ -3,10 +3,8 @@ use std::{env, path::Path};
 use super::{verify::find_stray, *};
 use crate::tablebase::{EMBEDDED_PIECES, index::Slice};
 
-const ALONE: Share = Share { index: 0, count: 1 };
-
 fn build(dir: &Path, pieces: u32, detail: Detail) {
-    Build::plan(dir, pieces, detail).run(ALONE, |_| {}).unwrap();
+    Build::plan(dir, pieces, detail).run(Shard::default(), |_| {}).unwrap();
 }
 
 fn errors_of(dir: Option<&Path>) -> Vec<String> {

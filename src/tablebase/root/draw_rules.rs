@@ -41,7 +41,7 @@ impl<'a> DrawRules<'a> {
     }
 
     /// Marks those of `moves`, which are in table order, that the rules turn into draws.
-    pub(super) fn apply(&self, moves: &mut [RankedMove]) {
+    pub(super) fn apply(&self, moves: &mut [RankedMove], must_stop: &dyn Fn() -> bool) {
         for ranked in moves.iter_mut() {
             let after = self.root.play(ranked.mv);
             let ends_now = self.plies_left == 1 || self.seen_twice.contains(&after);
@@ -60,6 +60,7 @@ impl<'a> DrawRules<'a> {
                 best.cell.wdl(),
                 self.plies_left,
                 &self.seen_twice,
+                must_stop,
             );
             let Some(solved) = solved else { return };
             *stretch = solved;

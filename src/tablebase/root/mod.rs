@@ -74,9 +74,11 @@ impl Tablebases {
     ///
     /// The best move is the quickest win that the draw rules allow; or the draw that leaves the
     /// opponent most ways to lose; or the loss that the rules can save, or else the slowest.
-    pub(crate) fn rank_moves(&self, game: &Game) -> Option<Ranking> {
+    /// Once `must_stop` holds, the draw rules are followed only one move ahead.
+    pub(crate) fn rank_moves(&self, game: &Game, must_stop: &dyn Fn() -> bool) -> Option<Ranking> {
         let mut moves = self.valued_moves(game.position()).ok()?;
-        DrawRules::new(self, game.repeatable_positions(), game.quiet_plies()).apply(&mut moves);
+        DrawRules::new(self, game.repeatable_positions(), game.quiet_plies())
+            .apply(&mut moves, must_stop);
         Some(Ranking::new(moves))
     }
 

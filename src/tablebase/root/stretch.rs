@@ -40,16 +40,18 @@ struct Node {
 }
 
 impl Stretch {
-    /// Solves the positions within `horizon` plies of `root`, unless they are too many.
+    /// Solves the positions within `horizon` plies of `root`, unless they are too many or
+    /// `must_stop` says so first.
     pub(super) fn solve(
         tables: &Tablebases,
         root: Position,
         value: Wdl,
         horizon: u32,
         barred: &[Position],
+        must_stop: &dyn Fn() -> bool,
     ) -> Option<Self> {
         let mut stretch = Self { horizon, barred: barred.to_vec(), ..Self::default() };
-        let steps = stretch.explore(tables, root, value)?;
+        let steps = stretch.explore(tables, root, value, must_stop)?;
         stretch.work_back(steps);
         Some(stretch)
     }
@@ -75,6 +77,7 @@ impl Stretch {
         tables: &Tablebases,
         root: Position,
         value: Wdl,
+        must_stop: &dyn Fn() -> bool,
     ) -> Option<Vec<(u32, u32)>> {
         let value_of =
             |position: &Position| tables.cell(position, Detail::Values).ok().map(Cell::wdl);
@@ -90,7 +93,7 @@ impl Stretch {
         self.nodes.push(unexplored(root, 0));
         let (mut steps, mut index) = (Vec::new(), 0);
         while let Some(&Node { position, depth, .. }) = self.nodes.get(index) {
-            if self.nodes.len() > MAX_POSITIONS {
+            if self.nodes.len() > MAX_POSITIONS || index % 256 == 255 && must_stop() {
                 return None;
             }
             let is_winner = (value == Wdl::Win) == (position.turn() == root.turn());

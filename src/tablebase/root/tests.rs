@@ -31,7 +31,7 @@ fn the_longest_wins_take_exactly_their_distance() {
     for (fen, plies) in [("B:WK1:B3,4", 61), ("B:W30,32:B1,23", 109), ("B:WK32:BK1,K5", 31)] {
         let mut game = game(fen, "");
         while game.outcome().is_none() {
-            let ranking = tables.rank_moves(&game).unwrap();
+            let ranking = tables.rank_moves(&game, &|| false).unwrap();
             assert_eq!(ranking.candidates, 1);
             assert_eq!(ranking.moves[0].probe().plies, Some(plies - game.moves().len() as u32));
             game.push(ranking.moves[0].mv);
@@ -48,10 +48,10 @@ fn the_winner_avoids_a_third_occurrence_and_the_loser_takes_it() {
     let back = format!("{}-{}", quickest.to(), quickest.from());
     let round = format!("32-28 {back} 28-32 {quickest}");
     let mut game = game("B:WK32:BK1,K5", &format!("{quickest} {round} 32-27 {back}"));
-    assert_eq!(tables.rank_moves(&game).unwrap().moves[0].mv.to_string(), "27-32");
-    assert_eq!(tables.rank_moves(&game).unwrap().moves[0].probe().value, Wdl::Draw);
+    assert_eq!(tables.rank_moves(&game, &|| false).unwrap().moves[0].mv.to_string(), "27-32");
+    assert_eq!(tables.rank_moves(&game, &|| false).unwrap().moves[0].probe().value, Wdl::Draw);
     game.push(parse_move(game.position(), "27-32").unwrap());
-    let ranking = tables.rank_moves(&game).unwrap();
+    let ranking = tables.rank_moves(&game, &|| false).unwrap();
     assert_eq!(ranking.moves[0].probe().value, Wdl::Win);
     assert_eq!(ranking.moves.iter().find(|m| m.mv == quickest).unwrap().probe().value, Wdl::Draw);
 }
@@ -100,7 +100,7 @@ proptest! {
         if value != Wdl::Draw && position.has_move() {
             let mut moves = tables.valued_moves(&position).unwrap();
             let quiet_plies = QUIET_PLY_LIMIT - plies_left as usize;
-            DrawRules::new(&tables, &[position], quiet_plies).apply(&mut moves);
+            DrawRules::new(&tables, &[position], quiet_plies).apply(&mut moves, &|| false);
             let best = Ranking::new(moves).moves[0];
             let decides = |mv| wins_in_time(&tables, position, mv, plies_left);
             let mut all = position.legal_moves().into_iter();
@@ -121,7 +121,7 @@ proptest! {
             (value(after) == Wdl::Draw).then(|| 1000 * losing.count() / replies.len())
         };
         if value(position) == Wdl::Draw {
-            let best = tables.rank_moves(&Game::new(position)).unwrap().moves[0].mv;
+            let best = tables.rank_moves(&Game::new(position), &|| false).unwrap().moves[0].mv;
             prop_assert_eq!(share(best), position.legal_moves().into_iter().filter_map(share).max());
         }
     }
