@@ -29,7 +29,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "DECK|FILE", default_value = "eleven-man")]
     from: String,
     /// How far ahead either side must be, in hundredths of a man
-    #[arg(long, value_name = "LOW,HIGH", default_value = "45,85", value_parser = lead)]
+    #[arg(long, value_name = "LOW,HIGH", default_value = "14,30", value_parser = lead)]
     lead: RangeInclusive<u32>,
     /// Nodes to search each candidate for
     #[arg(long, value_name = "N", default_value_t = 200_000)]
