@@ -10,7 +10,7 @@ use directories::ProjectDirs;
 use once_cell::sync::OnceCell;
 
 use super::{
-    EMBEDDED_PIECES, TableError,
+    EMBEDDED_PIECES, TableError, at_full_speed,
     file::{PAGE_CELLS, Source, TableFile},
     index::{Place, Slice, SliceMap},
     root::Stretch,
@@ -131,7 +131,10 @@ impl Tablebases {
         if position.piece_count() > self.max_pieces || !both_sides || position.has_capture() {
             return None;
         }
-        self.stored_value(&Place::of(position)).ok()
+        at_full_speed(
+            #[inline(always)]
+            || self.stored_value(&Place::of(position)).ok(),
+        )
     }
 
     /// The result of any position that the tables cover, and its distance if they have that.
@@ -180,8 +183,14 @@ impl Tablebases {
         Ok(if unmeasured_win { Cell::WIN } else { best })
     }
 
+    #[inline(always)]
     fn stored_value(&self, place: &Place) -> Result<Wdl, &TableError> {
-        self.read(place.slice(), Detail::Values, |file| file.value(place.index(&file.shape)))
+        self.read(
+            place.slice(),
+            Detail::Values,
+            #[inline(always)]
+            |file| file.value(place.index(&file.shape)),
+        )
     }
 
     fn stored_distance(&self, place: &Place) -> Result<Cell, &TableError> {
@@ -222,11 +231,21 @@ impl Tablebases {
                 if slice.pieces() > EMBEDDED_PIECES { &self.folder } else { &Source::Embedded };
             source.open(slice, detail).map(Box::new)
         });
-        file.and_then(|file| read(file)).map_err(|error| {
-            &**failure.get_or_init(|| {
-                lock(&self.errors).push(error.clone());
-                Box::new(error)
-            })
+        match file {
+            Ok(file) => read(file).map_err(|error| self.set_aside(failure, error)),
+            Err(error) => Err(self.set_aside(failure, error)),
+        }
+    }
+
+    #[cold]
+    fn set_aside<'a>(
+        &self,
+        failure: &'a OnceCell<Box<TableError>>,
+        error: TableError,
+    ) -> &'a TableError {
+        failure.get_or_init(|| {
+            lock(&self.errors).push(error.clone());
+            Box::new(error)
         })
     }
 }

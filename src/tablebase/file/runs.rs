@@ -12,12 +12,17 @@
 use wide::u8x16;
 
 use super::PAGE_CELLS;
-use crate::tablebase::value::{Cell, Wdl};
+use crate::{
+    cpu::prefetch,
+    tablebase::value::{Cell, Wdl},
+};
 
 const VALUES: [Wdl; 3] = [Wdl::Loss, Wdl::Draw, Wdl::Win];
 const WORD_BYTES: usize = 16;
 const SIGNPOST_BYTES: usize = 2;
 const WORDS_PER_SIGNPOST: usize = 2;
+/// The bytes in a cache line.
+const LINE: usize = 64;
 /// Stands for a cell that is not stored, beside the values 0 to 2.
 const ANY: u8 = 3;
 
@@ -116,11 +121,25 @@ fn scan<T>(page: &[u8], nth: usize, mut visit: impl FnMut(usize, usize) -> Optio
 
 #[inline(always)]
 pub(super) fn value_at(page: &[u8], cell: usize) -> Option<Wdl> {
-    let signposts = parts(page)?.0;
+    let (signposts, words) = parts(page)?;
+    // Finding the word and reading it would be several cache misses in a row. Asking at once for
+    // the signposts and for the words near the likeliest one makes them overlap.
+    let likeliest = words.len() * cell / PAGE_CELLS;
+    let near = (0..9)
+        .map(|line| (likeliest + line * LINE / WORD_BYTES).wrapping_sub(4 * LINE / WORD_BYTES));
+    (0..4).for_each(|line| prefetch_within(signposts, line * LINE / SIGNPOST_BYTES));
+    near.for_each(|word| prefetch_within(words, word));
     let passed =
         signposts.partition_point(|&post| usize::from(u16::from_le_bytes(post) >> 1) <= cell);
     let value = scan(page, passed.checked_sub(1)?, |end, value| (end > cell).then_some(value))?;
     Some(VALUES[value % 3])
+}
+
+#[inline(always)]
+fn prefetch_within<T>(items: &[T], index: usize) {
+    if let Some(last) = items.len().checked_sub(1) {
+        prefetch(&items[index.min(last)]);
+    }
 }
 
 pub(super) fn decode(page: &[u8], quiet: &[bool], cells: &mut [Cell]) -> Option<()> {

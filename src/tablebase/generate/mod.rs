@@ -32,6 +32,7 @@ pub(crate) use verify::Verification;
 use super::{
     Detail, TableError,
     file::{Source, encode},
+    index::Slice,
 };
 use crate::{shard::Shard, storage::write_atomically};
 
@@ -127,7 +128,9 @@ impl Build {
             let table = known.table(slice);
             let encoded = encode(&table.shape, table.cells(), self.detail)
                 .map_err(|error| TableError::new(&self.source.path(slice, self.detail), error))?;
-            for &detail in self.detail.and_less() {
+            // A sound file is left alone: Windows would not replace one that an engine has open.
+            let lacks = |&&detail: &&Detail| fault(&self.source, slice, detail).is_some();
+            for &detail in self.detail.and_less().iter().filter(lacks) {
                 write_atomically(&self.source.path(slice, detail), |out| {
                     encoded.write(detail, out)
                 })
@@ -138,10 +141,12 @@ impl Build {
     }
 }
 
-/// What is wrong with each of a job's files that is missing or fails a checksum.
+/// What is wrong with a file, if it is missing or fails a checksum.
+fn fault(source: &Source, slice: Slice, detail: Detail) -> Option<TableError> {
+    source.open(slice, detail).and_then(|file| file.check()).err()
+}
+
 fn faults(source: &Source, job: Job, detail: Detail) -> Vec<TableError> {
-    let files = job.slices().flat_map(|slice| detail.and_less().iter().map(move |&d| (slice, d)));
-    files
-        .filter_map(|(slice, d)| source.open(slice, d).and_then(|file| file.check()).err())
-        .collect()
+    let of_slice = |slice| detail.and_less().iter().filter_map(move |&d| fault(source, slice, d));
+    job.slices().flat_map(of_slice).collect()
 }

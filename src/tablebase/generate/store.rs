@@ -35,8 +35,9 @@ impl Store {
     pub(super) fn memory_for(jobs: Vec<Job>) -> u64 {
         let cells = |slice| Shape::of(slice).cells() as u64;
         let in_use = |job: Job| job.memory() + job.needs().into_iter().map(cells).sum::<u64>();
+        let spare = jobs.iter().map(|job| job.cells()).sum::<u64>().min(256 << 20);
         let most = jobs.into_par_iter().map(in_use).max().unwrap_or(0);
-        most + (most / 2).min(256 << 20)
+        most + spare
     }
 
     /// Solves a job, and gives its tables together with all that they lead to.

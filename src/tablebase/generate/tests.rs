@@ -1,7 +1,7 @@
 use std::{env, path::Path};
 
 use super::{verify::find_stray, *};
-use crate::tablebase::{EMBEDDED_PIECES, index::Slice};
+use crate::tablebase::{EMBEDDED_PIECES, index::Place};
 
 fn build(dir: &Path, pieces: u32, detail: Detail) {
     Build::plan(dir, pieces, detail).run(Shard::default(), |_| {}).unwrap();
@@ -68,7 +68,7 @@ fn a_wrong_value_with_a_right_checksum_is_found() {
     let dir = tempfile::tempdir().unwrap();
     build(dir.path(), 3, Detail::Distances);
     let position = "B:WK32:BK1,K5".parse().unwrap();
-    let place = crate::tablebase::index::Place::of(&position);
+    let place = Place::of(&position);
     let known =
         Store::new(Source::Embedded, Detail::Distances, 0).solve(Job::of(place.slice())).unwrap();
     let table = known.table(place.slice());

@@ -9,8 +9,10 @@ use super::{
 };
 use crate::whilter;
 
+type Harm = fn(&Path);
+
 /// Ways to spoil a file, each with the cause that should be given.
-const HARMS: [(fn(&Path), &str); 7] = [
+const HARMS: [(Harm, &str); 7] = [
     (|path| fs::remove_file(path).unwrap(), "missing"),
     (|path| edit(path, Vec::clear), "not a Whilter"),
     (|path| edit(path, |bytes| bytes.truncate(bytes.len() - 1)), "cut short"),
