@@ -26,6 +26,9 @@ const LINE: usize = 64;
 /// Stands for a cell that is not stored, beside the values 0 to 2.
 const ANY: u8 = 3;
 
+type Signpost = [u8; SIGNPOST_BYTES];
+type Word = [u8; WORD_BYTES];
+
 pub(super) fn encode(cells: &[Cell], quiet: &[bool]) -> Vec<u8> {
     // Padded so that a vector can be loaded from any cell.
     let mut values = vec![ANY; cells.len() + 16];
@@ -89,7 +92,7 @@ impl Writer {
 
 /// A page's signposts and words.
 #[inline(always)]
-fn parts(page: &[u8]) -> Option<(&[[u8; SIGNPOST_BYTES]], &[[u8; WORD_BYTES]])> {
+fn parts(page: &[u8]) -> Option<(&[Signpost], &[Word])> {
     let signposts = page.len().div_ceil(SIGNPOST_BYTES + WORDS_PER_SIGNPOST * WORD_BYTES);
     let (signposts, words) = page.split_at_checked(SIGNPOST_BYTES * signposts)?;
     Some((signposts.as_chunks().0, words.as_chunks().0))
