@@ -11,6 +11,7 @@
 
 // In layers: a module uses only the groups above its own.
 mod cpu;
+mod memory;
 pub mod rules;
 pub mod score;
 mod shard;

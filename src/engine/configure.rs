@@ -7,6 +7,7 @@ use super::{
     options::{BUILT_IN, OptionError, OptionId, OptionSpec, USUAL_FOLDER},
 };
 use crate::{
+    memory,
     nnue::{Evaluation, Network},
     search::Table,
     tablebase::Tablebases,
@@ -120,19 +121,12 @@ pub(super) fn map_table(mebibytes: usize) -> Result<Table, OptionError> {
 }
 
 /// Refuses a table that does not fit in the free memory and the `released` MiB of the old one.
-/// Many systems would grant it, and kill the process once it is filled.
 fn ensure_memory(mebibytes: usize, released: usize) -> Result<(), String> {
     if mebibytes <= released {
         return Ok(());
     }
-    let mut system = sysinfo::System::new();
-    system.refresh_memory();
-    let allowed = system
-        .cgroup_limits()
-        .map_or(u64::MAX, |group| group.total_memory.saturating_sub(group.rss));
-    let free = (system.available_memory().min(allowed) >> 20) as usize + released;
-    // A total of zero means that the system does not say.
-    if system.total_memory() > 0 && mebibytes > free {
+    let free = memory::free_bytes().map_or(u64::MAX, |bytes| (bytes >> 20) + released as u64);
+    if mebibytes as u64 > free {
         return Err(format!("{mebibytes} MiB is more than the {free} MiB of free memory"));
     }
     Ok(())

@@ -13,6 +13,7 @@ use serde_json::json;
 use super::{Folder, Progress};
 use crate::{
     cli::common::{print, thread_count, thread_pool, usage, warn},
+    memory,
     shard::Shard,
     tablebase::{Detail, MAX_PIECES, Tablebases, generate::Build},
 };
@@ -87,7 +88,9 @@ fn ensure_room(dir: &Path, disk: u64, memory: u64) -> anyhow::Result<()> {
     // The folder may not exist yet. If the system does not say what is free, the build just tries.
     let free_disk =
         dir.ancestors().find(|dir| dir.exists()).and_then(|dir| fs4::available_space(dir).ok());
-    for (what, needed, free) in [("disk", disk, free_disk), ("memory", memory, free_memory())] {
+    for (what, needed, free) in
+        [("disk", disk, free_disk), ("memory", memory, memory::free_bytes())]
+    {
         let free = free.unwrap_or(u64::MAX);
         let (shown_needed, shown_free) = (DecimalBytes(needed), DecimalBytes(free));
         ensure!(
@@ -96,13 +99,4 @@ fn ensure_room(dir: &Path, disk: u64, memory: u64) -> anyhow::Result<()> {
         );
     }
     Ok(())
-}
-
-fn free_memory() -> Option<u64> {
-    let mut system = sysinfo::System::new();
-    system.refresh_memory();
-    let allowed = system
-        .cgroup_limits()
-        .map_or(u64::MAX, |group| group.total_memory.saturating_sub(group.rss));
-    (system.total_memory() > 0).then(|| system.available_memory().min(allowed))
 }
