@@ -15,7 +15,7 @@ const POSITIONS: &str = include_str!("bench.txt");
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// The depth of each search
-    #[arg(long, default_value_t = 21)]
+    #[arg(long, default_value_t = 24)]
     depth: u32,
     /// Print one JSON object
     #[arg(long)]

@@ -7,44 +7,34 @@ use crate::{
     score::{MAX_PLY, Score},
 };
 
-/// Whether a side that has no capture may still try steps. It may once, or there would be no end.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Steps {
-    Allowed,
-    Spent,
+/// A node beyond the horizon.
+#[derive(Clone, Copy)]
+struct Leaf {
+    alpha: Score,
+    beta: Score,
+    ply: usize,
+    /// Whether a side with no capture may still try steps. Once on a line, or there is no end.
+    may_step: bool,
 }
 
 impl<K: Kernel> Worker<'_, K> {
     #[inline(always)]
     pub(super) fn search_horizon(&mut self, position: &Position, node: Node) -> Score {
-        self.quiesce(position, node.alpha, node.beta, node.ply, Steps::Allowed)
+        let Node { alpha, beta, ply, .. } = node;
+        self.quiesce(position, Leaf { alpha, beta, ply, may_step: true })
     }
 
     #[inline(always)]
-    fn quiesce(
-        &mut self,
-        position: &Position,
-        alpha: Score,
-        beta: Score,
-        ply: usize,
-        steps: Steps,
-    ) -> Score {
+    fn quiesce(&mut self, position: &Position, leaf: Leaf) -> Score {
         self.kernel.enter(
             #[inline(always)]
-            move || self.quiesce_node(position, alpha, beta, ply, steps),
+            move || self.quiesce_leaf(position, leaf),
         )
     }
 
     #[inline(always)]
-    fn quiesce_node(
-        &mut self,
-        position: &Position,
-        alpha: Score,
-        beta: Score,
-        ply: usize,
-        steps: Steps,
-    ) -> Score {
-        let jumpers = position.jumpers();
+    fn quiesce_leaf(&mut self, position: &Position, leaf: Leaf) -> Score {
+        let (Leaf { alpha, beta, ply, may_step }, jumpers) = (leaf, position.jumpers());
         if jumpers.is_empty() && !position.has_step() {
             return Score::loss_in(ply);
         }
@@ -53,12 +43,12 @@ impl<K: Kernel> Worker<'_, K> {
         }
 
         // Captures are compulsory, so there is no standing pat while one is pending.
+        let mut best = -Score::INFINITE;
         if jumpers.any() {
-            let mut best = -Score::INFINITE;
             position.for_each_capture(
                 jumpers,
                 #[inline(always)]
-                |mv| best = self.improve(best, position, mv, (alpha, beta), ply, steps),
+                |mv| best = self.improve(best, position, mv, leaf),
             );
             return best;
         }
@@ -67,32 +57,27 @@ impl<K: Kernel> Worker<'_, K> {
             return score;
         }
         let eval = self.evaluate(position, ply);
-        if steps == Steps::Spent {
+        if !may_step {
             return eval;
         }
 
         // A threatened side must show an answer; any other may stand pat or try a shot.
-        let threatened = position.passed().has_capture();
-        let worth_trying = if threatened {
-            eval < beta + self.tuning.threat_margin
-        } else {
-            eval < beta && eval + self.tuning.shot_margin > alpha
-        };
-        if !worth_trying {
-            return eval;
-        }
-        let mut best = if threatened { -Score::INFINITE } else { eval };
-        if threatened {
+        let (threatened, leaf) =
+            (position.passed().has_capture(), Leaf { may_step: false, ..leaf });
+        if threatened && eval < beta + self.tuning.threat_margin {
             position.for_each_step(
                 #[inline(always)]
-                |mv| best = self.improve(best, position, mv, (alpha, beta), ply, Steps::Spent),
+                |mv| best = self.improve(best, position, mv, leaf),
             );
-        } else {
+            return best;
+        }
+        best = eval;
+        if !threatened && eval < beta && eval + self.tuning.shot_margin > alpha {
             position.for_each_offer(
                 #[inline(always)]
                 |mv| {
                     if is_shot(position, mv) {
-                        best = self.improve(best, position, mv, (alpha, beta), ply, Steps::Spent);
+                        best = self.improve(best, position, mv, leaf);
                     }
                 },
             );
@@ -102,23 +87,16 @@ impl<K: Kernel> Worker<'_, K> {
 
     /// The better of `best` and the score of `mv`, which is skipped after a cutoff.
     #[inline(always)]
-    fn improve(
-        &mut self,
-        best: Score,
-        position: &Position,
-        mv: Move,
-        (alpha, beta): (Score, Score),
-        ply: usize,
-        steps: Steps,
-    ) -> Score {
-        if best >= beta {
+    fn improve(&mut self, best: Score, position: &Position, mv: Move, leaf: Leaf) -> Score {
+        if best >= leaf.beta {
             return best;
         }
-        let child = self.play(position, mv, ply);
-        if self.path.is_draw(&child, ply + 1) {
+        let (child, ply) = (self.play(position, mv, leaf.ply), leaf.ply + 1);
+        if self.path.is_draw(&child, ply) {
             return best.max(Score::DRAW);
         }
-        best.max(-self.quiesce(&child, -beta, -alpha.max(best), ply + 1, steps))
+        let (alpha, beta) = (-leaf.beta, -leaf.alpha.max(best));
+        best.max(-self.quiesce(&child, Leaf { alpha, beta, ply, ..leaf }))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::{cmp::Reverse, sync::atomic::Ordering::Relaxed};
 
 use super::{
-    Line, Report, Source,
+    Line, MAX_DEPTH, Report, Source,
     node::{Kind, Node},
     time::effort,
     worker::Worker,
@@ -13,6 +13,13 @@ use crate::{nnue::Kernel, rules::Move, score::Score};
 /// The first iteration whose score is steady enough to aim a window at.
 const FIRST_ASPIRATION: i32 = 4;
 
+/// A thread's part in a search.
+pub(super) enum Role<'a> {
+    /// It decides when to stop, and tells this listener of each iteration.
+    Main(&'a mut dyn FnMut(&Report)),
+    Helper,
+}
+
 /// A move at the root, with the last line that made it the best.
 struct RootMove {
     line: Line,
@@ -20,14 +27,18 @@ struct RootMove {
 }
 
 impl<K: Kernel> Worker<'_, K> {
-    /// Searches ever deeper until a limit is reached, and reports after each iteration.
-    pub(super) fn deepen(&mut self, on_iteration: &mut dyn FnMut(&Report)) -> Report {
+    /// Searches ever deeper. The main thread goes on until it has a move and a limit is reached,
+    /// and a helper until the main thread is done.
+    pub(super) fn deepen(&mut self, mut role: Role<'_>) -> Report {
+        self.may_stop = matches!(role, Role::Helper);
+        let last_depth =
+            if self.may_stop { MAX_DEPTH as i32 } else { self.job.limits.last_depth() };
         let unsearched =
             |&mv| RootMove { line: Line { score: Score::DRAW, pv: vec![mv] }, nodes: 0 };
         let mut moves: Vec<RootMove> = self.job.candidates.iter().map(unsearched).collect();
         let wanted = self.job.settings.lines.clamp(1, moves.len());
         let mut report = Report::default();
-        for depth in 1..=self.job.limits.last_depth() {
+        for depth in 1..=last_depth {
             self.iteration = depth;
             for rank in 0..wanted {
                 self.aspirate(&mut moves[rank..], depth);
@@ -47,9 +58,11 @@ impl<K: Kernel> Worker<'_, K> {
                 source: Source::Search,
                 ..self.statistics()
             };
-            on_iteration(&report);
-            self.may_stop = true;
-            self.satisfied = self.is_satisfied(&moves, previous_score);
+            if let Role::Main(on_iteration) = &mut role {
+                on_iteration(&report);
+                self.may_stop = true;
+                self.satisfied = self.is_satisfied(&moves, previous_score);
+            }
             self.check_limits();
             if self.stopped {
                 break;

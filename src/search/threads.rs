@@ -10,6 +10,7 @@ use crossbeam::channel::{self, Receiver, Sender};
 
 use super::{
     Control, Limits, Report, Settings,
+    root::Role,
     time::Budget,
     worker::{Job, Memory, Worker},
 };
@@ -39,7 +40,7 @@ impl Helper {
             for order in inbox {
                 match order {
                     Order::Forget => memory.history.clear(),
-                    Order::Search(job) => drop(outbox.send(work(&job, &mut memory, None))),
+                    Order::Search(job) => drop(outbox.send(work(&job, &mut memory, Role::Helper))),
                 }
             }
         })?;
@@ -47,18 +48,9 @@ impl Helper {
     }
 }
 
-/// Searches on this thread. Only the main one has a listener, and must come up with a move.
-fn work(job: &Job, memory: &mut Memory, listener: Option<&mut dyn FnMut(&Report)>) -> Report {
-    dispatch!(Simd::chosen(), kernel => {
-        let mut worker = Worker::new(kernel, job, memory);
-        match listener {
-            Some(listener) => worker.deepen(listener),
-            None => {
-                worker.may_stop = true;
-                worker.deepen(&mut |_| {})
-            }
-        }
-    })
+/// Searches on this thread.
+fn work(job: &Job, memory: &mut Memory, role: Role<'_>) -> Report {
+    dispatch!(Simd::chosen(), kernel => Worker::new(kernel, job, memory).deepen(role))
 }
 
 /// The caller's thread and its helpers.
@@ -125,10 +117,11 @@ impl Searcher {
         for helper in &self.helpers {
             let _ = helper.orders.send(Order::Search(job.clone()));
         }
-        let mut best = work(&job, &mut self.memory, Some(on_iteration));
+        let mut best = work(&job, &mut self.memory, Role::Main(on_iteration));
         job.finished.store(true, Relaxed);
         for report in self.helpers.iter().filter_map(|helper| helper.reports.recv().ok()) {
-            if report.depth > best.depth && report.score() >= best.score() {
+            let within_limit = report.depth as i32 <= limits.last_depth();
+            if within_limit && report.depth > best.depth && report.score() >= best.score() {
                 best = report;
             }
         }

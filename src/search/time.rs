@@ -7,6 +7,9 @@ use super::{Clock, Control, Limits, control::Mode};
 /// The moves over which a clock is spread. Games last longer, but they are decided early.
 const HORIZON: u32 = 18;
 
+/// The overheads that a long game leaves on the clock, against a stall of the whole machine.
+const RESERVE: u32 = 4;
+
 /// The time for one move.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Budget {
@@ -58,7 +61,8 @@ fn share_out(clock: Clock, overhead: Duration) -> (Duration, Duration) {
     let usable = clock.remaining.saturating_sub(overhead);
     let moves = clock.moves_to_go.map_or(HORIZON, |moves| moves.clamp(1, 2 * HORIZON));
     // The iteration that passes the target runs on, so the target is short of the fair share.
-    let target = (usable / moves).saturating_add(clock.increment / 4 * 3) / 4 * 3;
+    let spendable = usable.saturating_sub(overhead * RESERVE);
+    let target = (spendable / moves).saturating_add(clock.increment / 4 * 3) / 4 * 3;
     let most = if moves == 1 { usable / 10 * 8 } else { usable / 3 };
     (target.min(most), target.saturating_mul(5).min(most))
 }
@@ -75,6 +79,13 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_low_clock_is_left_to_refill() {
+        let [remaining, increment, overhead] = [50, 5, 10].map(Duration::from_millis);
+        let (target, _) = share_out(Clock { remaining, increment, moves_to_go: None }, overhead);
+        assert!(!target.is_zero() && target < increment * 2 / 3);
+    }
+
+    #[test]
     fn never_plans_to_use_the_whole_clock() {
         let times = [0, 1, 9, 11, 100, 60_000, u64::MAX].map(Duration::from_millis);
         let overhead = Duration::from_millis(10);
@@ -84,7 +95,7 @@ mod tests {
                     let (target, ceiling) =
                         share_out(Clock { remaining, increment, moves_to_go }, overhead);
                     assert!(target <= ceiling && ceiling <= remaining.saturating_sub(overhead));
-                    assert_eq!(target.is_zero(), remaining <= overhead);
+                    assert!(!target.is_zero() || remaining <= overhead * (1 + RESERVE));
                 }
             }
         }

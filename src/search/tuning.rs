@@ -30,11 +30,11 @@ tunables! {
     /// The deepest node at which a high evaluation cuts off by itself.
     futility_depth = 5 in 0..=10;
     /// How far above beta that evaluation must be, before the part for each ply.
-    futility_base = 8 in 0..=60;
+    futility_base = 9 in 0..=60;
     /// The part for each ply of depth.
     futility_per_ply = 16 in 2..=40;
     /// The extra margin while a capture is threatened.
-    futility_threat = 33 in 0..=150;
+    futility_threat = 22 in 0..=150;
     /// The shallowest node that tries ProbCut.
     probcut_depth = 5 in 3..=12;
     /// The most pieces with which it is not tried.
@@ -42,43 +42,43 @@ tunables! {
     /// How far above beta the shallow search must land, before the part for each ply.
     probcut_base = 20 in 0..=80;
     /// The part for each ply of depth.
-    probcut_per_ply = 2 in 0..=10;
+    probcut_per_ply = 3 in 0..=10;
     /// The shallow search's share of the depth, in 64ths.
-    probcut_share = 24 in 12..=48;
+    probcut_share = 25 in 12..=48;
     /// The deepest node at which calm steps are skipped when the evaluation is low.
-    hopeless_depth = 3 in 0..=8;
+    hopeless_depth = 2 in 0..=8;
     /// How far below alpha that evaluation must be, before the part for each ply.
-    hopeless_base = 0 in -30..=40;
+    hopeless_base = -6 in -30..=40;
     /// The part for each ply of depth.
     hopeless_per_ply = 11 in 2..=30;
     /// The reduction of every late move.
-    reduction_base = 55 in -32..=128;
+    reduction_base = 61 in -32..=128;
     /// The further reduction for each unit of ln(depth) ln(move number).
-    reduction_growth = 45 in 8..=80;
+    reduction_growth = 53 in 8..=80;
     /// The reduction spared on the principal variation.
-    reduction_pv = 52 in 0..=160;
+    reduction_pv = 45 in 0..=160;
     /// The reduction added at a node that is expected to cut off.
-    reduction_cut = 51 in 0..=160;
+    reduction_cut = 42 in 0..=160;
     /// The reduction spared for each 8192 of history.
-    reduction_history = 34 in 0..=128;
+    reduction_history = 45 in 0..=128;
     /// The reduction spared for a move that offers a capture.
-    reduction_offer = -37 in -160..=64;
+    reduction_offer = -53 in -160..=64;
     /// The reduction spared for a move that threatens one.
-    reduction_threat = 24 in -64..=128;
+    reduction_threat = 27 in -64..=128;
     /// The reduction added for each 16 by which the evaluation lies below alpha, up to 64.
-    reduction_deficit = 16 in 0..=64;
+    reduction_deficit = 17 in 0..=64;
     /// The history that a cutoff earns for each ply of depth.
-    history_per_ply = 180 in 40..=500;
+    history_per_ply = 213 in 40..=500;
     /// The most that it earns.
-    history_limit = 1630 in 400..=4000;
+    history_limit = 1870 in 400..=4000;
     /// The shallowest node that extends a singular move.
     singular_depth = 8 in 4..=14;
     /// How far the other moves must fall below it.
     singular_margin = 13 in 2..=40;
     /// At the horizon, how far above beta a threatened side may still stand pat.
-    threat_margin = 43 in -20..=200;
+    threat_margin = 56 in -20..=200;
     /// At the horizon, how far below alpha a side still looks for a shot.
-    shot_margin = 185 in 0..=500;
+    shot_margin = 164 in 0..=500;
 }
 
 impl Tuning {
