@@ -121,6 +121,25 @@ impl<R: Read> Lexer<R> {
         }
     }
 
+    /// Adds the rest of its line to a word of prose just read, unless a numbered move is there.
+    pub(super) fn extend_prose(&mut self, token: &mut Token) -> bool {
+        let Kind::Prose(words) = &mut token.kind else { return false };
+        let length = self.text.span(0, MAX_GAME_CHARS, |c| c != '\n');
+        let rest = self.string(0, length);
+        let is_digit = |c: char| c.is_ascii_digit();
+        let numbers_a_move = |(at, _)| {
+            rest[..at].ends_with(is_digit)
+                && rest[at..].trim_start_matches(['.', ' ']).starts_with(is_digit)
+        };
+        if rest.match_indices('.').any(numbers_a_move) {
+            return false;
+        }
+        self.text.take(length);
+        words.push_str(&rest);
+        token.length += length;
+        true
+    }
+
     fn pass(&mut self, gap: Gap) {
         self.text.take(1);
         self.gap = self.gap.max(gap);

@@ -1,6 +1,6 @@
 //! Finds where each game of a collection begins and ends.
 
-use std::io::Read;
+use std::{collections::VecDeque, io::Read};
 
 use super::{
     Error, Fault, GameResult, MAX_GAME_CHARS, MAX_TAGS, Record,
@@ -12,13 +12,16 @@ use crate::{notation::text::Text, rules::Position};
 /// The glyph that PDN 3.0 has in place of the `*` after an only move.
 const ONLY_MOVE: u16 = 7;
 
+/// The comments after a `*` that are looked past, to see whether the game goes on.
+const COMMENTS_AFTER_STAR: usize = 4;
+
 /// The games of a PDN file, read one at a time in constant memory.
 ///
 /// It buffers its source, and finds the encoding by itself. A faulty game gives an [`Error`], and
 /// the next game follows it.
 pub struct Reader<R> {
     lexer: Lexer<R>,
-    peeked: Option<Token>,
+    peeked: VecDeque<Token>,
     games: u64,
 }
 
@@ -46,18 +49,18 @@ impl<R: Read> Reader<R> {
     }
 
     pub(crate) fn from_text(text: Text<R>) -> Self {
-        Self { lexer: Lexer::new(text), peeked: None, games: 0 }
+        Self { lexer: Lexer::new(text), peeked: VecDeque::new(), games: 0 }
     }
 
     fn next_token(&mut self) -> Option<Token> {
-        self.peeked.take().or_else(|| self.lexer.next())
+        self.peeked.pop_front().or_else(|| self.lexer.next())
     }
 
     fn gather(&mut self) -> Draft {
         let mut draft = Draft { tokens: Vec::with_capacity(128), ..Draft::default() };
         while let Some(mut token) = self.next_token() {
             if draft.ends_before(&token) {
-                self.peeked = Some(token);
+                self.peeked.push_front(token);
                 break;
             }
             if !draft.has_begun() && !draft.can_begin_with(&token) {
@@ -70,25 +73,38 @@ impl<R: Read> Reader<R> {
             if matches!(token.kind, Kind::Star) && self.star_marks_a_move(&draft, token.gap) {
                 token.kind = Kind::Glyph(ONLY_MOVE);
             }
+            // A game with no result may be followed by a paragraph in which `9-14` is no move.
+            let in_paragraph = draft.after_blank_line && draft.has_numbers && draft.depth == 0;
+            let is_prose =
+                in_paragraph && self.peeked.is_empty() && self.lexer.extend_prose(&mut token);
             draft.add(token);
+            draft.after_blank_line |= is_prose;
         }
         draft
     }
 
-    /// Whether the game goes on after a `*`, which only the next token can tell.
+    /// Whether the game goes on after a `*`, which only the next token that is no comment can tell.
     fn star_marks_a_move(&mut self, draft: &Draft, gap: Gap) -> bool {
         let last = draft.tokens.last().map(|token| &token.kind);
         if !matches!(last, Some(Kind::Move(_) | Kind::Mark(_))) {
             return false;
         }
-        self.peeked = self.lexer.next();
-        match self.peeked.as_ref().map(|token| &token.kind) {
+        while let Some(token) = self.lexer.next() {
+            let is_comment = matches!(token.kind, Kind::Comment(_));
+            self.peeked.push_back(token);
+            if !is_comment || self.peeked.len() > COMMENTS_AFTER_STAR {
+                break;
+            }
+        }
+        let same_line = self.peeked.back().is_some_and(|token| token.gap != Gap::LineEnd);
+        match self.peeked.back().map(|token| &token.kind) {
             _ if draft.depth > 0 => true,
             None
             | Some(Kind::Tag { .. } | Kind::BlankLine | Kind::Number { value: 1, dots: 0 | 1 }) => {
                 false
             }
             Some(Kind::Number { .. }) => true,
+            Some(Kind::Open | Kind::Mark(_) | Kind::Glyph(_)) if same_line => true,
             Some(Kind::Move(_)) if draft.has_numbers || !draft.tags.is_empty() => true,
             Some(_) => gap == Gap::None,
         }

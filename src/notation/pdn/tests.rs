@@ -36,6 +36,29 @@ fn every_spelling_of_the_moves_reads_alike() {
 }
 
 #[test]
+fn a_game_goes_on_after_a_star_with_notes() {
+    for notes in ["(2. 9-14)", "!", "$1", "{only move}", "{a} {b} (2. 9-14)"] {
+        let text = format!("1. 11-15 23-19 2. 8-11 * {notes} 22-17 3. 9-13 1-0");
+        let games: Vec<_> = Reader::new(text.as_bytes()).map(Result::unwrap).collect();
+        assert_eq!((games.len(), games[0].moves().count()), (1, 5), "{notes}");
+    }
+    assert_eq!(cleaned("1. 11-15 * {the end} 1. 9-13 * {too}").len(), 2);
+}
+
+#[test]
+fn a_paragraph_after_a_game_with_no_result_holds_no_moves() {
+    for (paragraph, moves) in [
+        ("Black should have tried 9-14 here,\nor 8-11.", 2),
+        ("Score so far 3-2", 2),
+        ("Play went on 2. 9-14", 3),
+    ] {
+        let text = format!("1. 11-15 23-19\n\n{paragraph}\n\n[Event \"b\"] 1. 9-13");
+        let games = Reader::new(text.as_bytes()).map(|game| game.unwrap().moves().count());
+        assert_eq!(games.collect::<Vec<_>>(), [moves, 1], "{paragraph}");
+    }
+}
+
+#[test]
 fn notes_are_kept() {
     for (text, clean) in [
         ("{a}11-15{b}23-19{ c }", "{a} 1. 11-15 {b} 1... 23-19 {c} *"),
