@@ -55,3 +55,24 @@ impl Optimiser {
         self.model.clamp_weights();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The fixture is zeros but for a marker in each part, so that it compresses to nothing.
+    #[test]
+    fn the_first_format_still_opens() {
+        let packed: &[u8] = include_bytes!("../../tests/data/version-1.checkpoint.zst");
+        let file = tempfile::NamedTempFile::new().unwrap();
+        zstd::stream::copy_decode(packed, &file).unwrap();
+        let optimiser = Optimiser::load(file.path()).unwrap();
+        let markers = [
+            optimiser.model.first_weights[0][0],
+            optimiser.model.heads[0].second_biases[0],
+            optimiser.mean_gradient.first_weights[0][0],
+            optimiser.mean_square.first_weights[0][1],
+        ];
+        assert_eq!((markers, optimiser.epochs_done), ([0.25, 0.5, -1.0, 2.0], 7));
+    }
+}
