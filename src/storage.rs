@@ -121,6 +121,9 @@ pub(crate) fn write_atomically(
         let temporary = tempfile::Builder::new()
             .prefix(".partial-")
             .make_in(folder.unwrap_or(Path::new(".")), |name| File::create_new(name))?;
+        if let Ok(old) = fs::metadata(path) {
+            temporary.as_file().set_permissions(old.permissions())?;
+        }
         let mut out = BufWriter::new(temporary.as_file());
         write(&mut out)?;
         out.into_inner()?.sync_all()?;
@@ -145,6 +148,15 @@ mod tests {
             damaged[index] ^= 1;
             assert!(NOTE.unseal(&damaged).is_err() && NOTE.unseal(&file[..index]).is_err());
         }
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_private_file_stays_private() {
+        use std::os::unix::fs::PermissionsExt;
+        let file = tempfile::NamedTempFile::new().unwrap();
+        NOTE.save(file.path(), b"new").unwrap();
+        assert_eq!(fs::metadata(file.path()).unwrap().permissions().mode() & 0o777, 0o600);
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! The terms of a match, and the schedule that follows from them.
 
-use std::num::NonZeroU64;
+use std::{num::NonZeroU64, path::Path};
 
 use serde::{Deserialize, Serialize};
 
@@ -98,6 +98,12 @@ impl Setup {
         let checks = [
             ("number of engines", self.engines.len() != other.engines.len()),
             ("engine name", engines_differ(|a, b| a.name == b.name)),
+            (
+                "program",
+                engines_differ(|a, b| {
+                    Path::new(&a.path).file_name() == Path::new(&b.path).file_name()
+                }),
+            ),
             ("limit", engines_differ(|a, b| a.limits == b.limits)),
             ("option", engines_differ(|a, b| a.options == b.options)),
             ("argument", engines_differ(|a, b| a.arguments == b.arguments)),

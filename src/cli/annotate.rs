@@ -2,7 +2,7 @@
 
 use std::{
     io::{self, Write},
-    path::{self, PathBuf},
+    path::PathBuf,
     process::ExitCode,
 };
 
@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::{
     batch::BatchArgs,
-    common::usage,
+    common::{cut_short, usage},
     files::{Input, Tally, is_same_file, read_games, write_json, write_output},
 };
 use crate::{
@@ -51,7 +51,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         });
     };
     let output = args.output.clone().unwrap_or("-".into());
-    if path::absolute(html)? == path::absolute(&output)? || is_same_file(html, &output) {
+    if is_same_file(html, &output) {
         return Err(usage("the page and the games cannot be written to the same place"));
     }
     write_output(Some(html), &inputs, |page| {
@@ -61,6 +61,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         report::write_end(page)?;
         Ok(status)
     })
+    .map_err(|error| cut_short(error, "the page"))
 }
 
 fn annotate(

@@ -46,3 +46,17 @@ pub(super) fn thread_pool(threads: Option<usize>) -> anyhow::Result<rayon::Threa
     let builder = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0));
     builder.stack_size(8 << 20).build().context("cannot start the threads")
 }
+
+pub(super) fn is_broken_pipe(error: &anyhow::Error) -> bool {
+    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
+    causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// Makes a closed stdout a failure, for a command that it kept from finishing `work` in a file.
+pub(super) fn cut_short(error: anyhow::Error, work: &str) -> anyhow::Error {
+    if is_broken_pipe(&error) {
+        anyhow::anyhow!("stdout was closed, so {work} was not finished")
+    } else {
+        error
+    }
+}

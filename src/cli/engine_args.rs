@@ -1,8 +1,10 @@
 //! The flags of every command that searches.
 
+use std::{collections::BTreeSet, sync::Mutex};
+
 use anyhow::Context;
 
-use super::common::usage;
+use super::common::{usage, warn};
 use crate::engine::{Engine, OptionError};
 
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -28,6 +30,7 @@ impl EngineArgs {
     /// The same, where a command has defaults of its own.
     pub(super) fn engine_with(&self, defaults: &[(&str, &str)]) -> anyhow::Result<Engine> {
         let mut engine = Engine::new().context("cannot start the engine")?;
+        engine.log_warnings(warn_once);
         let mut set = |name: &str, value: &str| {
             engine.set_option(name, value).map_err(|error| match error {
                 OptionError::Unavailable { .. } => error.into(),
@@ -45,5 +48,13 @@ impl EngineArgs {
             set(name, value)?;
         }
         Ok(engine)
+    }
+}
+
+/// Each job's engine finds a damaged file for itself, but the user needs to hear of it once.
+fn warn_once(cause: &str) {
+    static TOLD: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if TOLD.lock().is_ok_and(|mut told| told.insert(cause.to_owned())) {
+        warn(format_args!("warning: {cause}"));
     }
 }

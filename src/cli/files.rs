@@ -5,7 +5,7 @@ use std::{
     fs::{self, File},
     io::{self, BufWriter, Read, Write},
     iter,
-    path::{Path, PathBuf},
+    path::{self, Path, PathBuf},
     process::ExitCode,
 };
 
@@ -103,8 +103,11 @@ fn identity(path: &Path) -> Option<Handle> {
     path.is_file().then(|| Handle::from_path(path).ok())?
 }
 
+/// Whether two names lead to one file, or will once it is made.
 pub(super) fn is_same_file(first: &Path, second: &Path) -> bool {
-    identity(first).is_some_and(|first| Some(first) == identity(second))
+    path::absolute(first)
+        .is_ok_and(|first| path::absolute(second).is_ok_and(|second| first == second))
+        || identity(first).is_some_and(|first| Some(first) == identity(second))
 }
 
 /// Gives `write` the file at `path`, or stdout. The file is replaced only if `write` succeeds,

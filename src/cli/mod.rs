@@ -74,7 +74,7 @@ pub fn run() -> ExitCode {
     match execute(cli.command) {
         Ok(status) => status,
         // The reader has what it wanted, as with `whilter ... | head -1`.
-        Err(error) if is_broken_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) if common::is_broken_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             common::warn(format_args!("error: {error:#}"));
             ExitCode::from(if error.is::<common::UsageError>() { 2 } else { 1 })
@@ -109,9 +109,4 @@ fn execute(command: Option<Command>) -> anyhow::Result<ExitCode> {
 fn speak(dialect: Dialect) -> anyhow::Result<ExitCode> {
     protocol::serve(Engine::new()?, dialect, io::BufReader::new(io::stdin()), io::stdout())?;
     Ok(ExitCode::SUCCESS)
-}
-
-fn is_broken_pipe(error: &anyhow::Error) -> bool {
-    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
-    causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }

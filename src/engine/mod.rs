@@ -55,6 +55,7 @@ pub struct Engine {
     most_table_pieces: u32,
     /// Why the default folder of tables could not be read, until a search has told of it.
     folder_error: Option<TableError>,
+    warning_log: Option<fn(&str)>,
     skill: usize,
     /// The `Seed` option, and the seed that it gave for this game.
     seed: u64,
@@ -87,6 +88,7 @@ impl Engine {
             show_chances: false,
             most_table_pieces: options::ALL_PIECES as u32,
             folder_error,
+            warning_log: None,
             skill: skill::FULL_SKILL,
             seed: 0,
             game_seed: fresh_seed(),
@@ -162,12 +164,17 @@ impl Engine {
             if !self.warm && report.nodes > LONG_SEARCH {
                 settings.table.prefer_huge_pages();
             }
-            let Some(listener) = &mut listener else { return };
+            if listener.is_none() && self.warning_log.is_none() {
+                return;
+            }
             for error in
                 self.folder_error.take().into_iter().chain(settings.tablebases.take_errors())
             {
-                listener(Event::Warning(&error.to_string()));
+                let cause = error.to_string();
+                self.warning_log.iter().for_each(|log| log(&cause));
+                listener.iter_mut().for_each(|listener| listener(Event::Warning(&cause)));
             }
+            let Some(listener) = &mut listener else { return };
             if (&report.lines, report.nodes) != (&announced.0, announced.1) {
                 announced = (report.lines.clone(), report.nodes);
                 let hash_full = settings.table.thousandths_full();
@@ -180,6 +187,11 @@ impl Engine {
             });
         announce(&report);
         report
+    }
+
+    /// Has every warning go to `log`, also in searches that nobody listens to.
+    pub(crate) fn log_warnings(&mut self, log: fn(&str)) {
+        self.warning_log = Some(log);
     }
 
     /// Whether front ends should add winning chances to each score.

@@ -22,7 +22,7 @@ use crate::{
         setup::{GameNumber, Openings, Setup},
         standings::Standings,
     },
-    cli::common::{print, usage, warn},
+    cli::common::{cut_short, print, usage, warn},
     tablebase::Tablebases,
 };
 
@@ -73,7 +73,8 @@ pub(super) fn run(flags: Flags) -> Result<ExitCode> {
         Ok(if was_open && standings.verdict.is_some() { Next::Finish } else { Next::GoOn })
     });
     progress.bar.finish_and_clear();
-    played?;
+    let keeps_files = output.files().next().is_some();
+    played.map_err(|error| if keeps_files { cut_short(error, "the match") } else { error })?;
     output.conclude(&standings)?;
 
     let interrupted = conditions.supervision.is_interrupted();

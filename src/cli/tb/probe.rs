@@ -6,12 +6,15 @@ use serde_json::json;
 
 use super::Folder;
 use crate::{
-    analysis::place::{Failure, Place},
+    analysis::{
+        place::{Failure, Place},
+        question::{self, Question},
+    },
     cli::{
         common::{print, warn},
         files::{Found, Input, Tally, read_each},
     },
-    notation::{FenReader, join_moves, resembles_position},
+    notation::{Text, join_moves, resembles_position},
     rules::{Move, Position},
     tablebase::{Probe, Tablebases, Unknown},
 };
@@ -60,15 +63,15 @@ fn positions(input: PathBuf) -> anyhow::Result<Found<Position>> {
     let text = input.to_string_lossy();
     if !input.exists() && resembles_position(&text) {
         let place = Place::line(1);
-        return Ok(Box::new(iter::once(match text.parse::<Position>() {
-            Ok(position) => Ok((place, position)),
-            Err(error) => Err(Failure { place, error: error.to_string() }),
+        return Ok(Box::new(iter::once(match Question::parse_argument(&text) {
+            Ok(question) => Ok((place, *question.game.position())),
+            Err(error) => Err(Failure { place, error }),
         })));
     }
     anyhow::ensure!(!input.is_dir(), "{text} is a folder; the tables' folder goes after --dir");
     Ok(read_each(&Input::list(&[input])?, "position", |_, source| {
-        let lines = FenReader::new(source);
-        Box::new(lines.map(|line| Ok(line.map(|line| (Place::line(line.line), line.position))?)))
+        let questions = question::from_lines(Text::new(source));
+        Box::new(questions.map(|found| found.map(|(place, asked)| (place, *asked.game.position()))))
     }))
 }
 

@@ -217,3 +217,34 @@ fn the_gnu_parallel_script_plays_and_merges() {
     assert_has_each_game_once(&venue, "my match/games.pdn", 5);
     assert_eq!(pdn_games(&venue, "my match/games.pdn")[0].tag("Black"), Some("it's $HOME"));
 }
+
+#[test]
+fn the_report_replaces_no_games() {
+    let (venue, engines) = (Venue::new(), [mock("fine"), mock("fine")]);
+    venue.play(&engines, "--tc 60 --pdn old.pdn");
+    let before = [venue.read("old.pdn"), venue.read("old.pdn.jsonl")];
+    for flags in [
+        "--html old.pdn",
+        "--pdn ./new.pdn --html new.pdn",
+        "--pdn old.pdn --resume --html old.pdn.jsonl",
+    ] {
+        let run = venue.command(&engines, &format!("--tc 60 {flags}")).output().unwrap();
+        assert!(!run.status.success(), "{flags}");
+    }
+    assert_eq!([venue.read("old.pdn"), venue.read("old.pdn.jsonl")], before);
+}
+
+#[test]
+fn resuming_with_another_program_is_refused() {
+    let venue = Venue::new();
+    venue.play(&[mock("fine"), mock("fine")], "--tc 60 --pdn games.pdn");
+    let other = venue.path(&format!("other{}", std::env::consts::EXE_SUFFIX));
+    fs::hard_link(&*ENGINE, &other).or_else(|_| fs::copy(&*ENGINE, &other).map(drop)).unwrap();
+    let renamed = mock("fine").replace(ENGINE.to_str().unwrap(), other.to_str().unwrap());
+    venue.refuses(
+        &[mock("fine"), renamed],
+        "--tc 60 --pdn games.pdn --resume",
+        1,
+        "another program",
+    );
+}

@@ -163,3 +163,31 @@ fn a_folder_that_is_not_there_is_named() {
         assert!(stderr(&output).starts_with("error: no-such-folder: "), "{}", stderr(&output));
     }
 }
+
+#[test]
+fn probe_plays_the_moves_after_a_position() {
+    let line = "B:WK32:BK1,K5 moves 5-9";
+    for input in ["-", line] {
+        let run =
+            whilter().args(["tb", "probe", input, "--json"]).write_stdin(line).output().unwrap();
+        assert_eq!(json_lines(&run.stdout)[0]["fen"], "W:WK32:BK1,K9");
+    }
+}
+
+#[test]
+fn analyse_names_a_damaged_file_once_and_goes_on() {
+    let folder = TempDir::new().unwrap();
+    fs::write(folder.path().join(KINGS_FILE), "rubbish").unwrap();
+    let mut analyse = whilter();
+    analyse
+        .args(["analyse", "-", "--depth", "3", "--jobs", "2", "--json"])
+        .env("WHILTER_TABLEBASES", folder.path());
+    let run = analyse.write_stdin(format!("{KINGS}\n").repeat(6)).output().unwrap();
+    assert_eq!(json_lines(&run.stdout).len(), 6);
+    let told = stderr(&run);
+    assert_eq!(
+        told.lines().filter(|line| line.contains(KINGS_FILE) && line.contains("not a")).count(),
+        1,
+        "{told}"
+    );
+}
