@@ -1,6 +1,11 @@
 //! From a line of the `uci` or `ugi` dialect to a [`Command`].
 
-use std::{iter::Peekable, num::IntErrorKind, str::SplitWhitespace, time::Duration};
+use std::{
+    iter::Peekable,
+    num::{IntErrorKind, ParseIntError},
+    str::SplitWhitespace,
+    time::Duration,
+};
 
 use crate::{
     engine::Control,
@@ -121,8 +126,8 @@ fn go(text: &str) -> Result<Command, String> {
 /// The whole number after `keyword`. A negative one is 0, and a huge one is the largest.
 fn number(keyword: &str, words: &mut Words<'_>) -> Result<u64, String> {
     let word = words.next().ok_or_else(|| format!("{keyword} needs a number"))?;
-    match word.parse::<i64>().map_err(|error| *error.kind()) {
-        Ok(number) => Ok(number.max(0) as u64),
+    match word.parse::<i64>().as_ref().map_err(ParseIntError::kind) {
+        Ok(&number) => Ok(number.max(0) as u64),
         Err(IntErrorKind::NegOverflow) => Ok(0),
         Err(IntErrorKind::PosOverflow) => Ok(i64::MAX as u64),
         Err(_) => Err(format!("{keyword} needs a whole number, not '{}'", excerpt(word))),
