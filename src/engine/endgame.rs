@@ -1,6 +1,6 @@
 //! Positions that the endgame tables cover at the root.
 
-use std::{sync::atomic::Ordering::Relaxed, time::Instant};
+use std::time::Instant;
 
 use super::{Control, Limits, Line, Report, Source};
 use crate::{
@@ -27,7 +27,7 @@ pub(super) fn consult(
     let allowance =
         limits.clock.map(|clock| clock.remaining.saturating_sub(settings.move_overhead) / 3);
     let must_stop = || {
-        control.stop_flag().load(Relaxed)
+        control.is_stopped()
             || allowance.is_some_and(|time| start.elapsed() > time && !control.is_holding())
     };
     let ranking = settings.tablebases.rank_moves(game, &must_stop)?;

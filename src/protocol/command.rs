@@ -1,6 +1,6 @@
 //! What a client can ask for, once its words have been parsed.
 
-use std::{sync::atomic::Ordering::Relaxed, time::Duration};
+use std::time::Duration;
 
 use crate::{
     engine::{Clock, Control, Limits},
@@ -83,8 +83,7 @@ pub(super) struct Pending {
 impl Pending {
     /// Whether it would go on until the client says otherwise.
     pub(super) fn is_endless(&self) -> bool {
-        let stopped = self.control.stop_flag().load(Relaxed);
-        !stopped && (!self.has_limit || self.control.is_holding())
+        !self.control.is_stopped() && (!self.has_limit || self.control.is_holding())
     }
 }
 

@@ -97,14 +97,15 @@ impl Session {
         queue.running = command.search();
         if queue.running.is_some() {
             // An `isready` that came before the search got going must not wait for its end.
-            queue.waiting.retain(|(waiting, _)| {
-                let asks = matches!(waiting, Command::IsReady);
+            let Queue { waiting, bytes, .. } = &mut *queue;
+            waiting.retain(|(command, size)| {
+                let asks = matches!(command, Command::IsReady);
                 if asks {
                     self.output.send(&Reply::Ready);
+                    *bytes -= size;
                 }
                 !asks
             });
-            queue.bytes = queue.waiting.iter().map(|(_, bytes)| bytes).sum();
         }
         self.changed.notify_all();
         Some(command)

@@ -77,7 +77,11 @@ impl Control {
     }
 
     fn holds(&self, mode: Mode) -> bool {
-        matches!(mode, Mode::Infinite | Mode::Pondering) && !self.stop_flag().load(Relaxed)
+        matches!(mode, Mode::Infinite | Mode::Pondering) && !self.is_stopped()
+    }
+
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.0.stop.load(Relaxed)
     }
 
     pub(crate) fn stop_flag(&self) -> &AtomicBool {

@@ -31,7 +31,7 @@ pub(crate) struct Settings {
     pub(crate) blur: Blur,
     pub(crate) lines: usize,
     pub(crate) move_overhead: Duration,
-    /// Prune less where material has been given up.
+    /// Prune nothing on an estimate, and never reduce a sacrifice.
     pub(crate) solve: bool,
     pub(crate) tuning: Tuning,
 }
@@ -193,7 +193,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
         self.stopped |= self.may_stop
             && (nodes_left == 0
                 || job.finished.load(Relaxed)
-                || job.control.stop_flag().load(Relaxed)
+                || job.control.is_stopped()
                 || self.satisfied && !job.control.is_holding()
                 || job.budget.is_spent(&job.control));
     }
