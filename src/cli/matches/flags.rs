@@ -200,7 +200,7 @@ fn error_rate(text: &str) -> Result<f64, &'static str> {
 
 fn agreement(text: &str) -> Result<Agreement, &'static str> {
     let numbers: Option<Vec<u16>> =
-        text.split(',').map(|number| number.trim().parse().ok()).collect();
+        text.split(',').map(|number| number.trim().parse::<u16>().ok()).collect();
     let rule = |centimen, moves: u16, after| {
         Some(Agreement { centimen, moves: moves.try_into().ok()?, after })
     };
