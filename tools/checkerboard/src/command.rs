@@ -1,0 +1,70 @@
+//! The text commands of `enginecommand`.
+
+use std::thread;
+
+use whilter::tablebase::Tablebases;
+
+use crate::{
+    options::{Setting, whole_path},
+    session::Session,
+};
+
+const NAME: &str = concat!("Whilter ", env!("CARGO_PKG_VERSION"));
+const ABOUT: &str = "An English checkers engine: a parallel search with a neural network, an \
+                     opening book and endgame tables.\n\nFree software, under MIT or Apache-2.0.";
+/// CheckerBoard looks for it in its `engines` folder.
+const HELP_FILE: &str = "whilter.html";
+const ENGLISH_CHECKERS: &str = "21";
+const PROTOCOL_VERSION: &str = "2";
+
+/// The reply, or `None` to a command that Whilter does not have.
+pub(crate) fn answer(session: &Session, command: &str) -> anyhow::Result<Option<String>> {
+    let (verb, rest) = first_word(command);
+    let (subject, value) = first_word(rest);
+    let (verb, subject) = (verb.to_ascii_lowercase(), subject.to_ascii_lowercase());
+    Ok(Some(match (verb.as_str(), subject.as_str(), Setting::named(&subject)) {
+        ("name", ..) => NAME.into(),
+        ("about", ..) => format!("{NAME}\n\n{ABOUT}"),
+        ("help", ..) => HELP_FILE.into(),
+        ("get", "gametype", _) => ENGLISH_CHECKERS.into(),
+        ("get", "protocolversion", _) => PROTOCOL_VERSION.into(),
+        ("get", "cpus", _) => thread::available_parallelism()?.to_string(),
+        ("get", _, Some(setting)) => shown(session.options().get(setting), setting),
+        ("set", _, Some(setting)) => session.set(setting, value)?,
+        ("set", "gamehist", _) => {
+            session.with_history(|history| history.tell(value))?;
+            "gamehist set".into()
+        }
+        ("set", "check_wld_dir", _) => describe_tables(&whole_path(value)?)?,
+        _ => return Ok(None),
+    }))
+}
+
+/// The first word of `text`, and the rest without the spaces around it.
+pub(crate) fn first_word(text: &str) -> (&str, &str) {
+    let text = text.trim();
+    text.split_once(char::is_whitespace)
+        .map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
+}
+
+/// The default folder of tables is shown by its name, so that the user knows where they belong.
+fn shown(value: String, setting: Setting) -> String {
+    let is_default_folder = setting == Setting::TableFolder && value.is_empty();
+    let folder = is_default_folder.then(Tablebases::default_dir).flatten();
+    folder.map_or(value, |folder| folder.display().to_string())
+}
+
+/// The answer to the button that checks a folder of tables.
+fn describe_tables(folder: &str) -> anyhow::Result<String> {
+    let tables =
+        if folder.is_empty() { Tablebases::open_default() } else { Tablebases::open(folder) }?;
+    let (found, built_in) = (tables.max_pieces(), Tablebases::embedded().max_pieces());
+    Ok(match tables.take_errors().first() {
+        Some(gap) => format!("The tables for up to {found} pieces are not complete: {gap}"),
+        None if found > built_in => format!("Found Whilter's tables for up to {found} pieces."),
+        None => format!(
+            "Found none of Whilter's tables. Those for up to {built_in} pieces are built in, \
+             and 'whilter tb build' makes larger ones."
+        ),
+    })
+}

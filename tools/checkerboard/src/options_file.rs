@@ -1,0 +1,77 @@
+//! The saved options: a line that gives the version, and then a name and a value on each line.
+
+use std::{env, fs, io::Write, path::PathBuf};
+
+use anyhow::{Context, bail, ensure};
+use directories::ProjectDirs;
+use tempfile::NamedTempFile;
+
+use crate::{
+    command::first_word,
+    options::{Options, Setting},
+};
+
+const VERSION: u32 = 1;
+
+/// The file that `WHILTER_CHECKERBOARD_OPTIONS` names, or else one among the user's settings.
+fn path() -> anyhow::Result<PathBuf> {
+    let named = env::var_os("WHILTER_CHECKERBOARD_OPTIONS").filter(|path| !path.is_empty());
+    let usual =
+        || Some(ProjectDirs::from("", "", "whilter")?.config_dir().join("checkerboard.txt"));
+    Ok(std::path::absolute(named.map(PathBuf::from).or_else(usual).context("no home folder")?)?)
+}
+
+pub(crate) fn load() -> anyhow::Result<Options> {
+    let path = path()?;
+    let read = || {
+        if !path.try_exists()? {
+            return Ok(Options::default());
+        }
+        // Reading a pipe could block for ever.
+        ensure!(path.is_file(), "it is not a file");
+        let bytes = fs::read(&path)?;
+        let (text, _, is_garbled) = encoding_rs::UTF_8.decode(&bytes);
+        ensure!(!is_garbled, "it is not UTF-8 text");
+        parse(&text)
+    };
+    read().with_context(|| path.display().to_string())
+}
+
+fn parse(text: &str) -> anyhow::Result<Options> {
+    let mut lines = text.lines().map(first_word).zip(1..).filter(|((name, _), _)| !name.is_empty());
+    let mut options = Options::default();
+    let Some(((word, version), _)) = lines.next() else { return Ok(options) };
+    match version.parse() {
+        Ok(VERSION) if word.eq_ignore_ascii_case("version") => {}
+        Ok(newer) if word.eq_ignore_ascii_case("version") && newer > VERSION => {
+            bail!("version {newer} needs a newer Whilter")
+        }
+        _ => bail!("it must start with the line 'version {VERSION}'"),
+    }
+    for ((name, value), number) in lines {
+        let setting = Setting::named(name).with_context(|| format!("unknown option '{name}'"));
+        let set = setting.and_then(|setting| options.set(setting, value));
+        set.with_context(|| format!("line {number}"))?;
+    }
+    Ok(options)
+}
+
+/// Changes one option and keeps the rest, which another copy of the library may have saved.
+/// A file that cannot be read is left as it is.
+pub(crate) fn save(setting: Setting, value: &str) -> anyhow::Result<()> {
+    let (path, mut options) = (path()?, load()?);
+    options.set(setting, value)?;
+    let replace = || {
+        let folder = path.parent().context("it is not a file")?;
+        fs::create_dir_all(folder)?;
+        let mut file = NamedTempFile::new_in(folder)?;
+        writeln!(file, "version {VERSION}")?;
+        for (setting, value) in options.given() {
+            writeln!(file, "{} {value}", setting.name())?;
+        }
+        file.as_file().sync_all()?;
+        file.persist(&path)?;
+        anyhow::Ok(())
+    };
+    replace().with_context(|| path.display().to_string())
+}

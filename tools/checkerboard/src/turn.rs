@@ -1,0 +1,117 @@
+//! One call of `getmove`.
+//!
+//! A worker searches, while the caller's thread watches for play-now and writes the status. So
+//! only that thread touches the caller's memory, and the search pays nothing for either.
+
+use std::{
+    sync::mpsc::{self, RecvTimeoutError},
+    time::{Duration, Instant},
+};
+
+use whilter::{
+    engine::{Control, Event, Limits, Report, Source},
+    rules::Position,
+    score::Score,
+};
+
+use crate::{options::Setting, player::Player, session::Session, status, time::Allowance, worker};
+
+/// How long play-now can go unnoticed.
+const POLL: Duration = Duration::from_millis(10);
+
+/// What the GUI asks for.
+pub(crate) struct Request {
+    pub(crate) position: Position,
+    pub(crate) allowance: Allowance,
+    pub(crate) is_new_game: bool,
+}
+
+/// What `getmove` returns. All but `Unknown` end a match game, so only a proof counts.
+pub(crate) enum Claim {
+    Draw = 0,
+    Win = 1,
+    Loss = 2,
+    Unknown = 3,
+}
+
+impl From<&Report> for Claim {
+    fn from(report: &Report) -> Self {
+        match (report.score().mate(), report.source) {
+            (Some(1..), _) => Self::Win,
+            (Some(_), _) => Self::Loss,
+            (None, Source::Tablebase) if report.score() == Score::DRAW => Self::Draw,
+            (None, _) => Self::Unknown,
+        }
+    }
+}
+
+/// Finds the move, and passes each new status line to `show`.
+pub(crate) fn take(
+    session: &Session,
+    request: &Request,
+    must_move: impl Fn() -> bool,
+    mut show: impl FnMut(&str),
+) -> anyhow::Result<Report> {
+    let (start, control) = (Instant::now(), &Control::new());
+    let (sender, lines) = mpsc::channel();
+    let work = move || search(session, request, start, control, |line| drop(sender.send(line)));
+    worker::run(work, || {
+        loop {
+            if must_move() {
+                control.stop();
+            }
+            match lines.recv_timeout(POLL) {
+                Ok(line) => show(&line),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => break,
+            }
+        }
+    })
+}
+
+fn search(
+    session: &Session,
+    request: &Request,
+    start: Instant,
+    control: &Control,
+    show: impl Fn(String),
+) -> anyhow::Result<Report> {
+    let mut seat = session.seat();
+    let (player, options) = (Player::in_seat(&mut seat)?, session.options());
+    let mut wanted = options.for_engine();
+    wanted.push(("MoveOverhead", request.allowance.overhead_millis().to_string()));
+    wanted.push(("Threads", options.get(Setting::Threads)));
+    // An option that fails, such as a folder on an unplugged drive, is no reason not to move.
+    let refusals =
+        Vec::from_iter(wanted.into_iter().filter_map(|option| player.apply(option).err()));
+    let mut warning = session.take_complaint().or(refusals.first().map(ToString::to_string));
+
+    if request.is_new_game {
+        player.engine.new_game();
+    }
+    player.engine.warm_up();
+    let mut game =
+        session.with_history(|history| history.game_at(request.position, request.is_new_game));
+    let limits = match options.number(Setting::Depth) {
+        0 => request.allowance.limits(start.elapsed()),
+        plies => Limits::depth(plies),
+    };
+    let tell = |report: &Report, warning: &Option<String>| {
+        let warning = warning.as_ref().map(|cause| format!("warning: {cause}.  "));
+        show(warning.unwrap_or_default() + &status::describe(report));
+    };
+    let report = player.engine.search_with(&game, &limits, control, |event| match event {
+        Event::Progress(report) => tell(report, &warning),
+        Event::Warning(cause) => drop(warning.get_or_insert(cause.into())),
+        _ => {}
+    });
+    // This joins the helpers, and keeps the hash table.
+    player.apply(("Threads", "1".into()))?;
+    tell(&report, &warning);
+
+    if let Some(mv) = report.best_move() {
+        game.play(mv)?;
+        session.with_history(|history| history.follow(game));
+    }
+    Ok(report)
+}

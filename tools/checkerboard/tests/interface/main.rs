@@ -1,0 +1,8 @@
+//! The built library, loaded and called through its C interface as CheckerBoard does it.
+
+mod commands;
+mod gui;
+mod lifetime;
+mod moves;
+mod saved_options;
+mod ways_in;
