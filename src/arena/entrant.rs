@@ -14,8 +14,25 @@ pub(crate) enum Dialect {
     /// A program that speaks the UCI-like protocol.
     #[default]
     Uci,
+    /// A program that speaks the Universal Game Interface.
+    Ugi,
+    /// A program that speaks Hub.
+    Hub,
     /// A CheckerBoard engine library.
     Checkerboard,
+}
+
+impl FromStr for Dialect {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text.to_ascii_lowercase().as_str() {
+            "uci" => Ok(Self::Uci),
+            "ugi" => Ok(Self::Ugi),
+            "hub" => Ok(Self::Hub),
+            _ => Err(format!("proto= must be uci, ugi or hub, not '{}'", excerpt(text))),
+        }
+    }
 }
 
 /// An engine and its settings.
@@ -45,6 +62,10 @@ impl Entrant {
         match key {
             "cmd" | "lib" if !self.path.is_empty() => return Err("give one cmd= or lib=".into()),
             "cmd" => self.path = value,
+            "lib" | "proto" if self.dialect != Dialect::Uci => {
+                return Err("give one proto=, and none to a library".into());
+            }
+            "proto" => self.dialect = value.parse()?,
             "lib" => (self.path, self.dialect) = (value, Dialect::Checkerboard),
             "name" => self.name = value,
             "arg" => self.arguments.push(value),
@@ -58,8 +79,8 @@ impl Entrant {
                 Some(name) => self.options.push((name.into(), value)),
                 None => {
                     return Err(format!(
-                        "'{}' is not a key; the keys are cmd, lib, name, arg, dir, tc, st, nodes, \
-                         depth and option.NAME",
+                        "'{}' is not a key; the keys are cmd, lib, proto, name, arg, dir, tc, st, \
+                         nodes, depth and option.NAME",
                         excerpt(key)
                     ));
                 }
@@ -168,6 +189,9 @@ mod tests {
             ("name=A", "needs cmd="),
             ("cmd=a lib=b", "one cmd= or lib="),
             ("cmd=a nmae=b", "'nmae' is not a key"),
+            ("cmd=a proto=dxp", "must be uci, ugi or hub"),
+            ("lib=a proto=hub", "none to a library"),
+            ("proto=ugi lib=a", "none to a library"),
             ("cmd=a nodes=0", "above 0"),
             ("cmd=a tc=1 st=1", "one tc= or st="),
             ("cmd=a option.X=1\nquit", "control character"),

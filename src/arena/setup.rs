@@ -104,6 +104,7 @@ impl Setup {
                     Path::new(&a.path).file_name() == Path::new(&b.path).file_name()
                 }),
             ),
+            ("protocol", engines_differ(|a, b| a.dialect == b.dialect)),
             ("limit", engines_differ(|a, b| a.limits == b.limits)),
             ("option", engines_differ(|a, b| a.options == b.options)),
             ("argument", engines_differ(|a, b| a.arguments == b.arguments)),

@@ -3,6 +3,7 @@
 mod diagram;
 mod fen;
 mod fen_file;
+pub(crate) mod hub;
 mod moves;
 pub mod pdn;
 mod text;

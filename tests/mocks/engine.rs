@@ -24,10 +24,17 @@ fn main() {
         _ => {}
     }
 
-    let mut ply = 0;
+    let (mut ply, mut level) = (0, String::new());
     for line in io::stdin().lock().lines().map_while(Result::ok) {
         match line.split(' ').next() {
             Some("uci") => println!("id name Mock\noption name Hash type spin\nuciok"),
+            Some("ugi") => println!("id name Mock\nugiok"),
+            Some("hub") => println!("id name=Mock\nparam name=hash value=1\nwait"),
+            Some("init") => println!("loading \"nothing\nready"),
+            Some("ping") => println!("pong"),
+            Some("pos") => ply = line.matches('-').count(),
+            Some("level") => level = line,
+            Some("go") if line == "go think" => go(behaviour, game[ply], &level),
             Some("isready") => println!("readyok"),
             Some("setoption") if line.contains("Bad") => println!("info string error: bad option"),
             Some("position") => ply = line.split(' ').skip_while(|&w| w != "moves").skip(1).count(),
@@ -43,6 +50,8 @@ fn main() {
 
 fn go(behaviour: &str, mv: &str, command: &str) {
     let mut out = io::stdout();
+    let is_hub = command.starts_with("level");
+    let plays = if is_hub { "done move=" } else { "bestmove " };
     match behaviour {
         "crash" => {
             eprintln!("out of cheese");
@@ -56,12 +65,12 @@ fn go(behaviour: &str, mv: &str, command: &str) {
             out.write_all(&noise.concat()).unwrap();
             io::stderr().write_all(&noise.concat()).unwrap();
         }
-        "illegal" => return println!("bestmove 1-32"),
+        "illegal" => return println!("{plays}1-32"),
         "slow" => thread::sleep(Duration::from_millis(20)),
-        "tell" => return println!("bestmove {}", command.replace(' ', "_")),
+        "tell" => return println!("{plays}{}", command.replace(' ', "_")),
         _ => {}
     }
-    let answer = format!("info depth 7 score cp 12 nodes 99 pv {mv}\r\nbestmove {mv}\r\n");
+    let answer = format!("info depth 7 score cp 12 nodes 99 pv {mv}\r\n{plays}{mv}\r\n");
     out.write_all(answer.as_bytes()).unwrap();
 }
 

@@ -1,8 +1,10 @@
 //! Players: other programs, each behind the same small interface.
 
 pub(crate) mod host;
+mod hub;
 mod library;
 pub(crate) mod process;
+mod program;
 pub(crate) mod tether;
 mod uci;
 
@@ -77,7 +79,9 @@ pub(crate) fn start(
     supervision: &Supervision,
 ) -> Result<(Box<dyn Player>, Introduction), Failure> {
     match entrant.dialect {
-        Dialect::Uci => uci::start(entrant, supervision),
+        Dialect::Uci => uci::start(entrant, supervision, &uci::UCI),
+        Dialect::Ugi => uci::start(entrant, supervision, &uci::UGI),
+        Dialect::Hub => hub::start(entrant, supervision),
         Dialect::Checkerboard => library::start(entrant, supervision),
     }
 }

@@ -1,15 +1,11 @@
-//! A program that speaks the UCI-like protocol.
+//! A program that speaks the UCI-like protocol, or UGI, which has other words for the same.
 
-use std::{
-    fmt::Write,
-    io,
-    path::{self, Path},
-    process::Command,
-};
+use std::fmt::Write;
 
 use super::{
     Choice, Failure, Introduction, Player, Turn,
-    process::{Process, Supervision, printable},
+    process::{Supervision, printable},
+    program::Program,
 };
 use crate::{
     arena::{
@@ -21,18 +17,39 @@ use crate::{
     rules::{Color, Position},
 };
 
-struct UciPlayer(Process);
+/// The words in which UCI and UGI differ.
+pub(super) struct Vocabulary {
+    greeting: &'static str,
+    introduced: &'static str,
+    new_game: &'static str,
+    /// What starts the names of Black's and of White's clock.
+    sides: [&'static str; 2],
+}
+
+pub(super) const UCI: Vocabulary =
+    Vocabulary { greeting: "uci", introduced: "uciok", new_game: "ucinewgame", sides: ["b", "w"] };
+pub(super) const UGI: Vocabulary = Vocabulary {
+    greeting: "ugi",
+    introduced: "ugiok",
+    new_game: "uginewgame",
+    sides: ["p1", "p2"],
+};
+
+struct UciPlayer {
+    program: Program,
+    vocabulary: &'static Vocabulary,
+}
 
 pub(super) fn start(
     entrant: &Entrant,
     supervision: &Supervision,
+    vocabulary: &'static Vocabulary,
 ) -> Result<(Box<dyn Player>, Introduction), Failure> {
-    let process = command(entrant).and_then(|command| Process::spawn(command, supervision));
-    let mut player = UciPlayer(process.map_err(|error| not_started(entrant, &error))?);
+    let mut program = Program::start(entrant, supervision)?;
 
     let (mut name, mut declared) = (None, Vec::new());
     let wanted = || entrant.options.iter().map(|(option, _)| option);
-    player.converse("uci", "uciok", |line| {
+    program.converse(vocabulary.greeting, vocabulary.introduced, |line| {
         if let Some(given) = line.strip_prefix("id name ") {
             name = Some(printable(given));
         } else if let Some((option, _)) =
@@ -44,80 +61,38 @@ pub(super) fn start(
     })?;
 
     for (option, value) in &entrant.options {
-        player.0.send(format!("setoption name {option} value {value}"));
+        program.send(format!("setoption name {option} value {value}"));
     }
     let mut refusal = None;
-    player.converse("isready", "readyok", |line| {
+    program.converse("isready", "readyok", |line| {
         refusal = refusal.take().or_else(|| line.strip_prefix("info string error:").map(printable));
     })?;
     if let Some(cause) = refusal {
         return Err(Failure::Start(cause));
     }
     let unknown_options = wanted().filter(|option| !declared.contains(option)).cloned().collect();
-    Ok((Box::new(player), Introduction { name, unknown_options }))
-}
-
-fn command(entrant: &Entrant) -> io::Result<Command> {
-    // A bare name is looked for on PATH. Any other path is from the user's folder, not `dir=`.
-    let path = Path::new(&entrant.path);
-    let is_bare = path.components().count() == 1;
-    let mut command = Command::new(if is_bare { path.to_owned() } else { path::absolute(path)? });
-    command.args(&entrant.arguments).current_dir(entrant.folder.as_deref().unwrap_or("."));
-    Ok(command)
-}
-
-fn not_started(entrant: &Entrant, error: &io::Error) -> Failure {
-    let path = &entrant.path;
-    let hint = match error.kind() {
-        io::ErrorKind::NotFound if Path::new(path).is_file() && !path.contains('/') => {
-            format!("; for the file in this folder write cmd=./{path}")
-        }
-        io::ErrorKind::NotFound if path.contains(' ') => "; give each argument as arg=".into(),
-        _ => String::new(),
-    };
-    Failure::Start(format!("{path}: {error}{hint}"))
-}
-
-impl UciPlayer {
-    /// Sends `request`, and shows `hear` each line until `answer`.
-    fn converse(
-        &mut self,
-        request: &str,
-        answer: &'static str,
-        mut hear: impl FnMut(&str),
-    ) -> Result<(), Failure> {
-        let wait = self.0.ask(request.into(), answer, self.0.supervision.timeout);
-        loop {
-            match self.0.receive(&wait)?.text.as_str() {
-                line if line == answer => return Ok(()),
-                line => hear(line),
-            }
-        }
-    }
+    Ok((Box::new(UciPlayer { program, vocabulary }), Introduction { name, unknown_options }))
 }
 
 impl Player for UciPlayer {
     fn new_game(&mut self) -> Result<(), Failure> {
-        self.converse("ucinewgame\nisready", "readyok", |_| {})
+        self.program.send(self.vocabulary.new_game.into());
+        self.program.converse("isready", "readyok", |_| {})
     }
 
     fn choose(&mut self, turn: &Turn<'_>) -> Result<Choice, Failure> {
-        self.0.discard_output();
-        let wait = self.0.ask(request(turn), "move", turn.patience);
-        let mut claims = Claims::default();
-        loop {
-            let line = self.0.receive(&wait)?;
-            let mut words = line.text.split_whitespace();
-            match words.next() {
-                Some("info") => claims = updated(claims, words),
-                Some("bestmove") => {
+        self.program.search(request(turn, self.vocabulary), turn, |line, claims| {
+            let mut words = line.split_whitespace();
+            match words.next()? {
+                "bestmove" => {
                     let mv = parse_move(turn.game.position(), words.next().unwrap_or_default());
-                    let mv = mv.map_err(|error| Failure::IllegalMove(error.to_string()))?;
-                    return Ok(Choice { mv, claims, elapsed: line.elapsed });
+                    return Some(mv.map_err(|error| error.to_string()));
                 }
+                "info" => *claims = updated(*claims, words),
                 _ => {}
             }
-        }
+            None
+        })
     }
 
     fn keeps_its_clock(&self) -> bool {
@@ -125,14 +100,8 @@ impl Player for UciPlayer {
     }
 }
 
-impl Drop for UciPlayer {
-    fn drop(&mut self) {
-        self.0.send("quit".into());
-    }
-}
-
 /// The `position` and `go` lines for a turn.
-fn request(turn: &Turn<'_>) -> String {
+fn request(turn: &Turn<'_>, vocabulary: &Vocabulary) -> String {
     let mut text = match turn.game.start() {
         &Position::START => "position startpos".into(),
         start => format!("position fen {start}"),
@@ -154,7 +123,8 @@ fn request(turn: &Turn<'_>) -> String {
             let clocks = if is_black { [ours, theirs] } else { [theirs, ours] };
             let [[btime, binc], [wtime, winc]] =
                 clocks.map(|side| side.map(|time| time.as_millis()));
-            add(format_args!(" btime {btime} wtime {wtime} binc {binc} winc {winc}"));
+            let [b, w] = vocabulary.sides;
+            add(format_args!(" {b}time {btime} {w}time {wtime} {b}inc {binc} {w}inc {winc}"));
             moves_to_go.inspect(|moves| add(format_args!(" movestogo {moves}")));
         }
         Some(Allowance::Fixed(time)) => add(format_args!(" movetime {}", time.as_millis())),
@@ -206,10 +176,11 @@ mod tests {
             patience: Duration::ZERO,
         };
         assert_eq!(
-            request(&turn),
+            request(&turn, &UCI),
             "position startpos moves 9-13 21-17 5-9\n\
              go btime 9000 wtime 500 binc 900 winc 50 movestogo 3 depth 7"
         );
+        assert!(request(&turn, &UGI).contains("go p1time 9000 p2time 500 p1inc 900 p2inc 50 "));
     }
 
     #[test]

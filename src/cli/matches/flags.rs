@@ -27,8 +27,8 @@ const DEFAULT_CLOCK: &str = "1+0.02";
 
 #[derive(clap::Args)]
 pub(super) struct Flags {
-    /// An engine: cmd=PROGRAM or lib=FILE, then any of name=, option.NAME=, arg=, dir=, and limits
-    /// of its own: tc=, st=, nodes=, depth=
+    /// An engine: cmd=PROGRAM or lib=FILE, then any of proto=uci|ugi|hub, name=, option.NAME=,
+    /// arg=, dir=, and limits of its own: tc=, st=, nodes=, depth=
     #[arg(long = "engine", value_name = "KEY=VALUE ...", required = true)]
     engines: Vec<Entrant>,
     /// Set an option in every engine

@@ -2,12 +2,14 @@
 
 use std::time::Duration;
 
-use super::{TURNED_BOARD, word::move_text};
 use crate::{
     engine::{Clock, Control, Limits},
-    notation::excerpt,
+    notation::{
+        excerpt,
+        hub::{Arguments, TURNED_BOARD, parse_move, parse_position},
+    },
     protocol::command::{Command, Go},
-    rules::{Bitboard, Color, Game, Move, Position, Square},
+    rules::Game,
 };
 
 /// What earlier lines have said about later ones.
@@ -27,41 +29,6 @@ impl Default for Parser {
             level: Ok(Limits::move_time(Duration::from_secs(1))),
             level_used: true,
         }
-    }
-}
-
-/// The `key=value` words of a line. A bare key has an empty value.
-struct Arguments<'a>(Vec<(&'a str, &'a str)>);
-
-impl<'a> Arguments<'a> {
-    fn read(mut text: &'a str) -> Result<Self, String> {
-        let mut pairs = Vec::new();
-        while !text.is_empty() {
-            let key_end = text.find(|c: char| c == '=' || c.is_whitespace());
-            let (key, rest) = text.split_at(key_end.unwrap_or(text.len()));
-            let (value, rest) = match (rest.strip_prefix("=\""), rest.strip_prefix('=')) {
-                (Some(quoted), _) => {
-                    quoted.split_once('"').ok_or("a quotation mark is not closed")?
-                }
-                (_, Some(plain)) => plain.split_once(char::is_whitespace).unwrap_or((plain, "")),
-                _ => ("", rest),
-            };
-            pairs.push((key, value));
-            text = rest.trim_start();
-        }
-        Ok(Self(pairs))
-    }
-
-    fn get(&self, key: &str) -> Option<&'a str> {
-        self.0.iter().find(|pair| pair.0 == key).map(|pair| pair.1)
-    }
-
-    fn number(&self, key: &str) -> Result<Option<f64>, String> {
-        let read = |text: &str| {
-            let number = text.parse().ok().filter(|number: &f64| number.is_finite());
-            number.ok_or_else(|| format!("{key} needs a number, not '{}'", excerpt(text)))
-        };
-        self.get(key).map(read).transpose()
     }
 }
 
@@ -109,10 +76,10 @@ impl Parser {
     }
 
     fn game(&self, arguments: &Arguments<'_>) -> Result<Game, String> {
-        let start = position(arguments.get("pos").unwrap_or_default())?;
+        let start = parse_position(arguments.get("pos").unwrap_or_default())?;
         let mut game = Game::new(if self.turned_board { start.mirrored() } else { start });
         for text in arguments.get("moves").unwrap_or_default().split_whitespace() {
-            game.push(legal_move(game.position(), text)?);
+            game.push(parse_move(game.position(), text)?);
         }
         Ok(game)
     }
@@ -146,44 +113,4 @@ fn level(arguments: &Arguments<'_>, mut limits: Limits) -> Result<Limits, String
         });
     }
     Ok(limits)
-}
-
-/// The side to move, and then a letter for each square.
-fn position(text: &str) -> Result<Position, String> {
-    let refusal =
-        || format!("pos needs B or W and 32 squares of b, B, w, W or e, not '{}'", excerpt(text));
-    let (turn, squares) = match text.as_bytes() {
-        [b'B', squares @ ..] => (Color::Black, squares),
-        [b'W', squares @ ..] => (Color::White, squares),
-        _ => return Err(refusal()),
-    };
-    if squares.len() != 32 || squares.iter().any(|letter| !b"bBwWe".contains(letter)) {
-        return Err(refusal());
-    }
-    let holding = |letters: &[u8; 2]| {
-        Bitboard::FULL
-            .into_iter()
-            .filter(|square| letters.contains(&squares[square.index()]))
-            .collect()
-    };
-    Position::new(holding(b"bB"), holding(b"wW"), holding(b"BW"), turn)
-        .map_err(|error| error.to_string())
-}
-
-/// The move from the first square to the second that takes the rest, in any order.
-fn legal_move(position: &Position, text: &str) -> Result<Move, String> {
-    let squares: Option<Vec<Square>> =
-        text.split(['-', 'x']).map(|digits| Square::new(digits.parse().ok()?)).collect();
-    let legal = position.legal_moves();
-    let found = match squares.as_deref() {
-        Some([from, to, taken @ ..]) => {
-            let taken: Bitboard = taken.iter().copied().collect();
-            legal.iter().find(|mv| (mv.from(), mv.to(), mv.captured()) == (*from, *to, taken))
-        }
-        _ => None,
-    };
-    found.copied().ok_or_else(|| {
-        let choices: Vec<String> = legal.iter().map(|&mv| move_text(mv)).collect();
-        format!("{} is illegal: the legal moves are {}", excerpt(text), choices.join(" "))
-    })
 }

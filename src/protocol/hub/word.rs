@@ -1,10 +1,9 @@
 //! From a [`Reply`] to lines of the `hub` dialect: a command, then `key=value` words.
 
-use super::TURNED_BOARD;
 use crate::{
     engine::{OPTIONS, OptionKind, Report},
+    notation::hub::{DECISIVE, TURNED_BOARD, WIN, move_text},
     protocol::reply::{AUTHOR, NAME, Reply, VERSION},
-    rules::Move,
     score::Score,
 };
 
@@ -63,17 +62,8 @@ fn info(report: &Report) -> String {
 /// Above 90, a score is a win in as many plies as it lacks hundredths of 100.
 fn men(score: Score) -> f64 {
     let hundredths = match score.plies_to_end() {
-        Some(plies) => score.0.signum() * (10_000 - plies as i32),
-        None => score.0.clamp(-8_999, 8_999),
+        Some(plies) => score.0.signum() * (WIN - plies as i32),
+        None => score.0.clamp(1 - DECISIVE, DECISIVE - 1),
     };
     f64::from(hundredths) / 100.0
-}
-
-/// A capture is its first square, its last, and then the squares that it takes.
-pub(super) fn move_text(mv: Move) -> String {
-    if !mv.is_capture() {
-        return mv.to_string();
-    }
-    let squares = [mv.from(), mv.to()].into_iter().chain(mv.captured());
-    squares.map(|square| square.to_string()).collect::<Vec<_>>().join("x")
 }

@@ -4,6 +4,7 @@ mod files;
 mod libraries;
 #[path = "../../mocks/mod.rs"]
 mod mocks;
+mod protocols;
 mod referee;
 mod schedule;
 mod self_play;

@@ -3,7 +3,7 @@
 use super::Venue;
 use crate::json_lines;
 
-fn whilter(settings: &str) -> String {
+pub(super) fn whilter(settings: &str) -> String {
     format!("cmd={} option.Hash=4 {settings}", env!("CARGO_BIN_EXE_whilter"))
 }
 
