@@ -140,6 +140,12 @@ impl<R: Read> Lexer<R> {
         true
     }
 
+    /// The next `length` characters, which are left to be read.
+    pub(super) fn preview(&mut self, length: usize) -> String {
+        let end = self.text.span(0, length, |_| true);
+        self.string(0, end)
+    }
+
     fn pass(&mut self, gap: Gap) {
         self.text.take(1);
         self.gap = self.gap.max(gap);

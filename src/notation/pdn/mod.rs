@@ -19,6 +19,7 @@ mod lexer;
 mod reader;
 mod record;
 mod replay;
+mod star;
 mod tag_syntax;
 #[cfg(test)]
 mod tests;

@@ -6,6 +6,7 @@ use super::{
     Error, Fault, GameResult, MAX_GAME_CHARS, MAX_TAGS, Record,
     lexer::{Gap, Kind, Lexer, Token},
     replay::{Located, replay},
+    star::{SEQUEL_CHARS, Sequel},
 };
 use crate::{notation::text::Text, rules::Position};
 
@@ -106,6 +107,10 @@ impl<R: Read> Reader<R> {
             Some(Kind::Number { .. }) => true,
             Some(Kind::Open | Kind::Mark(_) | Kind::Glyph(_)) if same_line => true,
             Some(Kind::Move(_)) if draft.has_numbers || !draft.tags.is_empty() => true,
+            Some(Kind::Prose(_)) if gap != Gap::None => {
+                let sequel = Sequel::new(&self.lexer.preview(SEQUEL_CHARS), same_line);
+                sequel.continues(draft.start.unwrap_or(Position::START), &draft.tokens)
+            }
             Some(_) => gap == Gap::None,
         }
     }

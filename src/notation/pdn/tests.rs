@@ -46,6 +46,35 @@ fn a_game_goes_on_after_a_star_with_notes() {
 }
 
 #[test]
+fn a_game_goes_on_after_a_star_and_loose_words() {
+    let start = "1. 11-15 23-19 2. 8-11";
+    for (rest, clean) in [
+        ("* only move 22-17", "$7 {only move} 2... 22-17 *"),
+        ("* only move 22-17 3. 9-13 *", "$7 {only move} 2... 22-17 3. 9-13 *"),
+        ("* (the only move) 22-17", "$7 {(the only move)} 2... 22-17 *"),
+        ("* ; forced\n22-17", "$7 {forced} 2... 22-17 *"),
+        ("* the only\nmove 22-17", "$7 {the only move} 2... 22-17 *"),
+        ("*\nonly move 22-17 3. 9-13", "$7 {only move} 2... 22-17 3. 9-13 *"),
+        ("* only move\n\n2... 22-17", "$7 {only move} 2... 22-17 *"),
+        ("* and adjourned *", "$7 {and adjourned} *"),
+        // These are remarks on a game that has ended.
+        ("* The end", "*"),
+        ("* Black missed 9-14 here :-(", "*"),
+        ("*\nWhite would play 22-17 9-13", "*"),
+        ("* The end\n\nWhite would play 22-17", "*"),
+    ] {
+        for next in ["[Event \"b\"] 1. 9-13 *", "1. 9-13 *"] {
+            assert_cleans(
+                &format!("{start} {rest}\n\n{next}"),
+                &[&format!("{start} {clean}"), next],
+            );
+        }
+    }
+    assert!(cleaned("1. 11-15 * and White resigns 1-0")[0].starts_with("[Result \"1-0\"]"));
+    assert!(cleaned("1. 11-15 * only move 23-20 2. 8-11 *")[0].contains("23-20 is illegal"));
+}
+
+#[test]
 fn a_paragraph_after_a_game_with_no_result_holds_no_moves() {
     for (paragraph, moves) in [
         ("Black should have tried 9-14 here,\nor 8-11.", 2),
