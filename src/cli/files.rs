@@ -3,10 +3,11 @@
 use std::{
     fmt::{self, Display},
     fs::{self, File},
-    io::{self, BufWriter, Read, Write},
+    io::{self, BufWriter, Read, Seek, Write},
     iter,
     path::{self, Path, PathBuf},
-    process::ExitCode,
+    process::{self, ExitCode},
+    sync::Mutex,
 };
 
 use anyhow::Context;
@@ -135,14 +136,32 @@ pub(super) fn write_output<T>(
     }
     // A link stays a link to the new file.
     let target = if path.is_symlink() { fs::canonicalize(path).ok() } else { None };
-    let mut outcome = None;
-    let replaced = write_atomically(target.as_deref().unwrap_or(path), |out| {
-        let done = outcome.insert(write(out)).is_ok();
-        if done { Ok(()) } else { Err(io::ErrorKind::Other.into()) }
+    replace_file(target.as_deref().unwrap_or(path), write)
+}
+
+/// Lets `write` fill a file with no name, which vanishes however the program ends, and then puts
+/// a copy in the place of `path`.
+fn replace_file<T>(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> anyhow::Result<T>,
+) -> anyhow::Result<T> {
+    static COPYING: Mutex<()> = Mutex::new(());
+    const INTERRUPTED: i32 = 130;
+
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    let nameless = tempfile::tempfile_in(folder.unwrap_or(Path::new(".")));
+    let mut nameless = nameless.with_context(|| path.display().to_string())?;
+    let value = write_stream(&nameless, write)?;
+
+    // Ctrl-C waits for the copy. Setting that fails only if Ctrl-C is being caught already.
+    let _copying = COPYING.lock();
+    let _ = ctrlc::set_handler(|| {
+        let _finished = COPYING.lock();
+        process::exit(INTERRUPTED)
     });
-    let value = outcome.transpose()?;
-    replaced?;
-    value.context("nothing was written")
+    nameless.rewind()?;
+    write_atomically(path, |out| io::copy(&mut nameless, out).map(drop))?;
+    Ok(value)
 }
 
 fn write_stream<T>(
