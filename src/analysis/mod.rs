@@ -3,6 +3,7 @@
 pub(crate) mod batch;
 pub(crate) mod json;
 pub(crate) mod judge;
+mod notes;
 pub(crate) mod place;
 pub(crate) mod question;
 pub(crate) mod report;
@@ -39,6 +40,18 @@ pub(crate) fn evaluation(score: Score, side: Color) -> String {
     }
 }
 
+/// Whether [`evaluation`] could have written `text`.
+fn is_evaluation(text: &str) -> bool {
+    let Some(lead) = text.strip_prefix("Black ").or(text.strip_prefix("White ")) else {
+        return text == "even";
+    };
+    let is_number = |digits: &str| digits.parse::<u32>().is_ok();
+    let men = lead.strip_prefix('+').and_then(|men| men.split_once('.'));
+    ["wins", "has won"].contains(&lead)
+        || lead.strip_prefix("wins in ").is_some_and(is_number)
+        || men.is_some_and(|(men, cents)| is_number(men) && is_number(cents) && cents.len() == 2)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -50,5 +63,7 @@ mod tests {
             scores.map(|score| evaluation(score, Color::White)),
             ["White +0.35", "Black +1.20", "even", "Black wins in 2", "Black has won"]
         );
+        assert!(scores.iter().all(|&score| is_evaluation(&evaluation(score, Color::White))));
+        assert!(!["White wins easily", "Black +1", "evenly"].into_iter().any(is_evaluation));
     }
 }

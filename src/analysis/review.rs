@@ -5,15 +5,16 @@ use std::collections::HashMap;
 use once_cell::sync::Lazy;
 use serde::Serialize;
 
+pub(crate) use super::notes::Comments;
 use super::{
-    evaluation,
     judge::{Judgement, Verdict, expectation},
+    notes::{self, ACCURACY_TAGS},
     question::{self, Question},
 };
 use crate::{
     ballots::{self, Deck},
     engine::{Engine, Limits},
-    notation::pdn::{GameResult, Item, Line, Record},
+    notation::pdn::{GameResult, Item, Record},
     rules::{Color, Position},
 };
 
@@ -21,8 +22,6 @@ use crate::{
 const GAME_NODES: u64 = 6_000_000;
 /// A shorter game gets no more nodes for each move than one of this many plies.
 const SHORT_GAME: usize = 20;
-/// The plies of a better line that are worth reading.
-const VARIATION_PLIES: usize = 10;
 /// A side that can expect this many thousandths of the point is still holding the game.
 const HOLDING: u32 = 400;
 /// A side that can expect fewer has lost it.
@@ -54,16 +53,12 @@ pub(crate) struct Summary {
     pub(crate) white: SideSummary,
 }
 
-/// Which moves are given their evaluation in a comment.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Comments {
-    EveryMove,
-    FaultsOnly,
-}
-
 impl Review {
     /// Judges every move, under `limits` for each or else a fixed number of nodes for them all.
-    pub(crate) fn new(engine: &mut Engine, record: Record, limits: Option<&Limits>) -> Self {
+    ///
+    /// The notes of an earlier review are dropped from the record.
+    pub(crate) fn new(engine: &mut Engine, mut record: Record, limits: Option<&Limits>) -> Self {
+        notes::remove_ours(&mut record);
         let played = |question: Question| Some((question.game, question.played?));
         let moves: Vec<_> = question::from_record(&record).filter_map(played).collect();
         let shared = Limits::nodes(GAME_NODES / moves.len().max(SHORT_GAME) as u64);
@@ -153,8 +148,12 @@ impl Review {
                 record.set_tag(name, value);
             }
         }
-        for (name, side) in [("BlackAccuracy", summary.black), ("WhiteAccuracy", summary.white)] {
-            percent(side).into_iter().for_each(|value| record.set_tag(name, value));
+        // If neither side had a choice, the tags are still needed to show whose the notes are.
+        let no_choice = summary.black.accuracy.or(summary.white.accuracy).is_none();
+        for (name, side) in ACCURACY_TAGS.into_iter().zip([summary.black, summary.white]) {
+            if let Some(value) = percent(side).or(no_choice.then(|| "-".into())) {
+                record.set_tag(name, value);
+            }
         }
 
         let mut authors = std::mem::take(&mut record.main.items).into_iter().peekable();
@@ -166,26 +165,14 @@ impl Review {
             let Some((judgement, ply)) = judged else { continue };
             let ours = judgement.verdict().fault().map(|(mark, _)| Item::Mark(mark.to_owned()));
             let theirs = authors.next_if(|item| matches!(item, Item::Mark(_) | Item::Glyph(_)));
+            let is_losing = summary.losing_ply == Some(ply);
+            let notes = notes::on_move(judgement, is_losing, theirs.as_ref(), comments);
             items.extend(theirs.or(ours));
             // Ours come first: CheckerBoard shows only the last note on a move.
-            items.extend(notes(judgement, summary.losing_ply == Some(ply), comments));
+            items.extend(notes);
         }
         record
     }
-}
-
-/// The notes have no brackets in their text, which CheckerBoard would misread.
-fn notes(judgement: &Judgement, is_losing: bool, comments: Comments) -> Vec<Item> {
-    let Judgement { position, best_line, best_score, .. } = judgement;
-    let after = evaluation(judgement.score, position.turn());
-    let Some((_, fault)) = judgement.verdict().fault() else {
-        return Vec::from_iter((comments == Comments::EveryMove).then_some(Item::Comment(after)));
-    };
-    let name = if is_losing { "The losing move" } else { fault };
-    let moves = best_line.iter().take(VARIATION_PLIES).copied().map(Item::Move);
-    let items = moves.chain([Item::Comment(evaluation(*best_score, position.turn()))]).collect();
-    let better = Line { start: *position, items };
-    vec![Item::Comment(format!("{name}: {after}")), Item::Variation(better)]
 }
 
 #[cfg(test)]
@@ -235,5 +222,22 @@ mod tests {
         assert!(text.contains("{mine} 1... 23-19??") && text.contains("(1... 22-18)"), "{text}");
         assert!(text.contains("8-11?? {The losing move: White +9.00}"), "{text}");
         assert_eq!(record.tag("Opening"), Some("Three-move ballot 11-15 23-19 8-11"));
+    }
+
+    #[test]
+    fn our_notes_can_be_taken_out_again_whatever_the_author_wrote() {
+        for pdn in [
+            "11-15 23-19 8-11 22-17",
+            "11-15?? 23-19? 8-11?! 22-17??",
+            "{even} 11-15 $4 {White wins} 23-19 (22-18 {even}) 8-11! 22-17 {even}",
+        ] {
+            let review = review(pdn, &TWO_BLUNDERS_EACH);
+            let annotated = review.annotated(Comments::EveryMove).to_string();
+            for text in [annotated, pdn.into()] {
+                let mut record = Reader::new(text.as_bytes()).next().unwrap().unwrap();
+                notes::remove_ours(&mut record);
+                assert_eq!(record.main, review.record.main, "{text}");
+            }
+        }
     }
 }

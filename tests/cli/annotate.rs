@@ -38,6 +38,19 @@ fn annotated_pdn_keeps_the_authors_notes_and_reads_back() {
 }
 
 #[test]
+fn annotating_again_replaces_our_notes_and_keeps_the_authors() {
+    let text = |games: &str| String::from_utf8(annotate(&[], games, 0)).unwrap();
+    let forced = "[Annotator \"Ann\"] [FEN \"B:W18:BK14\"] 14x23 {Black wins}";
+    let once = text(&format!("{THROWN_AWAY}\n{forced}\n[Event \"c\"] 11-15 24-20 15-19 {{why}}"));
+    assert_eq!(text(&once), once);
+
+    let stale = once.replace("The losing move: White wins in 1", "A blunder: White +9.99");
+    assert!(stale != once && text(&stale) == once);
+    let edited = once.replace("White wins in 1}", "White wins in 1, alas}");
+    assert!(text(&edited).contains("White wins in 1, alas}"));
+}
+
+#[test]
 fn the_opening_is_named_and_jobs_change_nothing() {
     let game = "1. 11-15 23-19 2. 8-11 22-17 3. 4-8 17-13 *\n".repeat(3);
     let one = annotate(&["--json", "--jobs=1"], &game, 0);
