@@ -22,6 +22,7 @@ use crate::{
         report,
         review::{Comments, Review, Summary},
     },
+    engine::Engine,
     rules::{Move, Position},
 };
 
@@ -70,10 +71,14 @@ fn annotate(
     out: &mut dyn Write,
     mut page: Option<&mut dyn Write>,
 ) -> anyhow::Result<ExitCode> {
-    let worker = |mut engine| {
-        let limits = args.batch.limits();
+    let worker = |mut engine: Engine| {
+        let (limits, warms_up) = (args.batch.limits(), args.batch.warms_up());
         move |found: Result<_, Failure>| {
-            found.map(|(place, record)| (place, Review::new(&mut engine, record, limits.as_ref())))
+            let (place, record) = found?;
+            if warms_up {
+                engine.warm_up();
+            }
+            Ok::<_, Failure>((place, Review::new(&mut engine, record, limits.as_ref())))
         }
     };
     let workers = args.batch.engines(usize::MAX)?.into_iter().map(worker).collect();

@@ -33,6 +33,16 @@ impl BatchArgs {
         limits.is_bounded().then_some(limits)
     }
 
+    /// Whether a job should take all of its hash table's memory before its first search.
+    ///
+    /// Pages that come one by one are small, and each interrupts every other job. But a search
+    /// too short to reach many of them must not wait for a large table.
+    pub(super) fn warms_up(&self) -> bool {
+        self.depth.is_none_or(|depth| depth > 4)
+            && self.nodes.is_none_or(|nodes| nodes > 1000)
+            && self.movetime.is_none_or(|milliseconds| milliseconds > 0)
+    }
+
     /// An engine for each job, of which there need be no more than `most`.
     pub(super) fn engines(&self, most: usize) -> anyhow::Result<Vec<Engine>> {
         let cores = thread::available_parallelism().map_or(1, NonZero::get);

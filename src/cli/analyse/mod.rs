@@ -80,9 +80,13 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         if let Some(lines) = args.multipv {
             engine.set_option("MultiPV", &lines.to_string()).map_err(usage)?;
         }
-        let limits = limits.clone();
+        let (limits, warms_up) = (limits.clone(), args.batch.warms_up());
         workers.push(move |found: Result<_, Failure>| {
-            found.map(|(place, task)| answer(&mut engine, &limits, place, task))
+            let (place, task) = found?;
+            if warms_up {
+                engine.warm_up();
+            }
+            Ok::<_, Failure>(answer(&mut engine, &limits, place, task))
         });
     }
     let format = match (args.json, args.csv) {
