@@ -1,12 +1,13 @@
 //! Ways into private parts, for the benchmarks and the fuzz targets. Not part of the API.
 
-use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, atomic::AtomicBool};
 
 use crate::{
+    book::{Book, Variety},
     cpu::{Simd, dispatch},
     nnue::{Evaluation, Evaluator, Network},
     protocol,
-    rules::Position,
+    rules::{Game, Move, Position},
     search::Table,
 };
 
@@ -35,6 +36,29 @@ pub fn hash_table(mebibytes: usize) -> std::io::Result<impl Fn(&[Position]) -> u
     Ok(move |positions: &[Position]| {
         positions.iter().filter(|position| table.remember(position.key())).count()
     })
+}
+
+/// The built-in opening book, or the one in the body of a file.
+pub struct OpeningBook(Arc<Book>);
+
+impl OpeningBook {
+    /// `None` if `body` is not a book.
+    pub fn new(body: Option<&[u8]>) -> Option<Self> {
+        let book =
+            body.map_or_else(|| Ok(Book::built_in()), |it| Book::from_body(it).map(Arc::new));
+        book.ok().map(Self)
+    }
+
+    /// Scores every move of a position, and gives the best.
+    pub fn probe(&self, position: &Position) -> Option<Move> {
+        self.0.moves(position).first().map(|best| best.mv)
+    }
+
+    /// The line that the engine would answer with, at the widest variety.
+    pub fn play(&self, game: &Game, seed: u64) -> Option<Vec<Move>> {
+        let chosen = self.0.choose(game, &game.position().legal_moves(), Variety::Sound, seed)?;
+        Some(self.0.line(game.position(), chosen.mv))
+    }
 }
 
 /// Parses every line of `input` as the protocol does, and runs none.

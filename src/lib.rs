@@ -21,6 +21,7 @@ pub mod notation;
 
 mod ballots;
 
+mod book;
 mod nnue;
 mod perft;
 pub mod tablebase;
@@ -31,6 +32,7 @@ pub mod engine;
 
 pub mod analysis;
 mod arena;
+mod bookgen;
 mod protocol;
 
 mod train;

@@ -63,6 +63,7 @@ pub(crate) fn source_name(source: Source) -> &'static str {
     match source {
         Source::Search => "search",
         Source::Tablebase => "tablebase",
+        Source::Book => "book",
     }
 }
 

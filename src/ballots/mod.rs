@@ -1,7 +1,10 @@
 //! Ballots: the openings that games start from, so that strong players do not repeat one draw.
 
+mod names;
+
 use std::collections::HashSet;
 
+pub(crate) use names::Opening;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
@@ -75,13 +78,19 @@ fn listed(list: &str) -> impl Iterator<Item = Listed> {
     let lines = list.lines().filter(|line| !line.starts_with('#'));
     lines.filter_map(|line| line.split_once(':')).flat_map(|(stem, endings)| {
         endings.split_whitespace().map(|ending| {
-            let mut game = Game::default();
-            for text in stem.split_whitespace().chain([ending.trim_end_matches('*')]) {
-                game.push(parse_move(game.position(), text).expect("the tests play every list"));
-            }
+            let game =
+                from_the_start(stem.split_whitespace().chain([ending.trim_end_matches('*')]));
             Listed { game, barred: ending.ends_with('*') }
         })
     })
+}
+
+fn from_the_start<'a>(moves: impl Iterator<Item = &'a str>) -> Game {
+    let mut game = Game::default();
+    for text in moves {
+        game.push(parse_move(game.position(), text).expect("the tests play every list"));
+    }
+    game
 }
 
 /// Each side loses a man and makes a move, both without touching its back row.

@@ -1,6 +1,6 @@
 //! The flags of the commands that search many positions.
 
-use std::{num::NonZero, thread, time::Duration};
+use std::time::Duration;
 
 use super::{common::thread_count, engine_args::EngineArgs};
 use crate::engine::{Engine, Limits};
@@ -45,8 +45,6 @@ impl BatchArgs {
 
     /// An engine for each job, of which there need be no more than `most`.
     pub(super) fn engines(&self, most: usize) -> anyhow::Result<Vec<Engine>> {
-        let cores = thread::available_parallelism().map_or(1, NonZero::get);
-        let jobs = self.jobs.unwrap_or(cores / self.engine.threads.unwrap_or(1).max(1));
-        (0..jobs.clamp(1, most)).map(|_| self.engine.engine()).collect()
+        self.engine.engines(self.jobs, most)
     }
 }

@@ -1,6 +1,6 @@
 //! The flags of every command that searches.
 
-use std::{collections::BTreeSet, sync::Mutex};
+use std::{collections::BTreeSet, num::NonZero, sync::Mutex, thread};
 
 use anyhow::Context;
 
@@ -27,7 +27,14 @@ impl EngineArgs {
         self.engine_with(&[])
     }
 
-    /// The same, where a command has defaults of its own.
+    /// An engine for each of `jobs`, or for as many as there are cores for, but at most `most`.
+    pub(super) fn engines(&self, jobs: Option<usize>, most: usize) -> anyhow::Result<Vec<Engine>> {
+        let cores = thread::available_parallelism().map_or(1, NonZero::get);
+        let jobs = jobs.unwrap_or(cores / self.threads.unwrap_or(1).max(1));
+        (0..jobs.clamp(1, most)).map(|_| self.engine()).collect()
+    }
+
+    /// An engine, where a command has defaults of its own.
     pub(super) fn engine_with(&self, defaults: &[(&str, &str)]) -> anyhow::Result<Engine> {
         let mut engine = Engine::new().context("cannot start the engine")?;
         engine.log_warnings(warn_once);
@@ -37,6 +44,8 @@ impl EngineArgs {
                 _ => usage(error),
             })
         };
+        // A command is asked for analysis, not for a move to play.
+        set("OwnBook", "false")?;
         for (name, value) in defaults {
             set(name, value)?;
         }

@@ -4,6 +4,7 @@ mod analyse;
 mod annotate;
 mod batch;
 mod bench;
+mod book;
 mod common;
 mod diagram;
 mod engine_args;
@@ -11,6 +12,7 @@ mod files;
 mod matches;
 mod pdn;
 mod perft;
+mod positions;
 mod tb;
 mod train;
 
@@ -53,6 +55,8 @@ enum Command {
     Train(train::Args),
     /// Count the move sequences of a given length
     Perft(perft::Args),
+    /// Look up, build and check the opening book
+    Book(book::Args),
     /// Build, probe and check the endgame tables
     Tb(tb::Args),
     /// Play engines against each other and measure the difference
@@ -94,6 +98,7 @@ fn execute(command: Option<Command>) -> anyhow::Result<ExitCode> {
         Some(Command::Bench(args)) => bench::run(args),
         Some(Command::Train(args)) => train::run(args),
         Some(Command::Perft(args)) => perft::run(args),
+        Some(Command::Book(args)) => book::run(args),
         Some(Command::Tb(args)) => tb::run(args),
         Some(Command::Match(args)) => matches::run(*args),
         Some(Command::Completions { shell }) => {

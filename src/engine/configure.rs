@@ -7,6 +7,7 @@ use super::{
     options::{BUILT_IN, OptionError, OptionId, OptionSpec, USUAL_FOLDER},
 };
 use crate::{
+    book::{Book, Variety},
     memory,
     nnue::{Evaluation, Network},
     search::Table,
@@ -54,6 +55,17 @@ impl Engine {
                     Duration::from_millis(spec.read_number(value)? as u64);
             }
             OptionId::ShowWdl => self.show_chances = spec.read_switch(value)?,
+            OptionId::OwnBook => self.book.is_on = spec.read_switch(value)?,
+            OptionId::BookFile if matches!(value, "" | "<empty>" | BUILT_IN) => {
+                self.book.own = None
+            }
+            OptionId::BookFile => {
+                // Whoever asked for this book would not want another's moves in its place.
+                let own = self.book.own.insert(Arc::default());
+                *own =
+                    Book::load(Path::new(value)).map_err(|error| spec.unavailable(error))?.into();
+            }
+            OptionId::BookVariety => self.book.variety = Variety::ALL[spec.read_number(value)?],
             OptionId::Seed => {
                 self.seed = spec.read_number(value)? as u64;
                 self.new_game();

@@ -13,6 +13,7 @@
 
 mod configure;
 mod endgame;
+mod opening;
 mod options;
 mod skill;
 
@@ -51,6 +52,7 @@ pub enum Event<'a> {
 pub struct Engine {
     searcher: Searcher,
     settings: Settings,
+    book: opening::BookSettings,
     show_chances: bool,
     most_table_pieces: u32,
     /// Why the default folder of tables could not be read, until a search has told of it.
@@ -85,6 +87,7 @@ impl Engine {
         Ok(Self {
             searcher: Searcher::new(),
             settings,
+            book: opening::BookSettings::default(),
             show_chances: false,
             most_table_pieces: options::ALL_PIECES as u32,
             folder_error,
@@ -154,6 +157,7 @@ impl Engine {
         if candidates.is_empty() {
             return Report::default();
         }
+        let from_book = self.consult_book(game, limits, control, &candidates);
         let weakened = (self.skill < skill::FULL_SKILL)
             .then(|| skill::handicap(self.skill, self.game_seed, &self.settings, limits));
         let (settings, limits) =
@@ -181,7 +185,8 @@ impl Engine {
                 listener(Event::Progress(&Report { hash_full, ..report.clone() }));
             }
         };
-        let report = endgame::consult(settings, game, limits, control, &mut candidates)
+        let report = from_book
+            .or_else(|| endgame::consult(settings, game, limits, control, &mut candidates))
             .unwrap_or_else(|| {
                 self.searcher.search(settings, game, candidates, limits, control, &mut announce)
             });

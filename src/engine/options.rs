@@ -1,7 +1,7 @@
 //! The list of options, and reading their values.
 
 use super::skill::FULL_SKILL;
-use crate::notation::excerpt;
+use crate::{book::Variety, notation::excerpt};
 
 pub(super) const DEFAULT_HASH: usize = 64;
 pub(super) const DEFAULT_MOVE_OVERHEAD: usize = 10;
@@ -31,6 +31,9 @@ pub(super) enum OptionId {
     Ponder,
     MoveOverhead,
     ShowWdl,
+    OwnBook,
+    BookFile,
+    BookVariety,
     Seed,
     TablebasePath,
     TablebasePieces,
@@ -74,6 +77,13 @@ pub(crate) const OPTIONS: &[OptionSpec] = &[
     switch(OptionId::Ponder, "Ponder"),
     number(OptionId::MoveOverhead, "MoveOverhead", DEFAULT_MOVE_OVERHEAD, 0, 60_000),
     switch(OptionId::ShowWdl, "UCI_ShowWDL"),
+    OptionSpec {
+        id: OptionId::OwnBook,
+        name: "OwnBook",
+        kind: OptionKind::Switch { default: true },
+    },
+    text(OptionId::BookFile, "BookFile", BUILT_IN),
+    number(OptionId::BookVariety, "BookVariety", 1, 0, Variety::ALL.len() - 1),
     number(OptionId::Seed, "Seed", 0, 0, i32::MAX as usize),
     text(OptionId::TablebasePath, "TablebasePath", USUAL_FOLDER),
     number(OptionId::TablebasePieces, "TablebasePieces", ALL_PIECES, 0, ALL_PIECES),
@@ -82,7 +92,8 @@ pub(crate) const OPTIONS: &[OptionSpec] = &[
     number(OptionId::Skill, "Skill", FULL_SKILL, 0, FULL_SKILL),
 ];
 
-/// Why an option was not set. The engine is as it was before.
+/// Why an option was not set. The engine is as it was before, except that after a refused
+/// `BookFile` it has no book.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum OptionError {

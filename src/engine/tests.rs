@@ -14,7 +14,8 @@ use crate::{
 
 fn engine(options: &[(&str, &str)]) -> Engine {
     let mut engine = Engine::new().unwrap();
-    for (name, value) in [("TablebasePath", "<built-in>"), ("Hash", "4")].iter().chain(options) {
+    let plain = [("TablebasePath", "<built-in>"), ("Hash", "4"), ("OwnBook", "false")];
+    for (name, value) in plain.iter().chain(options) {
         engine.set_option(name, value).unwrap();
     }
     engine

@@ -72,6 +72,10 @@ impl Control {
         self.holds(*self.mode())
     }
 
+    pub(crate) fn is_infinite(&self) -> bool {
+        *self.mode() == Mode::Infinite
+    }
+
     pub(crate) fn wait_while_holding(&self) {
         drop(self.0.changed.wait_while(self.mode(), |mode| self.holds(*mode)));
     }

@@ -23,6 +23,8 @@ pub enum Source {
     Search,
     /// The endgame tables.
     Tablebase,
+    /// The opening book.
+    Book,
 }
 
 /// The state of a search after an iteration, or at its end.

@@ -2,6 +2,7 @@
 
 mod analyse;
 mod annotate;
+mod book;
 mod client;
 mod commands;
 mod dialects;

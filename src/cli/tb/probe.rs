@@ -1,20 +1,18 @@
 //! `whilter tb probe`.
 
-use std::{io, iter, path::PathBuf, process::ExitCode};
+use std::{io, path::PathBuf, process::ExitCode};
 
 use serde_json::json;
 
 use super::Folder;
 use crate::{
-    analysis::{
-        place::{Failure, Place},
-        question::{self, Question},
-    },
+    analysis::place::Failure,
     cli::{
         common::{print, warn},
-        files::{Found, Input, Tally, read_each},
+        files::Tally,
+        positions,
     },
-    notation::{Text, join_moves, resembles_position},
+    notation::join_moves,
     rules::{Move, Position},
     tablebase::{Probe, Tablebases, Unknown},
 };
@@ -40,8 +38,14 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     // A gap in the folder fails only the positions that fall into it.
     tables.take_errors().iter().for_each(|error| warn(format_args!("warning: {error}")));
     let mut tally = Tally::default();
-    for found in positions(args.input)? {
-        let answer = found.and_then(|(place, position)| {
+    let input = args.input.display();
+    anyhow::ensure!(
+        !args.input.is_dir(),
+        "{input} is a folder; the tables' folder goes after --dir"
+    );
+    for found in positions::read(args.input)? {
+        let answer = found.and_then(|(place, game)| {
+            let position = *game.position();
             Answer::find(&tables, position, args.pv)
                 .map_err(|why| Failure { place, error: format!("no value for {position}: {why}") })
         });
@@ -56,23 +60,6 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         }
     }
     Ok(tally.status())
-}
-
-/// The position that `input` spells, or those in the file that it names.
-fn positions(input: PathBuf) -> anyhow::Result<Found<Position>> {
-    let text = input.to_string_lossy();
-    if !input.exists() && resembles_position(&text) {
-        let place = Place::line(1);
-        return Ok(Box::new(iter::once(match Question::parse_argument(&text) {
-            Ok(question) => Ok((place, *question.game.position())),
-            Err(error) => Err(Failure { place, error }),
-        })));
-    }
-    anyhow::ensure!(!input.is_dir(), "{text} is a folder; the tables' folder goes after --dir");
-    Ok(read_each(&Input::list(&[input])?, "position", |_, source| {
-        let questions = question::from_lines(Text::new(source));
-        Box::new(questions.map(|found| found.map(|(place, asked)| (place, *asked.game.position()))))
-    }))
 }
 
 struct Answer {

@@ -1,0 +1,122 @@
+//! Book files, and the book inside the program.
+
+use std::{borrow::Cow, path::Path, sync::Arc};
+
+use once_cell::sync::Lazy;
+
+use super::{
+    Book,
+    entry::{Entry, Key, Record},
+};
+use crate::{
+    rules::{Bitboard, Color, Position},
+    score::Score,
+    storage::{Fault, FileError, Format},
+};
+
+const FORMAT: Format = Format { name: "book", magic: *b"WHILBOOK", version: 1 };
+const BUILT_IN: &[u8] = include_bytes!("../../book/whilter.book");
+
+/// Black's pieces, White's, the kings and the side to move, each a little-endian word.
+type RootRecord = [[u8; 4]; 4];
+
+/// Tells engines apart whose searches give different scores.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Signature(pub(crate) u32);
+
+impl Book {
+    /// The book inside the program. Its pages are not read before they are probed.
+    pub(crate) fn built_in() -> Arc<Self> {
+        static BOOK: Lazy<Arc<Book>> = Lazy::new(|| {
+            let book = Book::decode(&BUILT_IN[Format::HEADER_BYTES..], Cow::Borrowed);
+            Arc::new(book.expect("a test checks the built-in book"))
+        });
+        BOOK.clone()
+    }
+
+    pub(crate) fn load(path: &Path) -> Result<Self, FileError> {
+        FORMAT.load(path, Self::from_body)
+    }
+
+    /// The book in a file's body, which is checked in full.
+    pub(crate) fn from_body(body: &[u8]) -> Result<Self, Fault> {
+        let book = Self::decode(body, |records| records.to_vec().into())?;
+        if !book.records.is_sorted_by(|a, b| Key::in_record(a) < Key::in_record(b)) {
+            return Err(Fault::Damaged("its positions are out of order"));
+        }
+        let is_possible = |score: Score| (Score::loss_in(0)..=Score::win_in(0)).contains(&score);
+        if !book.records.iter().all(|record| is_possible(Entry::unpack(record).score)) {
+            return Err(Fault::Damaged("it has an impossible score"));
+        }
+        Ok(book)
+    }
+
+    fn decode<'a>(
+        body: &'a [u8],
+        keep: impl FnOnce(&'a [Record]) -> Cow<'static, [Record]>,
+    ) -> Result<Self, Fault> {
+        let cut = || Fault::Damaged("it has the wrong length");
+        let (signature, rest) = body.split_first_chunk().ok_or_else(cut)?;
+        let (root_count, rest) = rest.split_first_chunk().ok_or_else(cut)?;
+        let root_bytes =
+            (u32::from_le_bytes(*root_count) as usize).saturating_mul(size_of::<RootRecord>());
+        let (roots, records) = rest.split_at_checked(root_bytes).ok_or_else(cut)?;
+        let (records, []) = records.as_chunks() else { return Err(cut()) };
+        Ok(Self {
+            signature: Signature(u32::from_le_bytes(*signature)),
+            roots: bytemuck::cast_slice(roots).iter().map(unpack_root).collect::<Result<_, _>>()?,
+            records: keep(records),
+        })
+    }
+
+    pub(crate) fn save(&self, path: &Path) -> Result<(), FileError> {
+        let header = [self.signature.0, self.roots.len() as u32].map(u32::to_le_bytes);
+        let roots: Vec<RootRecord> = self.roots.iter().map(pack_root).collect();
+        let parts =
+            [header.as_flattened(), bytemuck::cast_slice(&roots), self.records.as_flattened()];
+        FORMAT.save(path, &parts.concat())
+    }
+}
+
+fn pack_root(root: &Position) -> RootRecord {
+    let [black, white] = [Color::Black, Color::White].map(|color| root.pieces(color).0);
+    [black, white, root.kings().0, u32::from(root.turn() == Color::White)].map(u32::to_le_bytes)
+}
+
+fn unpack_root(record: &RootRecord) -> Result<Position, Fault> {
+    let [black, white, kings, turn] = record.map(u32::from_le_bytes);
+    let turn = if turn == 0 { Color::Black } else { Color::White };
+    Position::new(Bitboard(black), Bitboard(white), Bitboard(kings), turn)
+        .map_err(|_| Fault::Damaged("it has an impossible position"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_built_in_book_is_whole_and_small() {
+        let book = Book::from_body(FORMAT.unseal(BUILT_IN).unwrap().1).unwrap();
+        assert_eq!(book.records, Book::built_in().records);
+        assert!(BUILT_IN.len() < 5_000_000);
+    }
+
+    #[test]
+    fn a_body_that_makes_no_sense_is_refused_whatever_its_checksum() {
+        let record = |key: u8, score: i16| {
+            [&[key, 0, 0, 0, 0, 0][..], &score.to_le_bytes(), &[0, 0]].concat()
+        };
+        let no_roots = vec![0; 8];
+        for (body, cause) in [
+            (vec![0; 7], "wrong length"),
+            (vec![0; 9], "wrong length"),
+            (vec![0xFF; 8], "wrong length"),
+            ([vec![0, 0, 0, 0, 1, 0, 0, 0], vec![0xFF; 16]].concat(), "impossible position"),
+            ([no_roots.clone(), record(2, 0), record(1, 0)].concat(), "out of order"),
+            ([no_roots, record(1, i16::MIN)].concat(), "impossible score"),
+        ] {
+            let error = Book::from_body(&body).unwrap_err().to_string();
+            assert!(error.contains(cause), "{error}");
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! The opening book, as play reads it: the score of each move in the positions that it covers.
+//!
+//! The book stores positions, not moves. A move's score is that of the position that it leads to,
+//! so transpositions cost nothing. `bookgen` makes books, and `docs/book.md` has the file format.
+
+mod choice;
+mod entry;
+mod file;
+mod link;
+#[cfg(test)]
+mod tests;
+
+use std::{borrow::Cow, cmp::Reverse, collections::HashSet, iter};
+
+pub(crate) use choice::{Variety, playable};
+pub(crate) use entry::{Effort, Entry, Key};
+pub(crate) use file::Signature;
+pub(crate) use link::{Link, Plies};
+
+use crate::{
+    rules::{Move, Position},
+    score::Score,
+};
+
+/// Scored positions. It is probed as it lies in the file, so there is nothing to unpack.
+#[derive(Debug, Default)]
+pub(crate) struct Book {
+    /// The engine whose searches scored it.
+    pub(crate) signature: Signature,
+    /// The positions that it grows from.
+    pub(crate) roots: Vec<Position>,
+    /// In the order of their keys.
+    records: Cow<'static, [entry::Record]>,
+}
+
+/// A move of a position in the book.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct BookMove {
+    pub(crate) mv: Move,
+    /// For the side that makes the move.
+    pub(crate) score: Score,
+    /// Whether a full search stands behind the score. No other move is played.
+    pub(crate) trusted: bool,
+}
+
+impl Book {
+    pub(crate) fn new(
+        signature: Signature,
+        roots: Vec<Position>,
+        entries: impl Iterator<Item = (Key, Entry)>,
+    ) -> Self {
+        let mut records: Vec<_> = entries.map(|(key, entry)| entry.pack(key)).collect();
+        records.sort_unstable_by_key(Key::in_record);
+        Self { signature, roots, records: records.into() }
+    }
+
+    pub(crate) fn entries(&self) -> impl ExactSizeIterator<Item = (Key, Entry)> {
+        self.records.iter().map(|record| (Key::in_record(record), Entry::unpack(record)))
+    }
+
+    fn entry(&self, position: &Position) -> Option<Entry> {
+        let index = self.records.binary_search_by_key(&Key::of(position), Key::in_record).ok()?;
+        Some(Entry::unpack(&self.records[index]))
+    }
+
+    /// Every legal move with its score, best first, or none if the position is out of book.
+    pub(crate) fn moves(&self, position: &Position) -> Vec<BookMove> {
+        let legal = position.legal_moves();
+        if legal.len() > 1 && !self.entry(position).is_some_and(|entry| entry.expanded) {
+            return Vec::new();
+        }
+        let scored = legal.iter().map(|&mv| {
+            let link = Link::after(position, mv);
+            let entry = self.entry(&link.position)?;
+            Some(BookMove { mv, score: link.plies.back_up(entry.score), trusted: entry.trusted })
+        });
+        let mut moves: Vec<_> = scored.collect::<Option<_>>().unwrap_or_default();
+        moves.sort_by_key(|found| Reverse((found.score, found.trusted)));
+        moves
+    }
+
+    /// The best moves from a position, until the book ends or the play repeats.
+    pub(crate) fn best_play(&self, mut position: Position) -> impl Iterator<Item = Move> {
+        let mut seen = HashSet::new();
+        iter::from_fn(move || {
+            let best = self.moves(&position).first().filter(|_| seen.insert(position))?.mv;
+            position = position.play(best);
+            Some(best)
+        })
+    }
+
+    /// A move, and the best play after it.
+    pub(crate) fn line(&self, position: &Position, mv: Move) -> Vec<Move> {
+        iter::once(mv).chain(self.best_play(position.play(mv))).collect()
+    }
+}

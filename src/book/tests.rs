@@ -1,0 +1,96 @@
+use std::collections::{BTreeSet, HashMap};
+
+use super::*;
+use crate::{notation::parse_move, rules::Game};
+
+/// A book in which each listed move has its score, and the other moves of those positions lose.
+/// A `?` marks a move that had no full search.
+fn book_of(start: Position, lines: &[(&str, i32)]) -> Book {
+    let mut entries = HashMap::new();
+    for &(line, score) in lines {
+        let mut game = play(start, line.trim_end_matches('?'));
+        let last = game.undo().unwrap();
+        let position = *game.position();
+        entries.entry(Key::of(&position)).or_insert_with(Entry::default).expanded = true;
+        for mv in position.legal_moves() {
+            let link = Link::after(&position, mv);
+            let lost = Entry { score: link.plies.back_up(Score(-200)), ..Entry::default() };
+            let entry = entries.entry(Key::of(&link.position)).or_insert(lost);
+            if mv == last {
+                (entry.score, entry.trusted) =
+                    (link.plies.back_up(Score(score)), !line.ends_with('?'));
+            }
+        }
+    }
+    Book::new(Signature::default(), vec![start], entries.into_iter())
+}
+
+fn play(start: Position, moves: &str) -> Game {
+    let mut game = Game::new(start);
+    moves.split_whitespace().for_each(|text| game.push(parse_move(game.position(), text).unwrap()));
+    game
+}
+
+/// The move that each of many seeds chooses.
+fn choices(book: &Book, game: &Game, variety: Variety) -> Vec<String> {
+    let legal = game.position().legal_moves();
+    let choose = |seed| Some(book.choose(game, &legal, variety, seed)?.mv.to_string());
+    (0..200).filter_map(choose).collect()
+}
+
+fn distinct(moves: Vec<String>) -> String {
+    Vec::from_iter(BTreeSet::from_iter(moves)).join(" ")
+}
+
+#[test]
+fn variety_widens_the_choice_but_never_to_an_untrusted_move() {
+    let lines = [("11-15", 5), ("9-14", 3), ("10-14?", 4), ("11-16", -8), ("9-13", -20)];
+    let book = book_of(Position::START, &lines);
+    assert_eq!(
+        Variety::ALL.map(|variety| distinct(choices(&book, &Game::default(), variety))),
+        ["11-15", "11-15 9-14", "11-15 11-16 9-14"]
+    );
+    assert!(choices(&book, &play(Position::START, "11-15"), Variety::Sound).is_empty());
+}
+
+#[test]
+fn a_defender_in_trouble_gives_nothing_away_for_variety() {
+    let book = book_of(Position::START, &[("11-15", -30), ("9-14", -40)]);
+    assert_eq!(distinct(choices(&book, &Game::default(), Variety::Sound)), "11-15");
+}
+
+#[test]
+fn among_equals_it_prefers_to_leave_fewest_safe_replies() {
+    let wide = [("9-14", 0), ("9-14 22-17", 0), ("9-14 22-18", 0), ("9-14 24-20", -2)];
+    let narrow = [("11-15", 0), ("11-15 23-19", 0)];
+    let book = book_of(Position::START, &[&wide[..], &narrow].concat());
+    assert_eq!(distinct(choices(&book, &Game::default(), Variety::Best)), "11-15");
+    let chosen = choices(&book, &Game::default(), Variety::Equal);
+    assert!((140..190).contains(&chosen.iter().filter(|mv| *mv == "11-15").count()));
+}
+
+#[test]
+fn it_repeats_a_position_only_when_it_is_not_ahead() {
+    let start = "B:WK32,21:BK1,12".parse().unwrap();
+    for (score, expected) in [(40, "5-9"), (0, "5-1 5-9")] {
+        let book = book_of(start, &[("1-5 32-28 5-1", score), ("1-5 32-28 5-9", score)]);
+        assert_eq!(distinct(choices(&book, &play(start, "1-5 32-28"), Variety::Equal)), expected);
+    }
+}
+
+#[test]
+fn forced_moves_and_reversed_colours_need_no_entries() {
+    let book = book_of(Position::START, &[("11-15 22-18", 7)]);
+    let forced = *play(Position::START, "11-15 22-18").position();
+    assert_eq!(book.entry(&forced), None);
+    for position in [forced, forced.mirrored()] {
+        assert_eq!(Vec::from_iter(book.moves(&position).iter().map(|m| m.score)), [Score(-7)]);
+    }
+}
+
+#[test]
+fn an_effort_never_claims_more_than_was_searched() {
+    let nodes = [0, 1, 4, 2_000_000, 30_000_000, u64::MAX];
+    let rounded = nodes.map(|nodes| Effort::of(nodes).nodes());
+    assert_eq!(rounded, [0, 1, 2, 2_000_000, 20_000_000, u64::MAX]);
+}

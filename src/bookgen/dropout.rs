@@ -1,0 +1,88 @@
+//! Drop-out expansion: the leaves to expand next are those that games are likeliest to reach.
+//!
+//! A line's cost is how unlikely it is, as the negative logarithm of a chance. Each move that is
+//! worse than the best adds to it, so that an opponent who wants to leave the book early must give
+//! something up. An only move adds next to nothing, so the book goes deepest where the defence is
+//! narrow.
+
+use std::{cmp::Reverse, collections::BinaryHeap};
+
+use super::graph::{Graph, NodeId};
+use crate::{book::Key, score::Score, shard::Shard};
+
+/// The loss of score that makes a move `e` times less likely: for the book's side, and for its
+/// opponent, who may play anything plausible.
+const OWN_TOLERANCE: f64 = 3.0;
+const OPPONENT_TOLERANCE: f64 = 8.0;
+/// What even an only move costs.
+const PLY_COST: f64 = 0.2;
+/// Games are won and lost between these leads.
+const CALM_BELOW: f64 = 20.0;
+const DECIDED_ABOVE: f64 = 70.0;
+
+/// A cost in thousandths, which can be ordered.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Cost(u32);
+
+impl Cost {
+    fn plus(self, cost: f64) -> Self {
+        Self(self.0.saturating_add((cost * 1000.0) as u32))
+    }
+}
+
+/// The shard's roots that are still leaves or, if there are none, its `count` cheapest leaves.
+pub(super) fn leaves_to_expand(graph: &Graph, shard: Shard, count: usize) -> Vec<Key> {
+    let roots = shard.parts(graph.root_count as u64).map(|root| root as NodeId);
+    let can_expand = |&id: &NodeId| {
+        let node = &graph.nodes[id];
+        node.entry.is_some_and(|entry| !entry.expanded) && node.position.has_move()
+    };
+    let mut chosen: Vec<NodeId> = roots.clone().filter(can_expand).collect();
+    if chosen.is_empty() {
+        let mut leaves: Vec<(Cost, NodeId)> = cheapest_lines(graph, roots)
+            .filter(|(_, id)| can_expand(id) && !graph.entry(*id).score.is_decisive())
+            .map(|(cost, id)| (cost.plus(lack_of_interest(graph.entry(id).score)), id))
+            .collect();
+        leaves.sort_unstable();
+        chosen.extend(leaves.iter().take(count).map(|&(_, id)| id));
+    }
+    chosen.into_iter().map(|id| graph.nodes[id].key).collect()
+}
+
+/// The cost of the cheapest line to each node, with the book on either side (Dijkstra's method).
+fn cheapest_lines(
+    graph: &Graph,
+    roots: impl Iterator<Item = NodeId>,
+) -> impl Iterator<Item = (Cost, NodeId)> {
+    let mut costs = vec![[None; 2]; graph.nodes.len()];
+    let mut queue: BinaryHeap<_> = roots
+        .flat_map(|root| [true, false].map(|is_ours| Reverse((Cost::default(), root, is_ours))))
+        .collect();
+    while let Some(Reverse((cost, id, is_ours))) = queue.pop() {
+        let known = &mut costs[id][usize::from(is_ours)];
+        if known.is_some() {
+            continue;
+        }
+        *known = Some(cost);
+        if !graph.is_inner(id) {
+            continue;
+        }
+        let (best, edges) = (graph.entry(id).score, &graph.nodes[id].edges);
+        let tolerance = if is_ours { OWN_TOLERANCE } else { OPPONENT_TOLERANCE };
+        let loss = |edge| f64::from(best.0 - graph.score(edge).0) / tolerance;
+        let choice = edges.iter().map(|edge| (-loss(edge)).exp()).sum::<f64>().ln();
+        queue.extend(edges.iter().map(|edge| {
+            let cost = cost.plus(PLY_COST + choice + loss(edge));
+            Reverse((cost, edge.child, is_ours != edge.plies.pass_the_turn()))
+        }));
+    }
+    let cheaper =
+        |(id, costs): (_, [Option<Cost>; 2])| Some((costs.into_iter().flatten().min()?, id));
+    costs.into_iter().enumerate().filter_map(cheaper)
+}
+
+/// The extra cost of a leaf where a search in play would do as well: it is calm, or decided.
+fn lack_of_interest(score: Score) -> f64 {
+    let lead = f64::from(score.0.abs());
+    (CALM_BELOW - lead).max(0.0) / CALM_BELOW + (lead - DECIDED_ABOVE).max(0.0) / 40.0
+}

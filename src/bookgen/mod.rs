@@ -1,0 +1,134 @@
+//! Making an opening book from the engine's own searches, and looking one over.
+//!
+//! A build goes round three steps. [`graph`] backs the scores of the leaves up to the roots,
+//! [`dropout`] picks the leaves most worth expanding, and [`plan`] lists the searches that the
+//! new and the newly important leaves need. All its state is the book itself, so it resumes from
+//! any saved file.
+
+pub(crate) mod audit;
+mod draft;
+mod dropout;
+pub(crate) mod export;
+mod graph;
+mod plan;
+pub(crate) mod stats;
+#[cfg(test)]
+mod tests;
+
+use std::{
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
+    thread,
+};
+
+pub(crate) use draft::Draft;
+use plan::Task;
+
+use crate::{
+    book::{Effort, Entry, Key, Link, Signature},
+    engine::{Engine, Limits},
+    rules::{Game, Position},
+    shard::Shard,
+};
+
+/// The most leaves expanded at once. Each batch is chosen knowing the scores of the last.
+const LARGEST_BATCH: usize = 256;
+/// About how many new positions one expansion brings.
+const POSITIONS_PER_EXPANSION: usize = 6;
+/// The searches for each engine between two saves: all that a kill can cost.
+const SEARCHES_PER_SAVE: usize = 128;
+const STACK_BYTES: usize = 16 << 20;
+
+/// What a build is to reach.
+pub(crate) struct Goal {
+    /// The size at which no more leaves are expanded.
+    pub(crate) positions: usize,
+    /// The nodes of a full search.
+    pub(crate) nodes: u64,
+    /// The share of the roots to grow from.
+    pub(crate) shard: Shard,
+}
+
+/// Grows `draft` to its goal, and hands it to `save` whenever it has gained.
+///
+/// Each search starts from an empty table, so the result does not depend on the number of engines.
+pub(crate) fn build<E>(
+    draft: &mut Draft,
+    goal: &Goal,
+    engines: &mut [Engine],
+    mut save: impl FnMut(&Draft) -> Result<(), E>,
+) -> Result<(), E> {
+    loop {
+        let graph = draft.back_up();
+        let tasks = plan::searches(&graph, goal);
+        // A few searches that are left over wait for the next batch, to keep every core busy.
+        let batch = (draft.len() / 32).clamp(4, LARGEST_BATCH);
+        let room = goal.positions.saturating_sub(draft.len()).div_ceil(POSITIONS_PER_EXPANSION);
+        let has_new = tasks.iter().any(|task| !draft.has(&task.position));
+        if tasks.len() <= batch / 4 && !has_new {
+            let leaves = dropout::leaves_to_expand(&graph, goal.shard, batch.min(room));
+            if !leaves.is_empty() {
+                leaves.into_iter().for_each(|leaf| draft.expand(leaf));
+                continue;
+            }
+        }
+        if tasks.is_empty() {
+            return save(draft);
+        }
+        for tasks in tasks.chunks(SEARCHES_PER_SAVE * engines.len()) {
+            for (key, entry) in on_each_engine(engines, tasks, search_leaf) {
+                draft.insert(key, entry);
+            }
+            draft.back_up();
+            save(draft)?;
+        }
+    }
+}
+
+fn search_leaf(engine: &mut Engine, task: &Task) -> (Key, Entry) {
+    engine.new_game();
+    let report = engine.search(&Game::new(task.position), &Limits::nodes(task.nodes));
+    let favourite = report.best_move().filter(|_| task.is_full);
+    let entry = Entry {
+        score: report.score(),
+        effort: Effort::of(task.nodes),
+        expanded: false,
+        trusted: task.is_full,
+        favourite: favourite
+            .map(|mv| Key::of(&Link::after(&task.position, mv).position).nickname()),
+    };
+    (Key::of(&task.position), entry)
+}
+
+/// Does the tasks with a thread for each engine. The answers come in no set order.
+fn on_each_engine<T: Sync, A: Send>(
+    engines: &mut [Engine],
+    tasks: &[T],
+    work: impl Fn(&mut Engine, &T) -> A + Sync,
+) -> Vec<A> {
+    let taken = AtomicUsize::new(0);
+    let drain = |engine: &mut Engine| -> Vec<A> {
+        let next = || tasks.get(taken.fetch_add(1, Relaxed));
+        std::iter::from_fn(next).map(|task| work(engine, task)).collect()
+    };
+    let Some((first, others)) = engines.split_first_mut() else { return Vec::new() };
+    thread::scope(|scope| {
+        // If a thread cannot be started, the others take its share.
+        let start = |engine| {
+            thread::Builder::new()
+                .stack_size(STACK_BYTES)
+                .spawn_scoped(scope, || drain(engine))
+                .ok()
+        };
+        let threads: Vec<_> = others.iter_mut().filter_map(start).collect();
+        let mut answers = drain(first);
+        answers.extend(threads.into_iter().flat_map(|it| it.join().expect("a search panicked")));
+        answers
+    })
+}
+
+/// What tells this engine from one with another network or search.
+pub(crate) fn signature(engine: &mut Engine) -> Signature {
+    engine.new_game();
+    let report = engine.search(&Game::new(Position::START), &Limits::depth(12));
+    Signature(crc32fast::hash(format!("{} {}", report.nodes, report.score()).as_bytes()))
+}

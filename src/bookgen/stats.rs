@@ -1,0 +1,79 @@
+//! How large and how deep a book is.
+
+use serde::Serialize;
+
+use super::{Draft, graph::Graph};
+use crate::{
+    book::{Book, BookMove, Key, Link, Variety, playable},
+    rules::Position,
+    score::Score,
+};
+
+/// The whole of a book.
+#[derive(Serialize)]
+pub(crate) struct Totals {
+    /// All searched positions.
+    pub(crate) positions: usize,
+    /// Those whose moves are scored too.
+    pub(crate) expanded: usize,
+    pub(crate) roots: usize,
+    /// The moves that it may play, at its widest variety.
+    pub(crate) playable_moves: usize,
+    /// The shortest search of a leaf that such a move leads to.
+    pub(crate) fewest_leaf_nodes: Option<u64>,
+}
+
+/// The part of a book that follows from one position.
+pub(crate) struct Branch {
+    /// For the side to move; `None` out of book.
+    pub(crate) score: Option<Score>,
+    /// Transpositions count in every branch that reaches them.
+    pub(crate) positions: usize,
+    /// The plies of best play.
+    pub(crate) depth: usize,
+}
+
+pub(crate) struct Survey<'a> {
+    book: &'a Book,
+    draft: Draft,
+}
+
+impl<'a> Survey<'a> {
+    pub(crate) fn new(book: &'a Book) -> Self {
+        Self { book, draft: Draft::from(book) }
+    }
+
+    pub(crate) fn totals(&self) -> Totals {
+        let moves = self.playable_moves();
+        let reached = moves.iter().filter_map(|(position, found)| {
+            self.draft.get(Key::of(&Link::after(position, found.mv).position))
+        });
+        Totals {
+            positions: self.draft.len(),
+            expanded: self.book.entries().filter(|(_, entry)| entry.expanded).count(),
+            roots: self.book.roots.len(),
+            playable_moves: moves.len(),
+            fewest_leaf_nodes: reached.filter(|e| !e.expanded).map(|e| e.effort.nodes()).min(),
+        }
+    }
+
+    pub(crate) fn branch(&self, position: Position) -> Branch {
+        let graph = Graph::new(&self.draft, &[Link::from(position).position]);
+        Branch {
+            score: self.book.moves(&position).first().map(|best| best.score),
+            positions: graph.nodes.iter().filter(|node| node.entry.is_some()).count(),
+            depth: self.book.best_play(position).count(),
+        }
+    }
+
+    /// Every move that the book may choose, with its position.
+    pub(super) fn playable_moves(&self) -> Vec<(Position, BookMove)> {
+        let graph = Graph::new(&self.draft, self.draft.roots());
+        let mut all = Vec::new();
+        for node in graph.nodes.iter().filter(|node| !node.edges.is_empty()) {
+            let moves = self.book.moves(&node.position);
+            all.extend(playable(&moves, Variety::Sound).map(|found| (node.position, found)));
+        }
+        all
+    }
+}

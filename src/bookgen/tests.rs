@@ -1,0 +1,135 @@
+use std::convert::Infallible;
+
+use super::{stats::Survey, *};
+use crate::{
+    book::{Book, Variety, playable},
+    notation::parse_move,
+    score::Score,
+};
+
+const NODES: u64 = 2_000;
+
+fn engines(count: usize) -> Vec<Engine> {
+    let engine = |_| {
+        let mut engine = Engine::new().unwrap();
+        engine.set_option("Hash", "1").unwrap();
+        engine.set_option("TablebasePieces", "0").unwrap();
+        engine
+    };
+    (0..count).map(engine).collect()
+}
+
+fn rooted(roots: &[Position]) -> Draft {
+    let mut draft = Draft::new(Signature(1));
+    draft.add_roots(roots.iter().copied());
+    draft
+}
+
+fn goal(positions: usize) -> Goal {
+    Goal { positions, nodes: NODES, shard: Shard::default() }
+}
+
+fn grown(mut draft: Draft, goal: &Goal, jobs: usize) -> Book {
+    build(&mut draft, goal, &mut engines(jobs), |_| Ok::<_, Infallible>(())).unwrap();
+    draft.to_book()
+}
+
+/// Every expanded position has the score of its best move, and a move to play.
+fn assert_finished(book: &Book) {
+    let graph = graph::Graph::new(&Draft::from(book), &book.roots);
+    assert_eq!(graph.nodes.len(), book.entries().len());
+    for node in graph.nodes.iter().filter(|node| !node.edges.is_empty()) {
+        let moves = book.moves(&node.position);
+        assert_eq!(moves[0].score, node.entry.unwrap().score, "{}", node.position);
+        assert_ne!(playable(&moves, Variety::Best).count(), 0, "{}", node.position);
+    }
+    assert_eq!(Survey::new(book).totals().fewest_leaf_nodes, Some(NODES));
+}
+
+#[test]
+fn a_build_reaches_its_size_and_is_the_same_on_any_number_of_cores() {
+    let [one, three] = [1, 3].map(|jobs| grown(rooted(&[Position::START]), &goal(400), jobs));
+    assert!((400..450).contains(&one.entries().len()));
+    assert!(one.entries().eq(three.entries()));
+    assert_finished(&one);
+}
+
+#[test]
+fn a_build_goes_on_from_any_save() {
+    let (mut draft, mut saves) = (rooted(&[Position::START]), Vec::new());
+    let save = |draft: &Draft| {
+        saves.push(draft.to_book());
+        Ok::<_, Infallible>(())
+    };
+    build(&mut draft, &goal(60), &mut engines(1), save).unwrap();
+    assert!(saves.len() > 5);
+    for saved in &saves {
+        assert_finished(&grown(Draft::from(saved), &goal(60), 1));
+    }
+}
+
+#[test]
+fn shards_merge_into_one_book() {
+    let start = Position::START;
+    let roots = ["9-13", "11-15"].map(|mv| start.play(parse_move(&start, mv).unwrap()));
+    let shards = ["1/2", "2/2"]
+        .map(|shard| grown(rooted(&roots), &Goal { shard: shard.parse().unwrap(), ..goal(80) }, 1));
+    assert!(shards[0].moves(&roots[1]).is_empty() && shards[1].moves(&roots[0]).is_empty());
+    let mut merged = Draft::default();
+    shards.iter().for_each(|shard| merged.merge(shard));
+    assert!(roots.iter().all(|root| !merged.to_book().moves(root).is_empty()));
+    assert_finished(&grown(merged, &goal(0), 1));
+}
+
+#[test]
+fn leaves_are_searched_again_once_for_a_new_engine() {
+    let old = grown(rooted(&[Position::START]), &goal(50), 1);
+    let due = |draft: &mut Draft| plan::searches(&draft.back_up(), &goal(0)).len();
+    let mut draft = Draft::from(&old);
+    draft.outdate_leaves(Signature(2));
+    assert_eq!(due(&mut draft), old.entries().filter(|(_, entry)| !entry.expanded).count());
+    let mut draft = Draft::from(&grown(draft, &goal(0), 1));
+    draft.outdate_leaves(Signature(2));
+    assert_eq!(due(&mut draft), 0);
+}
+
+/// Both kings can go back and forth. Every way out of that cycle has `exit` as its score.
+fn cycle_score(black_exit: i32, white_exit: i32) -> Score {
+    let mut game = Game::new("B:WK32,21:BK1,12".parse().unwrap());
+    for mv in ["1-5", "32-28", "5-1"] {
+        game.push(parse_move(game.position(), mv).unwrap());
+    }
+    let mut draft = rooted(&[*game.start()]);
+    for (position, exit) in game.positions().iter().zip([black_exit, white_exit].repeat(2)) {
+        for link in position.legal_moves().iter().map(|&mv| Link::after(position, mv)) {
+            let leaf = Entry { score: link.plies.back_up(Score(exit)), ..Entry::default() };
+            draft.insert(Key::of(&link.position), leaf);
+        }
+    }
+    let stale = Entry { score: Score(77), expanded: true, ..Entry::default() };
+    game.positions().iter().for_each(|position| draft.insert(Key::of(position), stale));
+    draft.back_up().entry(0).score
+}
+
+#[test]
+fn a_cycle_is_a_draw_unless_a_side_gains_by_leaving_it() {
+    assert_eq!(cycle_score(-30, -50), Score::DRAW);
+    assert_eq!(cycle_score(30, -50), Score(30));
+    assert_eq!(cycle_score(-30, 20), Score(-20));
+}
+
+#[test]
+fn a_root_with_little_or_no_play_ends_the_build() {
+    let roots = ["B:W32:B28", "B:WK29:BK22,K30", "B:WK32:BK1"].map(|fen| fen.parse().unwrap());
+    let book = grown(rooted(&roots), &goal(200), 1);
+    assert!(book.moves(&roots[0]).is_empty());
+    assert_eq!(book.moves(&roots[1])[0].score, Score::win_in(1));
+}
+
+#[test]
+fn an_audit_finds_the_move_that_gives_up_a_man() {
+    let position: Position = "B:W18,26,27,30:B2,3,9,10".parse().unwrap();
+    let moves = ["9-14", "3-7"].map(|mv| (position, parse_move(&position, mv).unwrap()));
+    let mistakes = audit::check(&moves, 100_000, &mut engines(2), || {});
+    assert_eq!(Vec::from_iter(mistakes.iter().map(|mistake| mistake.line[0])), [moves[0].1]);
+}

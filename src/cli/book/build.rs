@@ -1,0 +1,154 @@
+//! `whilter book build` and `whilter book merge`.
+
+use std::{
+    path::{Path, PathBuf},
+    process::ExitCode,
+    time::{Duration, Instant},
+};
+
+use super::Searchers;
+use crate::{
+    analysis::place::placed_games,
+    analysis::question::{self, looks_like_pdn},
+    ballots::Deck,
+    book::Book,
+    bookgen::{self, Draft, Goal},
+    cli::{
+        common::{print, progress_bar, usage, warn},
+        files::{Found, Input, Tally, read_each},
+    },
+    notation::{Text, pdn::Reader},
+    rules::Position,
+    shard::Shard,
+};
+
+/// How often a build that has no terminal for its bar says how far it is.
+const LOG_INTERVAL: Duration = Duration::from_secs(60);
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The book to make, or to extend if the file exists
+    #[arg(long, value_name = "FILE", default_value = "whilter.book")]
+    book: PathBuf,
+    /// Grow to this many searched positions; with 0, only cover the roots
+    #[arg(long, value_name = "N", default_value_t = 100_000)]
+    positions: usize,
+    /// The nodes for each leaf that the book would play toward
+    #[arg(long, value_name = "N", default_value_t = 2_000_000,
+          value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: u64,
+    /// Also grow from the positions in this FEN or PDN file; may be repeated
+    #[arg(long, value_name = "FILE")]
+    roots: Vec<PathBuf>,
+    /// How many plies of each game in --roots become roots
+    #[arg(long, value_name = "N", default_value_t = 30, requires = "roots")]
+    plies: usize,
+    /// Start a new file as a copy of the built-in book
+    #[arg(long)]
+    from_built_in: bool,
+    /// Start a new file with no roots but those in --roots
+    #[arg(long, requires = "roots", conflicts_with = "from_built_in")]
+    no_ballots: bool,
+    /// Search the leaves again, if another network or search scored them
+    #[arg(long)]
+    refresh: bool,
+    /// Grow from this share of the roots only, into a file of its own
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    searchers: Searchers,
+}
+
+pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let mut engines = args.searchers.start()?;
+    let signature = bookgen::signature(&mut engines[0]);
+    let mut draft = if args.book.exists() {
+        Draft::from(&Book::load(&args.book)?)
+    } else if args.from_built_in {
+        Draft::from(&*Book::built_in())
+    } else {
+        let mut draft = Draft::new(signature);
+        if !args.no_ballots {
+            let ballots = Deck::ThreeMoveAll.ballots();
+            draft.add_roots(ballots.iter().flat_map(|ballot| ballot.positions()).copied());
+        }
+        draft
+    };
+    let mut tally = Tally::default();
+    for found in read_roots(&args.roots, args.plies)? {
+        match found {
+            Ok((_, positions)) => draft.add_roots(positions),
+            Err(failure) => tally.fail(&failure, None)?,
+        }
+    }
+    if !draft.has_roots() {
+        return Err(usage("the book has no roots to grow from"));
+    }
+    if args.refresh {
+        draft.outdate_leaves(signature);
+    }
+
+    let goal = Goal {
+        positions: args.positions,
+        nodes: args.nodes,
+        shard: args.shard.unwrap_or_default(),
+    };
+    let (bar, mut logged) = (progress_bar("book", goal.positions as u64), Instant::now());
+    let mut save = |draft: &Draft| {
+        bar.set_position(draft.len() as u64);
+        if bar.is_hidden() && logged.elapsed() > LOG_INTERVAL {
+            warn(format_args!("{} of {} positions", draft.len(), goal.positions));
+            logged = Instant::now();
+        }
+        draft.to_book().save(&args.book)
+    };
+    // At once, so that a file that cannot be written costs no searching.
+    save(&draft)?;
+    bookgen::build(&mut draft, &goal, &mut engines, save)?;
+    bar.finish_and_clear();
+    summarise(&args.book, &draft)?;
+    Ok(tally.status())
+}
+
+/// The positions of each game up to `plies`, or of each line with its moves.
+fn read_roots(paths: &[PathBuf], plies: usize) -> anyhow::Result<Found<Vec<Position>>> {
+    let count = plies.saturating_add(1);
+    Ok(read_each(&Input::list(paths)?, "position", move |input, source| {
+        let mut text = Text::new(source);
+        if input.is_named_pdn() || looks_like_pdn(&mut text) {
+            Box::new(placed_games(Reader::from_text(text)).map(move |found| {
+                found.map(|(place, record)| (place, record.positions().take(count).collect()))
+            }))
+        } else {
+            Box::new(question::from_lines(text).map(move |found| {
+                found.map(|(place, asked)| {
+                    (place, asked.game.positions().iter().copied().take(count).collect())
+                })
+            }))
+        }
+    }))
+}
+
+#[derive(clap::Args)]
+pub(super) struct MergeArgs {
+    /// The books to take in
+    #[arg(value_name = "FILE", required = true)]
+    inputs: Vec<PathBuf>,
+    /// The book to make, or to add to if the file exists
+    #[arg(long, value_name = "FILE", default_value = "whilter.book")]
+    book: PathBuf,
+}
+
+pub(super) fn merge(args: MergeArgs) -> anyhow::Result<ExitCode> {
+    let mut draft = Draft::default();
+    for path in Some(&args.book).filter(|path| path.exists()).into_iter().chain(&args.inputs) {
+        draft.merge(&Book::load(path)?);
+    }
+    draft.to_book().save(&args.book)?;
+    summarise(&args.book, &draft)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn summarise(path: &Path, draft: &Draft) -> std::io::Result<()> {
+    print(format_args!("{} has {} positions", path.display(), draft.len()))
+}

@@ -1,0 +1,78 @@
+//! `whilter book`: the opening book.
+
+mod audit;
+mod build;
+mod export;
+mod probe;
+mod stats;
+
+use std::{path::PathBuf, process::ExitCode, sync::Arc};
+
+use super::{common::thread_count, engine_args::EngineArgs};
+use crate::{book::Book, engine::Engine};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// List the book's moves and scores in positions
+    Probe(probe::Args),
+    /// Give the size, depth and score of each ballot
+    Stats(stats::Args),
+    /// Write an opening's tree as PDN with variations
+    Export(export::Args),
+    /// Make a book or extend one; run it again to resume
+    Build(build::Args),
+    /// Join books, such as the shards of one build
+    Merge(build::MergeArgs),
+    /// Check random book moves with long searches
+    Audit(audit::Args),
+}
+
+pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    match args.command {
+        Command::Probe(args) => probe::run(args),
+        Command::Stats(args) => stats::run(args),
+        Command::Export(args) => export::run(args),
+        Command::Build(args) => build::run(args),
+        Command::Merge(args) => build::merge(args),
+        Command::Audit(args) => audit::run(args),
+    }
+}
+
+/// The book that a command reads.
+#[derive(clap::Args)]
+struct Source {
+    /// A book file [default: the built-in book]
+    #[arg(long, value_name = "FILE")]
+    book: Option<PathBuf>,
+}
+
+impl Source {
+    fn open(&self) -> anyhow::Result<Arc<Book>> {
+        let Some(path) = &self.book else { return Ok(Book::built_in()) };
+        Ok(Arc::new(Book::load(path)?))
+    }
+}
+
+/// The engines that a command searches with.
+#[derive(clap::Args)]
+struct Searchers {
+    /// Positions to search at once [default: as many as there are cores for]
+    #[arg(short, long, value_name = "N", value_parser = thread_count())]
+    jobs: Option<usize>,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+impl Searchers {
+    fn start(&self) -> anyhow::Result<Vec<Engine>> {
+        let mut engines = self.engine.engines(self.jobs, usize::MAX)?;
+        engines.iter_mut().for_each(Engine::warm_up);
+        Ok(engines)
+    }
+}

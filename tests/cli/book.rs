@@ -1,0 +1,177 @@
+//! The opening book: playing from it, and the commands that make and read one.
+
+use std::{collections::HashSet, fs, path::Path};
+
+use serde_json::{Value, json};
+
+use crate::{client::Client, json_lines, whilter};
+
+/// Eighty positions from the start, at 20,000 nodes.
+const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/version-1.book");
+
+fn book(arguments: &[&str]) -> assert_cmd::assert::Assert {
+    whilter().arg("book").args(arguments).assert()
+}
+
+fn probe(file: &str, position: &str) -> Value {
+    json_lines(&book(&["probe", position, "--json", "--book", file]).success().get_output().stdout)
+        .remove(0)
+}
+
+fn text(bytes: &[u8]) -> &str {
+    std::str::from_utf8(bytes).unwrap()
+}
+
+fn name(path: &Path) -> &str {
+    path.to_str().unwrap()
+}
+
+fn with_fixture() -> Client {
+    let mut client = Client::start();
+    client.send(&format!("setoption name BookFile value {FIXTURE}"));
+    client
+}
+
+/// Whether the move that `commands` ask for came with no search.
+fn is_from_book(client: &mut Client, commands: &str) -> bool {
+    client.send(commands);
+    client.until("bestmove").iter().any(|line| line.contains(" nodes 0 "))
+}
+
+#[test]
+fn a_book_of_version_1_reads_as_it_was_written() {
+    let answer = probe(FIXTURE, "startpos");
+    assert_eq!(answer["moves"].as_array().unwrap().len(), 7);
+    let pv = ["11-15", "22-18", "15x22", "25x18"];
+    assert_eq!(
+        answer["moves"][0],
+        json!({"move": "11-15", "pv": pv, "score": {"cp": 3}, "variety": 0})
+    );
+}
+
+#[test]
+fn the_book_serves_play_and_stays_out_of_analysis() {
+    let mut client = with_fixture();
+    for go in ["go movetime 600000", "go btime 900 wtime 900", "go ponder btime 900\nponderhit"] {
+        assert!(is_from_book(&mut client, go), "{go}");
+    }
+    for go in ["go depth 3", "go nodes 99", "go infinite movetime 5\nstop", "go mate 1 movetime 5"]
+    {
+        assert!(!is_from_book(&mut client, go), "{go}");
+    }
+    for option in ["OwnBook value false", "MultiPV value 2", "Skill value 19", "Solve value true"] {
+        let commands = format!("setoption name {option}\ngo movetime 5");
+        assert!(!is_from_book(&mut with_fixture(), &commands), "{option}");
+    }
+    let analysis = whilter().args(["analyse", "startpos", "--movetime", "5", "--json"]).assert();
+    assert_eq!(json_lines(&analysis.get_output().stdout)[0]["source"], "search");
+}
+
+#[test]
+fn a_book_move_waits_for_ponderhit_and_respects_searchmoves() {
+    let mut client = with_fixture();
+    client.send("go ponder btime 1000 wtime 1000");
+    client.assert_still_thinking();
+    client.ask("ponderhit", "bestmove");
+    for mv in ["9-13", "12-16", "11-15"] {
+        let answer = client.ask(&format!("go movetime 5 searchmoves {mv}"), "bestmove");
+        assert!(answer.starts_with(&format!("bestmove {mv}")), "{answer}");
+    }
+}
+
+#[test]
+fn one_seed_repeats_its_choices_and_different_seeds_vary_them() {
+    let mut client = with_fixture();
+    client.send("setoption name BookVariety value 2");
+    let mut choices = || -> Vec<String> {
+        let go = |seed| format!("setoption name Seed value {seed}\ngo movetime 1000");
+        (1..=20).map(|seed| client.ask(&go(seed), "bestmove")).collect()
+    };
+    let first = choices();
+    assert_eq!(first, choices());
+    assert!(HashSet::<&String>::from_iter(&first).len() > 1);
+}
+
+#[test]
+fn a_damaged_book_is_named_and_the_engine_searches() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, whole) = (folder.path().join("bad.book"), fs::read(FIXTURE).unwrap());
+    let changed =
+        |index: usize| [&whole[..index], &[whole[index] ^ 2], &whole[index + 1..]].concat();
+    for (bytes, cause) in [
+        (whole[..200].to_vec(), "damaged"),
+        (changed(300), "damaged"),
+        (changed(8), "needs a newer Whilter"),
+        (Vec::new(), "not a Whilter book"),
+    ] {
+        fs::write(&path, &bytes).unwrap();
+        let mut client = Client::start();
+        let set = format!("setoption name BookFile value {}", name(&path));
+        let error = client.ask(&set, "info string error");
+        assert!(error.contains("bad.book") && error.contains(cause), "{error}");
+        assert!(!is_from_book(&mut client, "go movetime 5"));
+        for command in ["probe", "stats", "build"] {
+            let refusal = book(&[command, "--book", name(&path)]).code(1);
+            assert!(text(&refusal.get_output().stderr).contains(cause));
+        }
+        assert_eq!(fs::read(&path).unwrap(), bytes);
+    }
+}
+
+#[test]
+fn probe_names_the_opening_and_goes_on_after_a_bad_line() {
+    let lines = "11-15 23-19 9-14 22-17 7-11\nB:W33:B1\nB:WK32:BK1\n";
+    let run = whilter().args(["book", "probe", "-", "--json"]).write_stdin(lines).assert().code(1);
+    let answers = json_lines(&run.get_output().stdout);
+    assert_eq!(answers[0]["name"], "Whilter");
+    assert_eq!(answers[0]["ballot"], probe(FIXTURE, "11-15 23-19 9-14")["ballot"]);
+    assert_eq!((&answers[1]["line"], &answers[2]["moves"]), (&json!(2), &json!([])));
+    assert_eq!(probe(FIXTURE, "old fourteenth")["name"], "Old Fourteenth");
+}
+
+#[test]
+fn an_export_is_pdn_whose_main_line_is_the_best_play() {
+    let export = book(&["export", "startpos", "--book", FIXTURE]).success();
+    let pdn = text(&export.get_output().stdout);
+    assert!(pdn.contains("(1. "), "{pdn}");
+    let read = whilter().args(["pdn", "-", "--json"]).write_stdin(pdn).assert().success();
+    let moves = &json_lines(&read.get_output().stdout)[0]["moves"];
+    assert_eq!(*moves, probe(FIXTURE, "startpos")["moves"][0]["pv"]);
+    book(&["export", "Sicilian"]).code(2);
+    book(&["export", "B:WK32:BK1"]).code(1);
+    book(&["export", "startpos", "--book", FIXTURE, "-o", FIXTURE]).code(2);
+}
+
+#[test]
+fn a_repertoire_is_built_in_shards_merged_and_audited() {
+    let folder = tempfile::tempdir().unwrap();
+    let [games, fens, first, second, merged] =
+        ["games.pdn", "more.txt", "1.book", "2.book", "all.book"].map(|it| folder.path().join(it));
+    fs::write(&games, "1. 12-16 21-17 2. 16-20 17-13 *").unwrap();
+    fs::write(&fens, "B:W21-31:B1-11\nB:W5:B5\n").unwrap();
+    for (file, shard) in [(&first, "1/2"), (&second, "2/2")] {
+        let roots = ["--roots", name(&games), "--roots", name(&fens), "--plies", "3"];
+        let size = ["--no-ballots", "--positions", "0", "--nodes", "1000", "--hash", "1"];
+        let build = ["build", "--book", name(file), "--shard", shard];
+        let run = book(&[&build[..], &roots, &size].concat()).code(1);
+        assert!(text(&run.get_output().stderr).contains("used twice"));
+    }
+    book(&["merge", name(&first), name(&second), "--book", name(&merged)]).success();
+    let is_covered = |position| probe(name(&merged), position)["moves"] != json!([]);
+    assert!(
+        ["startpos", "12-16", "12-16 21-17 16-20", "B:W21-31:B1-11"].into_iter().all(is_covered)
+    );
+    assert!(!is_covered("12-16 21-17 16-20 17-13"));
+
+    let audit = book(&["audit", "--book", name(&merged), "--moves", "3", "--nodes", "1000"]);
+    assert!(text(&audit.success().get_output().stdout).starts_with("# 0 of 3 book moves"));
+}
+
+#[test]
+fn the_built_in_book_covers_every_ballot() {
+    let rows = json_lines(&book(&["stats", "--json"]).success().get_output().stdout);
+    let (totals, ballots) = rows.split_last().unwrap();
+    assert_eq!(ballots.len(), 174);
+    assert!(ballots.iter().all(|ballot| ballot["depth"].as_u64() > Some(0)));
+    assert_eq!(totals["fewest_leaf_nodes"], 2_000_000);
+}
