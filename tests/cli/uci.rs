@@ -112,7 +112,7 @@ fn limits_of_zero_or_less_give_a_move_after_one_iteration() {
         "wtime 90000",
         "btime 0 binc 5000",
     ] {
-        let lines = replies(format!("go {limits}\n"));
+        let lines = replies(format!("setoption name OwnBook value false\ngo {limits}\n"));
         assert!(OPENING_MOVES.contains(&best_moves(&lines)[0]), "{lines:?}");
         assert_eq!(field(&lines[lines.len() - 2], "depth"), "1", "{limits}");
     }
@@ -122,7 +122,7 @@ fn limits_of_zero_or_less_give_a_move_after_one_iteration() {
 fn each_side_plays_by_its_own_clock() {
     // With the other side's clock, either search would outlast the client's patience.
     let mut engine = Client::start();
-    client.send("setoption name OwnBook value false");
+    engine.send("setoption name OwnBook value false");
     let reply = engine.ask("go btime 100 wtime 600000000", "bestmove");
     assert!(OPENING_MOVES.contains(&field(&reply, "bestmove")));
     engine
