@@ -64,9 +64,9 @@ impl Setting {
         Self::ALL.into_iter().find(|setting| setting.name().eq_ignore_ascii_case(name))
     }
 
-    /// No dialog shows these two, so a saved one would weaken the engine unseen.
+    /// Not every CheckerBoard shows these three, so a saved one would weaken the engine unseen.
     pub(crate) fn is_saved(self) -> bool {
-        !matches!(self, Self::Depth | Self::Skill)
+        !matches!(self, Self::Depth | Self::Skill | Self::Solve)
     }
 }
 

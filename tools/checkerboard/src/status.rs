@@ -23,12 +23,13 @@ pub(crate) fn describe(report: &Report) -> String {
         return format!("{origin}  {}", Vec::from_iter(scored).join(", "));
     }
     let pv = Vec::from_iter(best.pv.iter().take(SHOWN_PLIES).map(ToString::to_string)).join(" ");
-    let mut effort = String::new();
-    if report.source == Source::Search {
-        let (seconds, speed) = (report.time.as_secs_f64(), report.nodes_per_second() / 1000);
-        effort = format!("time {seconds:.2}s  nodes {}  {speed} kN/s  ", report.nodes);
+    let verdict = format!("value {}  {origin}", value(best.score));
+    if report.source != Source::Search {
+        return format!("{verdict}  pv {pv}");
     }
-    format!("value {}  {origin}  {effort}pv {pv}", value(best.score))
+    // A narrow window cuts off the end, so the nodes come last.
+    let (seconds, speed) = (report.time.as_secs_f64(), report.nodes_per_second() / 1000);
+    format!("{verdict}  {seconds:.2} s  {speed} kN/s  pv {pv}  nodes {}", report.nodes)
 }
 
 /// Hundredths of a man for the side to move, or its moves to the end.

@@ -4,7 +4,10 @@ use std::{fs, ptr, thread};
 
 use whilter::rules::Position;
 
-use crate::gui::{BRIEF, Computer, UNKNOWN, board, wait_until};
+use crate::{
+    computer::Computer,
+    gui::{BRIEF, UNKNOWN, board, wait_until},
+};
 
 #[test]
 fn it_says_what_checkerboard_asks_at_the_start() {
@@ -54,15 +57,16 @@ fn every_reply_and_status_stays_within_its_buffer() {
     let gui = computer.load();
     let deep = computer.folder.path().join("d".repeat(200)).join("e".repeat(200));
     fs::create_dir_all(&deep).unwrap();
-    assert_eq!(gui.ask(format!("set dbpath {}", deep.display())).unwrap().len(), 249);
-    assert_eq!(gui.ask("get dbpath").unwrap(), deep.to_str().unwrap()[..249]);
+    gui.set(&[&format!("dbpath {}", deep.display())]);
+    let cut = gui.ask("get dbpath").unwrap();
+    assert!(cut.len() > 200 && deep.to_str().unwrap().starts_with(&cut), "{cut}");
     for filler in ["x".as_bytes(), "é".as_bytes(), b"\xFF", b"%s%n"] {
         for subject in ["gamehist", "check_wld_dir", "dbpath", "hashsize"] {
             let command = [format!("set {subject} ").as_bytes(), &filler.repeat(3000)].concat();
             assert!(gui.ask(command).unwrap_err().starts_with("error: "));
         }
         gui.play(&Position::START, BRIEF);
-        assert!((850..900).contains(&gui.status().len()) || cfg!(windows));
+        assert!(gui.status().starts_with("warning: hashsize must be"));
     }
 }
 

@@ -1,21 +1,15 @@
 //! A stand-in for CheckerBoard. It shares no code with the library, and checks every buffer.
 
 use std::{
-    env::{self, consts},
     ffi::{CString, c_int, c_void},
-    fs,
-    path::{Path, PathBuf},
+    path::Path,
     ptr,
-    sync::{
-        Mutex, MutexGuard, PoisonError,
-        atomic::{AtomicI32, AtomicU8, Ordering::Relaxed},
-    },
+    sync::atomic::{AtomicI32, AtomicU8, Ordering::Relaxed},
     thread,
     time::{Duration, Instant},
 };
 
 use libloading::Library;
-use tempfile::TempDir;
 use whilter::rules::{Color, Move, Position, Square};
 
 pub const DRAW: c_int = 0;
@@ -47,49 +41,6 @@ pub const BRIEF: Time = Time(0.002, 0, 0);
 pub const NEW_GAME: Time = Time(0.002, 1, 0);
 pub const INFINITE: Time = Time(8_600_000.0, 0, 0);
 
-/// A computer with no settings or tables, and its own copy of the library.
-pub struct Computer {
-    pub folder: TempDir,
-    /// The environment, the threads and the memory are the whole process's.
-    _alone: MutexGuard<'static, ()>,
-}
-
-/// Where Cargo puts the tests and the library.
-pub fn build_folder() -> PathBuf {
-    env::current_exe().unwrap().parent().unwrap().into()
-}
-
-fn library_name() -> String {
-    format!("{}whilter_checkerboard{}", consts::DLL_PREFIX, consts::DLL_SUFFIX)
-}
-
-impl Computer {
-    pub fn new() -> Self {
-        static ALONE: Mutex<()> = Mutex::new(());
-        let _alone = ALONE.lock().unwrap_or_else(PoisonError::into_inner);
-        let computer = Self { folder: tempfile::tempdir_in(build_folder()).unwrap(), _alone };
-        fs::copy(build_folder().join(library_name()), computer.library()).unwrap();
-        // SAFETY: only the library reads the environment past Rust's lock, and none is loaded.
-        unsafe {
-            env::set_var("WHILTER_CHECKERBOARD_OPTIONS", computer.options_file());
-            env::set_var("WHILTER_TABLEBASES", computer.folder.path());
-        }
-        computer
-    }
-
-    pub fn library(&self) -> PathBuf {
-        self.folder.path().join(library_name())
-    }
-
-    pub fn options_file(&self) -> PathBuf {
-        self.folder.path().join("options.txt")
-    }
-
-    pub fn load(&self) -> Gui {
-        Gui::load(&self.library())
-    }
-}
-
 /// A loaded library. Dropping it unloads the library.
 pub struct Gui {
     pub engine_command: EngineCommand,
@@ -100,7 +51,7 @@ pub struct Gui {
 }
 
 impl Gui {
-    fn load(path: &Path) -> Self {
+    pub fn load(path: &Path) -> Self {
         // SAFETY: it is this package's library, and the functions go when it does.
         let (engine_command, get_move, _library) = unsafe {
             let library = Library::new(path).unwrap();

@@ -2,7 +2,7 @@
 
 use whilter::rules::Position;
 
-use crate::gui::{BRIEF, Computer};
+use crate::{computer::Computer, gui::BRIEF};
 
 #[test]
 fn it_is_loaded_and_unloaded_a_hundred_times() {

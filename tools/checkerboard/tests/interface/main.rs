@@ -1,6 +1,7 @@
 //! The built library, loaded and called through its C interface as CheckerBoard does it.
 
 mod commands;
+mod computer;
 mod gui;
 mod lifetime;
 mod moves;

@@ -6,7 +6,10 @@ use whilter::{
     rules::{Game, Position},
 };
 
-use crate::gui::{BRIEF, Computer, DRAW, LOSS, NEW_GAME, Time, UNKNOWN, WIN, board, position};
+use crate::{
+    computer::Computer,
+    gui::{BRIEF, DRAW, LOSS, NEW_GAME, Time, UNKNOWN, WIN, board, position},
+};
 
 #[test]
 fn it_plays_a_whole_game_under_every_kind_of_time() {
@@ -126,7 +129,7 @@ fn options_reach_the_search() {
         engine.set_option(name, value).unwrap();
         engine.new_game();
         let nodes = engine.search(&game, &Limits::depth(12)).nodes;
-        assert!(gui.status().contains(&format!("nodes {nodes} ")), "{setting}: {}", gui.status());
+        assert!(gui.status().ends_with(&format!(" {nodes}")), "{setting}: {}", gui.status());
         assert!(!counts.contains(&nodes), "{setting} changes nothing here");
         counts.push(nodes);
     }

@@ -4,7 +4,10 @@ use std::fs;
 
 use whilter::rules::Position;
 
-use crate::gui::{BRIEF, Computer, Gui};
+use crate::{
+    computer::Computer,
+    gui::{BRIEF, Gui},
+};
 
 const VERSION_1: &str = include_str!("../data/options-v1.txt");
 
@@ -15,9 +18,9 @@ fn assert_has_the_fixtures_options(gui: &Gui) {
 }
 
 #[test]
-fn options_outlast_the_library_but_depth_and_skill_do_not() {
+fn options_outlast_the_library_unless_they_weaken_it() {
     let computer = Computer::new();
-    for setting in VERSION_1.lines().skip(1).chain(["depth 3", "skill 3"]) {
+    for setting in VERSION_1.lines().skip(1).chain(["depth 3", "skill 3", "solve 1"]) {
         computer.load().set(&[setting]);
     }
     assert_eq!(fs::read_to_string(computer.options_file()).unwrap(), VERSION_1);

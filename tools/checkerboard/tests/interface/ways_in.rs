@@ -1,30 +1,13 @@
 //! The library beside the program.
 
-use std::{
-    env::consts::EXE_SUFFIX,
-    io::Write,
-    process::{Command, Stdio},
-};
-
 use whilter::rules::{Color, Piece, Position, Square};
 
-use crate::gui::{Computer, NEW_GAME, build_folder, position};
+use crate::{
+    computer::{Computer, last},
+    gui::{NEW_GAME, position},
+};
 
 const DEPTH: u32 = 12;
-
-/// What the program prints for `script`. A plain `cargo test` builds the program too.
-fn program(script: &str) -> String {
-    let path = build_folder().with_file_name(format!("whilter{EXE_SUFFIX}"));
-    let child = Command::new(path).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
-    let mut child = child.expect("the program is not built: run `cargo build` first");
-    child.stdin.take().unwrap().write_all(script.as_bytes()).unwrap();
-    String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap()
-}
-
-/// The word after the last `key`.
-fn last<'a>(key: &str, text: &'a str) -> &'a str {
-    text.rsplit_once(key).and_then(|(_, rest)| rest.split_whitespace().next()).expect(text)
-}
 
 fn hub_board(position: &Position) -> String {
     let letter = |piece: Option<Piece>| match piece.map(|piece| (piece.color, piece.king)) {
@@ -54,13 +37,17 @@ fn all_four_ways_in_give_the_same_move_after_the_same_nodes() {
         let (mv, status) = (mv.to_string(), gui.status());
         let library = (mv.as_str(), last("nodes ", &status));
         for dialect in ["uci", "ugi"] {
-            let said = program(&format!("{dialect}\nposition fen {fen}\ngo depth {DEPTH}\n"));
+            let said = computer
+                .run_program(&[], &format!("{dialect}\nposition fen {fen}\ngo depth {DEPTH}\n"));
             assert_eq!((last("bestmove ", &said), last(" nodes ", &said)), library, "{dialect}");
         }
         let board = hub_board(&position(fen));
-        let said = program(&format!(
-            "hub\nset-param name=turned-board value=false\npos pos={board}\nlevel depth={DEPTH}\ngo think\n"
-        ));
+        let said = computer.run_program(
+            &[],
+            &format!(
+                "hub\nset-param name=turned-board value=false\npos pos={board}\nlevel depth={DEPTH}\ngo think\n"
+            ),
+        );
         assert_eq!((last("done move=", &said), last(" nodes=", &said)), library, "hub");
     }
 }
