@@ -116,7 +116,12 @@ impl Options {
     pub(crate) fn for_engine(&self) -> Vec<EngineOption> {
         let lines = if self.is_on(Setting::AllScores) { ALL_LINES } else { 1 };
         let pieces = self.number(Setting::TablePieces) * self.number(Setting::UseTables);
+        // CheckerBoard's levels are no book, all kinds of moves, good moves and best moves.
+        let variety = ["1", "2", "1", "0"][self.number(Setting::Book) as usize];
         vec![
+            ("OwnBook", self.is_on(Setting::Book).to_string()),
+            ("BookVariety", variety.into()),
+            ("BookFile", self.get(Setting::BookFile)),
             ("Hash", self.get(Setting::HashSize)),
             ("MultiPV", lines.to_string()),
             ("Solve", self.get(Setting::Solve)),

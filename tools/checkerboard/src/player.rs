@@ -28,6 +28,8 @@ impl Player {
     /// Sets an option unless it has that value already, since many of them empty the hash table.
     pub(crate) fn apply(&mut self, (name, value): EngineOption) -> Result<(), OptionError> {
         if self.applied.get(name) != Some(&value) {
+            // A refused book unloads the last one, which must then be set again.
+            self.applied.remove(name);
             self.engine.set_option(name, &value)?;
             self.applied.insert(name, value);
         }

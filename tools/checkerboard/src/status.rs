@@ -14,6 +14,7 @@ pub(crate) fn describe(report: &Report) -> String {
         return "there is no move: the game is lost".into();
     };
     let origin = match report.source {
+        Source::Book => "opening book".into(),
         Source::Tablebase => "endgame tables".into(),
         _ => format!("depth {}/{}", report.depth, report.selective_depth),
     };

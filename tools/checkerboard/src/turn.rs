@@ -37,6 +37,7 @@ pub(crate) enum Claim {
 impl From<&Report> for Claim {
     fn from(report: &Report) -> Self {
         match (report.score().mate(), report.source) {
+            (_, Source::Book) => Self::Unknown,
             (Some(1..), _) => Self::Win,
             (Some(_), _) => Self::Loss,
             (None, Source::Tablebase) if report.score() == Score::DRAW => Self::Draw,

@@ -1,5 +1,6 @@
 //! The built library, loaded and called through its C interface as CheckerBoard does it.
 
+mod book;
 mod commands;
 mod computer;
 mod gui;

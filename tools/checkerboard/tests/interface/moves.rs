@@ -15,7 +15,7 @@ use crate::{
 fn it_plays_a_whole_game_under_every_kind_of_time() {
     let computer = Computer::new();
     let gui = computer.load();
-    gui.set(&["searchthreads 2", "hashsize 1"]);
+    gui.set(&["book 0", "searchthreads 2", "hashsize 1"]);
     let (exact, no_number) = (Time(0.002, 2, 0), Time(f64::NAN, 0, 0));
     // Under a clock, `maxtime` is only for engines that know of none.
     let clocks = [Time(1e9, 4, 80 << 16 | 1), Time(1e9, 8, 8 << 16), Time(1e9, 12, 1 << 16)];
