@@ -44,6 +44,36 @@ fn ugi_tells_the_runner_the_rules() {
 }
 
 #[test]
+fn ugi_answers_cute_games_as_in_a_real_match() {
+    let (mut engine, mut position, mut moves) = (Client::start(), "", 0);
+    let is_chatter =
+        |line: &str| ["id ", "option ", "info depth"].iter().any(|c| line.starts_with(c));
+    for line in include_str!("../data/cute-games.txt").lines() {
+        if let Some(command) = line.strip_prefix("> ") {
+            engine.send(command);
+            position = if command.starts_with("position") { command } else { position };
+        } else if let Some(expected) = line.strip_prefix("< ") {
+            let mut replies = engine.until(expected.split(' ').next().unwrap());
+            replies.retain(|reply| !is_chatter(reply));
+            if !expected.starts_with("bestmove") {
+                assert_eq!(replies, [expected], "{position}");
+                continue;
+            }
+            // The search may have changed its mind since. Any legal move will do, if it is alone.
+            let reply = replies.join("\n");
+            let ["bestmove", mv] = reply.split(' ').collect::<Vec<_>>()[..] else {
+                panic!("{reply}")
+            };
+            engine.send("d");
+            let legal = engine.until("Legal moves").pop().unwrap();
+            assert!(legal.split(' ').any(|legal| legal == mv), "{mv} after {position}");
+            moves += 1;
+        }
+    }
+    assert!(moves > 10);
+}
+
+#[test]
 fn ugi_player_one_is_black() {
     let mut engine = Client::start();
     engine.ask("ugi\ngo p1time 50 p2time 600000000 p1inc 0 p2inc 0", "bestmove");
