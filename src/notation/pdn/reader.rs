@@ -207,6 +207,8 @@ impl Draft {
     fn add_tag(&mut self, line: u64, name: String, mut value: String) {
         match name.as_str() {
             "FEN" if value.trim().is_empty() => {}
+            // Cute Games writes the protocol's word.
+            "FEN" if value == "startpos" => value = Position::START.to_string(),
             // An empty board is sometimes saved with neither side's letter.
             "FEN" => match value.replace("::.", ":W:B").parse::<Position>() {
                 Ok(start) => (self.start, value) = (Some(start), start.to_string()),

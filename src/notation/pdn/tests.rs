@@ -132,6 +132,7 @@ fn tags_are_put_into_one_form() {
         ("[fen \"W:W31,27:B17,5.\"]", "[FEN \"W:W27,31:B5,17\"] *"),
         ("[FEN \"W::.\"]", "[FEN \"W:W:B\"] *"),
         ("[FEN B:W32:B1] 1-5", "[FEN \"B:W32:B1\"] 1. 1-5 *"),
+        ("[FEN \"startpos\"]", &format!("[FEN \"{}\"] *", Position::START)),
         ("[ Red  “Zoë” ]", "[Black \"Zoë\"] *"),
         ("[White \"Al \"Ace\" [jr]\"]", "[White \"Al \\\"Ace\\\" [jr]\"] *"),
         ("[Site \"C:\\games\\\"]", "[Site \"C:\\\\games\\\\\"] *"),
