@@ -149,7 +149,8 @@ impl Review {
             }
         }
         // If neither side had a choice, the tags are still needed to show whose the notes are.
-        let no_choice = summary.black.accuracy.or(summary.white.accuracy).is_none();
+        let no_choice = !self.judgements.is_empty()
+            && summary.black.accuracy.or(summary.white.accuracy).is_none();
         for (name, side) in ACCURACY_TAGS.into_iter().zip([summary.black, summary.white]) {
             if let Some(value) = percent(side).or(no_choice.then(|| "-".into())) {
                 record.set_tag(name, value);

@@ -9,26 +9,32 @@ use std::{
 use serde::Serialize;
 
 use super::{
-    batch::BatchArgs,
+    batch::{BatchArgs, counter},
     common::{cut_short, usage},
-    files::{Input, Tally, is_same_file, read_games, write_json, write_output},
+    files::{
+        Found, Input, Tally, check_ending, is_same_file, read_games, write_json, write_output,
+    },
 };
 use crate::{
     analysis::{
         batch::in_order,
         json::{AsText, ScoreJson, TagsJson, moves_as_text, result_name, source_name},
         judge::{Judgement, Verdict},
-        place::{Failure, Place},
+        place::{Failure, Place, placed_games},
         report,
         review::{Comments, Review, Summary},
     },
     engine::Engine,
+    notation::{
+        begins_with_move,
+        pdn::{Reader, Record},
+    },
     rules::{Move, Position},
 };
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// PDN files, folders of them, or - for stdin
+    /// PDN files, folders of them, - for stdin, or the moves of one game
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Also write a page with a board, a graph and each side's accuracy
@@ -45,10 +51,14 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let inputs = Input::list(&args.files)?;
+    let (inputs, games) = games(&args.files)?;
+    check_ending(
+        args.output.as_deref(),
+        &[("json", "--json", args.json), ("html", "--html FILE", false)],
+    );
     let Some(html) = &args.html else {
         return write_output(args.output.as_deref(), &inputs, |out| {
-            annotate(&args, &inputs, out, None)
+            annotate(&args, games, out, None)
         });
     };
     let output = args.output.clone().unwrap_or("-".into());
@@ -58,16 +68,32 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     write_output(Some(html), &inputs, |page| {
         report::write_start(page)?;
         let status =
-            write_output(Some(&output), &inputs, |out| annotate(&args, &inputs, out, Some(page)))?;
+            write_output(Some(&output), &inputs, |out| annotate(&args, games, out, Some(page)))?;
         report::write_end(page)?;
         Ok(status)
     })
     .map_err(|error| cut_short(error, "the page"))
 }
 
+/// The files to read, which are none if the arguments are moves, and the games in them.
+fn games(arguments: &[PathBuf]) -> anyhow::Result<(Vec<Input>, Found<Record>)> {
+    let words: Vec<_> = arguments.iter().map(|word| word.to_string_lossy()).collect();
+    let typed = words.join(" ");
+    // A missing file may have a name like `11-15.pdn`.
+    let names_file = |path: &PathBuf| {
+        path.exists() || path.extension().is_some_and(|end| end.eq_ignore_ascii_case("pdn"))
+    };
+    if begins_with_move(&typed) && !arguments.iter().any(names_file) {
+        return Ok((Vec::new(), Box::new(placed_games(Reader::new(io::Cursor::new(typed))))));
+    }
+    let inputs = Input::list(arguments)?;
+    let games = read_games(&inputs);
+    Ok((inputs, games))
+}
+
 fn annotate(
     args: &Args,
-    inputs: &[Input],
+    games: Found<Record>,
     out: &mut dyn Write,
     mut page: Option<&mut dyn Write>,
 ) -> anyhow::Result<ExitCode> {
@@ -83,7 +109,8 @@ fn annotate(
     };
     let workers = args.batch.engines(usize::MAX)?.into_iter().map(worker).collect();
     let mut tally = Tally::default();
-    for outcome in in_order(read_games(inputs), workers)? {
+    let counter = counter("games", args.output.as_deref());
+    for outcome in counter.wrap_iter(in_order(games, workers)?) {
         match outcome {
             Ok((place, review)) => {
                 write_review(out, args.json, place, &review)?;
@@ -92,7 +119,7 @@ fn annotate(
                 }
                 tally.done += 1;
             }
-            Err(failure) => tally.fail(&failure, args.json.then_some(out))?,
+            Err(failure) => counter.suspend(|| tally.fail(&failure, args.json.then_some(out)))?,
         }
         out.flush()?;
     }

@@ -1,6 +1,8 @@
 //! The flags of the commands that search many positions.
 
-use std::time::Duration;
+use std::{path::Path, time::Duration};
+
+use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{common::thread_count, engine_args::EngineArgs};
 use crate::engine::{Engine, Limits};
@@ -46,5 +48,15 @@ impl BatchArgs {
     /// An engine for each job, of which there need be no more than `most`.
     pub(super) fn engines(&self, most: usize) -> anyhow::Result<Vec<Engine>> {
         self.engine.engines(self.jobs, most)
+    }
+}
+
+/// A running count of `things` on a terminal, while the results go to a file.
+pub(super) fn counter(things: &'static str, output: Option<&Path>) -> ProgressBar {
+    let to_file = output.is_some_and(|path| path != Path::new("-"));
+    let style = ProgressStyle::with_template("{human_pos} {prefix} in {elapsed}");
+    match style.ok().filter(|_| to_file) {
+        Some(style) => ProgressBar::no_length().with_style(style).with_prefix(things),
+        None => ProgressBar::hidden(),
     }
 }

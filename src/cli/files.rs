@@ -148,6 +148,9 @@ fn replace_file<T>(
     static COPYING: Mutex<()> = Mutex::new(());
     const INTERRUPTED: i32 = 130;
 
+    // The rename would fail too, but only after all the work.
+    let names_folder = path.to_string_lossy().ends_with(path::is_separator);
+    anyhow::ensure!(!names_folder, "{} names a folder, not a file", path.display());
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
     let nameless = tempfile::tempfile_in(folder.unwrap_or(Path::new(".")));
     let mut nameless = nameless.with_context(|| path.display().to_string())?;
@@ -172,6 +175,20 @@ fn write_stream<T>(
     let value = write(&mut out)?;
     out.flush()?;
     Ok(value)
+}
+
+/// Warns if the name of `output` promises a format that was not asked for. Each of `formats` is a
+/// file's ending, its flag, and whether the output will be in it.
+pub(super) fn check_ending(output: Option<&Path>, formats: &[(&str, &str, bool)]) {
+    let Some((path, ending)) = output.and_then(|path| Some((path, path.extension()?))) else {
+        return;
+    };
+    for (name, flag, is_chosen) in formats {
+        if !is_chosen && ending.eq_ignore_ascii_case(name) {
+            let (path, name) = (path.display(), name.to_uppercase());
+            warn(format_args!("warning: {path} will not hold {name}; that needs {flag}"));
+        }
+    }
 }
 
 /// Writes one JSON object on a line of its own.

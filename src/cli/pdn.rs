@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::{
     common::warn,
-    files::{Input, Tally, read_games, write_json, write_output},
+    files::{Input, Tally, check_ending, read_games, write_json, write_output},
 };
 use crate::{
     analysis::{json::GameJson, place::Place},
@@ -42,6 +42,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let inputs = Input::list(&args.files)?;
+    check_ending(args.output.as_deref(), &[("json", "--json", args.json)]);
     let tally = write_output(args.output.as_deref(), &inputs, |out| {
         let mut tally = Tally::default();
         for read in read_games(&inputs) {

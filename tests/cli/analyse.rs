@@ -35,6 +35,12 @@ fn people_get_a_diagram_and_a_table() {
 }
 
 #[test]
+fn several_fens_are_several_positions() {
+    let answers = answers(&[WIN_IN_ONE, "B:W32:B4", "--depth=2"], "", 0);
+    assert_eq!([&answers[0]["best"], &answers[1]["best"]], ["30-25", "4-8"]);
+}
+
+#[test]
 fn a_position_may_be_typed_as_moves() {
     let answer = &answers(&["11-15", "22-18", "--depth=4"], "", 0)[0];
     assert_eq!(answer["best"], "15x22");

@@ -59,6 +59,12 @@ fn the_opening_is_named_and_jobs_change_nothing() {
 }
 
 #[test]
+fn a_game_may_be_typed_as_moves() {
+    let run = whilter().args("annotate 1. 11-15 22-18 --json --depth=2".split(' ')).assert();
+    assert_eq!(json_lines(&run.success().get_output().stdout)[0]["moves"][1]["move"], "22-18");
+}
+
+#[test]
 fn the_page_stands_alone_and_names_stay_text() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("report.html");

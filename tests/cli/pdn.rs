@@ -144,3 +144,18 @@ fn an_interrupted_command_leaves_the_old_output_and_no_other_file() {
         assert_eq!(fs::read_to_string(folder.path().join("games.pdn")).unwrap(), COLLECTION);
     }
 }
+
+#[test]
+fn a_misleading_output_name_is_pointed_out() {
+    let folder = folder();
+    for (arguments, message) in [
+        ("pdn games.pdn -o out.json", "out.json will not hold JSON; that needs --json"),
+        ("analyse games.pdn --depth 1 -o out.csv", "that needs --csv"),
+        ("annotate games.pdn --depth 1 -o out.html", "that needs --html FILE"),
+        ("pdn games.pdn -o new/", "new/ names a folder"),
+    ] {
+        let run = whilter().current_dir(&folder).args(arguments.split(' ')).assert();
+        let stderr = String::from_utf8_lossy(&run.get_output().stderr);
+        assert!(stderr.lines().next().unwrap().contains(message), "{stderr}");
+    }
+}

@@ -13,9 +13,9 @@ use std::{
 };
 
 use super::{
-    batch::BatchArgs,
+    batch::{BatchArgs, counter},
     common::usage,
-    files::{Found, Input, Tally, read_each, write_output},
+    files::{Found, Input, Tally, check_ending, read_each, write_output},
 };
 use crate::{
     analysis::{
@@ -26,6 +26,7 @@ use crate::{
     },
     engine::{Engine, Limits, Report},
     notation::{Text, pdn::Reader, resembles_position},
+    rules::Position,
 };
 use output::Format;
 
@@ -34,7 +35,7 @@ const DEFAULT_NODES: u64 = 3_000_000;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A FEN, a list of moves, files of either or of PDN, or - for stdin [default: the start]
+    /// FENs, a list of moves, files of either or of PDN, or - for stdin [default: the start]
     #[arg(value_name = "POSITION|FILE")]
     input: Vec<PathBuf>,
     /// Lines to give for each position
@@ -76,7 +77,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (inputs, tasks) = tasks(&args)?;
     let limits = args.batch.limits().unwrap_or(Limits::nodes(DEFAULT_NODES));
     let mut workers = Vec::new();
-    for mut engine in args.batch.engines(if inputs.is_empty() { 1 } else { usize::MAX })? {
+    for mut engine in
+        args.batch.engines(if inputs.is_empty() { tasks.size_hint().0 } else { usize::MAX })?
+    {
         if let Some(lines) = args.multipv {
             engine.set_option("MultiPV", &lines.to_string()).map_err(usage)?;
         }
@@ -95,10 +98,13 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         _ => Format::Table,
     };
 
-    write_output(args.output.as_deref(), &inputs, |out| {
+    let output = args.output.as_deref();
+    check_ending(output, &[("json", "--json", args.json), ("csv", "--csv", args.csv)]);
+    write_output(output, &inputs, |out| {
         let (start, mut tally, mut solved) = (Instant::now(), Tally::default(), 0);
         format.write_start(out, args.suite)?;
-        for outcome in in_order(tasks, workers)? {
+        let counter = counter("positions", output);
+        for outcome in counter.wrap_iter(in_order(tasks, workers)?) {
             match outcome {
                 Ok(answer) => {
                     format.write_answer(out, &answer)?;
@@ -106,7 +112,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
                     solved += u64::from(answer.attempt.is_some_and(|a| a.solved_after.is_some()));
                 }
                 Err(failure) => {
-                    tally.fail(&failure, args.json.then_some(out))?;
+                    counter.suspend(|| tally.fail(&failure, args.json.then_some(out)))?;
                     if args.csv {
                         csv::write_failure(out, &failure, args.suite)?;
                     }
@@ -114,7 +120,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
             }
             out.flush()?;
         }
-        tally.require_results(args.output.as_deref())?;
+        tally.require_results(output)?;
         if args.suite {
             format.write_suite_score(out, solved, tally.done, start.elapsed())?;
         }
@@ -154,13 +160,17 @@ fn tasks(args: &Args) -> anyhow::Result<(Vec<Input>, Found<Task>)> {
             read_each(&inputs, "position", move |input, source| read_tasks(input, source, suite));
         return Ok((inputs, tasks));
     }
-    let task = Question::parse_argument(&typed).and_then(|question| task(question, suite));
-    let found = match task {
-        Ok(task) => Ok((Place::default(), task)),
-        Err(error) if args.json => Err(Failure { place: Place::line(1), error }),
-        Err(error) => anyhow::bail!(error),
-    };
-    Ok((Vec::new(), Box::new(iter::once(found))))
+    // Several FENs are several positions. Other words are one, which the shell has cut up.
+    let are_fens = words.len() > 1 && words.iter().all(|word| word.parse::<Position>().is_ok());
+    let positions = if are_fens { words } else { vec![typed.into()] };
+    let found = positions.iter().zip(1..).map(|(text, line)| {
+        match Question::parse_argument(text).and_then(|question| task(question, suite)) {
+            Ok(task) => Ok(Ok((Place::default(), task))),
+            Err(error) if args.json => Ok(Err(Failure { place: Place::line(line), error })),
+            Err(error) => Err(anyhow::anyhow!(error)),
+        }
+    });
+    Ok((Vec::new(), Box::new(found.collect::<anyhow::Result<Vec<_>>>()?.into_iter())))
 }
 
 fn task(question: Question, suite: bool) -> Result<Task, String> {
