@@ -11,5 +11,5 @@ engine.init()
 board = draughts.Board("english")
 while not board.is_over():
     board.push(engine.play(board, Limit(nodes=2000), ponder=False).move)
-engine.quit()
 print(f"finished after {len(board.move_stack)} plies: {board.fen}")
+engine.p.communicate("quit\n")  # Unlike engine.quit(), this waits for the program to end.
