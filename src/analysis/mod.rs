@@ -1,9 +1,11 @@
 //! Answers for people and scripts: batches of positions, test suites, annotated games, pictures.
 
 pub(crate) mod batch;
+mod departure;
 pub(crate) mod json;
 pub(crate) mod judge;
 mod notes;
+mod opening;
 pub(crate) mod place;
 pub(crate) mod question;
 pub(crate) mod report;

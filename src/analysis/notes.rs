@@ -3,16 +3,22 @@
 //! They have no brackets in their text, which CheckerBoard would misread.
 
 use super::{
+    departure::Departure,
     evaluation, is_evaluation,
     judge::{Judgement, Verdict},
 };
-use crate::notation::pdn::{Item, Line, Record};
+use crate::notation::{
+    WrittenMove,
+    pdn::{Item, Line, Record},
+};
 
 /// Black's and White's. They also show that a game has been annotated before.
 pub(super) const ACCURACY_TAGS: [&str; 2] = ["BlackAccuracy", "WhiteAccuracy"];
 /// The plies of a better line that are worth reading.
 const VARIATION_PLIES: usize = 10;
 const LOSING_MOVE: &str = "The losing move";
+const LEAVES_BOOK: &str = "Leaves Whilter's book";
+const BOOK_HAS: &str = ", which has ";
 /// Follows a fault's name if the mark on its move looks like ours, but is the author's.
 const ALREADY_MARKED: &str = ", already marked";
 
@@ -49,6 +55,11 @@ pub(super) fn on_move(
     vec![Item::Comment(format!("{name}{proviso}: {after}")), Item::Variation(better)]
 }
 
+pub(super) fn on_departure(departure: Departure) -> Item {
+    let instead = departure.instead.map(|mv| format!("{BOOK_HAS}{mv}")).unwrap_or_default();
+    Item::Comment(format!("{LEAVES_BOOK}{instead}"))
+}
+
 /// Whether `item` is a mark that we give to a fault of this name.
 fn goes_with(item: &Item, name: &str) -> bool {
     let Item::Mark(mark) = item else { return false };
@@ -73,6 +84,7 @@ pub(super) fn remove_ours(record: &mut Record) {
 
 /// `turn` is a move and all its notes.
 fn remove_from_move(turn: &mut Vec<Item>) {
+    remove_first(turn, |item| says(item, tells_of_departure));
     let is_ours = |text: &str| is_evaluation(text) || fault_named(text).is_some();
     let Some(Item::Comment(text)) = remove_first(turn, |item| says(item, is_ours)) else { return };
     let Some(name) = fault_named(&text) else { return };
@@ -86,6 +98,12 @@ fn remove_first(items: &mut Vec<Item>, wanted: impl Fn(&Item) -> bool) -> Option
 
 fn says(item: &Item, wanted: impl Fn(&str) -> bool) -> bool {
     matches!(item, Item::Comment(text) if wanted(text))
+}
+
+fn tells_of_departure(comment: &str) -> bool {
+    let (start, instead) = comment.split_once(BOOK_HAS).unzip();
+    start.unwrap_or(comment) == LEAVES_BOOK
+        && instead.is_none_or(|mv| mv.parse::<WrittenMove>().is_ok())
 }
 
 /// What stands before the colon of our comment on a fault.

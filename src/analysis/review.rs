@@ -1,21 +1,19 @@
 //! A whole game with every move judged: its summary, and its annotated record.
 
-use std::collections::HashMap;
-
-use once_cell::sync::Lazy;
 use serde::Serialize;
 
 pub(crate) use super::notes::Comments;
 use super::{
+    departure::Departure,
     judge::{Judgement, Verdict, expectation},
     notes::{self, ACCURACY_TAGS},
+    opening::Naming,
     question::{self, Question},
 };
 use crate::{
-    ballots::{self, Deck},
     engine::{Engine, Limits},
     notation::pdn::{GameResult, Item, Record},
-    rules::{Color, Position},
+    rules::Color,
 };
 
 /// With no limit given, a game's moves share these nodes, so that a long game takes no longer.
@@ -31,6 +29,7 @@ pub(crate) struct Review {
     pub(crate) record: Record,
     /// One for each move of the main line.
     pub(crate) judgements: Vec<Judgement>,
+    departure: Option<Departure>,
 }
 
 /// How one side played.
@@ -46,8 +45,10 @@ pub(crate) struct SideSummary {
 /// What is said of the game as a whole.
 #[derive(Serialize)]
 pub(crate) struct Summary {
-    pub(crate) opening: Option<String>,
-    /// Counted from 1.
+    #[serde(flatten)]
+    naming: Naming,
+    /// Counted from 1, as is `losing_ply`.
+    pub(crate) left_book_ply: Option<usize>,
     pub(crate) losing_ply: Option<usize>,
     pub(crate) black: SideSummary,
     pub(crate) white: SideSummary,
@@ -68,12 +69,14 @@ impl Review {
         let judge = |(game, played): &(_, _)| Judgement::new(engine, game, *played, limits);
         let mut judgements: Vec<_> = moves.iter().rev().map(judge).collect();
         judgements.reverse();
-        Self { record, judgements }
+        let turns: Vec<_> = judgements.iter().map(|mv| (mv.position, mv.played)).collect();
+        Self { record, judgements, departure: Departure::find(&engine.book(), &turns) }
     }
 
     pub(crate) fn summary(&self) -> Summary {
         Summary {
-            opening: self.opening(),
+            naming: Naming::of(&self.record),
+            left_book_ply: self.departure.map(|departure| departure.ply),
             losing_ply: self.losing_move().map(|index| index + 1),
             black: self.side(Color::Black),
             white: self.side(Color::White),
@@ -120,30 +123,14 @@ impl Review {
         faults.filter(|&(index, _)| index >= since).max_by_key(|(_, mv)| mv.loss()).map(|mv| mv.0)
     }
 
-    /// The longest ballot that the game's first positions reach, in whatever order of moves.
-    fn opening(&self) -> Option<String> {
-        static NAMES: Lazy<HashMap<Position, String>> = Lazy::new(|| {
-            let decks = [
-                (Deck::TwoMove, "Two-move"),
-                (Deck::ThreeMoveAll, "Three-move"),
-                (Deck::ElevenMan, "Eleven-man"),
-            ];
-            let named = decks.into_iter().flat_map(|(deck, kind)| {
-                deck.ballots().into_iter().map(move |ballot| {
-                    (*ballot.position(), format!("{kind} ballot {}", ballots::name(&ballot)))
-                })
-            });
-            named.collect()
-        });
-        self.record.positions().take(4).filter_map(|position| NAMES.get(&position)).last().cloned()
-    }
-
     /// The record with marks, comments and better lines added. Nothing of its author's is changed.
     pub(crate) fn annotated(&self, comments: Comments) -> Record {
         let summary = self.summary();
         let mut record = self.record.clone();
         let percent = |side: SideSummary| side.accuracy.map(|accuracy| format!("{accuracy:.1}"));
-        for (name, value) in [("Opening", summary.opening), ("Annotator", Some("Whilter".into()))] {
+        for (name, value) in
+            summary.naming.tags().into_iter().chain([("Annotator", Some("Whilter"))])
+        {
             if let (None | Some("" | "?"), Some(value)) = (record.tag(name), value) {
                 record.set_tag(name, value);
             }
@@ -170,6 +157,7 @@ impl Review {
             let notes = notes::on_move(judgement, is_losing, theirs.as_ref(), comments);
             items.extend(theirs.or(ours));
             // Ours come first: CheckerBoard shows only the last note on a move.
+            items.extend(self.departure.filter(|found| found.ply == ply).map(notes::on_departure));
             items.extend(notes);
         }
         record
@@ -179,7 +167,7 @@ impl Review {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{engine::Source, notation::pdn::Reader, score::Score};
+    use crate::{engine::Source, notation::pdn::Reader, rules::Position, score::Score};
 
     /// A review of `pdn` in which each move has the given best and actual score.
     fn review(pdn: &str, scores: &[(i32, i32)]) -> Review {
@@ -193,7 +181,7 @@ mod tests {
             source: Source::Search,
         };
         let judgements = record.positions().zip(record.moves()).zip(scores).map(judge).collect();
-        Review { record, judgements }
+        Review { record, judgements, departure: None }
     }
 
     const TWO_BLUNDERS_EACH: [(i32, i32); 4] = [(0, -900), (900, 0), (0, -900), (900, 900)];

@@ -59,6 +59,40 @@ fn the_opening_is_named_and_jobs_change_nothing() {
 }
 
 #[test]
+fn the_traditional_name_stands_beside_the_authors_opening_tag() {
+    let game = "[Opening \"mine\"] 11-15 23-19 8-11 22-17 4-8 /FEN \"B:W32:B1\"/ 1-5";
+    let pdn = String::from_utf8(annotate(&[], game, 0)).unwrap();
+    assert!(pdn.contains("[Opening \"mine\"]\n[OpeningName \"Old Fourteenth\"]"), "{pdn}");
+
+    let games = json_lines(&annotate(&["--json"], &format!("9-13 21-17 5-9 *\n{THROWN_AWAY}"), 0));
+    let naming = |game: usize| json!([games[game]["opening_name"], games[game]["ballot"]]);
+    assert_eq!([naming(0), naming(1)], [json!(["Edinburgh", 1]), json!([null, null])]);
+}
+
+#[test]
+fn text_json_and_page_tell_where_the_game_left_the_book() {
+    let book =
+        concat!("--option=BookFile=", env!("CARGO_MANIFEST_DIR"), "/tests/data/version-1.book");
+    let game = "11-15 21-17 9-13 25-21";
+    let text = |games: &str| String::from_utf8(annotate(&[book], games, 0)).unwrap();
+    let (pdn, note) = (text(game), "Leaves Whilter's book");
+    assert!(
+        pdn.replace('\n', " ").contains(&format!("21-17 {{{note}, which has 22-18}}")),
+        "{pdn}"
+    );
+    assert_eq!(text(&pdn), pdn);
+
+    let games = json_lines(&annotate(&[book, "--json"], &format!("{game} *\n{THROWN_AWAY}"), 0));
+    assert_eq!(json!([games[0]["left_book_ply"], games[1]["left_book_ply"]]), json!([2, null]));
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("report.html");
+    annotate(&[book, "--html", path.to_str().unwrap()], game, 0);
+    let page = fs::read_to_string(path).unwrap();
+    assert!(page.contains(note) && page.contains(r#""left_book_ply":2"#));
+}
+
+#[test]
 fn a_game_may_be_typed_as_moves() {
     let run = whilter().args("annotate 1. 11-15 22-18 --json --depth=2".split(' ')).assert();
     assert_eq!(json_lines(&run.success().get_output().stdout)[0]["moves"][1]["move"], "22-18");
