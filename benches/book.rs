@@ -16,7 +16,7 @@ fn games(book: &OpeningBook) -> Vec<Game> {
         let mut game = Game::new(Position::START);
         while let Some(line) = book.play(&game, seed) {
             games.push(game.clone());
-            game.push(line[0]);
+            game.play(line[0]).expect("a book move is legal");
         }
     }
     games
