@@ -36,6 +36,7 @@ mod bookgen;
 mod protocol;
 
 mod train;
+mod web;
 
 #[doc(hidden)]
 pub mod cli;

@@ -58,7 +58,17 @@ impl Review {
     /// Judges every move, under `limits` for each or else a fixed number of nodes for them all.
     ///
     /// The notes of an earlier review are dropped from the record.
-    pub(crate) fn new(engine: &mut Engine, mut record: Record, limits: Option<&Limits>) -> Self {
+    pub(crate) fn new(engine: &mut Engine, record: Record, limits: Option<&Limits>) -> Self {
+        Self::watched(engine, record, limits, |_| true).expect("nothing cuts this review short")
+    }
+
+    /// The same, but `go_on` hears what share is done before each move, and may call it off.
+    pub(crate) fn watched(
+        engine: &mut Engine,
+        mut record: Record,
+        limits: Option<&Limits>,
+        go_on: impl Fn(f64) -> bool,
+    ) -> Option<Self> {
         notes::remove_ours(&mut record);
         let played = |question: Question| Some((question.game, question.played?));
         let moves: Vec<_> = question::from_record(&record).filter_map(played).collect();
@@ -66,11 +76,15 @@ impl Review {
         let limits = limits.unwrap_or(&shared);
         engine.new_game();
         // From the last move back, so that the hash table tells each search what lay ahead.
-        let judge = |(game, played): &(_, _)| Judgement::new(engine, game, *played, limits);
-        let mut judgements: Vec<_> = moves.iter().rev().map(judge).collect();
+        let judge = |(done, (game, played)): (usize, &(_, _))| {
+            let is_wanted = go_on(done as f64 / moves.len() as f64);
+            is_wanted.then(|| Judgement::new(engine, game, *played, limits))
+        };
+        let mut judgements: Vec<_> =
+            moves.iter().rev().enumerate().map(judge).collect::<Option<_>>()?;
         judgements.reverse();
         let turns: Vec<_> = judgements.iter().map(|mv| (mv.position, mv.played)).collect();
-        Self { record, judgements, departure: Departure::find(&engine.book(), &turns) }
+        Some(Self { record, judgements, departure: Departure::find(&engine.book(), &turns) })
     }
 
     pub(crate) fn summary(&self) -> Summary {

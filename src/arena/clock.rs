@@ -9,7 +9,10 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use crate::{notation::excerpt, rules::Position};
+use crate::{
+    notation::excerpt,
+    rules::{Position, laws},
+};
 
 /// A length of time as users write it. It is finite, and short enough to add to any instant.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
@@ -186,12 +189,12 @@ impl Clock {
     }
 
     fn available(&self, position: &Position) -> f64 {
-        let one_way_to_capture = || position.has_capture() && position.legal_moves().len() == 1;
         match self.control {
             TimeControl::Periods { .. } => self.balance,
             TimeControl::PerMove(time) => time.0,
-            TimeControl::StandardLaws if one_way_to_capture() => 120.0,
-            TimeControl::StandardLaws => 360.0,
+            TimeControl::StandardLaws => {
+                (laws::time_to_choose(&position.legal_moves()) + laws::GRACE).as_secs_f64()
+            }
         }
     }
 }

@@ -13,6 +13,7 @@ mod matches;
 mod pdn;
 mod perft;
 mod positions;
+mod serve;
 mod tb;
 mod train;
 
@@ -40,6 +41,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Play and analyse on a board in the browser
+    Serve(serve::Args),
     /// Find the best moves of positions or games
     #[command(visible_alias = "analyze")]
     Analyse(analyse::Args),
@@ -91,6 +94,7 @@ fn execute(command: Option<Command>) -> anyhow::Result<ExitCode> {
     match command {
         None => speak(Dialect::Uci),
         Some(Command::Hub) => speak(Dialect::Hub),
+        Some(Command::Serve(args)) => serve::run(args),
         Some(Command::Analyse(args)) => analyse::run(args),
         Some(Command::Annotate(args)) => annotate::run(args),
         Some(Command::Pdn(args)) => pdn::run(args),

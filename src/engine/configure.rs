@@ -104,6 +104,10 @@ impl Engine {
         self.settings.table.clear();
     }
 
+    pub(crate) fn tablebases(&self) -> Arc<Tablebases> {
+        Arc::clone(&self.settings.tablebases)
+    }
+
     pub(crate) fn set_tablebases(&mut self, tablebases: Arc<Tablebases>) {
         self.settings.tablebases = tablebases;
         self.limit_table_pieces(self.most_table_pieces);

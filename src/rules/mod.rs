@@ -4,6 +4,7 @@ mod bitboard;
 mod color;
 mod game;
 mod generate;
+pub mod laws;
 mod moves;
 mod position;
 mod square;

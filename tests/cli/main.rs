@@ -8,6 +8,7 @@ mod commands;
 mod dialects;
 mod matches;
 mod pdn;
+mod serve;
 mod tb;
 mod train;
 mod uci;

@@ -15,6 +15,7 @@
 //! begins and ends, and `replay` plays one game's tokens by the rules.
 
 mod error;
+mod laws;
 mod lexer;
 mod reader;
 mod record;
@@ -31,12 +32,11 @@ pub use reader::Reader;
 pub use record::{GameResult, Record};
 pub(crate) use record::{Item, Line};
 pub(crate) use tag_syntax::begins_tag;
-pub(crate) use write::MoveNumber;
 
 // These bound the memory, the stack and the time that one game can take.
 const MAX_GAME_CHARS: usize = 1_000_000;
 const MAX_TAG_CHARS: usize = 4096;
-const MAX_TAGS: usize = 256;
+pub(crate) const MAX_TAGS: usize = 256;
 const MAX_NESTING: usize = 100;
 /// How many readings of its ambiguous captures are tried for one game.
 const MAX_READINGS: usize = 64;

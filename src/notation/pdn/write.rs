@@ -41,13 +41,13 @@ fn write_tag(f: &mut fmt::Formatter<'_>, name: &str, value: &str) -> fmt::Result
 
 /// The number that a move is written under. It prints as `7.` for Black and `7...` for White.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct MoveNumber {
+struct MoveNumber {
     count: usize,
     turn: Color,
 }
 
 impl MoveNumber {
-    pub(crate) fn first(position: &Position) -> Self {
+    fn first(position: &Position) -> Self {
         Self { count: 1, turn: position.turn() }
     }
 
@@ -69,7 +69,7 @@ impl fmt::Display for MoveNumber {
 
 impl Line {
     /// Each item with a number: a move's own, or that of a variation's first move.
-    pub(crate) fn numbered(&self, first: MoveNumber) -> impl Iterator<Item = (MoveNumber, &Item)> {
+    fn numbered(&self, first: MoveNumber) -> impl Iterator<Item = (MoveNumber, &Item)> {
         let (mut last, mut next) = (first, first);
         self.items.iter().map(move |item| {
             match item {

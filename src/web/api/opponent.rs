@@ -1,0 +1,115 @@
+//! The engine as an opponent: its moves, its answer to a lapse, and its answer to a draw offer.
+
+use std::{cmp::Reverse, time::Duration};
+
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{
+    Answered, Call,
+    play::{Deed, Sheet},
+};
+use crate::{
+    engine::{Clock, Control, Engine, Limits, Report},
+    rules::{
+        Color, Outcome,
+        laws::{Act, Choice, Ending, OutOfOrder, Referee},
+    },
+    score::Score,
+    web::{engines::Role, refusal::Refusal},
+};
+
+/// The time for a move in a game with no clock.
+const MOVE_TIME: Duration = Duration::from_secs(1);
+/// The nodes for weighing one choice, or a draw offer.
+const WEIGHING_NODES: u64 = 500_000;
+/// A lead of no more than this is not worth playing on for.
+const LEVEL: Score = Score(20);
+/// With more pieces than these, a level game still has play in it.
+const FEW_PIECES: u32 = 14;
+
+#[derive(Deserialize)]
+struct Question {
+    sheet: Sheet,
+    skill: u8,
+    clock: Option<ClockJson>,
+}
+
+/// In milliseconds.
+#[derive(Deserialize)]
+struct ClockJson {
+    remaining: u32,
+    increment: u32,
+}
+
+/// What the engine does for the side whose turn it is.
+pub(super) fn act(call: &Call) -> Answered {
+    let Question { sheet, skill, clock } = call.read()?;
+    let table = sheet.replay()?;
+    table.ensure_in_play()?;
+    let limits =
+        clock.map_or(Limits::move_time(MOVE_TIME), |ClockJson { remaining, increment }| {
+            let [remaining, increment] =
+                [remaining, increment].map(|ms| Duration::from_millis(ms.into()));
+            Limits::clock(Clock { remaining, increment, moves_to_go: None })
+        });
+    let seed = sheet.lot.wrapping_add(sheet.round) % i32::MAX as u32 + 1;
+    let deed = call.engines.lend(Role { skill, seed, lines: 1 }, |engine| {
+        let mut opponent = Opponent { engine, control: &call.control };
+        match opponent.choose(&table.referee) {
+            Some(choice) => Some(Deed::from(choice)),
+            None => opponent.search(&table.referee, limits).best_move().map(Deed::from),
+        }
+    })?;
+    call.answer(deed.ok_or_else(|| Refusal::bad(OutOfOrder::GameOver))?)
+}
+
+/// The first player offers. The engine judges at full strength, whatever its level.
+pub(super) fn judge_draw_offer(call: &Call) -> Answered {
+    let sheet: Sheet = call.read()?;
+    let table = sheet.replay()?;
+    table.ensure_in_play()?;
+    let score = call.engines.lend(Role::ANALYST, |engine| {
+        Opponent { engine, control: &call.control }.weigh(&table.referee, !sheet.first_player())
+    })?;
+    let refusal = if score > LEVEL {
+        Some("it likes its position")
+    } else if score >= -LEVEL && table.referee.position().piece_count() > FEW_PIECES {
+        Some("there is too much play left")
+    } else {
+        None
+    };
+    call.answer(json!({ "refusal": refusal }))
+}
+
+struct Opponent<'a> {
+    engine: &'a mut Engine,
+    control: &'a Control,
+}
+
+impl Opponent<'_> {
+    fn search(&mut self, referee: &Referee, mut limits: Limits) -> Report {
+        if referee.compelled_lapse().is_some() {
+            limits.search_moves = referee.proper_moves();
+        }
+        self.engine.search_with(referee.game(), &limits, self.control, |_| {})
+    }
+
+    /// How good the game is for `side`.
+    fn weigh(&mut self, referee: &Referee, side: Color) -> Score {
+        if let Some(Ending::Played(Outcome::Draw(_))) = referee.ending() {
+            return Score::DRAW;
+        }
+        let score = self.search(referee, Limits::nodes(WEIGHING_NODES)).score();
+        if referee.position().turn() == side { score } else { -score }
+    }
+
+    /// The choice that leads to the best game, or the first of equals; `None` if there is no lapse.
+    fn choose(&mut self, referee: &Referee) -> Option<Choice> {
+        let side = referee.position().turn();
+        referee.choices().into_iter().min_by_key(|&choice| {
+            let mut after = referee.clone();
+            Reverse(after.rule(side, Act::Choose(choice)).ok().map(|_| self.weigh(&after, side)))
+        })
+    }
+}

@@ -1,0 +1,32 @@
+//! Keeps other sites' pages away from the server.
+//!
+//! Listening on loopback is not enough, since any page in the user's browser can send requests
+//! there. Its `Origin` gives it away, or its `Host` if it has pointed its own name at loopback.
+
+use hyper::{
+    HeaderMap, StatusCode,
+    header::{HOST, ORIGIN},
+};
+
+use super::refusal::Refusal;
+
+pub(super) fn admit(headers: &HeaderMap) -> Result<(), Refusal> {
+    let forbidden = |cause| Refusal::new(StatusCode::FORBIDDEN, cause);
+    let [host] = Vec::from_iter(headers.get_all(HOST))[..] else {
+        return Err(Refusal::bad("a request needs exactly one Host header"));
+    };
+    let host = host.to_str().ok().filter(|host| is_loopback(host));
+    let host = host.ok_or_else(|| forbidden("the Host must be 127.0.0.1 or localhost"))?;
+    let own = format!("http://{host}");
+    let mut origins = headers.get_all(ORIGIN).iter();
+    if origins.any(|origin| !origin.as_bytes().eq_ignore_ascii_case(own.as_bytes())) {
+        return Err(forbidden("the Origin must be the board's own page"));
+    }
+    Ok(())
+}
+
+/// Any port will do, so that the board also works through a tunnel.
+fn is_loopback(host: &str) -> bool {
+    let (name, port) = host.split_once(':').unwrap_or((host, "80"));
+    (name == "127.0.0.1" || name.eq_ignore_ascii_case("localhost")) && port.parse::<u16>().is_ok()
+}

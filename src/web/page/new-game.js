@@ -1,0 +1,110 @@
+/** The terms of a new game, and the dialog that asks for them. */
+
+import { find, findAs } from "../../analysis/report/dom.js";
+import { facts, readPosition } from "./files.js";
+import { sentence } from "./notices.js";
+import { Latest, ask } from "./server.js";
+import { START } from "./stage.js";
+
+/** @typedef {import("./play-view.js").Match} Match */
+
+const dialog = findAs(HTMLDialogElement, "#new-game");
+const form = findAs(HTMLFormElement, "#new-game form");
+const ballotList = findAs(HTMLSelectElement, "[name=ballot]");
+const decks = new Latest();
+/** @type {(import("./server.js").Path & { name: string, opening: string })[]} */
+let ballots = [];
+
+/** @param {number} bound */
+const randomBelow = (bound) => Math.floor(Math.random() * bound);
+
+/** @param {string} name */
+const chosen = (name) => String(new FormData(form).get(name) ?? "");
+
+/**
+ * A game on these terms, with full clocks and today's date.
+ * @param {Omit<Match, "times" | "date">} terms
+ * @returns {Match}
+ */
+export function newGame(terms) {
+  const [base, now] = [terms.clock?.base ?? 0, new Date()];
+  const date = [now.getFullYear(), now.getMonth() + 1, now.getDate()].map((part) => String(part).padStart(2, "0"));
+  return { ...terms, times: { Black: base, White: base, turn: 0 }, date: date.join(".") };
+}
+
+/**
+ * The first game of a match on the terms in the dialog.
+ * @param {import("./server.js").Path} opening
+ */
+export function freshMatch(opening = { start: START, moves: [] }) {
+  const laws = chosen("rules") === "laws";
+  const [minutes = 0, seconds = 0] = chosen("clock").split("+").map(Number);
+  const color = /** @type {const} */ (["Black", "White"]).find((side) => side === chosen("color")) ?? null;
+  return newGame({
+    sheet: { opening, laws, color, lot: randomBelow(2 ** 32), round: 0, deeds: [] },
+    opponent: chosen("opponent"),
+    skill: Number(chosen("skill")),
+    clock: minutes > 0 && !laws ? { base: minutes * 60_000, increment: seconds * 1000 } : null,
+    points: 0,
+  });
+}
+
+/** Shows only the fields that the other choices leave open. */
+function showFields() {
+  const [laws, start, skill] = [chosen("rules") === "laws", chosen("start"), Number(chosen("skill"))];
+  const fields = {
+    skill: chosen("opponent") !== "friend",
+    colors: !laws && chosen("opponent") !== "itself",
+    clock: !laws,
+    ballot: !["usual", "position"].includes(start),
+    position: start === "position",
+  };
+  for (const [name, isShown] of Object.entries(fields)) {
+    find(`#new-game [name=${name}]`).closest(".field, fieldset")?.toggleAttribute("hidden", !isShown);
+  }
+  find("#about-laws").hidden = !laws;
+  find("#new-game output").textContent = `${skill} of 20${{ 0: ", the gentlest", 20: ", full strength" }[skill] ?? ""}`;
+  find("#new-game .fault").replaceChildren();
+}
+
+async function listBallots() {
+  const [deck, signal] = [chosen("start"), decks.renew()];
+  ballots = [];
+  ballotList.replaceChildren(new Option("Drawn at random", ""));
+  if (["usual", "position"].includes(deck)) return;
+  ballots = await ask("ballots", { deck }, signal);
+  ballotList.append(...ballots.map(({ name, opening }, index) => new Option(facts(name, opening), `${index}`)));
+}
+
+async function chosenOpening() {
+  if (chosen("start") === "usual") return undefined;
+  if (chosen("start") === "position") return { start: await readPosition(chosen("position")), moves: [] };
+  if (ballots.length === 0) await listBallots();
+  const ballot = ballots[chosen("ballot") ? Number(chosen("ballot")) : randomBelow(ballots.length)];
+  return ballot && { start: ballot.start, moves: ballot.moves };
+}
+
+/**
+ * @param {(match: Match) => void} begin
+ * @param {string} [fen] A position to start from.
+ */
+export function askForGame(begin, fen) {
+  if (fen) {
+    findAs(HTMLSelectElement, "[name=start]").value = "position";
+    findAs(HTMLInputElement, "[name=position]").value = fen;
+  }
+  form.onsubmit = async (event) => {
+    event.preventDefault();
+    try {
+      begin(freshMatch(await chosenOpening()));
+      dialog.close();
+    } catch (error) {
+      find("#new-game .fault").textContent = sentence(error instanceof Error ? error.message : `${error}`);
+    }
+  };
+  showFields();
+  dialog.showModal();
+}
+
+form.addEventListener("input", showFields);
+find("[name=start]").addEventListener("change", listBallots);

@@ -1,0 +1,79 @@
+/**
+ * What the browser keeps. Each tab has a copy of its own, and a new tab starts from the copy that
+ * was changed last.
+ */
+
+import { say } from "./notices.js";
+
+/** @typedef {(part: string, value: object) => void} Keeper `keep` or `keepHere`. */
+
+const VERSION = 1;
+
+/** @param {string} part */
+const keyOf = (part) => `whilter.${part}`;
+
+/**
+ * The text that is kept. A browser that is told to keep nothing throws.
+ * @param {string} part
+ */
+function keptText(part) {
+  try {
+    return sessionStorage.getItem(keyOf(part)) ?? localStorage.getItem(keyOf(part));
+  } catch {
+    return null;
+  }
+}
+
+/**
+ * Gives what was kept to `use`. If that fails, the text is set aside and not overwritten.
+ * @param {string} part
+ * @param {(kept: any) => unknown} use
+ */
+export async function restore(part, use) {
+  const text = keptText(part);
+  if (text === null) return;
+  try {
+    const { version, ...kept } = JSON.parse(text);
+    if (version !== VERSION) throw new Error("it is from another version of Whilter");
+    await use(kept);
+  } catch (error) {
+    write(() => localStorage, `${part}.unread`, text);
+    const cause = error instanceof Error ? error.message : error;
+    say(`The saved ${part} cannot be read (${cause}). It is set aside in the browser's storage.`);
+  }
+}
+
+/**
+ * Keeps something for this tab.
+ * @param {string} part
+ * @param {object} value
+ */
+export function keepHere(part, value) {
+  write(() => sessionStorage, part, JSON.stringify({ version: VERSION, ...value }));
+}
+
+/**
+ * Keeps it for new tabs too.
+ * @param {string} part
+ * @param {object} value
+ */
+export function keep(part, value) {
+  const text = JSON.stringify({ version: VERSION, ...value });
+  for (const storage of [() => sessionStorage, () => localStorage]) write(storage, part, text);
+}
+
+let hasWarned = false;
+
+/**
+ * @param {() => Storage} storage
+ * @param {string} part
+ * @param {string} text
+ */
+function write(storage, part, text) {
+  try {
+    storage().setItem(keyOf(part), text);
+  } catch {
+    if (!hasWarned) say("This browser cannot keep the game. Save it before you close the page.");
+    hasWarned = true;
+  }
+}

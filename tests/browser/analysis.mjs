@@ -1,0 +1,114 @@
+/** The analysis board, and the report that shares its code. */
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { WHILTER } from "./harness.mjs";
+
+const MARKUP = "<img src=x onerror=alert(1)>";
+const THROWN_AWAY = `[Black "${MARKUP}"]\n[FEN "B:W18:BK10"]\n1. 10-14 {${MARKUP}} 18x9 0-1\n`;
+
+/** @type {import("./board.test.mjs").Scenarios} */
+export default {
+  async "an ambiguous jump is entered a hop at a time"(tab) {
+    await tab.analyse("B:W6,7,14,15:B2");
+    await tab.click(2, 18);
+    await tab.reads("#notice", "more than one way");
+    await tab.click(11);
+    assert.deepEqual(await tab.marked("landing"), [18]);
+    await tab.click(18);
+    await tab.shows("W:W6,14:B18");
+    await tab.press("Back");
+    await tab.ready();
+    await tab.drag(2, 9);
+    await tab.drag(9, 18);
+    await tab.shows("W:W7,15:B18");
+    await tab.reads("#moves .variation", "2x9x18");
+  },
+
+  async "a circular jump is entered in either direction"(tab) {
+    await tab.analyse("B:W14,15,22,23,32:BK10");
+    for (const route of [[10, 17, 26, 19, 10], [10, 19, 26, 17, 10]]) {
+      await tab.ready();
+      await tab.click(...route);
+      await tab.shows("W:W32:BK10");
+      await tab.reads("#moves [aria-current]", route.join("x"));
+      await tab.press("Back");
+    }
+  },
+
+  async "a PDN file is picked from, shown as text and reviewed"(tab) {
+    await tab.press("Analysis");
+    const games = `[Event "Good"] 1. 11-15 *\n[Event "Bad"] 1. 11-14 *\n${THROWN_AWAY}`;
+    const file = { name: "games.pdn", mimeType: "text/plain", buffer: Buffer.from(`\ufeff${games}`, "utf16le") };
+    await tab.press("Open");
+    const [chooser] = await Promise.all([tab.page.waitForEvent("filechooser"), tab.press("Choose a file")]);
+    await chooser.setFiles(file);
+    await tab.reads("#games .fault", "11-14 is illegal");
+    await tab.page.getByLabel("Find a game").fill("onerror");
+    await tab.page.locator("#games button").click();
+    await tab.reads(".seat b", MARKUP);
+    await tab.reads("#moves .comment", MARKUP);
+    assert.equal(await tab.page.locator("main img, dialog img").count(), 0);
+    await tab.press("Review");
+    await tab.reads("#review p", /The losing move: 1\.\s10-14\?\?/);
+    await tab.page.locator(".graph circle.blunder").click();
+    await tab.shows("W:W18:BK14");
+    assert.match(await tab.savedPdn(), /10-14\?\? \{The losing move[^]*\{<img[^]*\(1\. 10-/);
+  },
+
+  async "variations are made, promoted and deleted"(tab) {
+    await tab.analyse("1. 11-15 23-19 2. 8-11");
+    await tab.press("Next");
+    await tab.ready();
+    await tab.click(22, 18);
+    await tab.press("Make main line");
+    assert.equal(await tab.savedPdn(), "1. 11-15 22-18 (1... 23-19 2. 8-11) *\n");
+    await tab.page.keyboard.press("ArrowDown");
+    await tab.press("Delete from here");
+    await tab.press("Yes");
+    await tab.reads("#moves [aria-current]", "11-15");
+    assert.equal(await tab.savedPdn(), "1. 11-15 22-18 *\n");
+  },
+
+  async "the lines, the bar and the tables tell of a position"(tab) {
+    await tab.analyse("W:WK19,K23:B12,K28");
+    await tab.reads("#evaluation", "White wins in 31");
+    await tab.reads("#knowledge button", /23-27\s*win in 31/);
+    assert.equal(await tab.page.locator("#bar").getAttribute("aria-valuenow"), "0");
+    await tab.page.locator(".arrows .best").waitFor();
+    await tab.page.locator(".line button").nth(1).click();
+    await tab.reads("#evaluation", "White wins in 30");
+    assert.equal(await tab.page.locator("#moves button").count(), 2);
+  },
+
+  async "a book move is played, and its opening is named"(tab) {
+    await tab.analyse("1. 11-15");
+    await tab.page.locator(".shelf", { hasText: "Book" }).getByRole("button", { name: "11-15" }).click();
+    await tab.page.locator(".shelf").getByRole("button", { name: "22-18" }).click();
+    await tab.reads("#opening", "Single Corner");
+  },
+
+  async "a position is set up"(tab) {
+    await tab.press("Analysis");
+    await tab.press("Set up");
+    await tab.press("Empty board");
+    await tab.click(1, 30);
+    await tab.reads("#editor-fault", "A Black man cannot stand on square 30");
+    await tab.page.getByRole("radio", { name: "White king" }).click();
+    await tab.click(30);
+    await tab.page.getByRole("radio", { name: "White", exact: true }).check();
+    await tab.press("Analyse");
+    await tab.reads("#effort", "tables");
+    await tab.shows("W:WK30:B1");
+  },
+
+  async "the report steps through a game"(tab) {
+    const annotate = ["annotate", "-", "--depth=6", "--html=-", "--output=/dev/null"];
+    await tab.page.goto("about:blank");
+    await tab.page.setContent(`${execFileSync(WHILTER, annotate, { input: THROWN_AWAY })}`);
+    await tab.reads("h1", MARKUP);
+    await tab.page.keyboard.press("ArrowRight");
+    await tab.shows("W:W18:BK14");
+    await tab.reads("#status", "blunder");
+  },
+};

@@ -1,0 +1,43 @@
+/** Runs every scenario in one Chromium, each in a profile and with a server of its own. */
+
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import analysis from "./analysis.mjs";
+import { Server, Tab, launchBrowser } from "./harness.mjs";
+import laws from "./laws.mjs";
+import play from "./play.mjs";
+import recovery from "./recovery.mjs";
+
+/**
+ * @typedef {object} Setting
+ * @property {Server} server
+ * @property {string[]} errors The console's, which must be none in the end.
+ * @property {() => Promise<Tab>} newTab
+ *
+ * @typedef {Record<string, (tab: Tab, setting: Setting) => Promise<void>>} Scenarios
+ */
+
+/** Long enough for the busiest machine: it only turns a hang into a failure. */
+const PATIENCE = Number(process.env.PATIENCE ?? 60_000);
+
+const browser = await launchBrowser();
+after(() => browser.close());
+
+for (const [name, scenario] of Object.entries({ ...play, ...laws, ...analysis, ...recovery })) {
+  test(name, { timeout: 3 * PATIENCE }, async (context) => {
+    const server = await new Server().start();
+    context.after(() => server.stop());
+    const screen = name.includes("phone") ? { viewport: { width: 360, height: 740 }, hasTouch: true } : {};
+    const profile = await browser.newContext(screen);
+    profile.setDefaultTimeout(PATIENCE);
+    /** @type {string[]} */
+    const errors = [];
+    const newTab = async () => new Tab(await profile.newPage(), errors).open(server.url);
+    try {
+      await scenario(await newTab(), { server, errors, newTab });
+    } finally {
+      await profile.close();
+      assert.deepEqual(errors, []);
+    }
+  });
+}

@@ -1,0 +1,103 @@
+/** Playing under the Standard Laws. */
+
+import assert from "node:assert/strict";
+
+const TWO_PLAYERS = ["A friend", "Standard Laws"];
+/** Black's man on 15 can take on 18. */
+const ONE_CAPTURE = "B:W18,32:B1,15";
+/** Black's man on 1 can take twice. */
+const DOUBLE = "B:W6,15,32:B1,2";
+
+/** @param {import("./harness.mjs").Tab} tab */
+async function missCapture(tab) {
+  await tab.newGame({ choose: TWO_PLAYERS, fen: ONE_CAPTURE });
+  await tab.drag(1, 5);
+  await tab.reads("#status", "White may huff");
+}
+
+/** @type {import("./board.test.mjs").Scenarios} */
+export default {
+  async "a piece is huffed, and the game is saved and read back"(tab) {
+    await missCapture(tab);
+    await tab.press("Huff 15");
+    await tab.shows("W:W18,32:B5");
+    await tab.click(18, 14);
+    await tab.reads("#status", "Black to move");
+    await tab.press("Save");
+    const [download] = await Promise.all([tab.page.waitForEvent("download"), tab.press("Download")]);
+    await tab.page.locator("[type=file]").setInputFiles(await download.path());
+    await tab.shows(ONE_CAPTURE);
+    await tab.press("White huffs 15");
+    await tab.shows("W:W18,32:B5");
+    await tab.press("End");
+    await tab.shows("B:W14,32:B5");
+  },
+
+  async "a capture is compelled"(tab) {
+    await missCapture(tab);
+    await tab.press("Compel");
+    await tab.shows(ONE_CAPTURE);
+    await tab.click(15, 22, 22);
+    await tab.shows("W:W32:B1,22");
+    await tab.reads("#status", "White to move");
+  },
+
+  async "a missed capture is let stand"(tab) {
+    await missCapture(tab);
+    await tab.press("Let it stand");
+    await tab.reads("#status", "White to move");
+    await tab.drag(18, 11);
+    await tab.shows("B:W11,32:B5");
+  },
+
+  async "a move ends where its piece is let go"(tab) {
+    await tab.newGame({ choose: TWO_PLAYERS, fen: DOUBLE });
+    await tab.drag(1, 10, 19);
+    await tab.shows("W:W32:B2,19");
+    await tab.newGame({ choose: TWO_PLAYERS, fen: DOUBLE });
+    await tab.drag(1, 10);
+    await tab.reads("#choices", "Huff 10");
+    await tab.reads("#moves", "Black's 1x10 leaves a capture unfinished");
+  },
+
+  async "the engine huffs, and the colours alternate"(tab) {
+    await tab.page.evaluate(() => (Math.random = () => 0));
+    await tab.newGame({ choose: ["Standard Laws"], level: 20, fen: "B:W18,29,30,31:B1,2,11,15" });
+    await tab.click(1, 5);
+    await tab.reads("#detail", "White huffs 15");
+    await tab.drag(2, 10);
+    await tab.reads("#detail", "Black forfeits for an improper move");
+    await tab.press("Next game");
+    await tab.reads("#detail", "game 2");
+    await tab.reads("#near:has(.white)", "You");
+  },
+
+  async "a touch binds, cautions and forfeits, unless it is announced"(tab) {
+    await tab.newGame({ choose: TWO_PLAYERS });
+    await tab.press("Arrange");
+    await tab.reads("#detail", "You are arranging");
+    await tab.click(1, 2, 12);
+    await tab.press("Done arranging");
+    await tab.reads("#detail", "game 1");
+    await tab.click(11);
+    await tab.reads("#detail", "The piece on 11 is touched");
+    assert.deepEqual(await tab.marked("landing"), []);
+    await tab.click(9);
+    await tab.reads("#status", "Caution");
+    await tab.page.reload();
+    await tab.reads("#status", "Caution");
+    assert.deepEqual(await tab.marked("held"), [11]);
+    await tab.click(24);
+    await tab.reads("#detail", "Black forfeits for touching");
+  },
+
+  async "time is called on an only capture after a minute, and a minute later the game is lost"(tab) {
+    await tab.page.clock.install();
+    await tab.page.reload();
+    await tab.newGame({ choose: TWO_PLAYERS, fen: ONE_CAPTURE });
+    await tab.page.clock.fastForward(60_000);
+    await tab.reads("#status", "Time!");
+    await tab.page.clock.fastForward(60_000);
+    await tab.reads("#detail", "Black forfeits for not moving");
+  },
+};

@@ -1,0 +1,91 @@
+/** Playing by the usual rules. */
+
+import assert from "node:assert/strict";
+
+/** @type {import("./board.test.mjs").Scenarios} */
+export default {
+  async "a whole game is played against the engine"(tab) {
+    await tab.page.emulateMedia({ reducedMotion: "reduce" });
+    await tab.page.reload();
+    await tab.newGame({ level: 14 });
+    const isOver = () => tab.page.getByRole("button", { name: "Next game" }).isVisible();
+    for (;;) {
+      await tab.page.locator("#board .movable, [data-action=nextGame]:not([hidden])").first().waitFor();
+      if (await isOver()) break;
+      // The most advanced piece first, which loses soon.
+      await tab.click(...(await tab.marked("movable")).slice(-1));
+      for (let hops; (hops = await tab.marked("landing")).length > 0; ) await tab.click(...hops.slice(0, 1));
+    }
+    await tab.reads("#status", "White wins");
+    assert.match(await tab.savedPdn(), /\[Black "You"\][^]*\[Result "0-1"\]\n1\. 12-16 [^]* 10\. /);
+    await tab.press("Next game");
+    await tab.reads("#far", /Whilter, level 14.*1 of 1/);
+    await tab.reads("#detail", /White plays|compulsory/);
+  },
+
+  async "a move is dragged, taken back and hinted at"(tab) {
+    await tab.ready();
+    const start = await tab.fen();
+    await tab.click(11);
+    assert.deepEqual(await tab.marked("landing"), [15, 16]);
+    await tab.drag(11, 14);
+    assert.equal(await tab.fen(), start);
+    await tab.drag(11, 15);
+    await tab.page.locator("#moves .by-white").waitFor();
+    await tab.press("Take back");
+    await tab.shows(`${start}`);
+    await tab.press("Hint");
+    await tab.page.locator(".arrows .best").waitFor();
+  },
+
+  async "a draw offer is judged, and a game is resigned"(tab) {
+    await tab.press("Offer draw");
+    await tab.reads("#notice", "Whilter declines the draw");
+    await tab.press("Resign");
+    await tab.press("Yes");
+    await tab.reads("#detail", "Black resigned");
+    await tab.newGame({ fen: "B:WK32:BK1" });
+    await tab.press("Offer draw");
+    await tab.reads("#status", "Drawn");
+  },
+
+  async "a clock runs out in a game from a ballot"(tab) {
+    await tab.page.clock.install();
+    await tab.page.reload();
+    await tab.newGame({ choose: ["White"], clock: "1+1", deck: "two-move" });
+    await tab.reads("#moves .count", "2");
+    await tab.reads("#status", "Your move");
+    await tab.page.clock.fastForward(61_000);
+    await tab.reads("#detail", "White ran out of time");
+  },
+
+  async "the engine can be watched"(tab) {
+    await tab.newGame({ choose: ["Just watch"], level: 20, fen: "B:W18:B10,11,7" });
+    await tab.reads("#status", "Black wins");
+  },
+
+  async "the keyboard plays, steps back and flips"(tab) {
+    await tab.newGame({ choose: ["A friend"] });
+    const [single, double] = [await tab.centre(4), await tab.centre(1)];
+    assert.ok(single[0] < double[0], "the single corner is on the left");
+    await tab.type("11-14");
+    await tab.reads("#notice", "11-14 is illegal");
+    await tab.page.keyboard.press("Escape");
+    await tab.type("11 15");
+    await tab.reads("#status", "White to move");
+    await tab.page.keyboard.press("ArrowLeft");
+    assert.match(`${await tab.fen()}`, /^B:/);
+    await tab.page.keyboard.press("f");
+    assert.deepEqual(await tab.centre(29), single);
+  },
+
+  async "a phone has the whole board, and takes taps"(tab) {
+    await tab.ready();
+    for (const square of [11, 15]) await tab.page.touchscreen.tap(...(await tab.centre(square)));
+    await tab.page.locator("#moves .by-white").waitFor();
+    for (const mode of ["Analysis", "Play"]) {
+      await tab.press(mode);
+      assert.equal(await tab.page.locator("html").evaluate((page) => page.scrollWidth), 360);
+    }
+  },
+};

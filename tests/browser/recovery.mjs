@@ -1,0 +1,91 @@
+/** Reloads, restarts and other tabs. */
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+
+/**
+ * Opens a tab whose browser has kept `stored`.
+ * @param {import("./harness.mjs").Tab} tab
+ * @param {() => Promise<import("./harness.mjs").Tab>} newTab
+ * @param {Record<string, unknown>} stored
+ */
+async function tabWith(tab, newTab, stored) {
+  await tab.page.evaluate((entries) => {
+    for (const [key, value] of entries) localStorage.setItem(key, JSON.stringify(value));
+  }, Object.entries(stored));
+  return newTab();
+}
+
+/** @type {import("./board.test.mjs").Scenarios} */
+export default {
+  async "a game outlives a restart of the server, a reload and its tab"(tab, { server, newTab }) {
+    await tab.ready();
+    await tab.click(12, 16);
+    await tab.page.locator("#moves .by-white").waitFor();
+    const fen = `${await tab.fen()}`;
+    await server.stop();
+    await server.start();
+    await tab.press("Hint");
+    await tab.page.locator(".arrows .best").waitFor();
+    await tab.page.reload();
+    await tab.shows(fen);
+    await tab.page.close();
+    await (await newTab()).shows(fen);
+  },
+
+  async "a move made while the server is down is answered when it is back"(tab, { server, errors }) {
+    await tab.ready();
+    await server.stop();
+    await tab.click(11, 15);
+    await tab.reads("#trouble", "does not answer");
+    await server.start();
+    await tab.page.locator("#moves .by-white").waitFor();
+    assert.ok(await tab.page.locator("#trouble").isHidden());
+    // Chromium itself logs each connection that fails.
+    assert.deepEqual(errors.splice(0).filter((error) => !error.includes("net::ERR_CONNECTION")), []);
+  },
+
+  async "two tabs keep their own games and searches"(tab, { newTab }) {
+    await tab.analyse("B:W21-28:B1-12");
+    const other = await newTab();
+    await other.analyse("B:W21-32:B5-12");
+    await Promise.all([tab.reads("#evaluation", /^Black/), other.reads("#evaluation", /^White/)]);
+    const fens = [await tab.fen(), await other.fen()];
+    for (const [index, each] of [tab, other].entries()) {
+      await each.page.reload();
+      await each.shows(`${fens[index]}`);
+    }
+  },
+
+  async "a closed tab stops its search"(tab, { server, newTab }) {
+    const question = JSON.stringify({ start: "B:W21-32:B1-12", lines: 1, deeper: true });
+    const search = () => fetch(`${server.url}api/analyse`, { method: "POST", body: question });
+    // The page's usual search would end by itself.
+    const other = await newTab();
+    await other.page.route("**/api/analyse", (route) => route.continue({ postData: question }));
+    await other.press("Analysis");
+    await other.reads("#effort", "Depth");
+    const rest = [await search(), await search(), await search()];
+    assert.equal((await search()).status, 429);
+    await other.page.close();
+    for (let tries = 0; tries < 30 && !rest[3]?.ok; tries++) rest[3] = await search();
+    assert.deepEqual(rest.map(({ status }) => status), [200, 200, 200, 200]);
+    await Promise.all(rest.map(({ body }) => body?.cancel()));
+    await tab.reads("#status", "Your move");
+  },
+
+  async "what the first version kept is taken up"(tab, { newTab }) {
+    const kept = await tabWith(tab, newTab, JSON.parse(readFileSync("tests/data/board-v1.json", "utf8")));
+    await kept.reads("#moves [aria-current]", "22-18");
+    await kept.reads("#moves .comment", "no better");
+    await kept.press("Play");
+    await kept.shows("W:W18,32:B5");
+    await kept.reads("#detail", "White huffs 15");
+  },
+
+  async "what a newer version kept is set aside"(tab, { newTab }) {
+    const kept = await tabWith(tab, newTab, { "whilter.play": { version: 2 } });
+    await kept.reads("#notice", "another version");
+    assert.equal(await kept.page.evaluate(() => localStorage.getItem("whilter.play.unread")), '{"version":2}');
+  },
+};
