@@ -11,7 +11,6 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import median
 
 MEGABYTE = 1_000_000
 
@@ -72,16 +71,14 @@ class Bench:
         print(f"pydraughts: {len(games) / (time.perf_counter() - start):.1f} games a second")
 
     def jobs(self) -> None:
-        """Two separate programs at once show how much the machine itself allows."""
-        command = ("analyse", "--json", "--nodes=100000", self.positions(300))
-        rounds = []
+        """Two programs that take half of the work each show how much the machine itself allows."""
+        half = ("analyse", "--json", "--nodes=100000", self.positions(300))
+        whole = (*half, half[-1])
         with ThreadPoolExecutor() as pool:
             for _ in range(3):
-                one, two = self.seconds(*command, "-j1"), self.seconds(*command, "-j2")
-                both = max(pool.map(lambda jobs: self.seconds(*command, jobs), ["-j1", "-j1"]))
-                rounds.append((one, two, both))
-        one, two, both = map(median, zip(*rounds, strict=True))
-        print(f"two jobs: {one / two:.2f} times one; two programs: {2 * one / both:.2f} times one")
+                one, two = self.seconds(*whole, "-j1"), self.seconds(*whole, "-j2")
+                both = max(pool.map(lambda jobs: self.seconds(*half, jobs), ["-j1", "-j1"]))
+                print(f"two jobs: {one / two:.2f} times one; two programs: {one / both:.2f}")
 
     def overhead(self) -> None:
         count = 50_000
