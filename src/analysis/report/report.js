@@ -38,7 +38,7 @@ function showGame(game) {
   const { tags } = game;
   document.title = players(game);
   find("h1").textContent = players(game);
-  const facts = [tags.Event, tags.Site, tags.Date, tags.Opening, tags.Result];
+  const facts = [tags.Event, tags.Site, tags.Date, tags.OpeningName, tags.Opening, tags.Result];
   find("#facts").textContent = facts.filter((fact) => fact && !/^[?*.]+$/.test(fact)).join(" · ");
   root = readTree(game.line);
   moves.write(root);
