@@ -14,7 +14,7 @@ use gui::{Gui, NEW_GAME, position};
 
 const POSITIONS: &str = include_str!("../../../src/cli/bench.txt");
 const DEPTH: &str = "22";
-const ROUNDS: usize = 15;
+const ROUNDS: usize = 9;
 
 /// The nodes, and the seconds by the caller's clock.
 fn through_the_library(gui: &Gui) -> (u64, f64) {
