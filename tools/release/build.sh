@@ -1,0 +1,73 @@
+#!/usr/bin/env bash
+# Builds an archive of the program and the CheckerBoard library for each target, in target/dist.
+# Usage: tools/release/build.sh [TARGET...]    The default is Linux and Windows, built on Linux.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+
+[ $# -gt 0 ] || set -- x86_64-unknown-linux-gnu x86_64-win7-windows-gnu
+built=${CARGO_TARGET_DIR:-target}
+dist=$built/dist
+version=$(cargo pkgid --package whilter | sed 's/.*[#@]//')
+
+# This replaces the builder's own flags, since `target-cpu=native` would tie the files to one
+# processor. It also keeps the builder's home folder out of them.
+export CARGO_ENCODED_RUSTFLAGS=--remap-path-prefix=$HOME=home
+export CARGO_PROFILE_RELEASE_STRIP=symbols
+unset CFLAGS
+
+fail() {
+    echo "error: $1" >&2
+    exit 1
+}
+
+compile() (
+    flags=(--release --locked --target "$1")
+    if [[ $1 == *-win7-* ]]; then
+        # Rust ships no standard library for this target, the only one that Wine 8 can run.
+        # Nor does the `cc` crate know its C compiler.
+        export RUSTC_BOOTSTRAP=1 TARGET_CC=x86_64-w64-mingw32-gcc TARGET_AR=x86_64-w64-mingw32-ar
+        flags+=("-Zbuild-std=std,panic_unwind")
+    fi
+    cargo build "${flags[@]}" --package whilter
+    # As a cdylib alone, because Cargo skips link-time optimisation when it makes an rlib too.
+    cargo rustc "${flags[@]}" --package whilter-checkerboard --crate-type cdylib
+)
+
+# Fails if a file needs a DLL that is not part of Windows.
+check_imports() {
+    local imports known='advapi32|api-ms-win-core-.*|bcrypt.*|combase|kernel32|msvcrt|ntdll|ole32'
+    known+='|oleaut32|pdh|powrprof|psapi|rpcrt4|shell32|userenv|ws2_32'
+    imports=$(x86_64-w64-mingw32-objdump --private-headers "$1" | sed -n 's/.*DLL Name: //p')
+    if grep --ignore-case --invert-match --extended-regexp "^($known)\.dll$" <<<"$imports"; then
+        fail "$1 needs the DLLs above"
+    fi
+}
+
+for target in "$@"; do
+    case $target in
+        *-linux-gnu) system=linux files=(whilter libwhilter_checkerboard.so) ;;
+        *-apple-darwin) system=macos files=(whilter libwhilter_checkerboard.dylib) ;;
+        x86_64-*-windows-gnu)
+            system=windows files=(whilter.exe whilter_checkerboard.dll)
+            hash x86_64-w64-mingw32-gcc zip || fail "the Windows archive needs MinGW-w64 and zip"
+            ;;
+        *) fail "no archive is defined for '$target'" ;;
+    esac
+    compile "$target"
+
+    name=whilter-$version-$system-${target%%-*}
+    rm -rf "${dist:?}/$name" "$dist/$name.zip"
+    mkdir -p "$dist/$name"
+    for file in "${files[@]}"; do
+        cp "$built/$target/release/$file" "$dist/$name"
+        [ $system != windows ] || check_imports "$dist/$name/$file"
+    done
+    cp tools/release/README.txt tools/checkerboard/whilter.html LICENSE-* "$dist/$name"
+    if [ $system = windows ]; then
+        (cd "$dist" && zip --quiet --recurse-paths "$name.zip" "$name")
+    else
+        tar --create --gzip --file "$dist/$name.tar.gz" --directory "$dist" "$name"
+    fi
+    rm -r "${dist:?}/$name"
+    ls "$dist/$name".*
+done
