@@ -1,7 +1,7 @@
 /** Runs every scenario in one Chromium, each in a profile and with a server of its own. */
 
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
+import { after, describe, test } from "node:test";
 import analysis from "./analysis.mjs";
 import { Server, Tab, launchBrowser } from "./harness.mjs";
 import laws from "./laws.mjs";
@@ -23,21 +23,31 @@ const PATIENCE = Number(process.env.PATIENCE ?? 60_000);
 const browser = await launchBrowser();
 after(() => browser.close());
 
-for (const [name, scenario] of Object.entries({ ...play, ...laws, ...analysis, ...recovery })) {
-  test(name, { timeout: 3 * PATIENCE }, async (context) => {
-    const server = await new Server().start();
-    context.after(() => server.stop());
-    const screen = name.includes("phone") ? { viewport: { width: 360, height: 740 }, hasTouch: true } : {};
-    const profile = await browser.newContext(screen);
-    profile.setDefaultTimeout(PATIENCE);
-    /** @type {string[]} */
-    const errors = [];
-    const newTab = async () => new Tab(await profile.newPage(), errors).open(server.url);
-    try {
-      await scenario(await newTab(), { server, errors, newTab });
-    } finally {
-      await profile.close();
-      assert.deepEqual(errors, []);
-    }
-  });
+/**
+ * @param {string} name
+ * @param {Scenarios[string]} scenario
+ * @param {import("node:test").TestContext} context
+ */
+async function run(name, scenario, context) {
+  const server = await new Server().start();
+  context.after(() => server.stop());
+  const screen = name.includes("phone") ? { viewport: { width: 360, height: 740 }, hasTouch: true } : {};
+  const profile = await browser.newContext(screen);
+  profile.setDefaultTimeout(PATIENCE);
+  /** @type {string[]} */
+  const errors = [];
+  const newTab = async () => new Tab(await profile.newPage(), errors).open(server.url);
+  try {
+    await scenario(await newTab(), { server, errors, newTab });
+  } finally {
+    await profile.close();
+    assert.deepEqual(errors, []);
+  }
 }
+
+// Two at a time, since a game is mostly spent waiting for the other side.
+describe("the board", { concurrency: 2 }, () => {
+  for (const [name, scenario] of Object.entries({ ...play, ...laws, ...analysis, ...recovery })) {
+    test(name, { timeout: 3 * PATIENCE }, (context) => run(name, scenario, context));
+  }
+});

@@ -33,6 +33,13 @@ export default {
     await tab.shows("B:W14,32:B5");
   },
 
+  async "a click on the piece huffs it too"(tab) {
+    await missCapture(tab);
+    await tab.click(15);
+    await tab.shows("W:W18,32:B5");
+    await tab.reads("#status", "White to move");
+  },
+
   async "a capture is compelled"(tab) {
     await missCapture(tab);
     await tab.press("Compel");

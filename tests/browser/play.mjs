@@ -20,7 +20,7 @@ export default {
     assert.match(await tab.savedPdn(), /\[Black "You"\][^]*\[Result "0-1"\]\n1\. 12-16 [^]* 10\. /);
     await tab.press("Next game");
     await tab.reads("#far", /Whilter, level 14.*1 of 1/);
-    await tab.reads("#detail", /White plays|compulsory/);
+    await tab.reads("#detail", "Black played");
   },
 
   async "a move is dragged, taken back and hinted at"(tab) {
@@ -57,6 +57,35 @@ export default {
     await tab.reads("#status", "Your move");
     await tab.page.clock.fastForward(61_000);
     await tab.reads("#detail", "White ran out of time");
+  },
+
+  async "a random ballot is played with each colour before another is drawn"(tab) {
+    await tab.page.evaluate(() => (Math.random = () => 0));
+    await tab.newGame({ choose: ["A friend"], deck: "three-move" });
+    await tab.page.evaluate(() => (Math.random = () => 0.999));
+    for (let game = 0; game < 2; game++) {
+      await tab.reads("#opening", /allot 1$/);
+      await tab.press("Resign");
+      await tab.press("Yes");
+      await tab.press("Next game");
+      await tab.reads("#status", "White to move");
+    }
+    await tab.reads("#opening", /allot 174$/);
+  },
+
+  async "a multiple jump is seen to land on each of its squares"(tab) {
+    await tab.newGame({ choose: ["A friend"], fen: "B:W6,15,32:B1" });
+    const stops = await tab.page.evaluateHandle(() => {
+      const [counts, { animate }] = [/** @type {number[]} */ ([]), Element.prototype];
+      Element.prototype.animate = function (frames, timing) {
+        if (Array.isArray(frames)) counts.push(frames.length);
+        return animate.call(this, frames, timing);
+      };
+      return counts;
+    });
+    await tab.click(1, 19);
+    await tab.reads("#detail", "Black played 1x10x19");
+    assert.deepEqual(await stops.jsonValue(), [3]);
   },
 
   async "the engine can be watched"(tab) {

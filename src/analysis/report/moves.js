@@ -53,7 +53,9 @@ export class MoveList {
     const chosen = this.#buttons.get(step);
     chosen?.setAttribute("aria-current", "true");
     // Scrolls the list alone: on a phone, scrolling the page would hide the board.
-    this.#list.scrollTop = chosen ? chosen.offsetTop - this.#list.clientHeight / 2 : 0;
+    // It moves no further than it must, so that a move that is clicked stays under the pointer.
+    const [list, top, row] = [this.#list, chosen?.offsetTop ?? 0, chosen?.offsetHeight ?? 0];
+    list.scrollTop = Math.min(Math.max(list.scrollTop, top + 2 * row - list.clientHeight), top - row);
   }
 
   /**

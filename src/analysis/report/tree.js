@@ -14,7 +14,7 @@ import { routeOf } from "./board.js";
  * @typedef {{ start: string, items: Item[] }} Line
  *
  * @typedef {{ accuracy: number | null, inaccuracies: number, mistakes: number, blunders: number }} Side
- * @typedef {{ black: Side, white: Side, losing_ply: number | null, opening: string | null }} Summary
+ * @typedef {{ black: Side, white: Side, losing_ply: number | null }} Summary
  * @typedef {{ tags: Record<string, string>, summary: Summary | null, line: Line }} Game
  *
  * @typedef {object} Step A position, and how it was reached.

@@ -48,6 +48,7 @@ async function show(step) {
   current = step;
   const known = ask("position", path, questions.renew());
   void lines.search(path);
+  lines.forgetKnowledge();
   moves.highlight(step);
   review.highlight(step);
   control("promote").disabled = trailTo(step).every((passed) => passed.previous?.next === passed);

@@ -76,7 +76,7 @@ function gameRow(game, index) {
   if ("fault" in game) return element("div", "", number, element("span", "fault", sentence(game.fault)));
   const { Black, White, Event, Date, Result } = game.tags;
   const title = facts(Black, White) ? `${Black || "?"} – ${White || "?"}` : facts(Event) || game.last;
-  const about = element("small", "", facts(title === Event ? "" : Event, Date, `${game.plies} plies`));
+  const about = element("small", "", facts(title === Event ? "" : Event, Date, `${game.plies}\u00a0plies`));
   return button("", () => choose(game.pdn), number, element("span", "", title, about), element("b", "", facts(Result)));
 }
 

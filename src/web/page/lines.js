@@ -89,6 +89,11 @@ export class Lines {
     return made;
   }
 
+  /** The last position's moves stay on show until the next one's come, but cannot be played. */
+  forgetKnowledge() {
+    find("#knowledge").inert = true;
+  }
+
   /** @param {Facts} facts */
   showKnowledge({ opening, book, tables, outcome }) {
     find("#opening").textContent = opening;
@@ -99,10 +104,11 @@ export class Lines {
       const verdict = entry.moves === null ? entry.value : `${entry.value} in ${entry.moves}`;
       return button("", () => this.#follow([entry]), entry.move, element("span", `chip ${entry.value}`, verdict));
     });
-    const shelf = (/** @type {string} */ title, /** @type {(HTMLElement | string)[]} */ entries) =>
-      entries.length > 0 ? element("div", "shelf", element("h3", "", title), element("div", "", ...entries)) : "";
-    const ending = shelf("Over", outcome ? [`${outcome}.`] : []);
-    find("#knowledge").replaceChildren(ending, shelf("Book", inBook), shelf("Tables", inTables));
+    const shelf = (/** @type {string} */ title, /** @type {HTMLElement[]} */ entries) =>
+      entries.length > 0 ? [element("div", "shelf", element("h3", "", title), ...entries)] : [];
+    const ending = shelf("Over", outcome ? [element("span", "", `${outcome}.`)] : []);
+    find("#knowledge").replaceChildren(...ending, ...shelf("Book", inBook), ...shelf("Tables", inTables));
+    find("#knowledge").inert = false;
   }
 }
 

@@ -47,6 +47,8 @@ function switchTo(name, save = keep) {
   control("play").ariaCurrent = `${mode === play}`;
   control("analysis").ariaCurrent = `${mode !== play}`;
   save("mode", { name: mode === play ? "play" : "analysis" });
+  // On a phone, the button that led here may be below the board.
+  scrollTo(0, 0);
   void mode.enter();
 }
 

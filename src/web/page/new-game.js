@@ -4,7 +4,7 @@ import { find, findAs } from "../../analysis/report/dom.js";
 import { facts, readPosition } from "./files.js";
 import { sentence } from "./notices.js";
 import { Latest, ask } from "./server.js";
-import { START } from "./stage.js";
+import { START, opponentOf } from "./stage.js";
 
 /** @typedef {import("./play-view.js").Match} Match */
 
@@ -21,12 +21,14 @@ const randomBelow = (bound) => Math.floor(Math.random() * bound);
 /** @param {string} name */
 const chosen = (name) => String(new FormData(form).get(name) ?? "");
 
+const chosenDeck = () => (["usual", "position"].includes(chosen("start")) ? undefined : chosen("start"));
+
 /**
  * A game on these terms, with full clocks and today's date.
  * @param {Omit<Match, "times" | "date">} terms
  * @returns {Match}
  */
-export function newGame(terms) {
+function newGame(terms) {
   const [base, now] = [terms.clock?.base ?? 0, new Date()];
   const date = [now.getFullYear(), now.getMonth() + 1, now.getDate()].map((part) => String(part).padStart(2, "0"));
   return { ...terms, times: { Black: base, White: base, turn: 0 }, date: date.join(".") };
@@ -44,9 +46,29 @@ export function freshMatch(opening = { start: START, moves: [] }) {
     sheet: { opening, laws, color, lot: randomBelow(2 ** 32), round: 0, deeds: [] },
     opponent: chosen("opponent"),
     skill: Number(chosen("skill")),
+    deck: chosen("ballot") ? undefined : chosenDeck(),
     clock: minutes > 0 && !laws ? { base: minutes * 60_000, increment: seconds * 1000 } : null,
     points: 0,
   });
+}
+
+/**
+ * The next game of a match. A ballot that was drawn at random is played once with each colour.
+ * @param {Match} match
+ * @param {number} points The first player's so far.
+ * @param {AbortSignal} signal
+ */
+export async function nextGame(match, points, signal) {
+  const { deck, sheet } = match;
+  const [color, round] = [sheet.color && opponentOf(sheet.color), sheet.round + 1];
+  const drawn = deck && round % 2 === 0 ? openingAmong(await ask("ballots", { deck }, signal)) : undefined;
+  return newGame({ ...match, points, sheet: { ...sheet, opening: drawn ?? sheet.opening, color, round, deeds: [] } });
+}
+
+/** @param {import("./server.js").Path[]} deck */
+function openingAmong(deck, index = randomBelow(deck.length)) {
+  const ballot = deck[index];
+  return ballot && { start: ballot.start, moves: ballot.moves };
 }
 
 /** Shows only the fields that the other choices leave open. */
@@ -56,7 +78,7 @@ function showFields() {
     skill: chosen("opponent") !== "friend",
     colors: !laws && chosen("opponent") !== "itself",
     clock: !laws,
-    ballot: !["usual", "position"].includes(start),
+    ballot: Boolean(chosenDeck()),
     position: start === "position",
   };
   for (const [name, isShown] of Object.entries(fields)) {
@@ -68,10 +90,10 @@ function showFields() {
 }
 
 async function listBallots() {
-  const [deck, signal] = [chosen("start"), decks.renew()];
+  const [deck, signal] = [chosenDeck(), decks.renew()];
   ballots = [];
   ballotList.replaceChildren(new Option("Drawn at random", ""));
-  if (["usual", "position"].includes(deck)) return;
+  if (!deck) return;
   ballots = await ask("ballots", { deck }, signal);
   ballotList.append(...ballots.map(({ name, opening }, index) => new Option(facts(name, opening), `${index}`)));
 }
@@ -80,8 +102,7 @@ async function chosenOpening() {
   if (chosen("start") === "usual") return undefined;
   if (chosen("start") === "position") return { start: await readPosition(chosen("position")), moves: [] };
   if (ballots.length === 0) await listBallots();
-  const ballot = ballots[chosen("ballot") ? Number(chosen("ballot")) : randomBelow(ballots.length)];
-  return ballot && { start: ballot.start, moves: ballot.moves };
+  return openingAmong(ballots, chosen("ballot") ? Number(chosen("ballot")) : undefined);
 }
 
 /**

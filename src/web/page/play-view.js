@@ -29,6 +29,7 @@ import { opponentOf, seat } from "./stage.js";
  * @property {Sheet} sheet
  * @property {string} opponent `engine`, `friend` or `itself`.
  * @property {number} skill
+ * @property {string} [deck] Where its ballots are drawn from, if they are drawn at random.
  * @property {import("./clock.js").TimeControl | null} clock
  * @property {import("./clock.js").Times} times
  * @property {number} points The first player's, from the games before.
@@ -129,7 +130,9 @@ function standing(match, view) {
   if (view.compelled) return [heading, `${opponentOf(turn)} compels the capture, so the move is taken back.`];
   if (view.touched) return [heading, `The piece on ${view.touched} is touched, and must be moved.`];
   if (rules) return [heading, [lastRemark(view), rules].join(" ").trim()];
-  return [heading, view.moves[0]?.move.includes("x") ? "A capture is compulsory." : `${turn} plays. Click or drag a piece.`];
+  const last = view.game.line.items.findLast((item) => item.kind === "move");
+  const news = last ? `${opponentOf(turn)} played ${last.move}.` : `${turn} begins. Click or drag a piece.`;
+  return [heading, view.moves[0]?.move.includes("x") ? `${last ? news : ""} ${turn} must capture.` : news];
 }
 
 /**

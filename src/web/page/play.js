@@ -4,7 +4,7 @@ import { find } from "../../analysis/report/dom.js";
 import { MoveList } from "../../analysis/report/moves.js";
 import { newStep, readTree, slideBetween, stepsFrom } from "../../analysis/report/tree.js";
 import { LOW_TIME, Ticker } from "./clock.js";
-import { freshMatch, newGame } from "./new-game.js";
+import { freshMatch, nextGame } from "./new-game.js";
 import { isConfirmed, say } from "./notices.js";
 import { isEngine, nameOf, pointsOf, showSeats, showStanding } from "./play-view.js";
 import { Latest, Refusal, ask, isDelayed } from "./server.js";
@@ -129,6 +129,13 @@ function passTime(passed) {
   void refresh(keep);
 }
 
+/** @param {MouseEvent} event A click on a piece that may be huffed huffs it. */
+function huffAt(event) {
+  const square = board.squareAt(board.pointOf(event));
+  const huff = view?.choices.find((choice) => square && choice.square === square);
+  if (view && huff && !shown.next && !isEngine(match, view, view.turn)) void commit(huff);
+}
+
 /** The side of whoever presses a button. */
 function human() {
   return match.opponent === "friend" ? view?.turn : view?.player;
@@ -153,11 +160,13 @@ export const play = {
   async enter() {
     [view, seen] = [undefined, -1];
     ticker.start();
+    board.picture.addEventListener("pointerdown", huffAt);
     await refresh(keepHere);
   },
 
   leave() {
     ticker.stop();
+    board.picture.removeEventListener("pointerdown", huffAt);
     questions.renew();
     sideQuestions.renew();
     board.mark("huffable", []);
@@ -213,9 +222,7 @@ export const play = {
 
     async nextGame() {
       if (!view) return;
-      const { color, round } = match.sheet;
-      const sheet = { ...match.sheet, color: color && opponentOf(color), round: round + 1, deeds: [] };
-      play.begin(newGame({ ...match, sheet, points: pointsOf(match, view) }));
+      play.begin(await nextGame(match, pointsOf(match, view), sideQuestions.renew()));
       await play.enter();
     },
   },
