@@ -77,6 +77,7 @@ export default {
     await tab.newGame({ choose: ["A friend"], fen: "B:W6,15,32:B1" });
     const stops = await tab.page.evaluateHandle(() => {
       const [counts, { animate }] = [/** @type {number[]} */ ([]), Element.prototype];
+      /** @type {(this: Element, ...given: Parameters<typeof animate>) => Animation} */
       Element.prototype.animate = function (frames, timing) {
         if (Array.isArray(frames)) counts.push(frames.length);
         return animate.call(this, frames, timing);

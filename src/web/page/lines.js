@@ -58,7 +58,7 @@ export class Lines {
     const effort = source === "search" ? `Depth ${depth} · ${(nps / 1e6).toFixed(1)} M nodes/s` : "From the endgame tables";
     showHeading(evaluation === "even" ? "Even" : evaluation, lines.length > 0 ? effort : "");
     find("#bar").ariaValueNow = `${black}`;
-    find("#bar div").style.height = `${100 * black}%`;
+    find("#bar div").style.scale = `1 ${black}`;
     this.#showLines(lines);
   }
 
