@@ -45,7 +45,11 @@ export default {
     await tab.press("Yes");
     await tab.reads("#detail", "Black resigned");
     await tab.newGame({ fen: "B:WK32:BK1" });
-    await tab.press("Offer draw");
+    // Twice before the first is answered, which must not end the game twice.
+    await tab.page.getByRole("button", { name: "Offer draw" }).evaluate((/** @type {HTMLElement} */ offer) => {
+      offer.click();
+      offer.click();
+    });
     await tab.reads("#status", "Drawn");
   },
 
@@ -113,9 +117,14 @@ export default {
     await tab.ready();
     for (const square of [11, 15]) await tab.page.touchscreen.tap(...(await tab.centre(square)));
     await tab.page.locator("#moves .by-white").waitFor();
-    for (const mode of ["Analysis", "Play"]) {
-      await tab.press(mode);
-      assert.equal(await tab.page.locator("html").evaluate((page) => page.scrollWidth), 360);
+    for (const screen of [{ width: 360, height: 740 }, { width: 740, height: 360 }]) {
+      await tab.page.setViewportSize(screen);
+      for (const mode of ["Analysis", "Play"]) {
+        await tab.press(mode);
+        assert.equal(await tab.page.locator("html").evaluate((page) => page.scrollWidth), screen.width);
+        const box = await tab.page.locator("#board").boundingBox();
+        assert.ok(box && box.width >= 290 && box.y + box.height <= screen.height, JSON.stringify(box));
+      }
     }
   },
 };

@@ -55,7 +55,8 @@ export class MoveList {
     // Scrolls the list alone: on a phone, scrolling the page would hide the board.
     // It moves no further than it must, so that a move that is clicked stays under the pointer.
     const [list, top, row] = [this.#list, chosen?.offsetTop ?? 0, chosen?.offsetHeight ?? 0];
-    list.scrollTop = Math.min(Math.max(list.scrollTop, top + 2 * row - list.clientHeight), top - row);
+    const notes = chosen?.nextElementSibling?.matches(".notes") ? chosen.nextElementSibling.clientHeight : 0;
+    list.scrollTop = Math.min(Math.max(list.scrollTop, top + notes + 2 * row - list.clientHeight), top - row);
   }
 
   /**

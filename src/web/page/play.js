@@ -22,6 +22,7 @@ const LEAST_THOUGHT_MILLISECONDS = 400;
 /** What the engine leaves on its clock for the page to show its move. */
 const LAG_MILLISECONDS = 150;
 const ENDS_TURN = ["move", "huff", "compel", "stand"];
+const ENDS_GAME = ["resign", "flag", "draw"];
 
 let match = freshMatch();
 /** @type {import("./play-view.js").View | undefined} */
@@ -31,6 +32,8 @@ let seen = -1;
 let root = newStep({ fen: START });
 let shown = root;
 const [questions, sideQuestions] = [new Latest(), new Latest()];
+/** An offer of a draw outlasts the engine's move, but not a take-back or the game. */
+const offers = new Latest();
 const moves = new MoveList(find("#moves"), show);
 const ticker = new Ticker(passTime);
 
@@ -38,8 +41,8 @@ const ticker = new Ticker(passTime);
 async function commit(deed) {
   const by = deed.by ?? view?.turn;
   ticker.tick();
-  if (!by || view?.ending) return;
   const { sheet, times, clock } = match;
+  if (!by || view?.ending || ENDS_GAME.includes(sheet.deeds.at(-1)?.kind ?? "")) return;
   sheet.deeds.push({ ...deed, by, times: { ...times } });
   if (deed.kind === "move") times[by] += clock?.increment ?? 0;
   if (ENDS_TURN.includes(deed.kind)) times.turn = 0;
@@ -154,6 +157,7 @@ export const play = {
 
   begin(next) {
     [match, view, seen] = [next, undefined, -1];
+    offers.renew();
     keep("play", match);
   },
 
@@ -167,8 +171,7 @@ export const play = {
   leave() {
     ticker.stop();
     board.picture.removeEventListener("pointerdown", huffAt);
-    questions.renew();
-    sideQuestions.renew();
+    for (const run of [questions, sideQuestions, offers]) run.renew();
     board.mark("huffable", []);
   },
 
@@ -192,6 +195,7 @@ export const play = {
       if (index < 0) return;
       match.times = deeds.splice(index)[0]?.times ?? match.times;
       seen = -1;
+      offers.renew();
       hand.offer();
       await refresh(keep);
     },
@@ -208,8 +212,7 @@ export const play = {
       if (match.opponent === "friend") {
         if (!(await isConfirmed(`${by} offers a draw. Does ${opponentOf(by)} accept?`))) return;
       } else {
-        const [offeredIn, { refusal }] = [match, await ask("draw", match.sheet)];
-        if (offeredIn !== match) return;
+        const { refusal } = await ask("draw", match.sheet, offers.renew());
         if (refusal) return say(`Whilter declines the draw: ${refusal}.`);
       }
       await commit({ kind: "draw", by });
