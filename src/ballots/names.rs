@@ -52,7 +52,7 @@ impl Opening {
 }
 
 impl fmt::Display for Opening {
-    /// Such as `ballot 118 (11-15 22-18 15x22), Single Corner`, or nothing.
+    /// Such as `ballot 120 (11-15 22-18 15x22), Single Corner`, or nothing.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let ballot = self.ballot.map(|number| {
             format!("ballot {number} ({})", join_moves(BALLOTS[number - 1].moves(), " "))

@@ -47,7 +47,7 @@ pub(super) fn outcome_in_words(outcome: Outcome, position: &Position) -> String 
     }
 }
 
-/// Such as `Single Corner, ballot 118`, or nothing.
+/// Such as `Single Corner, ballot 120`, or nothing.
 pub(super) fn opening_in_words(game: &Game) -> String {
     let Opening { ballot, name } = Opening::of(game);
     match (name, ballot) {
