@@ -158,8 +158,9 @@ impl Engine {
             return Report::default();
         }
         let from_book = self.consult_book(game, limits, control, &candidates);
-        let weakened = (self.skill < skill::FULL_SKILL)
-            .then(|| skill::handicap(self.skill, self.game_seed, &self.settings, limits));
+        let weakened = (self.skill < skill::FULL_SKILL).then(|| {
+            skill::handicap(self.skill, self.game_seed, game.position(), &self.settings, limits)
+        });
         let (settings, limits) =
             weakened.as_ref().map_or((&self.settings, limits), |(s, l)| (s, l));
 
