@@ -38,6 +38,8 @@ pub(super) fn start(
     let process = own_subcommand(host::SUBCOMMAND).and_then(|mut command| {
         command.arg(path::absolute(&entrant.path)?);
         command.current_dir(entrant.folder.as_deref().unwrap_or("."));
+        // Whilter's own library would otherwise read and change the options saved in CheckerBoard.
+        command.env("WHILTER_CHECKERBOARD_OPTIONS", "<none>");
         Process::spawn(command, supervision)
     });
     let process = process.map_err(|error| Failure::Start(error.to_string()))?;

@@ -12,16 +12,25 @@ use crate::{
 };
 
 const VERSION: u32 = 1;
+const VARIABLE: &str = "WHILTER_CHECKERBOARD_OPTIONS";
 
-/// The file that `WHILTER_CHECKERBOARD_OPTIONS` names, or else one among the user's settings.
+/// A match runner asks for this, so that its settings and the user's stay apart.
+fn is_switched_off() -> bool {
+    env::var_os(VARIABLE).is_some_and(|value| value == "<none>")
+}
+
+/// The file that [`VARIABLE`] names, or else one among the user's settings.
 fn path() -> anyhow::Result<PathBuf> {
-    let named = env::var_os("WHILTER_CHECKERBOARD_OPTIONS").filter(|path| !path.is_empty());
+    let named = env::var_os(VARIABLE).filter(|path| !path.is_empty());
     let usual =
         || Some(ProjectDirs::from("", "", "whilter")?.config_dir().join("checkerboard.txt"));
     Ok(std::path::absolute(named.map(PathBuf::from).or_else(usual).context("no home folder")?)?)
 }
 
 pub(crate) fn load() -> anyhow::Result<Options> {
+    if is_switched_off() {
+        return Ok(Options::default());
+    }
     let path = path()?;
     let read = || {
         if !path.try_exists()? {
@@ -59,6 +68,9 @@ fn parse(text: &str) -> anyhow::Result<Options> {
 /// Changes one option and keeps the rest, which another copy of the library may have saved.
 /// A file that cannot be read is left as it is.
 pub(crate) fn save(setting: Setting, value: &str) -> anyhow::Result<()> {
+    if is_switched_off() {
+        return Ok(());
+    }
     let (path, mut options) = (path()?, load()?);
     options.set(setting, value)?;
     let replace = || {

@@ -51,7 +51,7 @@ impl Computer {
         computer
     }
 
-    fn library(&self) -> PathBuf {
+    pub fn library(&self) -> PathBuf {
         self.folder.path().join(library_name())
     }
 

@@ -39,6 +39,18 @@ fn the_first_version_is_read_also_as_an_editor_saves_it() {
 }
 
 #[test]
+fn a_match_leaves_the_saved_options_alone() {
+    let computer = Computer::new();
+    fs::write(computer.options_file(), VERSION_1).unwrap();
+    let engine = format!("lib='{}' option.book=0", computer.library().display());
+    let sides = ["match", "--engine", &engine, "--engine", &engine];
+    let flags = ["--hash", "1", "--pairs", "1", "--tc", "0.01"];
+    let report = computer.run_program(&[&sides[..], &flags].concat(), "");
+    assert!(report.contains("in 2 games"), "{report}");
+    assert_eq!(fs::read_to_string(computer.options_file()).unwrap(), VERSION_1);
+}
+
+#[test]
 fn a_damaged_or_newer_file_is_named_and_kept() {
     let computer = Computer::new();
     for (file, cause) in [
