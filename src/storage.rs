@@ -116,6 +116,9 @@ pub(crate) fn write_atomically(
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), FileError> {
     let replace = || {
+        // A link stays a link to the new file.
+        let target = if path.is_symlink() { fs::canonicalize(path).ok() } else { None };
+        let path = target.as_deref().unwrap_or(path);
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
         // Made by `File::create_new` for the usual permissions, not those of a private file.
         let temporary = tempfile::Builder::new()
@@ -157,6 +160,17 @@ mod tests {
         let file = tempfile::NamedTempFile::new().unwrap();
         NOTE.save(file.path(), b"new").unwrap();
         assert_eq!(fs::metadata(file.path()).unwrap().permissions().mode() & 0o777, 0o600);
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_link_stays_a_link() {
+        let folder = tempfile::tempdir().unwrap();
+        let [file, link] = ["file", "link"].map(|name| folder.path().join(name));
+        NOTE.save(&file, b"old").unwrap();
+        std::os::unix::fs::symlink(&file, &link).unwrap();
+        NOTE.save(&link, b"new").unwrap();
+        assert_eq!(fs::read(file).unwrap(), NOTE.seal(b"new"));
     }
 
     #[test]

@@ -134,9 +134,7 @@ pub(super) fn write_output<T>(
         let stream = File::options().write(true).open(path);
         return write_stream(stream.with_context(|| path.display().to_string())?, write);
     }
-    // A link stays a link to the new file.
-    let target = if path.is_symlink() { fs::canonicalize(path).ok() } else { None };
-    replace_file(target.as_deref().unwrap_or(path), write)
+    replace_file(path, write)
 }
 
 /// Lets `write` fill a file with no name, which vanishes however the program ends, and then puts
