@@ -20,7 +20,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     if let Some(book) = OpeningBook::new(Some(&body)) {
         let mut game = Game::new(Position::START);
         while let Some(line) = book.play(&game, 1) {
-            game.push(line[0]);
+            game.play(line[0]).expect("a book move is legal");
         }
     }
 });

@@ -1,7 +1,7 @@
 //! Where a game leaves the opening book.
 
 use crate::{
-    book::{Book, Variety, playable},
+    book::{Book, Variety, good_enough},
     rules::{Move, Position},
 };
 
@@ -19,7 +19,7 @@ impl Departure {
     /// was never in the book, or ends there.
     pub(super) fn find(book: &Book, turns: &[(Position, Move)]) -> Option<Self> {
         Self::among(turns, |position| {
-            playable(&book.moves(position), Variety::Sound).map(|found| found.mv).collect()
+            good_enough(&book.moves(position), Variety::Sound).map(|found| found.mv).collect()
         })
     }
 

@@ -45,7 +45,7 @@ impl Opening {
         if let Ok(number) = number_or_name.trim().parse::<usize>() {
             return BALLOTS.get(number.checked_sub(1)?).cloned();
         }
-        let letters = |name: &str| name.to_lowercase().replace(|c: char| !c.is_alphabetic(), "");
+        let letters = |name: &str| name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
         let wanted = letters(number_or_name);
         NAMED.iter().find(|(_, name)| letters(name) == wanted).map(|(game, _)| game.clone())
     }
@@ -78,6 +78,10 @@ mod tests {
         let first = Opening::of(&Game::new(*Opening::find("1").unwrap().position()));
         assert_eq!(first.to_string(), "ballot 1 (9-13 21-17 5-9), Edinburgh");
         assert_eq!(Opening::of(&Game::default()), Opening::default());
-        assert!(["0", "175", "", "Sicilian"].iter().all(|text| Opening::find(text).is_none()));
+        assert!(
+            ["0", "175", "", "Sicilian", "Cross 8-11"]
+                .iter()
+                .all(|text| Opening::find(text).is_none())
+        );
     }
 }

@@ -39,11 +39,14 @@ impl Variety {
     }
 }
 
-/// Those of a position's `moves`, given best first, that the book may play.
+/// Those of a position's `moves`, given best first, whose scores are good enough.
+pub(crate) fn good_enough(moves: &[BookMove], variety: Variety) -> impl Iterator<Item = BookMove> {
+    moves.iter().copied().filter(move |found| variety.allows(found.score, moves[0].score))
+}
+
+/// Those of them that the book may play.
 pub(crate) fn playable(moves: &[BookMove], variety: Variety) -> impl Iterator<Item = BookMove> {
-    let is_playable =
-        move |found: &BookMove| found.trusted && variety.allows(found.score, moves[0].score);
-    moves.iter().copied().filter(is_playable)
+    good_enough(moves, variety).filter(|found| found.trusted)
 }
 
 impl Book {
@@ -86,10 +89,7 @@ impl Book {
         let defender = position.turn();
         for mv in self.best_play(position) {
             if position.turn() == defender && position.legal_moves().len() > 1 {
-                let moves = self.moves(&position);
-                let is_safe =
-                    |found: &&BookMove| Variety::Sound.allows(found.score, moves[0].score);
-                return moves.iter().filter(is_safe).count();
+                return good_enough(&self.moves(&position), Variety::Sound).count();
             }
             position = position.play(mv);
         }

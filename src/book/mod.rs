@@ -12,7 +12,7 @@ mod tests;
 
 use std::{borrow::Cow, cmp::Reverse, collections::HashSet, iter};
 
-pub(crate) use choice::{Variety, playable};
+pub(crate) use choice::{Variety, good_enough, playable};
 pub(crate) use entry::{Effort, Entry, Key};
 pub(crate) use file::Signature;
 pub(crate) use link::{Link, Plies};

@@ -71,18 +71,28 @@ impl Draft {
         }
     }
 
-    /// Takes in another book. Where both have a position, the one that knows more counts.
+    /// Withdraws the trust in leaves whose search was smaller than `full`.
+    pub(super) fn distrust_leaves_below(&mut self, full: Effort) {
+        let leaves = self.entries.values_mut().filter(|entry| !entry.expanded);
+        leaves.for_each(|leaf| leaf.trusted &= leaf.effort >= full);
+    }
+
+    /// Notes that the engine with this signature adds scores, and says whether it gave all the rest.
+    pub(crate) fn admit_scores_of(&mut self, signature: Signature) -> bool {
+        let is_alike = self.entries.is_empty() || self.signature == signature;
+        // No one engine scored a mixture.
+        self.signature = if is_alike { signature } else { Signature::default() };
+        is_alike
+    }
+
+    /// Takes in another book. Where both have a position, the one that knows more counts, or else
+    /// the newcomer.
     pub(crate) fn merge(&mut self, other: &Book) {
-        if self.entries.is_empty() {
-            self.signature = other.signature;
-        } else if self.signature != other.signature {
-            // No one engine scored the mixture.
-            self.signature = Signature::default();
-        }
+        self.admit_scores_of(other.signature);
         self.add_roots(other.roots.iter().copied());
         for (key, theirs) in other.entries() {
             let ours = self.entries.entry(key).or_insert(theirs);
-            if (theirs.expanded, theirs.effort) > (ours.expanded, ours.effort) {
+            if (theirs.expanded, theirs.effort) >= (ours.expanded, ours.effort) {
                 *ours = theirs;
             }
         }

@@ -25,7 +25,7 @@ use plan::Task;
 
 use crate::{
     book::{Effort, Entry, Key, Link, Signature},
-    engine::{Engine, Limits},
+    engine::{Engine, Limits, OptionError},
     rules::{Game, Position},
     shard::Shard,
 };
@@ -57,6 +57,7 @@ pub(crate) fn build<E>(
     engines: &mut [Engine],
     mut save: impl FnMut(&Draft) -> Result<(), E>,
 ) -> Result<(), E> {
+    draft.distrust_leaves_below(Effort::of(goal.nodes));
     loop {
         let graph = draft.back_up();
         let tasks = plan::searches(&graph, goal);
@@ -127,8 +128,9 @@ fn on_each_engine<T: Sync, A: Send>(
 }
 
 /// What tells this engine from one with another network or search.
-pub(crate) fn signature(engine: &mut Engine) -> Signature {
-    engine.new_game();
+pub(crate) fn signature(mut engine: Engine) -> Result<Signature, OptionError> {
+    // More threads would give another count each time.
+    engine.set_option("Threads", "1")?;
     let report = engine.search(&Game::new(Position::START), &Limits::depth(12));
-    Signature(crc32fast::hash(format!("{} {}", report.nodes, report.score()).as_bytes()))
+    Ok(Signature(crc32fast::hash(format!("{} {}", report.nodes, report.score()).as_bytes())))
 }

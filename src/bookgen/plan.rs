@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 
 use super::{
     Goal,
-    graph::{Edge, Graph, NodeId},
+    graph::{Edge, Graph, Node, NodeId},
 };
 use crate::{book::Effort, rules::Position};
 
@@ -32,9 +32,13 @@ pub(super) fn searches(graph: &Graph, goal: &Goal) -> Vec<Task> {
     }
     (0..graph.nodes.len()).for_each(|id| plan.review_moves(id));
     let due = graph.nodes.iter().zip(plan.wanted).filter(|&(_, nodes)| nodes > 0);
-    let mut tasks: Vec<Task> = due
-        .map(|(node, nodes)| Task { position: node.position, nodes, is_full: nodes == goal.nodes })
-        .collect();
+    let task = |(node, nodes): (&Node, u64)| Task {
+        position: node.position,
+        // A shorter search never replaces a longer one.
+        nodes: nodes.max(node.entry.map_or(0, |entry| entry.effort.nodes())),
+        is_full: nodes == goal.nodes,
+    };
+    let mut tasks: Vec<Task> = due.map(task).collect();
     tasks.sort_by_key(|task| Reverse(task.nodes));
     tasks
 }

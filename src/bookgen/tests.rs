@@ -69,6 +69,19 @@ fn a_build_goes_on_from_any_save() {
 }
 
 #[test]
+fn a_book_sketched_with_short_searches_plays_only_what_long_ones_confirm() {
+    let sketch = grown(rooted(&[Position::START]), &Goal { nodes: NODES / 10, ..goal(400) }, 1);
+    assert_finished(&grown(Draft::from(&sketch), &goal(0), 1));
+}
+
+#[test]
+fn a_shorter_search_never_replaces_a_longer_one() {
+    let old = grown(rooted(&[Position::START]), &goal(100), 1);
+    let new = Draft::from(&grown(Draft::from(&old), &Goal { nodes: 5, ..goal(400) }, 1));
+    assert!(old.entries().all(|(key, entry)| new.get(key).unwrap().effort >= entry.effort));
+}
+
+#[test]
 fn shards_merge_into_one_book() {
     let start = Position::START;
     let roots = ["9-13", "11-15"].map(|mv| start.play(parse_move(&start, mv).unwrap()));

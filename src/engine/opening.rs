@@ -40,7 +40,7 @@ impl Engine {
         let is_analysis = self.settings.lines > 1
             || self.settings.solve
             || limits.mate.is_some()
-            || control.is_infinite();
+            || control.is_analysis();
         if !self.book.is_on || !is_timed || is_analysis || self.skill < FULL_SKILL {
             return None;
         }

@@ -15,6 +15,7 @@ pub struct Control(Arc<Signals>);
 #[derive(Debug, Default)]
 struct Signals {
     stop: AtomicBool,
+    is_analysis: bool,
     mode: Mutex<Mode>,
     changed: Condvar,
 }
@@ -46,6 +47,11 @@ impl Control {
         Self::in_mode(Mode::Pondering)
     }
 
+    /// For a search that keeps to its limits, but whose point is the analysis and not the move.
+    pub(crate) fn analysing() -> Self {
+        Self(Arc::new(Signals { is_analysis: true, ..Signals::default() }))
+    }
+
     fn in_mode(mode: Mode) -> Self {
         Self(Arc::new(Signals { mode: Mutex::new(mode), ..Signals::default() }))
     }
@@ -72,8 +78,8 @@ impl Control {
         self.holds(*self.mode())
     }
 
-    pub(crate) fn is_infinite(&self) -> bool {
-        *self.mode() == Mode::Infinite
+    pub(crate) fn is_analysis(&self) -> bool {
+        self.0.is_analysis || *self.mode() == Mode::Infinite
     }
 
     pub(crate) fn wait_while_holding(&self) {

@@ -73,23 +73,20 @@ fn the_traditional_name_stands_beside_the_authors_opening_tag() {
 fn text_json_and_page_tell_where_the_game_left_the_book() {
     let book =
         concat!("--option=BookFile=", env!("CARGO_MANIFEST_DIR"), "/tests/data/version-1.book");
-    let game = "11-15 21-17 9-13 25-21";
+    let game = "11-15 23-19 10-14 19x10";
     let text = |games: &str| String::from_utf8(annotate(&[book], games, 0)).unwrap();
     let (pdn, note) = (text(game), "Leaves Whilter's book");
-    assert!(
-        pdn.replace('\n', " ").contains(&format!("21-17 {{{note}, which has 22-18}}")),
-        "{pdn}"
-    );
+    assert!(pdn.replace('\n', " ").contains(&format!("{{{note}, which has 8-11}}")), "{pdn}");
     assert_eq!(text(&pdn), pdn);
 
     let games = json_lines(&annotate(&[book, "--json"], &format!("{game} *\n{THROWN_AWAY}"), 0));
-    assert_eq!(json!([games[0]["left_book_ply"], games[1]["left_book_ply"]]), json!([2, null]));
+    assert_eq!(json!([games[0]["left_book_ply"], games[1]["left_book_ply"]]), json!([3, null]));
 
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("report.html");
     annotate(&[book, "--html", path.to_str().unwrap()], game, 0);
     let page = fs::read_to_string(path).unwrap();
-    assert!(page.contains(note) && page.contains(r#""left_book_ply":2"#));
+    assert!(page.contains(note) && page.contains(r#""left_book_ply":3"#));
 }
 
 #[test]

@@ -63,6 +63,13 @@ fn the_book_serves_play_and_stays_out_of_analysis() {
         let commands = format!("setoption name {option}\ngo movetime 5");
         assert!(!is_from_book(&mut with_fixture(), &commands), "{option}");
     }
+    for (go, expected) in [("think", true), ("analyze", false)] {
+        let input = format!(
+            "hub\npos pos=Wbbbbbbbbbbbbeeeeeeeewwwwwwwwwwww\nlevel move-time=0.01\ngo {go}\n"
+        );
+        let run = whilter().write_stdin(input).assert();
+        assert_eq!(text(&run.get_output().stdout).contains(" nodes=0 "), expected, "{go}");
+    }
     let analysis = whilter().args(["analyse", "startpos", "--movetime", "5", "--json"]).assert();
     assert_eq!(json_lines(&analysis.get_output().stdout)[0]["source"], "search");
 }
@@ -127,6 +134,24 @@ fn probe_names_the_opening_and_goes_on_after_a_bad_line() {
     assert_eq!(answers[0]["ballot"], probe(FIXTURE, "11-15 23-19 9-14")["ballot"]);
     assert_eq!((&answers[1]["line"], &answers[2]["moves"]), (&json!(2), &json!([])));
     assert_eq!(probe(FIXTURE, "old fourteenth")["name"], "Old Fourteenth");
+    assert!(text(&book(&["probe", "175"]).code(1).get_output().stderr).contains("1 to 174"));
+}
+
+#[test]
+fn refresh_mends_a_book_that_two_evaluations_scored() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("mixed.book");
+    fs::copy(FIXTURE, &path).unwrap();
+    let build = |flags: &str| {
+        let common = ["build", "--book", name(&path), "--hash", "1", "--positions", "100"];
+        let run = book(&[&common[..], &Vec::from_iter(flags.split(' '))].concat()).success();
+        (fs::read(&path).unwrap(), text(&run.get_output().stderr).to_owned())
+    };
+    let (mixed, warning) = build("--nodes 2000 --option EvalFile=<simple>");
+    assert!(warning.contains("below the 20000"), "{warning}");
+    let (mended, _) = build("--nodes 2000 --refresh");
+    assert_ne!(mixed, mended);
+    assert_eq!(build("--nodes 2000 --refresh --threads 2").0, mended);
 }
 
 #[test]
@@ -147,7 +172,7 @@ fn a_repertoire_is_built_in_shards_merged_and_audited() {
     let folder = tempfile::tempdir().unwrap();
     let [games, fens, first, second, merged] =
         ["games.pdn", "more.txt", "1.book", "2.book", "all.book"].map(|it| folder.path().join(it));
-    fs::write(&games, "1. 12-16 21-17 2. 16-20 17-13 *").unwrap();
+    fs::write(&games, "1. 12-16 21-17 (1... 24-20 2. 8-12 28-24) 2. 16-20 17-13 *").unwrap();
     fs::write(&fens, "B:W21-31:B1-11\nB:W5:B5\n").unwrap();
     for (file, shard) in [(&first, "1/2"), (&second, "2/2")] {
         let roots = ["--roots", name(&games), "--roots", name(&fens), "--plies", "3"];
@@ -161,7 +186,9 @@ fn a_repertoire_is_built_in_shards_merged_and_audited() {
     assert!(
         ["startpos", "12-16", "12-16 21-17 16-20", "B:W21-31:B1-11"].into_iter().all(is_covered)
     );
-    assert!(!is_covered("12-16 21-17 16-20 17-13"));
+    assert!(is_covered("12-16 24-20 8-12"));
+    assert!(!is_covered("12-16 21-17 16-20 17-13") && !is_covered("12-16 24-20 8-12 28-24"));
+    book(&["build", "--shard", "1/2", "--positions", "0", "--nodes", "1"]).code(2);
 
     let audit = book(&["audit", "--book", name(&merged), "--moves", "3", "--nodes", "1000"]);
     assert!(text(&audit.success().get_output().stdout).starts_with("# 0 of 3 book moves"));

@@ -12,7 +12,7 @@ use crate::{
     analysis::question::{self, looks_like_pdn},
     ballots::Deck,
     book::Book,
-    bookgen::{self, Draft, Goal},
+    bookgen::{self, Draft, Goal, stats::Survey},
     cli::{
         common::{print, progress_bar, usage, warn},
         files::{Found, Input, Tally, read_each},
@@ -53,7 +53,7 @@ pub(super) struct Args {
     #[arg(long)]
     refresh: bool,
     /// Grow from this share of the roots only, into a file of its own
-    #[arg(long, value_name = "I/N")]
+    #[arg(long, value_name = "I/N", requires = "book", conflicts_with = "refresh")]
     shard: Option<Shard>,
     #[command(flatten)]
     searchers: Searchers,
@@ -61,7 +61,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut engines = args.searchers.start()?;
-    let signature = bookgen::signature(&mut engines[0]);
+    let signature = bookgen::signature(args.searchers.engine.engine()?)?;
     let mut draft = if args.book.exists() {
         Draft::from(&Book::load(&args.book)?)
     } else if args.from_built_in {
@@ -87,6 +87,12 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     if args.refresh {
         draft.outdate_leaves(signature);
     }
+    draft.admit_scores_of(signature);
+    if let Some(usual) = Survey::new(&draft.to_book()).totals().fewest_leaf_nodes
+        && args.nodes < usual
+    {
+        warn(format_args!("warning: --nodes is below the {usual} that the book has had so far"));
+    }
 
     let goal = Goal {
         positions: args.positions,
@@ -110,14 +116,14 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     Ok(tally.status())
 }
 
-/// The positions of each game up to `plies`, or of each line with its moves.
+/// The positions of each game and its variations up to `plies`, or of each line with its moves.
 fn read_roots(paths: &[PathBuf], plies: usize) -> anyhow::Result<Found<Vec<Position>>> {
     let count = plies.saturating_add(1);
     Ok(read_each(&Input::list(paths)?, "position", move |input, source| {
         let mut text = Text::new(source);
         if input.is_named_pdn() || looks_like_pdn(&mut text) {
             Box::new(placed_games(Reader::from_text(text)).map(move |found| {
-                found.map(|(place, record)| (place, record.positions().take(count).collect()))
+                found.map(|(place, record)| (place, record.main.positions_within(plies)))
             }))
         } else {
             Box::new(question::from_lines(text).map(move |found| {
@@ -142,7 +148,14 @@ pub(super) struct MergeArgs {
 pub(super) fn merge(args: MergeArgs) -> anyhow::Result<ExitCode> {
     let mut draft = Draft::default();
     for path in Some(&args.book).filter(|path| path.exists()).into_iter().chain(&args.inputs) {
-        draft.merge(&Book::load(path)?);
+        let book = Book::load(path)?;
+        if !draft.admit_scores_of(book.signature) {
+            warn(format_args!(
+                "warning: another engine scored {}; 'book build --refresh' makes the scores alike",
+                path.display()
+            ));
+        }
+        draft.merge(&book);
     }
     draft.to_book().save(&args.book)?;
     summarise(&args.book, &draft)?;

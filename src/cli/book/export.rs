@@ -2,16 +2,18 @@
 
 use std::{path::PathBuf, process::ExitCode};
 
+use anyhow::Context;
+
 use super::Source;
 use crate::{
     analysis::question::Question,
     ballots::Opening,
     bookgen::export::export,
     cli::{
-        common::usage,
+        common::{usage, warn},
         files::{Input, write_output},
     },
-    notation::{excerpt, resembles_position},
+    notation::{excerpt, pdn::MAX_GAME_CHARS, resembles_position},
 };
 
 #[derive(clap::Args)]
@@ -45,11 +47,19 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     };
     let position = game.position();
     anyhow::ensure!(!book.moves(position).is_empty(), "{position} is out of book");
-    let mut record = export(&book, &game, args.plies.into());
-    record.set_tag("Event", "Whilter's opening book");
     let opening = Opening::of(&game);
-    if opening != Opening::default() {
-        record.set_tag("Opening", opening.to_string());
+    let pdn_to = |plies: u8| {
+        let mut record = export(&book, &game, plies.into());
+        record.set_tag("Event", "Whilter's opening book");
+        if opening != Opening::default() {
+            record.set_tag("Opening", opening.to_string());
+        }
+        (plies, record.to_string())
+    };
+    let fitting = (1..=args.plies).rev().map(pdn_to).find(|(_, pdn)| pdn.len() < MAX_GAME_CHARS);
+    let (plies, record) = fitting.context("the opening is too long for one PDN game")?;
+    if plies < args.plies {
+        warn(format_args!("warning: stopped at {plies} plies, the most that fit in one PDN game"));
     }
     let inputs = Input::list(args.source.book.as_slice())?;
     write_output(args.output.as_deref(), &inputs, |out| Ok(write!(out, "{record}")?))?;

@@ -1,6 +1,10 @@
 //! `whilter book probe`.
 
-use std::{io, path::PathBuf, process::ExitCode};
+use std::{
+    io,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
 
 use serde_json::json;
 
@@ -10,7 +14,7 @@ use crate::{
     ballots::Opening,
     book::{Book, BookMove, Variety, playable},
     cli::{common::print, files::Tally, positions},
-    notation::join_moves,
+    notation::{excerpt, join_moves, resembles_position},
     rules::{Game, Move},
 };
 
@@ -36,6 +40,12 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut tally = Tally::default();
     match args.input.to_str().filter(|_| !args.input.exists()).and_then(Opening::find) {
         Some(game) => show(&game)?,
+        None if is_unknown_name(&args.input) => {
+            anyhow::bail!(
+                "'{}' is no file, opening's name, ballot number from 1 to 174, list of moves or FEN",
+                excerpt(&args.input.to_string_lossy())
+            );
+        }
         None => {
             for found in positions::read(args.input.clone())? {
                 match found {
@@ -46,6 +56,10 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         }
     }
     Ok(tally.status())
+}
+
+fn is_unknown_name(input: &Path) -> bool {
+    input != Path::new("-") && !input.exists() && !resembles_position(&input.to_string_lossy())
 }
 
 struct Answer<'a> {

@@ -34,7 +34,7 @@ pub(crate) use record::{Item, Line};
 pub(crate) use tag_syntax::begins_tag;
 
 // These bound the memory, the stack and the time that one game can take.
-const MAX_GAME_CHARS: usize = 1_000_000;
+pub(crate) const MAX_GAME_CHARS: usize = 1_000_000;
 const MAX_TAG_CHARS: usize = 4096;
 pub(crate) const MAX_TAGS: usize = 256;
 const MAX_NESTING: usize = 100;

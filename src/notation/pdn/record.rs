@@ -27,6 +27,28 @@ pub(crate) struct Line {
     pub(crate) items: Vec<Item>,
 }
 
+impl Line {
+    /// The positions up to `plies` into this line and its variations.
+    pub(crate) fn positions_within(&self, plies: usize) -> Vec<Position> {
+        let (mut position, mut played, mut found) = (self.start, 0, vec![self.start]);
+        for item in &self.items {
+            match item {
+                Item::Move(mv) => (position, played) = (position.play(*mv), played + 1),
+                Item::Setup(setup) => position = *setup,
+                Item::Variation(line) => {
+                    let shared = played - usize::from(line.start != position).min(played);
+                    let room = plies.checked_sub(shared);
+                    found.extend(room.into_iter().flat_map(|room| line.positions_within(room)));
+                    continue;
+                }
+                _ => continue,
+            }
+            found.extend((played <= plies).then_some(position));
+        }
+        found
+    }
+}
+
 /// The parts of a line, in the order in which they are written.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Item {

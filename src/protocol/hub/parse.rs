@@ -86,8 +86,11 @@ impl Parser {
 
     fn go(&mut self, arguments: &Arguments<'_>) -> Result<Box<Go>, String> {
         self.level_used = true;
-        let control =
-            if arguments.get("ponder").is_some() { Control::pondering() } else { Control::new() };
+        let control = match (arguments.get("ponder"), arguments.get("analyze")) {
+            (Some(_), _) => Control::pondering(),
+            (_, Some(_)) => Control::analysing(),
+            _ => Control::new(),
+        };
         Ok(Box::new(Go { limits: self.level.clone()?, control, ..Go::default() }))
     }
 }
