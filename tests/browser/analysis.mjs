@@ -70,6 +70,16 @@ export default {
     assert.equal(await tab.savedPdn(), "1. 11-15 22-18 *\n");
   },
 
+  async "variations as deep as the reader's limit are saved and reviewed"(tab) {
+    // Each variation branches from the second move of the one around it.
+    const shuffle = ["1-5", "32-28", "5-1", "28-32"];
+    const lines = Array.from({ length: 100 }, (_, ply) => `(${shuffle[ply % 4]} ${shuffle[(ply + 1) % 4]} `);
+    await tab.analyse(`[FEN "B:WK32:BK1"] 1-6 ${lines.join("")}${")".repeat(100)} *`);
+    await tab.press("Review");
+    await tab.page.locator("#review .graph").waitFor();
+    assert.match(await tab.savedPdn(), /(\)\s*){100}/);
+  },
+
   async "the lines, the bar and the tables tell of a position"(tab) {
     await tab.analyse("W:WK19,K23:B12,K28");
     await tab.reads("#evaluation", "White wins in 31");

@@ -3,6 +3,8 @@
 import assert from "node:assert/strict";
 import { after, describe, test } from "node:test";
 import analysis from "./analysis.mjs";
+import clocks from "./clocks.mjs";
+import edits from "./edits.mjs";
 import { Server, Tab, launchBrowser } from "./harness.mjs";
 import laws from "./laws.mjs";
 import play from "./play.mjs";
@@ -47,7 +49,7 @@ async function run(name, scenario, context) {
 
 // Two at a time, since a game is mostly spent waiting for the other side.
 describe("the board", { concurrency: 2 }, () => {
-  for (const [name, scenario] of Object.entries({ ...play, ...laws, ...analysis, ...recovery })) {
+  for (const [name, scenario] of Object.entries({ ...play, ...laws, ...clocks, ...analysis, ...edits, ...recovery })) {
     test(name, { timeout: 3 * PATIENCE }, (context) => run(name, scenario, context));
   }
 });

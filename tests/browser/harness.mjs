@@ -56,6 +56,13 @@ export class Tab {
     return this;
   }
 
+  /** Stops the page's time, so that only `page.clock` moves it. Every tab of a profile shares it. */
+  async freezeTime() {
+    await this.page.clock.install({ time: 0 });
+    await this.page.clock.pauseAt(3_600_000);
+    await this.open(this.page.url());
+  }
+
   /** @param {string} name */
   press(name) {
     return this.page.getByRole("button", { name, exact: true }).click();
@@ -136,15 +143,15 @@ export class Tab {
     await this.ready();
   }
 
-  /** @param {{ choose?: string[], level?: number, clock?: string, fen?: string, deck?: string }} terms */
-  async newGame({ choose = [], level, clock, fen, deck }) {
-    const dialog = this.page.locator("#new-game");
+  /** @param {{ choose?: string[], level?: number, clock?: string, fen?: string, moves?: string, deck?: string }} terms */
+  async newGame({ choose = [], level, clock, fen, moves, deck }) {
+    const [dialog, position] = [this.page.locator("#new-game"), fen ?? moves];
     await this.press("New game");
     for (const name of choose) await dialog.getByRole("radio", { name }).check();
     if (level !== undefined) await dialog.getByRole("slider").fill(`${level}`);
     if (clock) await dialog.locator("[name=clock]").selectOption(clock);
-    await dialog.locator("[name=start]").selectOption(fen ? "position" : (deck ?? "usual"));
-    if (fen) await dialog.locator("[name=position]").fill(fen);
+    await dialog.locator("[name=start]").selectOption(position ? "position" : (deck ?? "usual"));
+    if (position) await dialog.locator("[name=position]").fill(position);
     await dialog.getByRole("button", { name: "Start" }).click();
     await dialog.waitFor({ state: "hidden" });
     await this.page.locator("#standing[aria-busy=false]").waitFor();

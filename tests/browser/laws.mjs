@@ -67,6 +67,57 @@ export default {
     await tab.reads("#moves", "Black's 1x10 leaves a capture unfinished");
   },
 
+  async "a double click on the landing square is not the next player's touch or huff"(tab) {
+    await tab.freezeTime();
+    await tab.newGame({ choose: TWO_PLAYERS, fen: ONE_CAPTURE });
+    await tab.click(15, 19);
+    await tab.reads("#status", "White may huff");
+    await tab.click(19);
+    await tab.press("Let it stand");
+    await tab.shows("W:W18,32:B1,19");
+    await tab.reads("#status", "White to move");
+    await tab.click(18, 14);
+    await tab.reads("#status", "Black to move");
+    await tab.click(14);
+    // Had that been a touch, this one would forfeit.
+    await tab.page.clock.runFor(600);
+    await tab.click(14);
+    await tab.reads("#status", "Caution");
+    await tab.click(1, 5);
+    await tab.reads("#status", "White to move");
+  },
+
+  async "a void drop puts the piece back, whatever it was carried over"(tab) {
+    await tab.newGame({ choose: TWO_PLAYERS, fen: ONE_CAPTURE });
+    for (const end of [15, 32]) {
+      await tab.drag(15, 22, end);
+      assert.deepEqual(await tab.marked("held"), [15]);
+    }
+    await tab.click(19);
+    await tab.reads("#choices", "Huff 19");
+    await tab.newGame({ choose: TWO_PLAYERS, fen: DOUBLE });
+    await tab.click(1, 10);
+    await tab.drag(10, 19, 10);
+    assert.deepEqual(await tab.marked("held"), [1, 10]);
+    await tab.newGame({ choose: TWO_PLAYERS, fen: "B:W14,15,22,23,32:BK10" });
+    await tab.drag(10, 17, 10);
+    assert.deepEqual(await tab.marked("held"), [10]);
+    await tab.drag(10, 19, 26, 17, 10);
+    await tab.reads("#moves", "10x19x26x17x10");
+  },
+
+  async "only a typed move is played while arranging, and a whole jump is completed"(tab) {
+    await tab.newGame({ choose: TWO_PLAYERS, fen: DOUBLE });
+    await tab.press("Arrange");
+    await tab.reads("#detail", "You are arranging");
+    await tab.drag(2, 7);
+    await tab.type("1x19");
+    await tab.reads("#moves", "1x10x19");
+    await tab.type("32-28");
+    await tab.reads("#status", "Black to move");
+    await tab.reads("[data-action=arrange]", /^Arrange$/);
+  },
+
   async "the engine huffs, and the colours alternate"(tab) {
     await tab.page.evaluate(() => (Math.random = () => 0));
     await tab.newGame({ choose: ["Standard Laws"], level: 20, fen: "B:W18,29,30,31:B1,2,11,15" });

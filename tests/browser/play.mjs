@@ -63,6 +63,21 @@ export default {
     await tab.reads("#detail", "White ran out of time");
   },
 
+  async "the moves that a game starts from are saved, and count toward a repetition"(tab) {
+    const moves = '[FEN "B:WK32:BK1"] 1-5 32-28 5-1 28-32 1-5 32-28 5-1';
+    await tab.newGame({ choose: ["A friend"], moves });
+    await tab.click(28, 32);
+    await tab.reads("#detail", "occurred three times");
+    await tab.newGame({ moves: "11-15 22-18 15x22" });
+    assert.match(await tab.savedPdn(), /\]\n1\. 11-15 22-18 2\. 15x22 \*/);
+    await tab.analyse("1. 9-14 22-17 2. 11-15");
+    await tab.page.locator("#moves .by-white").click();
+    await tab.press("Play on");
+    await tab.page.locator("#new-game").getByRole("button", { name: "Start" }).click();
+    await tab.reads("#detail", "White played 22-17");
+    assert.match(await tab.savedPdn(), /\]\n1\. 9-14 22-17 \*/);
+  },
+
   async "a random ballot is played with each colour before another is drawn"(tab) {
     await tab.page.evaluate(() => (Math.random = () => 0));
     await tab.newGame({ choose: ["A friend"], deck: "three-move" });

@@ -14,6 +14,9 @@ use crate::{
     web::{engines::Role, refusal::Refusal},
 };
 
+/// As deep as the PDN reader goes, so that whatever is saved opens again.
+const MOST_NESTED: usize = 100;
+
 /// The body is one game as PDN.
 pub(super) fn open(call: &Call) -> Answered {
     let game =
@@ -37,14 +40,11 @@ pub(super) fn review(call: &Call) -> Answered {
 }
 
 /// A game in the shape of [`GameJson`], but with its tags as pairs, to keep their order.
+///
+/// Its items are flat, because `serde_json` gives up at about 40 nested variations.
 #[derive(Deserialize)]
 struct Study {
     tags: Vec<(String, String)>,
-    line: WrittenLine,
-}
-
-#[derive(Deserialize)]
-struct WrittenLine {
     start: String,
     items: Vec<WrittenItem>,
 }
@@ -55,7 +55,8 @@ enum WrittenItem {
     Move { r#move: String, mark: String },
     Setup { fen: String },
     Comment { text: String },
-    Variation { line: WrittenLine },
+    Open { start: String },
+    Close,
 }
 
 impl Study {
@@ -63,7 +64,7 @@ impl Study {
         if self.tags.len() > MAX_TAGS {
             return Err(Refusal::bad(format!("a game has at most {MAX_TAGS} tags")));
         }
-        let main = self.line.play()?;
+        let main = play(&self.start, &mut self.items.into_iter(), 0)?;
         let mut record = Record::from(&Game::new(main.start));
         record.main = main;
         self.tags.into_iter().for_each(|(name, value)| record.set_tag(&name, value));
@@ -71,27 +72,38 @@ impl Study {
     }
 }
 
-impl WrittenLine {
-    fn play(self) -> Result<Line, Refusal> {
-        let start = read_fen(&self.start)?;
-        let (mut position, mut items) = (start, Vec::new());
-        for item in self.items {
-            match item {
-                WrittenItem::Move { r#move, mark } => {
-                    let mv = parse_move(&position, &r#move).map_err(Refusal::bad)?;
-                    position = position.play(mv);
-                    items.push(Item::Move(mv));
-                    items.extend(mark.replace('*', " $7").split_whitespace().map(read_mark));
-                }
-                WrittenItem::Setup { fen } => {
-                    position = read_fen(&fen)?;
-                    items.push(Item::Setup(position));
-                }
-                WrittenItem::Comment { text } => items.push(Item::Comment(text)),
-                WrittenItem::Variation { line } => items.push(Item::Variation(line.play()?)),
+/// Takes one line from `written`, up to its `Close` if it is a variation.
+fn play(
+    start: &str,
+    written: &mut impl Iterator<Item = WrittenItem>,
+    depth: usize,
+) -> Result<Line, Refusal> {
+    if depth > MOST_NESTED {
+        let cause = format!("variations are nested beyond the limit of {MOST_NESTED}");
+        return Err(Refusal::bad(cause));
+    }
+    let start = read_fen(start)?;
+    let (mut position, mut items) = (start, Vec::new());
+    loop {
+        match written.next() {
+            Some(WrittenItem::Move { r#move, mark }) => {
+                let mv = parse_move(&position, &r#move).map_err(Refusal::bad)?;
+                position = position.play(mv);
+                items.push(Item::Move(mv));
+                items.extend(mark.replace('*', " $7").split_whitespace().map(read_mark));
             }
+            Some(WrittenItem::Setup { fen }) => {
+                position = read_fen(&fen)?;
+                items.push(Item::Setup(position));
+            }
+            Some(WrittenItem::Comment { text }) => items.push(Item::Comment(text)),
+            Some(WrittenItem::Open { start }) => {
+                items.push(Item::Variation(play(&start, written, depth + 1)?));
+            }
+            Some(WrittenItem::Close) if depth > 0 => return Ok(Line { start, items }),
+            None if depth == 0 => return Ok(Line { start, items }),
+            _ => return Err(Refusal::bad("each variation must be opened and closed")),
         }
-        Ok(Line { start, items })
     }
 }
 

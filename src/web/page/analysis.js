@@ -5,7 +5,7 @@ import { MoveList } from "../../analysis/report/moves.js";
 import { Review } from "../../analysis/report/review.js";
 import { newStep, readTree, slideBetween, stepsFrom, writeTree } from "../../analysis/report/tree.js";
 import { childrenOf, neighbour, pathTo, placeOf, promote, remove, stepAfter, stepAt, trailTo } from "./branches.js";
-import { facts } from "./files.js";
+import { facts, flatStudy } from "./files.js";
 import { Lines } from "./lines.js";
 import { control, isConfirmed, say } from "./notices.js";
 import { Latest, ask } from "./server.js";
@@ -21,6 +21,8 @@ import { keep, keepHere, restore } from "./store.js";
 let tags = {};
 let root = newStep({ fen: START });
 let current = root;
+/** Whether there is work here that opening the same game again would not bring back. */
+let isEdited = false;
 /** A review's summary, and the main line that it is of. @type {{ summary: Game["summary"], of: string }} */
 let reviewed = { summary: null, of: "" };
 /** @type {import("./stage.js").Color} */
@@ -31,12 +33,13 @@ const review = new Review(find("#review"), show);
 const lines = new Lines(follow);
 
 const mainLineText = () => stepsFrom(root).map(({ move }) => move).join();
+const hasMoves = () => childrenOf(root).length > 0;
 const summary = () => (reviewed.of === mainLineText() ? reviewed.summary : null);
 
 /** @param {import("./store.js").Keeper} save */
 function store(save) {
   const game = { tags, summary: summary(), line: writeTree(root) };
-  save("analysis", { game, place: placeOf(current), near, engine: lines.settings });
+  save("analysis", { game, place: placeOf(current), near, isEdited, engine: lines.settings });
 }
 
 /** @param {Step | undefined} step */
@@ -74,20 +77,24 @@ function rewrite(step, save = keep) {
 
 /** @param {import("./server.js").Move[]} played */
 function follow(played) {
-  rewrite(played.reduce(stepAfter, current));
+  const last = played.reduce((from, move) => {
+    isEdited ||= !childrenOf(from).some((child) => child.move === move.move);
+    return stepAfter(from, move);
+  }, current);
+  rewrite(last);
 }
 
 async function reviewGame() {
-  const study = () => ({ tags: Object.entries(tags), line: writeTree(root) });
-  const sent = study();
+  const sent = flatStudy(tags, root);
   const showProgress = (/** @type {{ done?: number }} */ { done = 1 }) => {
     control("review").textContent = `${Math.round(100 * done)}%`;
   };
   lines.stop();
   try {
     const { game } = await ask("review", sent, reviews.renew(), showProgress);
-    if (JSON.stringify(study()) !== JSON.stringify(sent)) return say("The game changed during its review.");
+    if (JSON.stringify(flatStudy(tags, root)) !== JSON.stringify(sent)) return say("The game changed during its review.");
     load(game, placeOf(current));
+    isEdited = true;
     rewrite(current);
   } finally {
     control("review").textContent = "Review";
@@ -114,21 +121,41 @@ export function gameFrom(start) {
   return { tags: {}, summary: null, line: { start, items: [] } };
 }
 
-/** @type {import("./main.js").Mode & { open: (game: Game, place?: string[]) => void }} */
+/**
+ * Puts a game on the analysis board, unless the user would rather keep the work that is there.
+ * @param {Game} game
+ * @param {{ place?: string[], isSetUp?: boolean }} [how] The step to show, and whether the game is from the editor.
+ * @returns {Promise<boolean>} Whether it was opened.
+ */
+export async function openGame(game, { place = [], isSetUp = false } = {}) {
+  // The editor starts from the position on show, so only moves can be lost to it.
+  const losesWork = isEdited && (hasMoves() || !isSetUp);
+  if (losesWork && !(await isConfirmed("Replace the analysis, and lose your changes to it?"))) return false;
+  replace(game, place, isSetUp);
+  return true;
+}
+
+/**
+ * @param {Game} game
+ * @param {string[]} place
+ */
+function replace(game, place = [], isWork = false) {
+  load(game, place);
+  [near, isEdited] = [nearSide(), isWork];
+  store(keep);
+}
+
+/** @type {import("./main.js").Mode} */
 export const analysis = {
   async restore() {
     await restore("analysis", (kept) => {
       load(kept.game, kept.place);
+      // What was kept without saying may well be edited.
+      isEdited = kept.isEdited ?? hasMoves();
       near = kept.near === "White" ? "White" : "Black";
       Object.assign(lines.settings, kept.engine);
     });
     store(keepHere);
-  },
-
-  open(game, place = []) {
-    load(game, place);
-    near = nearSide();
-    store(keep);
   },
 
   enter() {
@@ -170,6 +197,7 @@ export const analysis = {
 
     promote() {
       promote(current);
+      isEdited = true;
       rewrite(current);
     },
 
@@ -177,12 +205,13 @@ export const analysis = {
       const step = current;
       if (childrenOf(step).length > 0 && !(await isConfirmed("Delete this move and all that follows it?"))) return;
       remove(step);
+      isEdited = true;
       rewrite(step.previous);
     },
 
     async reset() {
-      if (root.next && !(await isConfirmed("Clear the analysis board and its moves?"))) return;
-      analysis.open(gameFrom(START));
+      if ((hasMoves() || isEdited) && !(await isConfirmed("Clear the analysis board and its moves?"))) return;
+      replace(gameFrom(START));
       analysis.enter();
     },
   },

@@ -21,15 +21,18 @@ export function clockFace(time) {
   return time < LOW_TIME ? `${face}.${tenths % 10}` : face;
 }
 
-/** Tells how much time has passed, several times a second. */
+/** Tells how much time has passed with the page on show, several times a second. */
 export class Ticker {
   #timer = 0;
   #last = 0;
+  #wasHidden = document.hidden;
   #hear;
 
   /** @param {(passed: number) => void} hear */
   constructor(hear) {
     this.#hear = hear;
+    // So that the time between two ticks is all on show, or all hidden.
+    document.addEventListener("visibilitychange", () => this.tick());
   }
 
   start() {
@@ -43,10 +46,10 @@ export class Ticker {
     this.#timer = 0;
   }
 
-  /** Tells it now. A tab in the background gets few ticks, so each is measured. */
+  /** Tells it now. A busy page gets its ticks late, so each is measured. */
   tick() {
-    const last = this.#last;
-    this.#last = performance.now();
-    if (this.#timer) this.#hear(this.#last - last);
+    const [last, wasHidden] = [this.#last, this.#wasHidden];
+    [this.#last, this.#wasHidden] = [performance.now(), document.hidden];
+    if (this.#timer && !wasHidden) this.#hear(this.#last - last);
   }
 }

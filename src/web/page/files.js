@@ -1,7 +1,8 @@
 /** Games and positions in and out: pasted text, files, the game picker, and saving. */
 
 import { button, element, find, findAs } from "../../analysis/report/dom.js";
-import { writeTree } from "../../analysis/report/tree.js";
+import { readTree, stepsFrom, writeTree } from "../../analysis/report/tree.js";
+import { pathTo } from "./branches.js";
 import { say, sentence } from "./notices.js";
 import { Refusal, ask } from "./server.js";
 
@@ -19,19 +20,37 @@ const file = findAs(HTMLInputElement, "#open [type=file]");
 const filter = findAs(HTMLInputElement, "#open [type=search]");
 /** The last collection stays, so that its next game is a click away. @type {Listed[]} */
 let collection = [];
-/** @type {(game: Game) => void} */
-let onOpen = () => {};
+/** Gives whether the game was opened. @type {(game: Game) => Promise<boolean>} */
+let onOpen = async () => false;
+
+/**
+ * @param {string} text
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<{ last: string, pdn: string }>}
+ */
+async function firstGame(text, signal) {
+  const [first] = (await ask("games", new Blob([text]), signal)).games;
+  if (!first || first.fault) throw new Refusal(first?.fault ?? NOTHING);
+  return first;
+}
 
 /**
  * The FEN of a position written in any way that Whilter reads.
  * @param {string} text
  * @param {AbortSignal} [signal]
- * @returns {Promise<string>}
  */
 export async function readPosition(text, signal) {
-  const [first] = (await ask("games", new Blob([text]), signal)).games;
-  if (!first || first.fault) throw new Refusal(first?.fault ?? NOTHING);
-  return first.last;
+  return (await firstGame(text, signal)).last;
+}
+
+/**
+ * The same position with the moves that lead to it, which count toward the draw rules.
+ * @param {string} text
+ */
+export async function readPath(text) {
+  const { line } = await ask("open", new Blob([(await firstGame(text)).pdn]));
+  const root = readTree(line);
+  return pathTo(stepsFrom(root).at(-1) ?? root);
 }
 
 /**
@@ -62,7 +81,7 @@ async function read(source) {
 
 /** @param {string} pdn */
 async function choose(pdn) {
-  onOpen(await ask("open", new Blob([pdn])));
+  if (!(await onOpen(await ask("open", new Blob([pdn]))))) return;
   pasted.value = "";
   picker.close();
 }
@@ -95,7 +114,7 @@ function listGames() {
 
 /**
  * Listens for games from the dialog, and for any pasted or dropped on the page.
- * @param {(game: Game) => void} open
+ * @param {typeof onOpen} open
  */
 export function acceptGames(open) {
   onOpen = open;
@@ -125,9 +144,25 @@ export function showPicker() {
   picker.showModal();
 }
 
+/**
+ * A game as `study.rs` reads it. JSON cannot nest there as deeply as variations can, so each of
+ * them lies between an `open` and a `close`.
+ * @param {Game["tags"]} tags
+ * @param {import("../../analysis/report/tree.js").Step} root
+ */
+export function flatStudy(tags, root) {
+  /** @type {(item: import("../../analysis/report/tree.js").Item) => object[]} */
+  const flatten = (item) => {
+    if (item.kind !== "variation") return [item];
+    return [{ kind: "open", start: item.line.start }, ...item.line.items.flatMap(flatten), { kind: "close" }];
+  };
+  const { start, items } = writeTree(root);
+  return { tags: Object.entries(tags), start, items: items.flatMap(flatten) };
+}
+
 /** @param {import("./main.js").Study} study */
 export async function showSaving({ tags, root, current }) {
-  const { pdn } = await ask("save", { tags: Object.entries(tags), line: writeTree(root) });
+  const { pdn } = await ask("save", flatStudy(tags, root));
   findAs(HTMLInputElement, "#save input").value = current.fen;
   findAs(HTMLTextAreaElement, "#save textarea").value = pdn;
   const dialog = findAs(HTMLDialogElement, "#save");

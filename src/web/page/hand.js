@@ -14,11 +14,15 @@ import { say } from "./notices.js";
  * @property {(square: number) => void} touch
  * @property {number | null} touched
  * @property {boolean} arranging
+ *
+ * @typedef {object} Grip
+ * @property {number[]} from The move so far when the pointer went down.
+ * @property {boolean} letsGo Whether lifting the pointer on the piece's square lets go of it.
  */
 
 /** How near its centre a dragged piece must pass for a square to count as a landing. */
 const LANDING_REACH = SIDE / 3;
-/** A double click is one touch. */
+/** A double click is one touch, or one landing. */
 const DOUBLE_CLICK_MILLISECONDS = 500;
 
 export class Hand {
@@ -26,9 +30,11 @@ export class Hand {
   #offer;
   /** The squares of the move so far. @type {number[]} */
   #route = [];
-  /** While the pointer is down: whether lifting it on the same square lets go. @type {{ letsGo: boolean } | undefined} */
+  /** While the pointer is down. @type {Grip | undefined} */
   #grip;
   #lastTouch = { square: 0, time: 0 };
+  /** Where and when the last move under the laws ended. @type {{ square?: number, time: number } | undefined} */
+  #landing;
   #board;
 
   /** @param {import("../../analysis/report/board.js").Board} board */
@@ -37,7 +43,7 @@ export class Hand {
     board.picture.addEventListener("pointerdown", (event) => this.#press(event));
     board.picture.addEventListener("pointermove", (event) => this.#drag(event));
     board.picture.addEventListener("pointerup", (event) => this.#release(event));
-    board.picture.addEventListener("pointercancel", () => this.#hold(this.#route));
+    board.picture.addEventListener("pointercancel", () => this.putBack());
   }
 
   /**
@@ -50,9 +56,9 @@ export class Hand {
     else this.#hold(offer?.laws?.touched ? [offer.laws.touched] : []);
   }
 
-  /** Draws the move so far afresh. */
-  redraw() {
-    this.#hold(this.#route);
+  /** Draws the move so far afresh, without the hops of a drag that has not ended. */
+  putBack() {
+    this.#hold(this.#grip?.from ?? this.#route);
   }
 
   /**
@@ -63,8 +69,18 @@ export class Hand {
   play(route, slide = route) {
     const [offer, move] = [this.#offer, this.#moveAlong(route)];
     if (move) this.#board.show(move.fen, move.move, slide);
+    this.#landing = offer?.laws && { square: route.at(-1), time: performance.now() };
     this.offer();
     offer?.play(route, move);
+  }
+
+  /**
+   * Whether a press is the rest of a double click that ended a move, and so not the next player's.
+   * @param {MouseEvent} event
+   */
+  isEcho(event) {
+    if (!this.#landing || event.timeStamp - this.#landing.time > DOUBLE_CLICK_MILLISECONDS) return false;
+    return this.#board.squareAt(this.#board.pointOf(event)) === this.#landing.square;
   }
 
   get isOffered() {
@@ -78,21 +94,27 @@ export class Hand {
   /** @param {PointerEvent} event */
   #press(event) {
     const square = this.#board.squareAt(this.#board.pointOf(event));
-    if (!this.#offer || event.button !== 0 || !event.isPrimary) return;
+    if (!this.#offer || event.button !== 0 || !event.isPrimary || this.isEcho(event)) return;
     const { laws } = this.#offer;
+    this.#landing = undefined;
     this.#board.picture.setPointerCapture(event.pointerId);
     if (square === undefined) {
       if (!laws) this.#hold([]);
     } else if (square === this.#route.at(-1)) {
-      this.#grip = { letsGo: true };
+      this.#grip = { from: this.#route, letsGo: true };
     } else if (laws?.arranging) {
-      if (this.#board.has(square)) this.#hold([square], { letsGo: false });
+      if (this.#board.has(square)) this.#pickUp(square);
     } else if (!this.#advance(square, false)) {
       if (laws && this.#board.has(square)) this.#touch(laws, square, event.timeStamp);
       if (laws && this.#route.length > 0) return;
-      if (this.#continuations([square]).length > 0) this.#hold([square], { letsGo: false });
+      if (this.#continuations([square]).length > 0) this.#pickUp(square);
       else this.#hold([]);
     }
+  }
+
+  /** @param {number} square */
+  #pickUp(square) {
+    this.#hold([square], { from: [square], letsGo: false });
   }
 
   /**
@@ -112,7 +134,8 @@ export class Hand {
     if (!this.#grip || !origin || !event.isPrimary) return;
     const point = this.#board.pointOf(event);
     const further = [...this.#route, this.#board.squareAt(point, LANDING_REACH) ?? 0];
-    if (laws && !laws.arranging && this.#moveAlong(further)?.move.includes("x")) this.#hold(further, { letsGo: true });
+    const isHop = laws && !laws.arranging && this.#moveAlong(further)?.move.includes("x");
+    if (isHop) this.#hold(further, { ...this.#grip, letsGo: true });
     this.#board.drag(origin, point);
   }
 
@@ -129,7 +152,10 @@ export class Hand {
 
   /** @param {number | undefined} square */
   #drop(square) {
-    if (square === undefined || !this.#advance(square, true)) this.#hold(this.#route);
+    if (square === undefined) return this.putBack();
+    // A circular jump also ends where it was picked up, but only by its last hop.
+    const isReturned = square === this.#grip?.from.at(-1) && !this.#moveAlong([...this.#route, square]);
+    if (isReturned || !this.#advance(square, true)) this.putBack();
   }
 
   /**
@@ -146,7 +172,7 @@ export class Hand {
       const [ending, another] = this.#continuations(this.#route).filter((whole) => whole.at(-1) === square);
       if (another) {
         say("There is more than one way there. Enter the jump a hop at a time.");
-        this.#hold(this.#route);
+        this.putBack();
         return true;
       }
       if (!ending && (!laws || this.#board.has(square))) return false;
@@ -166,7 +192,7 @@ export class Hand {
 
   /**
    * @param {number[]} route
-   * @param {{ letsGo: boolean }} [grip]
+   * @param {Grip} [grip]
    * @param {number[]} [slide]
    */
   #hold(route, grip, slide) {

@@ -2,8 +2,8 @@
 
 import { element, find, findAs } from "../../analysis/report/dom.js";
 import { writeTree } from "../../analysis/report/tree.js";
-import { analysis, gameFrom } from "./analysis.js";
-import { placeOf } from "./branches.js";
+import { analysis, gameFrom, openGame } from "./analysis.js";
+import { pathTo, placeOf } from "./branches.js";
 import { editor } from "./editor.js";
 import { acceptGames, showPicker, showSaving } from "./files.js";
 import { askForGame } from "./new-game.js";
@@ -52,13 +52,11 @@ function switchTo(name, save = keep) {
   void mode.enter();
 }
 
-/**
- * @param {import("../../analysis/report/tree.js").Game} game
- * @param {string[]} [place]
- */
-function analyse(game, place) {
-  analysis.open(game, place);
-  switchTo("analysis");
+/** @type {typeof openGame} */
+async function analyse(game, how) {
+  const isOpened = await openGame(game, how);
+  if (isOpened) switchTo("analysis");
+  return isOpened;
 }
 
 /** @param {import("./play-view.js").Match} match */
@@ -82,12 +80,12 @@ const actions = {
   open: showPicker,
   save: () => showSaving(mode.study()),
   newGame: () => askForGame(begin),
-  playFromHere: () => askForGame(begin, board.fen),
-  accept: () => analyse(gameFrom(board.fen)),
+  playFromHere: () => askForGame(begin, pathTo(mode.study().current)),
+  accept: () => analyse(gameFrom(board.fen), { isSetUp: true }),
 
   analyseGame() {
     const { tags, root, current } = play.study();
-    analyse({ tags, summary: null, line: writeTree(root) }, placeOf(current));
+    return analyse({ tags, summary: null, line: writeTree(root) }, { place: placeOf(current) });
   },
 
   help() {

@@ -1,7 +1,7 @@
 /** The terms of a new game, and the dialog that asks for them. */
 
 import { find, findAs } from "../../analysis/report/dom.js";
-import { facts, readPosition } from "./files.js";
+import { facts, readPath } from "./files.js";
 import { sentence } from "./notices.js";
 import { Latest, ask } from "./server.js";
 import { START, opponentOf } from "./stage.js";
@@ -100,19 +100,28 @@ async function listBallots() {
 
 async function chosenOpening() {
   if (chosen("start") === "usual") return undefined;
-  if (chosen("start") === "position") return { start: await readPosition(chosen("position")), moves: [] };
+  if (chosen("start") === "position") return readPath(chosen("position"));
   if (ballots.length === 0) await listBallots();
   return openingAmong(ballots, chosen("ballot") ? Number(chosen("ballot")) : undefined);
 }
 
 /**
- * @param {(match: Match) => void} begin
- * @param {string} [fen] A position to start from.
+ * A path as a FEN or as PDN, for the user to see and change.
+ * @param {import("./server.js").Path} path
  */
-export function askForGame(begin, fen) {
-  if (fen) {
+function pathInWords({ start, moves }) {
+  if (moves.length === 0) return start;
+  return (start === START ? moves : [`[FEN "${start}"]`, ...moves]).join(" ");
+}
+
+/**
+ * @param {(match: Match) => void} begin
+ * @param {import("./server.js").Path} [path] A game to go on from.
+ */
+export function askForGame(begin, path) {
+  if (path) {
     findAs(HTMLSelectElement, "[name=start]").value = "position";
-    findAs(HTMLInputElement, "[name=position]").value = fen;
+    findAs(HTMLInputElement, "[name=position]").value = pathInWords(path);
   }
   form.onsubmit = async (event) => {
     event.preventDefault();

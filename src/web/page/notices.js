@@ -30,6 +30,8 @@ export function sentence(words) {
  */
 export function isConfirmed(question) {
   const dialog = findAs(HTMLDialogElement, "#question");
+  // A paste can raise a question while another is open, and one answer must not serve for both.
+  if (dialog.open) return Promise.resolve(false);
   find("#question-title").textContent = question;
   dialog.returnValue = "";
   dialog.showModal();

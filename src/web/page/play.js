@@ -7,9 +7,9 @@ import { LOW_TIME, Ticker } from "./clock.js";
 import { freshMatch, nextGame } from "./new-game.js";
 import { isConfirmed, say } from "./notices.js";
 import { isEngine, nameOf, pointsOf, showSeats, showStanding } from "./play-view.js";
-import { Latest, Refusal, ask, isDelayed } from "./server.js";
+import { Latest, Refusal, ask, checkServer, isDelayed } from "./server.js";
 import { START, board, face, hand, opponentOf, point } from "./stage.js";
-import { keep, keepHere, restore } from "./store.js";
+import { keep, keepHere, keepUp, restore } from "./store.js";
 
 /**
  * @typedef {import("./play-view.js").Deed} Deed
@@ -38,7 +38,7 @@ const moves = new MoveList(find("#moves"), show);
 const ticker = new Ticker(passTime);
 
 /** @param {Deed} deed By the side to move, unless it says otherwise. */
-async function commit(deed) {
+async function commit(deed, save = keep) {
   const by = deed.by ?? view?.turn;
   ticker.tick();
   const { sheet, times, clock } = match;
@@ -46,7 +46,7 @@ async function commit(deed) {
   sheet.deeds.push({ ...deed, by, times: { ...times } });
   if (deed.kind === "move") times[by] += clock?.increment ?? 0;
   if (ENDS_TURN.includes(deed.kind)) times.turn = 0;
-  await refresh(keep);
+  await refresh(save);
 }
 
 /** @param {import("./store.js").Keeper} save */
@@ -110,7 +110,7 @@ async function reply(color, signal) {
     ask("act", { sheet, skill, clock: clock && { remaining, increment: clock.increment } }, signal),
     clock && remaining < LOW_TIME ? null : document.hidden ? pause() : board.settled().then(pause),
   ]);
-  if (!signal.aborted) await commit(deed);
+  if (!signal.aborted) await commit(deed, keepUp);
 }
 
 /** @param {number} passed */
@@ -119,6 +119,7 @@ function passTime(passed) {
   if (!view || view.ending || seen !== sheet.deeds.length || isDelayed()) return;
   // A clock starts with the first move.
   if (!sheet.laws && (!clock || seen === 0)) return;
+  void checkServer();
   const before = times.turn;
   times.turn += passed;
   times[view.turn] = Math.max(times[view.turn] - passed, 0);
@@ -129,11 +130,13 @@ function passTime(passed) {
   } else if (sheet.laws && (isPassed(view.allowed) || times.turn >= view.allowed + view.grace)) {
     sheet.deeds.push({ kind: "delay", by: view.turn, milliseconds: Math.ceil(times.turn) });
   } else return;
-  void refresh(keep);
+  // This tab may be an idle copy of a game that goes on in another.
+  void refresh(keepHere);
 }
 
 /** @param {MouseEvent} event A click on a piece that may be huffed huffs it. */
 function huffAt(event) {
+  if (hand.isEcho(event)) return;
   const square = board.squareAt(board.pointOf(event));
   const huff = view?.choices.find((choice) => square && choice.square === square);
   if (view && huff && !shown.next && !isEngine(match, view, view.turn)) void commit(huff);

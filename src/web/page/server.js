@@ -8,6 +8,7 @@ import { find } from "../../analysis/report/dom.js";
  */
 
 const RETRY_MILLISECONDS = 700;
+const CHECK_MILLISECONDS = 1000;
 const TOO_MANY_REQUESTS = 429;
 const GONE = "The server does not answer. Start “whilter serve” again on this port, and the game goes on.";
 
@@ -20,6 +21,19 @@ const delays = new Map();
 /** Whether the server is keeping the page waiting, which no player should pay for. */
 export function isDelayed() {
   return delays.size > 0;
+}
+
+let nextCheck = 0;
+
+/** Asks something easy now and then, since only a question finds out that the server has gone. */
+export async function checkServer() {
+  if (performance.now() < nextCheck) return;
+  nextCheck = Infinity;
+  try {
+    await ask("position", { start: "B:W32:B28" });
+  } finally {
+    nextCheck = performance.now() + CHECK_MILLISECONDS;
+  }
 }
 
 function showDelays() {

@@ -70,7 +70,7 @@ export function nearSide() {
 export function face(color) {
   if (color !== nearSide()) board.flip();
   find("#table").dataset.near = color;
-  hand.redraw();
+  hand.putBack();
   point(arrows);
   seat(seats);
 }

@@ -5,20 +5,23 @@
 
 import { say } from "./notices.js";
 
-/** @typedef {(part: string, value: object) => void} Keeper `keep` or `keepHere`. */
+/** @typedef {(part: string, value: object) => void} Keeper `keep`, `keepUp` or `keepHere`. */
 
 const VERSION = 1;
+/** The text that this tab last kept for new tabs, by part. @type {Map<string, string>} */
+const shared = new Map();
 
 /** @param {string} part */
 const keyOf = (part) => `whilter.${part}`;
 
 /**
  * The text that is kept. A browser that is told to keep nothing throws.
+ * @param {() => Storage} storage
  * @param {string} part
  */
-function keptText(part) {
+function read(storage, part) {
   try {
-    return sessionStorage.getItem(keyOf(part)) ?? localStorage.getItem(keyOf(part));
+    return storage().getItem(keyOf(part));
   } catch {
     return null;
   }
@@ -30,7 +33,7 @@ function keptText(part) {
  * @param {(kept: any) => unknown} use
  */
 export async function restore(part, use) {
-  const text = keptText(part);
+  const text = read(() => sessionStorage, part) ?? read(() => localStorage, part);
   if (text === null) return;
   try {
     const { version, ...kept } = JSON.parse(text);
@@ -53,13 +56,24 @@ export function keepHere(part, value) {
 }
 
 /**
- * Keeps it for new tabs too.
+ * Keeps it for new tabs too. Only what the user does may replace another tab's work.
  * @param {string} part
  * @param {object} value
  */
 export function keep(part, value) {
   const text = JSON.stringify({ version: VERSION, ...value });
   for (const storage of [() => sessionStorage, () => localStorage]) write(storage, part, text);
+  shared.set(part, text);
+}
+
+/**
+ * Keeps it for new tabs only if their copy is still this tab's.
+ * @param {string} part
+ * @param {object} value
+ */
+export function keepUp(part, value) {
+  const isOurs = read(() => localStorage, part) === shared.get(part);
+  (isOurs ? keep : keepHere)(part, value);
 }
 
 let hasWarned = false;

@@ -6,7 +6,19 @@ use super::{START, Server};
 
 /// A game from the server, as the page would send it back.
 fn study(game: &Value) -> Value {
-    json!({ "tags": Vec::from_iter(game["tags"].as_object().unwrap()), "line": game["line"] })
+    let tags = Vec::from_iter(game["tags"].as_object().unwrap());
+    json!({ "tags": tags, "start": game["line"]["start"], "items": flat_items(&game["line"]) })
+}
+
+fn flat_items(line: &Value) -> Vec<Value> {
+    let flatten = |item: &Value| match item.get("line") {
+        Some(line) => {
+            let open = json!({ "kind": "open", "start": line["start"] });
+            [vec![open], flat_items(line), vec![json!({ "kind": "close" })]].concat()
+        }
+        None => vec![item.clone()],
+    };
+    line["items"].as_array().unwrap().iter().flat_map(flatten).collect()
 }
 
 #[test]
@@ -83,6 +95,27 @@ fn a_game_comes_back_from_the_page_as_it_went() {
         let game = server.post("open", pdn).answer();
         assert_eq!(server.ask("save", study(&game))["pdn"], pdn);
     }
+}
+
+#[test]
+fn variations_are_saved_as_deep_as_they_are_read() {
+    let server = Server::start();
+    let pdn = |depth| format!("1. 11-15 {}{} *", "(11-15 ".repeat(depth), ")".repeat(depth));
+    let nested = |depth| {
+        let mv = json!({ "kind": "move", "move": "11-15", "mark": "" });
+        let mut items = vec![mv.clone()];
+        for _ in 0..depth {
+            items.extend([json!({ "kind": "open", "start": START }), mv.clone()]);
+        }
+        items.extend(vec![json!({ "kind": "close" }); depth]);
+        json!({ "tags": [], "start": START, "items": items })
+    };
+    let read = server.post("games", pdn(100)).answer();
+    assert_eq!(server.ask("save", nested(100))["pdn"], read["games"][0]["pdn"]);
+    let too_deep = "nested beyond the limit of 100";
+    server.post("open", pdn(101)).assert_refused(400, too_deep);
+    server.post("save", nested(101).to_string()).assert_refused(400, too_deep);
+    server.post("review", nested(50_000).to_string()).assert_refused(400, too_deep);
 }
 
 #[test]

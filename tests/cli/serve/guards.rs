@@ -80,14 +80,16 @@ fn a_bad_request_is_told_its_fault() {
     server.send("PUT /", "Host: localhost", b"").assert_refused(405, "only GET");
     server.post("position", "[".repeat(10_000)).assert_refused(400, "not the JSON expected");
     server.post("open", b"\xFF\x00").assert_refused(400, "there is no game");
-    let line = json!({ "start": START, "items": [{ "kind": "move", "move": "9-9", "mark": "" }] });
+    let study = |item| json!({ "tags": [], "start": START, "items": [item] });
     for (route, question, cause) in [
         ("position", json!({}), "missing field `start`"),
         ("position", json!({ "start": "B:W5:B5" }), "square 5 is used twice"),
         ("position", json!({ "start": START, "moves": ["11-14"] }), "11-14 is illegal"),
         ("analyse", json!({ "start": START, "lines": 0 }), "MultiPV must be"),
         ("ballots", json!({ "deck": "Cargo.toml" }), "no deck called"),
-        ("save", json!({ "tags": [], "line": line }), "9-9 is illegal"),
+        ("save", study(json!({ "kind": "move", "move": "9-9", "mark": "" })), "9-9 is illegal"),
+        ("save", study(json!({ "kind": "open", "start": START })), "opened and closed"),
+        ("save", study(json!({ "kind": "close" })), "opened and closed"),
     ] {
         server.post(route, question.to_string()).assert_refused(400, cause);
     }
