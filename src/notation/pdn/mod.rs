@@ -37,6 +37,6 @@ pub(crate) use tag_syntax::begins_tag;
 pub(crate) const MAX_GAME_CHARS: usize = 1_000_000;
 const MAX_TAG_CHARS: usize = 4096;
 pub(crate) const MAX_TAGS: usize = 256;
-const MAX_NESTING: usize = 100;
+pub(crate) const MAX_NESTING: usize = 100;
 /// How many readings of its ambiguous captures are tried for one game.
 const MAX_READINGS: usize = 64;

@@ -8,14 +8,11 @@ use crate::{
     analysis::{json::AsText, report::json::GameJson, review::Review},
     notation::{
         parse_move,
-        pdn::{Item, Line, MAX_TAGS, Reader, Record},
+        pdn::{Item, Line, MAX_NESTING, MAX_TAGS, Reader, Record},
     },
     rules::Game,
     web::{engines::Role, refusal::Refusal},
 };
-
-/// As deep as the PDN reader goes, so that whatever is saved opens again.
-const MOST_NESTED: usize = 100;
 
 /// The body is one game as PDN.
 pub(super) fn open(call: &Call) -> Answered {
@@ -78,8 +75,8 @@ fn play(
     written: &mut impl Iterator<Item = WrittenItem>,
     depth: usize,
 ) -> Result<Line, Refusal> {
-    if depth > MOST_NESTED {
-        let cause = format!("variations are nested beyond the limit of {MOST_NESTED}");
+    if depth > MAX_NESTING {
+        let cause = format!("variations are nested beyond the limit of {MAX_NESTING}");
         return Err(Refusal::bad(cause));
     }
     let start = read_fen(start)?;
