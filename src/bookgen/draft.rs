@@ -86,9 +86,9 @@ impl Draft {
     }
 
     /// Takes in another book. Where both have a position, the one that knows more counts, or else
-    /// the newcomer.
-    pub(crate) fn merge(&mut self, other: &Book) {
-        self.admit_scores_of(other.signature);
+    /// the newcomer. Says whether one engine scored both.
+    pub(crate) fn merge(&mut self, other: &Book) -> bool {
+        let is_alike = self.admit_scores_of(other.signature);
         self.add_roots(other.roots.iter().copied());
         for (key, theirs) in other.entries() {
             let ours = self.entries.entry(key).or_insert(theirs);
@@ -97,6 +97,7 @@ impl Draft {
             }
         }
         self.back_up();
+        is_alike
     }
 
     /// Brings the score of every expanded position up to date.

@@ -89,7 +89,7 @@ fn shards_merge_into_one_book() {
         .map(|shard| grown(rooted(&roots), &Goal { shard: shard.parse().unwrap(), ..goal(80) }, 1));
     assert!(shards[0].moves(&roots[1]).is_empty() && shards[1].moves(&roots[0]).is_empty());
     let mut merged = Draft::default();
-    shards.iter().for_each(|shard| merged.merge(shard));
+    assert!(shards.iter().all(|shard| merged.merge(shard)));
     assert!(roots.iter().all(|root| !merged.to_book().moves(root).is_empty()));
     assert_finished(&grown(merged, &goal(0), 1));
 }

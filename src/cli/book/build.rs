@@ -148,14 +148,13 @@ pub(super) struct MergeArgs {
 pub(super) fn merge(args: MergeArgs) -> anyhow::Result<ExitCode> {
     let mut draft = Draft::default();
     for path in Some(&args.book).filter(|path| path.exists()).into_iter().chain(&args.inputs) {
-        let book = Book::load(path)?;
-        if !draft.admit_scores_of(book.signature) {
+        let is_alike = draft.merge(&Book::load(path)?);
+        if !is_alike {
             warn(format_args!(
                 "warning: another engine scored {}; 'book build --refresh' makes the scores alike",
                 path.display()
             ));
         }
-        draft.merge(&book);
     }
     draft.to_book().save(&args.book)?;
     summarise(&args.book, &draft)?;
