@@ -4,10 +4,10 @@ use std::{io, thread};
 
 use crossbeam::channel::{Receiver, Sender, bounded, unbounded};
 
+use crate::engine::SEARCH_STACK_BYTES;
+
 /// How far each worker may run ahead of one slow task. It also bounds the memory.
 const TASKS_AHEAD: usize = 64;
-/// A worker searches on its own stack.
-const STACK_BYTES: usize = 16 << 20;
 
 /// Shares `tasks` among `workers`, each on its own thread.
 ///
@@ -27,7 +27,7 @@ where
     let (offer, offered) = unbounded::<(T, Sender<A>)>();
     for mut work in workers {
         let offered = offered.clone();
-        thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+        thread::Builder::new().stack_size(SEARCH_STACK_BYTES).spawn(move || {
             offered.iter().try_for_each(|(task, reply)| reply.send(work(task)).ok())
         })?;
     }

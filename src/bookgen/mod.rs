@@ -25,7 +25,7 @@ use plan::Task;
 
 use crate::{
     book::{Effort, Entry, Key, Link, Signature},
-    engine::{Engine, Limits, OptionError},
+    engine::{Engine, Limits, OptionError, SEARCH_STACK_BYTES},
     rules::{Game, Position},
     shard::Shard,
 };
@@ -36,7 +36,6 @@ const LARGEST_BATCH: usize = 256;
 const POSITIONS_PER_EXPANSION: usize = 6;
 /// The searches for each engine between two saves: all that a kill can cost.
 const SEARCHES_PER_SAVE: usize = 128;
-const STACK_BYTES: usize = 16 << 20;
 
 /// What a build is to reach.
 pub(crate) struct Goal {
@@ -116,7 +115,7 @@ fn on_each_engine<T: Sync, A: Send>(
         // If a thread cannot be started, the others take its share.
         let start = |engine| {
             thread::Builder::new()
-                .stack_size(STACK_BYTES)
+                .stack_size(SEARCH_STACK_BYTES)
                 .spawn_scoped(scope, || drain(engine))
                 .ok()
         };

@@ -35,6 +35,9 @@ use crate::{
     tablebase::{TableError, Tablebases},
 };
 
+/// The stack of a thread that calls a search, which recurses deeply.
+pub(crate) const SEARCH_STACK_BYTES: usize = 16 << 20;
+
 /// A search of this many nodes has time to spare for a page fault.
 const LONG_SEARCH: u64 = 1_000_000;
 

@@ -21,8 +21,8 @@ use std::{
 
 pub(crate) use engines::Engines;
 
-/// A search runs on the stack of the thread that answers its request.
-const STACK_BYTES: usize = 16 << 20;
+use crate::engine::SEARCH_STACK_BYTES;
+
 /// More requests than these wait their turn.
 const MOST_AT_ONCE: usize = 32;
 
@@ -43,7 +43,7 @@ impl Server {
     pub(crate) fn run(self, engines: Engines) -> io::Result<()> {
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
-            .thread_stack_size(STACK_BYTES)
+            .thread_stack_size(SEARCH_STACK_BYTES)
             .max_blocking_threads(MOST_AT_ONCE)
             .build()?;
         runtime.block_on(http::serve(self.0, Arc::new(engines)))
