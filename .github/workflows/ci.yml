@@ -19,7 +19,7 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - if: runner.os == 'Linux'
         run: .ci/run
         env:
@@ -32,23 +32,25 @@ jobs:
     strategy:
       matrix:
         include:
-          # An old Ubuntu, since the program needs a glibc as new as its builder's.
-          - os: ubuntu-22.04
+          # In Debian 12, since the program needs a glibc as new as its builder's.
+          - os: ubuntu-latest
+            container: rust:1-bookworm
             targets: x86_64-unknown-linux-gnu x86_64-win7-windows-gnu
           - os: macos-latest
             targets: aarch64-apple-darwin
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - name: Check that the tag is the version
         run: test "$GITHUB_REF_NAME" = "v$(cargo pkgid --package whilter | sed 's/.*[#@]//')"
       - if: runner.os == 'Linux'
         run: |
-          sudo apt-get update
-          sudo apt-get install --yes gcc-mingw-w64-x86-64-win32 zip
+          apt-get update
+          apt-get install --yes gcc-mingw-w64-x86-64-win32 zip
           rustup component add rust-src
       - run: tools/release/build.sh ${{ matrix.targets }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.os }}
           path: target/dist/*
@@ -60,7 +62,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: |

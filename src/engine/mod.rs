@@ -12,6 +12,7 @@
 //! ```
 
 mod configure;
+mod draws;
 mod endgame;
 mod opening;
 mod options;
@@ -27,7 +28,7 @@ pub(crate) use configure::evaluation_named;
 pub use options::OptionError;
 pub(crate) use options::{OPTIONS, OptionKind};
 
-pub use crate::search::{Clock, Control, Limits, Line, Report, Source};
+pub use crate::search::{Clock, Control, Limits, Line, Priority, Report, Source};
 use crate::{
     nnue::{Evaluation, Network},
     rules::{Game, Move},
@@ -108,6 +109,11 @@ impl Engine {
     pub fn new_game(&mut self) {
         self.settings.table.clear();
         self.searcher.forget();
+        self.reseed();
+    }
+
+    /// Makes the book's choices anew, as [`new_game`](Self::new_game) does, but forgets nothing.
+    pub fn reseed(&mut self) {
         self.game_seed = if self.seed == 0 { fresh_seed() } else { self.seed };
     }
 
@@ -189,11 +195,12 @@ impl Engine {
                 listener(Event::Progress(&Report { hash_full, ..report.clone() }));
             }
         };
-        let report = from_book
+        let mut report = from_book
             .or_else(|| endgame::consult(settings, game, limits, control, &mut candidates))
             .unwrap_or_else(|| {
                 self.searcher.search(settings, game, candidates, limits, control, &mut announce)
             });
+        draws::apply(&mut report, game, &settings.tablebases);
         announce(&report);
         report
     }

@@ -1,7 +1,7 @@
 //! How the Hub protocol writes its lines, boards and moves, for an engine and a runner alike.
 
 use super::excerpt;
-use crate::rules::{Bitboard, Color, Move, Position, Square};
+use crate::rules::{Bitboard, Color, Move, Position, PositionError, Square};
 
 /// The parameter that says whether `pos=` is turned round with the colours swapped.
 pub(crate) const TURNED_BOARD: &str = "turned-board";
@@ -10,21 +10,36 @@ pub(crate) const WIN: i32 = 10_000;
 /// A score beyond this is a forced win or loss.
 pub(crate) const DECISIVE: i32 = 9_000;
 
-/// The `key=value` words of a line. A bare key has an empty value.
+/// Why a part of a line cannot be read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum HubError {
+    #[error("a quotation mark is not closed")]
+    OpenQuote,
+    #[error("{key} needs a number, not '{text}'")]
+    NoNumber { key: &'static str, text: String },
+    #[error("pos needs B or W and 32 squares of b, B, w, W or e, not '{0}'")]
+    NoBoard(String),
+    #[error(transparent)]
+    Position(#[from] PositionError),
+    #[error("{text} is illegal: the legal moves are {legal}")]
+    IllegalMove { text: String, legal: String },
+}
+
+/// The `key=value` words of a line. A bare key has an empty value, and `=` may stand apart.
 pub(crate) struct Arguments<'a>(Vec<(&'a str, &'a str)>);
 
 impl<'a> Arguments<'a> {
-    pub(crate) fn read(mut text: &'a str) -> Result<Self, String> {
+    pub(crate) fn read(mut text: &'a str) -> Result<Self, HubError> {
         let mut pairs = Vec::new();
         while !text.is_empty() {
             let key_end = text.find(|c: char| c == '=' || c.is_whitespace());
             let (key, rest) = text.split_at(key_end.unwrap_or(text.len()));
-            let (value, rest) = match (rest.strip_prefix("=\""), rest.strip_prefix('=')) {
-                (Some(quoted), _) => {
-                    quoted.split_once('"').ok_or("a quotation mark is not closed")?
+            let (value, rest) = match rest.trim_start().strip_prefix('=').map(str::trim_start) {
+                Some(quoted) if quoted.starts_with('"') => {
+                    quoted[1..].split_once('"').ok_or(HubError::OpenQuote)?
                 }
-                (_, Some(plain)) => plain.split_once(char::is_whitespace).unwrap_or((plain, "")),
-                _ => ("", rest),
+                Some(plain) => plain.split_once(char::is_whitespace).unwrap_or((plain, "")),
+                None => ("", rest),
             };
             pairs.push((key, value));
             text = rest.trim_start();
@@ -36,19 +51,18 @@ impl<'a> Arguments<'a> {
         self.0.iter().find(|pair| pair.0 == key).map(|pair| pair.1)
     }
 
-    pub(crate) fn number(&self, key: &str) -> Result<Option<f64>, String> {
+    pub(crate) fn number(&self, key: &'static str) -> Result<Option<f64>, HubError> {
         let read = |text: &str| {
             let number = text.parse().ok().filter(|number: &f64| number.is_finite());
-            number.ok_or_else(|| format!("{key} needs a number, not '{}'", excerpt(text)))
+            number.ok_or_else(|| HubError::NoNumber { key, text: excerpt(text) })
         };
         self.get(key).map(read).transpose()
     }
 }
 
 /// The side to move, and then a letter for each square.
-pub(crate) fn parse_position(text: &str) -> Result<Position, String> {
-    let refusal =
-        || format!("pos needs B or W and 32 squares of b, B, w, W or e, not '{}'", excerpt(text));
+pub(crate) fn parse_position(text: &str) -> Result<Position, HubError> {
+    let refusal = || HubError::NoBoard(excerpt(text));
     let (turn, squares) = match text.as_bytes() {
         [b'B', squares @ ..] => (Color::Black, squares),
         [b'W', squares @ ..] => (Color::White, squares),
@@ -63,8 +77,7 @@ pub(crate) fn parse_position(text: &str) -> Result<Position, String> {
             .filter(|square| letters.contains(&squares[square.index()]))
             .collect()
     };
-    Position::new(holding(b"bB"), holding(b"wW"), holding(b"BW"), turn)
-        .map_err(|error| error.to_string())
+    Ok(Position::new(holding(b"bB"), holding(b"wW"), holding(b"BW"), turn)?)
 }
 
 pub(crate) fn position_text(position: &Position) -> String {
@@ -84,7 +97,7 @@ pub(crate) fn position_text(position: &Position) -> String {
 }
 
 /// The move from the first square to the second that takes the rest, in any order.
-pub(crate) fn parse_move(position: &Position, text: &str) -> Result<Move, String> {
+pub(crate) fn parse_move(position: &Position, text: &str) -> Result<Move, HubError> {
     let squares: Option<Vec<Square>> =
         text.split(['-', 'x']).map(|digits| Square::new(digits.parse().ok()?)).collect();
     let legal = position.legal_moves();
@@ -97,7 +110,7 @@ pub(crate) fn parse_move(position: &Position, text: &str) -> Result<Move, String
     };
     found.copied().ok_or_else(|| {
         let choices: Vec<String> = legal.iter().map(|&mv| move_text(mv)).collect();
-        format!("{} is illegal: the legal moves are {}", excerpt(text), choices.join(" "))
+        HubError::IllegalMove { text: excerpt(text), legal: choices.join(" ") }
     })
 }
 

@@ -2,13 +2,27 @@
 
 use std::time::Duration;
 
+use super::refusal::Refusal;
 use crate::{
     engine::{Clock, Control, Limits},
     notation::parse_move,
     rules::{Color, Game, Position},
 };
 
-/// One request. A `String` in place of a value is the cause of its refusal.
+/// What a line asks for.
+pub(crate) struct Parsed {
+    pub(super) command: Command,
+    /// The first fault that was passed over to find it.
+    pub(super) complaint: Option<Refusal>,
+}
+
+impl From<Command> for Parsed {
+    fn from(command: Command) -> Self {
+        Self { command, complaint: None }
+    }
+}
+
+/// One request.
 #[derive(Debug)]
 pub(crate) enum Command {
     Identify,
@@ -16,8 +30,8 @@ pub(crate) enum Command {
     IsReady,
     SetOption { name: String, value: String },
     NewGame,
-    SetPosition(Result<Game, String>),
-    Go(Result<Box<Go>, String>),
+    SetPosition(Result<Game, Refusal>),
+    Go(Result<Box<Go>, Refusal>),
     Perft { depth: u32, control: Control },
     Stop,
     PonderHit,
@@ -26,7 +40,7 @@ pub(crate) enum Command {
     Help(&'static str),
     Quit,
     Nothing,
-    Invalid(String),
+    Invalid(Refusal),
 }
 
 /// A question from a runner that knows no rules.
@@ -46,30 +60,35 @@ pub(crate) struct Go {
     pub(super) increments: [Option<Duration>; 2],
     pub(super) moves_to_go: Option<u32>,
     pub(super) search_moves: Vec<String>,
+    /// Whether a word was passed over, which may have been meant as a limit.
+    pub(super) has_fault: bool,
     pub(super) control: Control,
 }
 
 impl Go {
-    /// The limits for a search of `position`.
-    pub(super) fn limits_for(&self, position: &Position) -> Result<Limits, String> {
+    /// The limits for a search of `position`. If one was meant and none is left, it ends at once.
+    pub(super) fn limits_for(&self, position: &Position) -> Result<Limits, Refusal> {
         let moves = self.search_moves.iter().map(|text| parse_move(position, text));
-        let search_moves =
-            moves.collect::<Result<_, _>>().map_err(|error| format!("searchmoves: {error}"))?;
-        Ok(Limits {
-            search_moves,
-            clock: self.clock_of(position.turn()).or(self.limits.clock),
-            ..self.limits.clone()
-        })
+        let mut limits = self.limits.clone();
+        limits.search_moves = moves.collect::<Result<_, _>>().map_err(Refusal::SearchMove)?;
+        limits.clock = self.clock_of(position.turn()).or(limits.clock);
+        if self.is_meant_to_end() && !limits.is_bounded() {
+            limits.move_time = Some(Duration::ZERO);
+        }
+        Ok(limits)
     }
 
-    /// A side whose time is left out of a timed game has none, rather than all it likes.
     fn clock_of(&self, side: Color) -> Option<Clock> {
-        let timed = self.times.iter().chain(&self.increments).any(Option::is_some);
-        timed.then(|| Clock {
-            remaining: self.times[side.index()].unwrap_or_default(),
+        Some(Clock {
+            remaining: self.times[side.index()]?,
             increment: self.increments[side.index()].unwrap_or_default(),
             moves_to_go: self.moves_to_go,
         })
+    }
+
+    fn is_meant_to_end(&self) -> bool {
+        let names_a_clock = self.times.iter().chain(&self.increments).any(Option::is_some);
+        self.limits.is_bounded() || names_a_clock || self.has_fault
     }
 }
 
@@ -91,10 +110,9 @@ impl Command {
     /// The search that this command starts, if any.
     pub(super) fn search(&self) -> Option<Pending> {
         match self {
-            Self::Go(Ok(go)) => Some(Pending {
-                control: go.control.clone(),
-                has_limit: go.limits.is_bounded() || go.clock_of(Color::Black).is_some(),
-            }),
+            Self::Go(Ok(go)) => {
+                Some(Pending { control: go.control.clone(), has_limit: go.is_meant_to_end() })
+            }
             Self::Perft { control, .. } => {
                 Some(Pending { control: control.clone(), has_limit: true })
             }

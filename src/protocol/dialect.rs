@@ -1,6 +1,12 @@
 //! The three dialects, of which the client's first command picks one.
 
-use super::{command::Command, hub, lines::InputLine, reply::Reply, uci};
+use super::{
+    command::{Command, Parsed},
+    hub,
+    lines::InputLine,
+    reply::Reply,
+    uci,
+};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Dialect {
@@ -38,19 +44,16 @@ impl Parser {
         self.settled.then_some(self.dialect)
     }
 
-    pub(crate) fn parse(&mut self, line: &InputLine) -> Command {
-        let (name, rest) = line.split_command();
-        if name.is_empty() {
-            return Command::Nothing;
-        }
+    pub(crate) fn parse(&mut self, line: &InputLine) -> Parsed {
+        let Some((name, rest)) = line.words().next() else { return Command::Nothing.into() };
         if !std::mem::replace(&mut self.settled, true) {
             let named = [("uci", Dialect::Uci), ("ugi", Dialect::Ugi), ("hub", Dialect::Hub)];
             let named = named.into_iter().find(|(word, _)| *word == name);
             self.dialect = named.map_or(self.dialect, |(_, dialect)| dialect);
         }
         match self.dialect {
-            Dialect::Uci | Dialect::Ugi => uci::parse(&name, rest),
-            Dialect::Hub => self.hub.parse(&name, rest),
+            Dialect::Uci | Dialect::Ugi => uci::parse(line),
+            Dialect::Hub => self.hub.parse(&name, rest).into(),
         }
     }
 }

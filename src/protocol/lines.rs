@@ -1,9 +1,14 @@
 //! Reading lines of bounded length, whatever bytes arrive.
 
-use std::io::{BufRead, Read};
+use std::{
+    io::{BufRead, Read},
+    iter,
+};
+
+use super::refusal::Refusal;
 
 /// The longest line: room for some 170,000 plies, where the draw rules allow under 16,000.
-const MAX_LINE_BYTES: usize = 1 << 20;
+pub(super) const MAX_LINE_BYTES: usize = 1 << 20;
 
 /// A line of input. Bytes that are not UTF-8 have become U+FFFD, which no command accepts.
 #[derive(Debug, PartialEq, Eq)]
@@ -14,11 +19,15 @@ pub(crate) struct InputLine {
 }
 
 impl InputLine {
-    /// The first word in lower case, and the rest or why that is refused.
-    pub(super) fn split_command(&self) -> (String, Result<&str, String>) {
-        let (name, rest) = self.text.split_once(char::is_whitespace).unwrap_or((&self.text, ""));
-        let too_long = || format!("the line is longer than the limit of {MAX_LINE_BYTES} bytes");
-        (name.to_ascii_lowercase(), if self.cut { Err(too_long()) } else { Ok(rest.trim()) })
+    /// Each word in lower case, with the rest of the line or why that is refused.
+    pub(super) fn words(&self) -> impl Iterator<Item = (String, Result<&str, Refusal>)> {
+        let mut unread = self.text.as_str();
+        iter::from_fn(move || {
+            let (word, rest) = unread.split_once(char::is_whitespace).unwrap_or((unread, ""));
+            unread = rest.trim_start();
+            let rest = if self.cut { Err(Refusal::TooLong) } else { Ok(unread) };
+            (!word.is_empty()).then(|| (word.to_ascii_lowercase(), rest))
+        })
     }
 }
 

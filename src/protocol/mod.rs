@@ -8,6 +8,7 @@ mod dialect;
 mod hub;
 mod lines;
 mod output;
+mod refusal;
 mod reply;
 mod respond;
 mod session;

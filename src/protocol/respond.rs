@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::{
     command::{Command, Go, Query},
     output::Output,
+    refusal::Refusal,
     reply::Reply,
 };
 use crate::{
@@ -14,7 +15,6 @@ use crate::{
     rules::{Color, Game},
 };
 
-const NO_POSITION: &str = "there is no position, since the last one was refused";
 /// Counts this shallow take a few milliseconds, so a script's `quit` need not spoil them.
 const UNSTOPPABLE_PERFT: u32 = 8;
 
@@ -51,7 +51,7 @@ impl<'a> Responder<'a> {
             }
             Command::Go(go) => {
                 let report = go.and_then(|go| self.go(&go)).unwrap_or_else(|cause| {
-                    self.output.send(&Reply::Error(cause));
+                    self.output.send(&Reply::error(cause));
                     Report::default()
                 });
                 Some(Reply::Move { best: report.best_move(), ponder: report.ponder_move() })
@@ -61,10 +61,10 @@ impl<'a> Responder<'a> {
             }
             Command::Query(query) => Some(self.answer(query)),
             Command::Show => {
-                Some(self.game.as_ref().map_or_else(|| Reply::error(NO_POSITION), show))
+                Some(self.game.as_ref().map_or_else(|| Reply::error(Refusal::NoPosition), show))
             }
             Command::Help(text) => Some(Reply::Text(text.into())),
-            Command::Invalid(cause) => Some(Reply::Error(cause)),
+            Command::Invalid(cause) => Some(Reply::error(cause)),
             Command::Stop | Command::PonderHit | Command::Quit | Command::Nothing => None,
         }
     }
@@ -74,13 +74,14 @@ impl<'a> Responder<'a> {
         reply
     }
 
-    fn go(&mut self, go: &Go) -> Result<Report, String> {
-        let game = self.game.as_ref().ok_or(NO_POSITION)?;
+    fn go(&mut self, go: &Go) -> Result<Report, Refusal> {
+        let game = self.game.as_ref().ok_or(Refusal::NoPosition)?;
         if !game.position().has_move() {
-            return Err(format!("{} has no move and has lost", game.position().turn()));
+            return Err(Refusal::NoMove(game.position().turn()));
         }
         let limits = go.limits_for(game.position())?;
-        let (output, with_chances) = (self.output, self.engine.shows_chances());
+        let output = self.output;
+        let with_chances = self.engine.shows_chances();
         Ok(self.engine.search_with(game, &limits, &go.control, |event| {
             output.send(&match event {
                 Event::Progress(report) => Reply::Progress { report, with_chances },
@@ -92,8 +93,8 @@ impl<'a> Responder<'a> {
         }))
     }
 
-    fn perft(&self, depth: u32, control: &Control) -> Result<String, &'static str> {
-        let position = self.game.as_ref().ok_or(NO_POSITION)?.position();
+    fn perft(&self, depth: u32, control: &Control) -> Result<String, Refusal> {
+        let position = self.game.as_ref().ok_or(Refusal::NoPosition)?.position();
         let Some(below) = depth.checked_sub(1) else { return Ok("Nodes searched: 1".into()) };
         let never = false.into();
         let stop = if depth <= UNSTOPPABLE_PERFT { &never } else { control.stop_flag() };
@@ -101,7 +102,7 @@ impl<'a> Responder<'a> {
         for mv in position.legal_moves() {
             let count = perft(&position.play(mv), below, stop);
             if stop.load(Relaxed) || self.output.is_closed() {
-                return Err("perft was stopped");
+                return Err(Refusal::PerftStopped);
             }
             self.output.send(&Reply::Text(format!("{mv}: {count}")));
             total += count;
@@ -113,7 +114,7 @@ impl<'a> Responder<'a> {
     fn answer(&self, query: Query) -> Reply<'static> {
         let game = self.game.as_ref();
         if game.is_none() {
-            self.output.send(&Reply::error(NO_POSITION));
+            self.output.send(&Reply::error(Refusal::NoPosition));
         }
         match query {
             Query::Turn => Reply::Turn(game.map_or(Color::Black, |game| game.position().turn())),

@@ -12,7 +12,7 @@ use std::{
 
 use super::{
     Dialect, Parser,
-    command::{Command, Pending},
+    command::{Command, Parsed, Pending},
     lines::read_line,
     output::Output,
     reply::Reply,
@@ -115,9 +115,12 @@ impl Session {
         let mut quit = false;
         while !quit && !self.output.is_closed() {
             let Some(line) = read_line(&mut input) else { break };
-            let command = parser.parse(&line);
+            let Parsed { command, complaint } = parser.parse(&line);
             if let Some(dialect) = parser.dialect() {
                 self.output.speak(dialect);
+            }
+            if let Some(cause) = complaint {
+                self.submit(Command::Invalid(cause), COMMAND_BYTES);
             }
             match command {
                 Command::Nothing => {}

@@ -47,12 +47,19 @@ pub struct Game {
     /// The start, and the position after each move.
     positions: Vec<Position>,
     moves: Vec<Move>,
+    quiet_ply_limit: usize,
 }
 
 impl Game {
     /// A game with no moves yet.
     pub fn new(start: Position) -> Self {
-        Self { positions: vec![start], moves: Vec::new() }
+        Self { positions: vec![start], moves: Vec::new(), quiet_ply_limit: QUIET_PLY_LIMIT }
+    }
+
+    /// The same game for a host that draws sooner than [`QUIET_PLY_LIMIT`], as CheckerBoard does.
+    #[must_use]
+    pub fn with_quiet_ply_limit(self, plies: usize) -> Self {
+        Self { quiet_ply_limit: plies.clamp(1, QUIET_PLY_LIMIT), ..self }
     }
 
     /// The first position.
@@ -103,6 +110,11 @@ impl Game {
         played.take_while(|(position, mv)| position.is_reversible(**mv)).count()
     }
 
+    /// The quiet plies, counted so that this game is drawn when they reach [`QUIET_PLY_LIMIT`].
+    pub(crate) fn draw_count(&self) -> usize {
+        self.quiet_plies() + (QUIET_PLY_LIMIT - self.quiet_ply_limit)
+    }
+
     /// The positions that can still recur, ending with the current one.
     pub(crate) fn repeatable_positions(&self) -> &[Position] {
         &self.positions[self.moves.len() - self.quiet_plies()..]
@@ -115,7 +127,7 @@ impl Game {
             Some(Outcome::Win(!position.turn()))
         } else if recent.iter().filter(|&earlier| earlier == position).count() >= 3 {
             Some(Outcome::Draw(DrawRule::Repetition))
-        } else if recent.len() > QUIET_PLY_LIMIT {
+        } else if recent.len() > self.quiet_ply_limit {
             Some(Outcome::Draw(DrawRule::NoProgress))
         } else {
             None
@@ -182,7 +194,8 @@ mod tests {
             Some(Outcome::Draw(DrawRule::NoProgress))
         );
         assert_eq!(after(game.clone(), "30-25").outcome(), Some(Outcome::Win(Color::Black)));
-        assert_eq!(after(game, "1-5").outcome(), None);
+        assert_eq!(after(game.clone(), "1-5").outcome(), None);
+        assert!(game.with_quiet_ply_limit(79).outcome().is_some());
     }
 
     #[test]

@@ -10,6 +10,7 @@ mod limits;
 mod node;
 mod ordering;
 mod path;
+mod priority;
 mod pruning;
 mod quiescence;
 mod report;
@@ -23,6 +24,7 @@ mod worker;
 
 pub use control::Control;
 pub use limits::{Clock, Limits};
+pub use priority::Priority;
 pub use report::{Line, Report, Source};
 pub(crate) use table::Table;
 pub(crate) use threads::Searcher;

@@ -1,5 +1,7 @@
 //! The line from the root to the current node, and the draws that depend on it.
 
+use std::iter;
+
 use arrayvec::ArrayVec;
 
 use super::history::{Context, MoveTag};
@@ -36,10 +38,13 @@ impl Path {
 
     pub(super) fn start_from(&mut self, game: &Game) {
         let recent = game.repeatable_positions();
-        for (frame, position) in self.frames[..=ROOT].iter_mut().rev().zip(recent.iter().rev()) {
+        // The count may reach back past the recent positions, where none must be left to repeat.
+        let count = game.draw_count();
+        let counted = recent.iter().rev().chain(iter::repeat(&Position::START)).take(count + 1);
+        for (frame, position) in self.frames[..=ROOT].iter_mut().rev().zip(counted) {
             *frame = Frame { position: *position, ..Frame::default() };
         }
-        self.frames[ROOT].quiet_plies = (recent.len() - 1).min(QUIET_PLY_LIMIT) as u8;
+        self.frames[ROOT].quiet_plies = count.min(QUIET_PLY_LIMIT) as u8;
     }
 
     /// Records `mv` as played at `ply`, and gives the position after it.

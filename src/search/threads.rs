@@ -9,7 +9,7 @@ use std::{
 use crossbeam::channel::{self, Receiver, Sender};
 
 use super::{
-    Control, Limits, Report, Settings,
+    Control, Limits, Priority, Report, Settings,
     root::Role,
     strokes::Problem,
     time::Budget,
@@ -36,7 +36,9 @@ impl Helper {
     fn spawn() -> io::Result<Self> {
         let (orders, inbox) = channel::unbounded();
         let (outbox, reports) = channel::unbounded();
+        let priority = Priority::current();
         let thread = thread::Builder::new().name("search helper".into()).spawn(move || {
+            priority.adopt();
             let mut memory = Memory::new();
             for order in inbox {
                 match order {

@@ -13,6 +13,9 @@ const HORIZON_WITH_INCREMENT: u32 = 11;
 /// The overheads that a long game leaves on the clock, against a stall of the whole machine.
 const RESERVE: u32 = 4;
 
+/// A move gets at least this part of the clock, since a search of one ply loses any game.
+const LEAST_SHARE: u32 = 64;
+
 /// The time for one move.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Budget {
@@ -66,8 +69,9 @@ fn share_out(clock: Clock, overhead: Duration) -> (Duration, Duration) {
     let horizon = if clock.increment > usable / 100 { HORIZON_WITH_INCREMENT } else { HORIZON };
     let moves = clock.moves_to_go.map_or(horizon, |moves| moves.clamp(1, 2 * HORIZON));
     // The iteration that passes the target runs on, so the target is short of the fair share.
-    let spendable = usable.saturating_sub(overhead * RESERVE);
-    let target = (spendable / moves).saturating_add(clock.increment / 8 * 7) / 4 * 3;
+    let spendable = usable.saturating_sub(overhead * RESERVE.min(moves - 1));
+    let share = (spendable / moves).saturating_add(clock.increment / 8 * 7) / 4 * 3;
+    let target = share.max(usable / LEAST_SHARE);
     let most = if moves == 1 { usable / 10 * 8 } else { usable / 3 };
     (target.min(most), target.saturating_mul(5).min(most))
 }
@@ -91,6 +95,13 @@ mod tests {
     }
 
     #[test]
+    fn nothing_is_kept_back_from_the_last_move_of_a_period() {
+        let [remaining, overhead] = [32, 10].map(Duration::from_millis);
+        let clock = Clock { remaining, increment: Duration::ZERO, moves_to_go: Some(1) };
+        assert!(share_out(clock, overhead).0 > remaining / 2);
+    }
+
+    #[test]
     fn an_increment_frees_more_of_the_clock() {
         let beyond_increment = |increment| {
             let [remaining, increment] = [60_000, increment].map(Duration::from_millis);
@@ -110,7 +121,7 @@ mod tests {
                     let (target, ceiling) =
                         share_out(Clock { remaining, increment, moves_to_go }, overhead);
                     assert!(target <= ceiling && ceiling <= remaining.saturating_sub(overhead));
-                    assert!(!target.is_zero() || remaining <= overhead * (1 + RESERVE));
+                    assert!(!target.is_zero() || remaining <= overhead);
                 }
             }
         }

@@ -115,6 +115,13 @@ fn hub_boards_come_turned_round_or_as_they_are() {
 }
 
 #[test]
+fn hub_takes_spaces_around_an_equals_sign() {
+    let script = format!("{HUB_START} moves=\"11-15 22-18\"\nlevel depth=2\ngo think\n");
+    let lines = replies(&["hub"], &script.replace('=', " = "));
+    assert!(lines[0].starts_with("done move=15x22x18"), "{lines:?}");
+}
+
+#[test]
 fn hub_answers_done_after_every_error() {
     for (setup, cause) in [
         ("pos pos=Wbbb".into(), "32 squares"),

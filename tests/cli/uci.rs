@@ -131,9 +131,51 @@ fn each_side_plays_by_its_own_clock() {
 
 #[test]
 fn a_bad_go_gets_an_error_and_exactly_one_bestmove() {
-    let lines =
-        replies("go depth\ngo depth x\ngo sideways\ngo depth 1 searchmoves 1-5\ngo perft 99\n");
-    assert_eq!((errors(&lines).len(), best_moves(&lines)), (5, vec!["(none)"; 5]));
+    let lines = replies("go depth 1 searchmoves 1-5\ngo perft 99\n");
+    assert_eq!((errors(&lines).len(), best_moves(&lines)), (2, vec!["(none)"; 2]));
+}
+
+#[test]
+fn an_unknown_word_gets_an_error_and_the_rest_is_obeyed() {
+    let mut engine = Client::start();
+    engine.send("setoption name OwnBook value false");
+    for (command, cause, depth) in [
+        ("go depth 3 foo", "'foo'", "3"),
+        ("please go nodes depth 3", "'please'", "3"),
+        ("go nodes depth 3", "nodes needs", "3"),
+        // No limit is left, and the input is still open.
+        ("go dept 3", "'dept'", "1"),
+        ("go depth x", "'x'", "1"),
+        ("go depth", "depth needs", "1"),
+    ] {
+        engine.send(command);
+        let lines = engine.until("bestmove");
+        assert!(matches!(errors(&lines)[..], [error] if error.contains(cause)), "{lines:?}");
+        assert_eq!(field(&lines[lines.len() - 2], "depth"), depth, "{command}");
+        assert!(OPENING_MOVES.contains(&best_moves(&lines)[0]));
+    }
+    for command in ["joho isready", "isready joho"] {
+        engine.send(command);
+        assert!(errors(&engine.until("readyok"))[0].contains("'joho'"));
+    }
+}
+
+#[test]
+fn a_clock_that_is_not_sent_does_not_count() {
+    let depth_after = |limits| {
+        let lines = replies(format!("setoption name OwnBook value false\ngo {limits}\n"));
+        field(&lines[lines.len() - 2], "depth").to_owned()
+    };
+    assert_eq!(depth_after("wtime 1000 depth 12"), "12");
+    assert_eq!(depth_after("binc 10 wtime 1000 depth 5"), "5");
+}
+
+#[test]
+fn no_line_runs_past_a_draw_by_rule() {
+    let moves = "7-3 1-6 3-7 6-1 7-3 1-6 3-7";
+    let lines = replies(format!("position fen W:WK5,K7:BK1 moves {moves}\ngo depth 10\n"));
+    assert!(lines[0].contains("score cp 0 ") && lines[0].ends_with(" pv 6-1"), "{lines:?}");
+    assert_eq!(lines[1], "bestmove 6-1");
 }
 
 #[test]

@@ -8,7 +8,10 @@ use crate::{
         excerpt,
         hub::{Arguments, TURNED_BOARD, parse_move, parse_position},
     },
-    protocol::command::{Command, Go},
+    protocol::{
+        command::{Command, Go},
+        refusal::Refusal,
+    },
     rules::Game,
 };
 
@@ -17,7 +20,7 @@ use crate::{
 pub(in crate::protocol) struct Parser {
     turned_board: bool,
     /// The limits of the next search, or why the last `level` was refused.
-    level: Result<Limits, String>,
+    level: Result<Limits, Refusal>,
     /// Several `level` lines add up, but the first after a `go` starts afresh.
     level_used: bool,
 }
@@ -33,8 +36,12 @@ impl Default for Parser {
 }
 
 impl Parser {
-    pub(in crate::protocol) fn parse(&mut self, name: &str, rest: Result<&str, String>) -> Command {
-        match (name, rest.and_then(Arguments::read)) {
+    pub(in crate::protocol) fn parse(
+        &mut self,
+        name: &str,
+        rest: Result<&str, Refusal>,
+    ) -> Command {
+        match (name, rest.and_then(|rest| Ok(Arguments::read(rest)?))) {
             ("pos", arguments) => Command::SetPosition(arguments.and_then(|a| self.game(&a))),
             ("go", arguments) => Command::Go(arguments.and_then(|a| self.go(&a))),
             ("level", arguments) => {
@@ -59,23 +66,24 @@ impl Parser {
 
     fn set_param(&mut self, arguments: &Arguments<'_>) -> Command {
         let (Some(name), Some(value)) = (arguments.get("name"), arguments.get("value")) else {
-            return Command::Invalid("set-param needs a name and a value".into());
+            return Command::Invalid(Refusal::Expected("set-param name=NAME value=VALUE"));
+        };
+        let refuse = |name, expected| {
+            Command::Invalid(Refusal::Parameter { name, expected, value: excerpt(value) })
         };
         match (name, value) {
             ("variant", "english" | "american") => Command::Nothing,
-            ("variant", _) => {
-                Command::Invalid(format!("the variant must be english, not '{}'", excerpt(value)))
-            }
+            ("variant", _) => refuse("the variant", "english"),
             (TURNED_BOARD, "true" | "false") => {
                 self.turned_board = value == "true";
                 Command::Nothing
             }
-            (TURNED_BOARD, _) => Command::Invalid(format!("{TURNED_BOARD} must be true or false")),
+            (TURNED_BOARD, _) => refuse(TURNED_BOARD, "true or false"),
             _ => Command::SetOption { name: name.into(), value: value.into() },
         }
     }
 
-    fn game(&self, arguments: &Arguments<'_>) -> Result<Game, String> {
+    fn game(&self, arguments: &Arguments<'_>) -> Result<Game, Refusal> {
         let start = parse_position(arguments.get("pos").unwrap_or_default())?;
         let mut game = Game::new(if self.turned_board { start.mirrored() } else { start });
         for text in arguments.get("moves").unwrap_or_default().split_whitespace() {
@@ -84,7 +92,7 @@ impl Parser {
         Ok(game)
     }
 
-    fn go(&mut self, arguments: &Arguments<'_>) -> Result<Box<Go>, String> {
+    fn go(&mut self, arguments: &Arguments<'_>) -> Result<Box<Go>, Refusal> {
         self.level_used = true;
         let control = match (arguments.get("ponder"), arguments.get("analyze")) {
             (Some(_), _) => Control::pondering(),
@@ -95,7 +103,7 @@ impl Parser {
     }
 }
 
-fn level(arguments: &Arguments<'_>, mut limits: Limits) -> Result<Limits, String> {
+fn level(arguments: &Arguments<'_>, mut limits: Limits) -> Result<Limits, Refusal> {
     if arguments.get("infinite").is_some() {
         return Ok(Limits::default());
     }

@@ -54,7 +54,8 @@ fn identity(closing: &str) -> String {
 /// An `info` line for each line of a report.
 fn info(report: &Report, with_chances: bool) -> String {
     let Report { depth, selective_depth, nodes, hash_full, table_hits, .. } = report;
-    let (nps, time) = (report.nodes_per_second(), report.time.as_millis());
+    let nps = report.nodes_per_second();
+    let time = report.time.as_millis();
     let lines = report.lines.iter().zip(1..).map(|(line, rank)| {
         let chances = with_chances.then(|| line.score.chances());
         let wdl =

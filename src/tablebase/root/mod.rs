@@ -77,7 +77,7 @@ impl Tablebases {
     /// Once `must_stop` holds, the draw rules are followed only one move ahead.
     pub(crate) fn rank_moves(&self, game: &Game, must_stop: &dyn Fn() -> bool) -> Option<Ranking> {
         let mut moves = self.valued_moves(game.position()).ok()?;
-        DrawRules::new(self, game.repeatable_positions(), game.quiet_plies())
+        DrawRules::new(self, game.repeatable_positions(), game.draw_count())
             .apply(&mut moves, must_stop);
         Some(Ranking::new(moves))
     }

@@ -128,7 +128,7 @@ fn levels(turn: &Turn<'_>) -> String {
 /// A capture in the usual notation is taken too: no landing square can pass for a captured one.
 fn chosen_move(position: &Position, text: &str) -> Result<Move, String> {
     hub::parse_move(position, text)
-        .or_else(|cause| notation::parse_move(position, text).map_err(|_| cause))
+        .or_else(|cause| notation::parse_move(position, text).map_err(|_| cause.to_string()))
 }
 
 /// `claims` with what an `info` line says.
