@@ -9,12 +9,15 @@
 //! # Ok::<(), whilter::notation::FenError>(())
 //! ```
 
+// Much of what is private serves only the commands.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 // In layers: a module uses only the groups above its own.
 mod cpu;
+mod job;
 mod memory;
 pub mod rules;
 pub mod score;
-mod shard;
 mod storage;
 
 pub mod notation;
@@ -31,13 +34,17 @@ mod search;
 pub mod engine;
 
 pub mod analysis;
+#[cfg(feature = "cli")]
 mod arena;
 mod bookgen;
 mod protocol;
 
+#[cfg(feature = "cli")]
 mod train;
+#[cfg(feature = "cli")]
 mod web;
 
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 #[doc(hidden)]

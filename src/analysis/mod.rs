@@ -1,6 +1,5 @@
 //! Answers for people and scripts: batches of positions, test suites, annotated games, pictures.
 
-pub(crate) mod batch;
 mod departure;
 pub(crate) mod json;
 pub(crate) mod judge;

@@ -18,9 +18,12 @@ const SOUND_FLOOR: Score = Score(-35);
 
 /// How freely the book chooses: the values of `BookVariety`, in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Variety {
+pub enum Variety {
+    /// Always the best move.
     Best,
+    /// Any move that is as good.
     Equal,
+    /// Any sound move.
     Sound,
 }
 

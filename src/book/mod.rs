@@ -12,7 +12,8 @@ mod tests;
 
 use std::{borrow::Cow, cmp::Reverse, collections::HashSet, iter};
 
-pub(crate) use choice::{Variety, good_enough, playable};
+pub use choice::Variety;
+pub(crate) use choice::{good_enough, playable};
 pub(crate) use entry::{Effort, Entry, Key};
 pub(crate) use file::Signature;
 pub(crate) use link::{Link, Plies};

@@ -3,10 +3,11 @@
 use rand::{SeedableRng, seq::IndexedRandom};
 use rand_pcg::Pcg64;
 
-use super::{on_each_engine, stats::Survey};
+use super::stats::Survey;
 use crate::{
     book::Book,
     engine::{Engine, Limits},
+    job::Pool,
     rules::{Game, Move, Position},
     score::Score,
 };
@@ -35,10 +36,10 @@ pub(crate) fn sample(book: &Book, count: usize, seed: u64) -> Vec<(Position, Mov
 pub(crate) fn check(
     moves: &[(Position, Move)],
     nodes: u64,
-    engines: &mut [Engine],
+    engines: &mut Pool<Engine>,
     on_move: impl Fn() + Sync,
 ) -> Vec<Mistake> {
-    let verdicts = on_each_engine(engines, moves, |engine, &(position, mv)| {
+    let verdicts = engines.map(moves, |engine, &(position, mv)| {
         let mistake = judge(engine, position, mv, nodes);
         on_move();
         mistake

@@ -8,7 +8,7 @@
 use std::{cmp::Reverse, collections::BinaryHeap};
 
 use super::graph::{Graph, NodeId};
-use crate::{book::Key, score::Score, shard::Shard};
+use crate::{book::Key, job::Shard, score::Score};
 
 /// The loss of score that makes a move `e` times less likely: for the book's side, and for its
 /// opponent, who may play anything plausible.

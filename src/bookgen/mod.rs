@@ -15,19 +15,14 @@ pub(crate) mod stats;
 #[cfg(test)]
 mod tests;
 
-use std::{
-    sync::atomic::{AtomicUsize, Ordering::Relaxed},
-    thread,
-};
-
 pub(crate) use draft::Draft;
 use plan::Task;
 
 use crate::{
     book::{Effort, Entry, Key, Link, Signature},
-    engine::{Engine, Limits, OptionError, SEARCH_STACK_BYTES},
+    engine::{Engine, Limits, OptionError},
+    job::{Pool, Shard},
     rules::{Game, Position},
-    shard::Shard,
 };
 
 /// The most leaves expanded at once. Each batch is chosen knowing the scores of the last.
@@ -53,7 +48,7 @@ pub(crate) struct Goal {
 pub(crate) fn build<E>(
     draft: &mut Draft,
     goal: &Goal,
-    engines: &mut [Engine],
+    engines: &mut Pool<Engine>,
     mut save: impl FnMut(&Draft) -> Result<(), E>,
 ) -> Result<(), E> {
     draft.distrust_leaves_below(Effort::of(goal.nodes));
@@ -74,8 +69,8 @@ pub(crate) fn build<E>(
         if tasks.is_empty() {
             return save(draft);
         }
-        for tasks in tasks.chunks(SEARCHES_PER_SAVE * engines.len()) {
-            for (key, entry) in on_each_engine(engines, tasks, search_leaf) {
+        for tasks in tasks.chunks(SEARCHES_PER_SAVE * engines.workers().len()) {
+            for (key, entry) in engines.map(tasks, search_leaf) {
                 draft.insert(key, entry);
             }
             draft.back_up();
@@ -97,33 +92,6 @@ fn search_leaf(engine: &mut Engine, task: &Task) -> (Key, Entry) {
             .map(|mv| Key::of(&Link::after(&task.position, mv).position).nickname()),
     };
     (Key::of(&task.position), entry)
-}
-
-/// Does the tasks with a thread for each engine. The answers come in no set order.
-fn on_each_engine<T: Sync, A: Send>(
-    engines: &mut [Engine],
-    tasks: &[T],
-    work: impl Fn(&mut Engine, &T) -> A + Sync,
-) -> Vec<A> {
-    let taken = AtomicUsize::new(0);
-    let drain = |engine: &mut Engine| -> Vec<A> {
-        let next = || tasks.get(taken.fetch_add(1, Relaxed));
-        std::iter::from_fn(next).map(|task| work(engine, task)).collect()
-    };
-    let Some((first, others)) = engines.split_first_mut() else { return Vec::new() };
-    thread::scope(|scope| {
-        // If a thread cannot be started, the others take its share.
-        let start = |engine| {
-            thread::Builder::new()
-                .stack_size(SEARCH_STACK_BYTES)
-                .spawn_scoped(scope, || drain(engine))
-                .ok()
-        };
-        let threads: Vec<_> = others.iter_mut().filter_map(start).collect();
-        let mut answers = drain(first);
-        answers.extend(threads.into_iter().flat_map(|it| it.join().expect("a search panicked")));
-        answers
-    })
 }
 
 /// What tells this engine from one with another network or search.

@@ -9,14 +9,14 @@ use crate::{
 
 const NODES: u64 = 2_000;
 
-fn engines(count: usize) -> Vec<Engine> {
+fn engines(count: usize) -> Pool<Engine> {
     let engine = |_| {
         let mut engine = Engine::new().unwrap();
         engine.set_option("Hash", "1").unwrap();
         engine.set_option("TablebasePieces", "0").unwrap();
         engine
     };
-    (0..count).map(engine).collect()
+    Pool::new((0..count).map(engine).collect(), &Default::default())
 }
 
 fn rooted(roots: &[Position]) -> Draft {

@@ -9,15 +9,13 @@ use std::{
 use serde::Serialize;
 
 use super::{
-    batch::{BatchArgs, counter},
-    common::{cut_short, usage},
-    files::{
-        Found, Input, Tally, check_ending, is_same_file, read_games, write_json, write_output,
-    },
+    batch::BatchArgs,
+    common::cut_short,
+    files::{Found, Input, Tally, read_games, write_json},
+    output::{Content, OutputArgs, Outputs},
 };
 use crate::{
     analysis::{
-        batch::in_order,
         json::{AsText, ScoreJson, TagsJson, moves_as_text, result_name, source_name},
         judge::{Judgement, Verdict},
         place::{Failure, Place, placed_games},
@@ -43,36 +41,31 @@ pub(super) struct Args {
     /// Print one JSON object for each game instead of PDN
     #[arg(long)]
     json: bool,
-    /// Write to this file instead of stdout
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    output: OutputArgs,
     #[command(flatten)]
     batch: BatchArgs,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (inputs, games) = games(&args.files)?;
-    check_ending(
-        args.output.as_deref(),
-        &[("json", "--json", args.json), ("html", "--html FILE", false)],
-    );
+    args.output.check_ending(&[("json", "--json", args.json), ("html", "--html FILE", false)]);
+    let read = inputs.iter().map(|input| input.as_ref().to_owned());
+    let mut outputs = Outputs::new(args.output.overwrite, read.chain(args.batch.engine.files()));
+    let content = if args.json { Content::Report } else { Content::Work };
+    let output = outputs.replace(args.output.output.as_deref(), content)?;
     let Some(html) = &args.html else {
-        return write_output(args.output.as_deref(), &inputs, |out| {
-            annotate(&args, games, out, None)
-        });
+        return output.write(|out| annotate(&args, games, out, None));
     };
-    let output = args.output.clone().unwrap_or("-".into());
-    if is_same_file(html, &output) {
-        return Err(usage("the page and the games cannot be written to the same place"));
-    }
-    write_output(Some(html), &inputs, |page| {
-        report::write_start(page)?;
-        let status =
-            write_output(Some(&output), &inputs, |out| annotate(&args, games, out, Some(page)))?;
-        report::write_end(page)?;
-        Ok(status)
-    })
-    .map_err(|error| cut_short(error, "the page"))
+    outputs
+        .replace(Some(html), Content::Report)?
+        .write(|page| {
+            report::write_start(page)?;
+            let status = output.write(|out| annotate(&args, games, out, Some(page)))?;
+            report::write_end(page)?;
+            Ok(status)
+        })
+        .map_err(|error| cut_short(error, "the page"))
 }
 
 /// The files to read, which are none if the arguments are moves, and the games in them.
@@ -97,20 +90,18 @@ fn annotate(
     out: &mut dyn Write,
     mut page: Option<&mut dyn Write>,
 ) -> anyhow::Result<ExitCode> {
-    let worker = |mut engine: Engine| {
-        let (limits, warms_up) = (args.batch.limits(), args.batch.warms_up());
-        move |found: Result<_, Failure>| {
-            let (place, record) = found?;
-            if warms_up {
-                engine.warm_up();
-            }
-            Ok::<_, Failure>((place, Review::new(&mut engine, record, limits.as_ref())))
+    let limits = args.batch.limits();
+    let warms_up = args.batch.warms_up();
+    let work = move |engine: &mut Engine, found: Result<_, Failure>| {
+        let (place, record) = found?;
+        if warms_up {
+            engine.warm_up();
         }
+        Ok::<_, Failure>((place, Review::new(engine, record, limits.as_ref())))
     };
-    let workers = args.batch.engines(usize::MAX)?.into_iter().map(worker).collect();
+    let pool = args.batch.engine.pool(args.batch.jobs, usize::MAX, &Default::default())?;
     let mut tally = Tally::default();
-    let counter = counter("games", args.output.as_deref());
-    for outcome in counter.wrap_iter(in_order(games, workers)?) {
+    for outcome in pool.stream(games, work)? {
         match outcome {
             Ok((place, review)) => {
                 write_review(out, args.json, place, &review)?;
@@ -119,11 +110,11 @@ fn annotate(
                 }
                 tally.done += 1;
             }
-            Err(failure) => counter.suspend(|| tally.fail(&failure, args.json.then_some(out)))?,
+            Err(failure) => tally.fail(&failure, args.json.then_some(out))?,
         }
         out.flush()?;
     }
-    tally.require_results(args.output.as_deref().or(args.html.as_deref()))?;
+    tally.require_results(args.output.output.as_deref().or(args.html.as_deref()))?;
     Ok(tally.status())
 }
 

@@ -6,9 +6,13 @@ use serde_json::json;
 
 use super::{
     common::{print, progress_bar},
-    engine_args::EngineArgs,
+    engine_args::{EngineArgs, start_engine},
 };
-use crate::{cpu::Simd, engine::Limits, rules::Game};
+use crate::{
+    cpu::Simd,
+    engine::{Limits, Options, TablebasePath},
+    rules::Game,
+};
 
 const POSITIONS: &str = include_str!("bench.txt");
 
@@ -25,10 +29,16 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let mut engine = args.engine.engine_with(&[("TablebasePieces", "0")])?;
+    let no_tables = Options {
+        tablebase_path: TablebasePath::BuiltIn,
+        tablebase_pieces: 0,
+        ..Options::default()
+    };
+    let mut engine = start_engine(&args.engine.options_over(no_tables)?)?;
     engine.warm_up();
     let bar = progress_bar("bench", POSITIONS.lines().count() as u64);
-    let (mut nodes, mut time) = (0, Duration::ZERO);
+    let mut nodes = 0;
+    let mut time = Duration::ZERO;
     for fen in bar.wrap_iter(POSITIONS.lines()) {
         engine.new_game();
         let report = engine.search(&Game::new(fen.parse()?), &Limits::depth(args.depth));
@@ -37,7 +47,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     bar.finish_and_clear();
 
-    let (seconds, simd) = (time.as_secs_f64(), Simd::chosen().to_string());
+    let seconds = time.as_secs_f64();
+    let simd = Simd::chosen().to_string();
     let nps = (nodes as f64 / seconds) as u64;
     if args.json {
         print(json!({ "nodes": nodes, "nps": nps, "seconds": seconds, "simd": simd }))?;

@@ -3,11 +3,14 @@
 use std::{
     fmt::Display,
     io::{self, Write},
+    time::Duration,
 };
 
 use anyhow::Context;
 use clap::builder::RangedU64ValueParser;
 use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::job::SEARCH_STACK_BYTES;
 
 /// A wrong use of the command line that clap cannot see. It gives exit status 2.
 #[derive(Debug, thiserror::Error)]
@@ -20,7 +23,33 @@ pub(super) fn usage(cause: impl Display) -> anyhow::Error {
 
 /// Prints a line of results. Unlike `println!`, it does not panic on a closed pipe.
 pub(super) fn print(line: impl Display) -> io::Result<()> {
-    writeln!(io::stdout().lock(), "{line}")
+    writeln!(Named::new("stdout", io::stdout().lock()), "{line}")
+}
+
+/// A writer whose errors, such as a full disk, say where it writes.
+pub(super) struct Named<W> {
+    name: String,
+    writer: W,
+}
+
+impl<W> Named<W> {
+    pub(super) fn new(name: impl Display, writer: W) -> Self {
+        Self { name: name.to_string(), writer }
+    }
+
+    fn blame(&self, error: io::Error) -> io::Error {
+        io::Error::new(error.kind(), format!("{}: {error}", self.name))
+    }
+}
+
+impl<W: Write> Write for Named<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.writer.write(bytes).map_err(|error| self.blame(error))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer.flush().map_err(|error| self.blame(error))
+    }
 }
 
 /// Prints a line of progress or an error. If stderr is closed there is nobody left to tell.
@@ -41,10 +70,34 @@ pub(super) fn thread_count() -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..=1024)
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("expected {bare_unit}, or a time with its unit, such as 90s, 10m or 8h")]
+pub(super) struct TimeError {
+    bare_unit: &'static str,
+}
+
+/// Reads a time such as `90s` or `8h`. A bare number is in milliseconds.
+pub(super) fn time_or_ms(text: &str) -> Result<Duration, TimeError> {
+    let bare = text.parse().ok().map(Duration::from_millis);
+    bare.or_else(|| time_with_unit(text)).ok_or(TimeError { bare_unit: "milliseconds" })
+}
+
+/// The same, where a bare number is in seconds.
+#[allow(dead_code)]
+pub(super) fn time_or_seconds(text: &str) -> Result<Duration, TimeError> {
+    let bare = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    bare.or_else(|| time_with_unit(text)).ok_or(TimeError { bare_unit: "seconds" })
+}
+
+fn time_with_unit(text: &str) -> Option<Duration> {
+    // In lower case, since `10M` would be ten months.
+    humantime::parse_duration(&text.to_lowercase()).ok()
+}
+
 /// A rayon pool of `threads` threads, or of one for each core.
 pub(super) fn thread_pool(threads: Option<usize>) -> anyhow::Result<rayon::ThreadPool> {
     let builder = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0));
-    builder.stack_size(8 << 20).build().context("cannot start the threads")
+    builder.stack_size(SEARCH_STACK_BYTES).build().context("cannot start the threads")
 }
 
 pub(super) fn is_broken_pipe(error: &anyhow::Error) -> bool {
@@ -58,5 +111,19 @@ pub(super) fn cut_short(error: anyhow::Error, work: &str) -> anyhow::Error {
         anyhow::anyhow!("stdout was closed, so {work} was not finished")
     } else {
         error
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_time_may_have_a_unit() {
+        let read = |text| time_or_ms(text).ok().map(|time| time.as_millis());
+        let good = ["0", "250", "250ms", "1.5s", "10M", "1h 30min"].map(read);
+        assert_eq!(good, [0, 250, 250, 1500, 600_000, 5_400_000].map(Some));
+        assert_eq!(["", "-1", "1.5", "8 horses"].map(read), [None; 4]);
+        assert_eq!(time_or_seconds("0.25").unwrap(), Duration::from_millis(250));
     }
 }

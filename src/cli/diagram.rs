@@ -2,7 +2,7 @@
 
 use std::{path::PathBuf, process::ExitCode};
 
-use super::files::write_output;
+use super::output::{Content, OutputArgs};
 use crate::analysis::{Svg, question::Question};
 
 #[derive(clap::Args)]
@@ -16,9 +16,8 @@ pub(super) struct Args {
     /// Put White's side at the top
     #[arg(long)]
     flip: bool,
-    /// Write to this file instead of stdout
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    output: OutputArgs,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
@@ -28,6 +27,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     if let Some(caption) = args.caption {
         picture = picture.caption(caption);
     }
-    write_output(args.output.as_deref(), &[], |out| Ok(writeln!(out, "{picture}")?))?;
+    args.output
+        .open(None::<PathBuf>, Content::Report)?
+        .write(|out| Ok(writeln!(out, "{picture}")?))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -1,11 +1,12 @@
 //! The flags of every command that searches.
 
-use std::{collections::BTreeSet, num::NonZero, sync::Mutex, thread};
-
-use anyhow::Context;
+use std::{num::NonZero, path::PathBuf, thread};
 
 use super::common::{usage, warn};
-use crate::engine::{Engine, OptionError};
+use crate::{
+    engine::{Engine, OptionError, Options},
+    job::{Job, Pool},
+};
 
 #[derive(clap::Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Engine")]
@@ -13,57 +14,75 @@ pub(super) struct EngineArgs {
     /// Threads for each search [default: 1]
     #[arg(long, value_name = "N")]
     pub(super) threads: Option<usize>,
-    /// The size of each hash table [default: 64]
+    /// The size of each transposition table [default: 64]
     #[arg(long, value_name = "MIB")]
-    hash: Option<usize>,
+    pub(super) hash: Option<usize>,
     /// Set an engine option, such as Solve=true; may be repeated
     #[arg(long = "option", value_name = "NAME=VALUE")]
     options: Vec<String>,
 }
 
 impl EngineArgs {
-    /// An engine with these options.
+    pub(super) fn options(&self) -> anyhow::Result<Options> {
+        self.options_over(Options::default())
+    }
+
+    /// The options, where a command has defaults of its own.
+    pub(super) fn options_over(&self, defaults: Options) -> anyhow::Result<Options> {
+        let mut options = Options {
+            threads: self.threads.unwrap_or(defaults.threads),
+            hash: self.hash.unwrap_or(defaults.hash),
+            // A command is asked for analysis, not for a move to play.
+            own_book: false,
+            ..defaults
+        };
+        for option in &self.options {
+            let (name, value) = option.split_once('=').unwrap_or((option, ""));
+            options.set(name, value).map_err(usage)?;
+        }
+        Ok(options)
+    }
+
+    /// The book and the network that the options name, which no output may replace.
+    pub(super) fn files(&self) -> Vec<PathBuf> {
+        self.options().iter().flat_map(Options::files).cloned().collect()
+    }
+
     pub(super) fn engine(&self) -> anyhow::Result<Engine> {
-        self.engine_with(&[])
+        start_engine(&self.options()?)
     }
 
     /// An engine for each of `jobs`, or for as many as there are cores for, but at most `most`.
-    pub(super) fn engines(&self, jobs: Option<usize>, most: usize) -> anyhow::Result<Vec<Engine>> {
-        let cores = thread::available_parallelism().map_or(1, NonZero::get);
-        let jobs = jobs.unwrap_or(cores / self.threads.unwrap_or(1).max(1));
-        (0..jobs.clamp(1, most)).map(|_| self.engine()).collect()
-    }
-
-    /// An engine, where a command has defaults of its own.
-    pub(super) fn engine_with(&self, defaults: &[(&str, &str)]) -> anyhow::Result<Engine> {
-        let mut engine = Engine::new().context("cannot start the engine")?;
-        engine.log_warnings(warn_once);
-        let mut set = |name: &str, value: &str| {
-            engine.set_option(name, value).map_err(|error| match error {
-                OptionError::Unavailable { .. } => error.into(),
-                _ => usage(error),
-            })
-        };
-        // A command is asked for analysis, not for a move to play.
-        set("OwnBook", "false")?;
-        for (name, value) in defaults {
-            set(name, value)?;
-        }
-        for (name, value) in [("Threads", self.threads), ("Hash", self.hash)] {
-            value.map_or(Ok(()), |value| set(name, &value.to_string()))?;
-        }
-        for option in &self.options {
-            let (name, value) = option.split_once('=').unwrap_or((option, ""));
-            set(name, value)?;
-        }
-        Ok(engine)
+    pub(super) fn pool(
+        &self,
+        jobs: Option<usize>,
+        most: usize,
+        job: &Job,
+    ) -> anyhow::Result<Pool<Engine>> {
+        start_pool(&self.options()?, jobs, most, job)
     }
 }
 
-/// Each job's engine finds a damaged file for itself, but the user needs to hear of it once.
-fn warn_once(cause: &str) {
-    static TOLD: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
-    if TOLD.lock().is_ok_and(|mut told| told.insert(cause.to_owned())) {
-        warn(format_args!("warning: {cause}"));
-    }
+pub(super) fn start_engine(options: &Options) -> anyhow::Result<Engine> {
+    let mut engine = Engine::with_options(options).map_err(|error| match error {
+        OptionError::Unavailable { .. } => error.into(),
+        _ => usage(error),
+    })?;
+    engine.log_warnings(|cause| warn(format_args!("warning: {cause}")));
+    Ok(engine)
+}
+
+pub(super) fn start_pool(
+    options: &Options,
+    jobs: Option<usize>,
+    most: usize,
+    job: &Job,
+) -> anyhow::Result<Pool<Engine>> {
+    let engine = start_engine(options)?;
+    let size = jobs.unwrap_or(cores() / options.threads).min(most);
+    Ok(engine.into_pool(size, &job.cancel)?)
+}
+
+pub(super) fn cores() -> usize {
+    thread::available_parallelism().map_or(1, NonZero::get)
 }

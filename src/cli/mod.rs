@@ -9,7 +9,9 @@ mod common;
 mod diagram;
 mod engine_args;
 mod files;
+mod job;
 mod matches;
+mod output;
 mod pdn;
 mod perft;
 mod positions;
@@ -17,9 +19,9 @@ mod serve;
 mod tb;
 mod train;
 
-use std::{io, process::ExitCode};
+use std::{env, io, process::ExitCode};
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand, error::ErrorKind};
 
 use crate::{
     cpu::Simd,
@@ -77,7 +79,7 @@ enum Command {
 ///
 /// The status is 0 if all was done, 1 if some input failed, and 2 for wrong usage.
 pub fn run() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::try_parse().unwrap_or_else(|error| name_bad_text(error).exit());
     match execute(cli.command) {
         Ok(status) => status,
         // The reader has what it wanted, as with `whilter ... | head -1`.
@@ -87,6 +89,18 @@ pub fn run() -> ExitCode {
             ExitCode::from(if error.is::<common::UsageError>() { 2 } else { 1 })
         }
     }
+}
+
+/// clap does not say which argument is not UTF-8.
+fn name_bad_text(error: clap::Error) -> clap::Error {
+    let arguments: Vec<_> = env::args_os().collect();
+    let bad = arguments.windows(2).filter(|pair| pair[1].to_str().is_none());
+    let named: Vec<_> =
+        bad.map(|pair| format!("'{} {}'", pair[0].display(), pair[1].display())).collect();
+    if error.kind() != ErrorKind::InvalidUtf8 {
+        return error;
+    }
+    Cli::command().error(error.kind(), format!("not UTF-8 text: {}", named.join(" or ")))
 }
 
 fn execute(command: Option<Command>) -> anyhow::Result<ExitCode> {

@@ -10,7 +10,8 @@ use serde::Serialize;
 
 use super::{
     common::warn,
-    files::{Input, Tally, check_ending, read_games, write_json, write_output},
+    files::{Input, Tally, read_games, write_json},
+    output::{Content, OutputArgs},
 };
 use crate::{
     analysis::{json::GameJson, place::Place},
@@ -35,15 +36,15 @@ pub(super) struct Args {
     /// Leave out comments and variations
     #[arg(long)]
     main_line: bool,
-    /// Write to this file instead of stdout
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    output: OutputArgs,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let inputs = Input::list(&args.files)?;
-    check_ending(args.output.as_deref(), &[("json", "--json", args.json)]);
-    let tally = write_output(args.output.as_deref(), &inputs, |out| {
+    args.output.check_ending(&[("json", "--json", args.json)]);
+    let content = if args.json || args.fens { Content::Report } else { Content::Work };
+    let tally = args.output.open(&inputs, content)?.write(|out| {
         let mut tally = Tally::default();
         for read in read_games(&inputs) {
             match read {
@@ -54,7 +55,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
                 Err(failure) => tally.fail(&failure, args.json.then_some(out))?,
             }
         }
-        tally.require_results(args.output.as_deref())?;
+        tally.require_results(args.output.output.as_deref())?;
         Ok(tally)
     })?;
     if !args.json {

@@ -6,13 +6,18 @@ use anyhow::Context;
 use clap::{ValueEnum, value_parser};
 use serde_json::json;
 
-use super::common::{print, progress_bar, thread_count, thread_pool, usage, warn};
+use super::{
+    common::{cut_short, print, thread_count, thread_pool, usage, warn},
+    engine_args::cores,
+    job,
+    output::Outputs,
+};
 use crate::{
-    engine::evaluation_named,
-    nnue::{Evaluation, Network},
-    shard::Shard,
+    engine::EvalFile,
+    job::{Job, Shard},
+    storage::{self, Lock},
     tablebase::Tablebases,
-    train::{Fit, Gate, Samples, Schedule, SelfPlay},
+    train::{Fit, Gate, Round, Samples, Schedule, SelfPlay, Verdict},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -37,13 +42,16 @@ pub(super) struct Args {
     dir: PathBuf,
     /// The network to improve on: a file, '<built-in>', or '<simple>' to start from nothing
     #[arg(long, value_name = "NETWORK", default_value = "<built-in>")]
-    from: String,
+    from: EvalFile,
     /// Fixes every random choice
     #[arg(long, default_value_t = 1)]
     seed: u64,
     /// Threads to work on [default: one for each core]
     #[arg(long, value_parser = thread_count())]
     threads: Option<usize>,
+    /// Replace the networks that another round left in DIR
+    #[arg(long)]
+    overwrite: bool,
     /// Print results as JSON lines
     #[arg(long)]
     json: bool,
@@ -71,8 +79,8 @@ pub(super) struct Args {
     #[arg(long, default_value_t = 0.6, help_heading = "Fit", value_parser = fraction)]
     sequel_weight: f32,
 
-    /// Pairs of games
-    #[arg(long, default_value_t = 1000, help_heading = "Gate", value_parser = value_parser!(u64).range(1..=10_000_000))]
+    /// The most pairs of games; the match ends as soon as its test is decided
+    #[arg(long, default_value_t = 5000, help_heading = "Gate", value_parser = value_parser!(u64).range(1..=10_000_000))]
     pairs: u64,
     /// Nodes for each move of the match
     #[arg(long, default_value_t = 10_000, help_heading = "Gate")]
@@ -90,80 +98,100 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     if args.shard.is_some() && args.step != Some(Step::Generate) {
         return Err(usage("--shard goes with `train generate`; fit once every share is done"));
     }
-    let from = evaluation_named(&args.from)?;
-    let own_samples = args.dir.join("samples");
-    fs::create_dir_all(&own_samples).with_context(|| own_samples.display().to_string())?;
-    let wanted = |step| args.step.is_none_or(|only| only == step);
-    thread_pool(args.threads)?.install(|| {
-        if wanted(Step::Generate) {
-            args.generate(&from)?;
-        }
-        if wanted(Step::Fit) {
-            args.fit(&from)?;
-        }
-        if wanted(Step::Gate) {
-            args.gate(&from)?;
-        }
-        #[cfg(feature = "tune")]
-        if args.step == Some(Step::Tune) {
-            args.tune(&from)?;
-        }
-        Ok(ExitCode::SUCCESS)
-    })
+    let round =
+        Round { dir: args.dir.clone(), champion: args.from.load()?, overwrite: args.overwrite };
+    let samples = round.samples();
+    fs::create_dir_all(&samples).with_context(|| samples.display().to_string())?;
+    storage::sweep(&samples);
+    let _locks = args.lock_networks(&round)?;
+    let job = job::start(args.shard.unwrap_or_default())?;
+    args.run_steps(&round, &job).map_err(|error| cut_short(error, "the round"))?;
+    Ok(ExitCode::SUCCESS)
 }
 
 impl Args {
+    fn wants(&self, step: Step) -> bool {
+        self.step.is_none_or(|only| only == step)
+    }
+
+    fn threads(&self) -> usize {
+        self.threads.unwrap_or_else(cores)
+    }
+
+    fn lock_networks(&self, round: &Round) -> anyhow::Result<Vec<Lock>> {
+        let mut outputs = Outputs::new(self.overwrite, self.from.path());
+        let written = [(Step::Fit, round.candidate()), (Step::Gate, round.accepted())];
+        written
+            .iter()
+            .filter(|(step, _)| self.wants(*step))
+            .map(|(_, it)| outputs.grow(it))
+            .collect()
+    }
+
+    fn run_steps(&self, round: &Round, job: &Job) -> anyhow::Result<()> {
+        if self.wants(Step::Generate) {
+            self.generate(round, job)?;
+        }
+        if self.wants(Step::Fit) {
+            thread_pool(self.threads)?.install(|| self.fit(round, job))?;
+        }
+        if self.wants(Step::Gate) {
+            self.gate(round, job)?;
+        }
+        #[cfg(feature = "tune")]
+        if self.step == Some(Step::Tune) {
+            self.tune(round, job)?;
+        }
+        Ok(())
+    }
+
     fn report(&self, object: serde_json::Value, text: std::fmt::Arguments) -> std::io::Result<()> {
         if self.json { print(object) } else { print(text) }
     }
 
-    fn generate(&self, from: &Evaluation) -> anyhow::Result<()> {
+    fn generate(&self, round: &Round, job: &Job) -> anyhow::Result<()> {
         let batch = SelfPlay {
-            evaluation: from.clone(),
+            evaluation: round.champion.clone(),
             tablebases: Arc::new(Tablebases::open_default()?),
             positions: self.positions,
             nodes: self.nodes,
             seed: self.seed,
         };
-        let shard = self.shard.unwrap_or_default();
-        let bar = progress_bar("self-play", shard.part_count(batch.file_count()));
-        batch.run(&self.dir.join("samples"), shard.parts(batch.file_count()), || bar.inc(1))?;
-        bar.finish_and_clear();
-        Ok(())
+        Ok(batch.run(&round.samples(), self.threads(), job)?)
     }
 
-    fn fit(&self, from: &Evaluation) -> anyhow::Result<()> {
-        let samples = Samples::load(&[&[self.dir.join("samples")], &self.samples[..]].concat())?;
-        warn(format_args!("fitting to {} positions", samples.training_count()));
+    fn fit(&self, round: &Round, job: &Job) -> anyhow::Result<()> {
+        let samples = Samples::load(&[&[round.samples()], &self.samples[..]].concat())?;
+        let positions = samples.training_count();
         let Self { epochs, rate, sequel_weight, seed, .. } = *self;
-        let mut fit =
-            Fit::open(samples, Schedule { epochs, rate, sequel_weight, seed }, from, &self.dir)?;
-        let batches = fit.batches_per_epoch() as u64;
-        let bar =
-            progress_bar("fit", batches * u64::from(epochs.saturating_sub(fit.epochs_done())));
-        while fit.epochs_done() < epochs {
-            let loss = fit.run_epoch(|| bar.inc(1))?;
-            let (epoch, held_out) = (fit.epochs_done(), fit.held_out_loss());
-            bar.suspend(|| {
+        let schedule = Schedule { epochs, rate, sequel_weight, seed };
+        let mut fit = Fit::open(samples, schedule, &round.champion, &round.dir)?;
+        round.check_fit(&fit, self.wants(Step::Gate))?;
+        warn(format_args!("fitting to {positions} positions"));
+        let epochs_left = u64::from(epochs.saturating_sub(fit.epochs_done()));
+        job.progress.begin("fit", Some(fit.batches_per_epoch() as u64 * epochs_left));
+        while !fit.is_finished() {
+            let loss = fit.run_epoch(job)?;
+            let epoch = fit.epochs_done();
+            let held_out = fit.held_out_loss();
+            job.aside(|| {
                 self.report(
                     json!({ "epoch": epoch, "loss": loss, "held_out_loss": held_out }),
                     format_args!("epoch {epoch:3}  loss {loss:.5}  held out {held_out:.5}"),
                 )
             })?;
         }
-        bar.finish_and_clear();
-        let path = self.dir.join("candidate.net");
-        fit.network().save(&path)?;
-        warn(format_args!("wrote {}", path.display()));
+        job.progress.end();
+        fit.network().save(&round.candidate())?;
+        warn(format_args!("wrote {}", round.candidate().display()));
         Ok(())
     }
 
     #[cfg(feature = "tune")]
-    fn tune(&self, from: &Evaluation) -> anyhow::Result<()> {
-        let (tablebases, bar) =
-            (Arc::new(Tablebases::open_default()?), progress_bar("tune", self.pairs));
+    fn tune(&self, round: &Round, job: &Job) -> anyhow::Result<()> {
+        let tablebases = Arc::new(Tablebases::open_default()?);
         let games = (self.pairs, self.gate_nodes, self.seed);
-        for (name, value) in crate::train::spsa::tune(from, &tablebases, games, || bar.inc(1))? {
+        for (name, value) in crate::train::spsa::tune(&round.champion, &tablebases, games, job)? {
             self.report(
                 json!({ "name": name, "value": value }),
                 format_args!("{name} = {value:.1}"),
@@ -172,29 +200,30 @@ impl Args {
         Ok(())
     }
 
-    fn gate(&self, from: &Evaluation) -> anyhow::Result<()> {
-        let network = Network::load(&self.dir.join("candidate.net"))?;
+    fn gate(&self, round: &Round, job: &Job) -> anyhow::Result<()> {
         let gate = Gate {
-            candidate: Evaluation::Network(network.clone()),
-            champion: from.clone(),
             tablebases: Arc::new(Tablebases::open_default()?),
             pairs: self.pairs,
             nodes: self.gate_nodes,
             seed: self.seed,
         };
-        let bar = progress_bar("gate", self.pairs);
-        let tally = gate.run(|| bar.inc(1))?;
-        bar.finish_and_clear();
+        let (verdict, tally) = round.gate(gate, self.threads(), job)?;
         let estimate = tally.elo().context("no pair was played")?;
         let (elo, margin) = (estimate.elo, estimate.margin);
-        let passed = elo > margin;
-        if passed {
-            network.save(&self.dir.join("accepted.net"))?;
-        }
-        let verdict = if passed { "accepted" } else { "rejected" };
+        let words = match verdict {
+            Verdict::Accepted => "accepted",
+            Verdict::Rejected => "rejected",
+            Verdict::Undecided => "undecided, so not accepted",
+        };
         Ok(self.report(
-            json!({ "pentanomial": tally.0, "elo": elo, "margin": margin, "accepted": passed }),
-            format_args!("{verdict}: the candidate leads by {elo:+.0} ± {margin:.0} Elo"),
+            json!({
+                "pentanomial": tally.0,
+                "elo": elo,
+                "margin": margin,
+                "accepted": verdict == Verdict::Accepted,
+                "decided": verdict != Verdict::Undecided,
+            }),
+            format_args!("{words}: {elo:+.0} ± {margin:.0} Elo in {} pairs", tally.pairs()),
         )?)
     }
 }

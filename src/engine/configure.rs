@@ -1,21 +1,52 @@
 //! Applying options. Whatever can fail is done before anything is changed.
 
-use std::{path::Path, sync::Arc, time::Duration};
+use std::{io, sync::Arc};
 
 use super::{
-    Engine,
-    options::{BUILT_IN, OptionError, OptionId, OptionSpec, USUAL_FOLDER},
+    Engine, EvalFile, OptionError, Options, TablebasePath,
+    option_text::{OptionId, OptionSpec},
+    options::ALL_PIECES,
 };
 use crate::{
-    book::{Book, Variety},
+    book::Book,
     memory,
     nnue::{Evaluation, Network},
     search::Table,
-    tablebase::Tablebases,
+    storage::FileError,
+    tablebase::{TableError, Tablebases},
 };
 
+/// Why there is no transposition table of some size.
+#[derive(Debug, thiserror::Error)]
+enum MemoryError {
+    #[error("{wanted} MiB is more than the {free} MiB of free memory")]
+    TooLittleFree { wanted: usize, free: u64 },
+    #[error("{wanted} MiB cannot be had: {error}")]
+    Refused { wanted: usize, error: io::Error },
+}
+
 impl Engine {
+    /// The options in force.
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// Changes the options that differ from those in force, or none if one of them is refused.
+    ///
+    /// ```
+    /// let mut engine = whilter::engine::Engine::new()?;
+    /// let mut options = engine.options().clone();
+    /// options.skill = 5;
+    /// engine.configure(&options)?;
+    /// # Ok::<(), whilter::engine::OptionError>(())
+    /// ```
+    pub fn configure(&mut self, options: &Options) -> Result<(), OptionError> {
+        self.apply(options, None)
+    }
+
     /// Sets an option by its name, in any letter case. `docs/protocol.md` lists them.
+    ///
+    /// A file is read again even if the option named it before.
     ///
     /// ```
     /// let mut engine = whilter::engine::Engine::new()?;
@@ -24,79 +55,95 @@ impl Engine {
     /// # Ok::<(), whilter::engine::OptionError>(())
     /// ```
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
-        let value = value.trim();
         #[cfg(feature = "tune")]
         if let Some((_, _, place)) =
             self.settings.tuning.each().into_iter().find(|entry| entry.0 == name)
         {
-            *place = value.parse().map_err(|_| OptionError::Unknown(format!("{name}={value}")))?;
+            let unknown = |_| OptionError::Unknown(format!("{name}={value}"));
+            *place = value.trim().parse().map_err(unknown)?;
             return Ok(());
         }
-        let spec = OptionSpec::named(name)?;
-        match spec.id {
-            OptionId::Threads => {
-                let threads = spec.read_number(value)?;
-                self.searcher.set_threads(threads).map_err(|error| spec.unavailable(error))?;
-            }
-            OptionId::Hash => {
-                let mebibytes = spec.read_number(value)?;
-                ensure_memory(mebibytes, self.settings.table.mebibytes())
-                    .map_err(|cause| spec.unavailable(cause))?;
-                self.settings.table = Arc::new(map_table(mebibytes)?);
-                self.warm = false;
-                self.warm_up();
-            }
-            OptionId::ClearHash => self.new_game(),
-            OptionId::MultiPv => self.settings.lines = spec.read_number(value)?,
-            // It tells a GUI that it may send `go ponder`; the engine needs no notice of that.
-            OptionId::Ponder => drop(spec.read_switch(value)?),
-            OptionId::MoveOverhead => {
-                self.settings.move_overhead =
-                    Duration::from_millis(spec.read_number(value)? as u64);
-            }
-            OptionId::ShowWdl => self.show_chances = spec.read_switch(value)?,
-            OptionId::OwnBook => self.book.is_on = spec.read_switch(value)?,
-            OptionId::BookFile if matches!(value, "" | "<empty>" | BUILT_IN) => {
-                self.book.own = None
-            }
-            OptionId::BookFile => {
-                // Whoever asked for this book would not want another's moves in its place.
-                let own = self.book.own.insert(Arc::default());
-                *own =
-                    Book::load(Path::new(value)).map_err(|error| spec.unavailable(error))?.into();
-            }
-            OptionId::BookVariety => self.book.variety = Variety::ALL[spec.read_number(value)?],
-            OptionId::Seed => {
-                self.seed = spec.read_number(value)? as u64;
-                self.new_game();
-            }
-            OptionId::TablebasePath => {
-                let tablebases = match value {
-                    "" | "<empty>" | USUAL_FOLDER => Tablebases::open_default(),
-                    BUILT_IN => Ok(Tablebases::embedded()),
-                    folder => Tablebases::open(folder),
-                };
-                self.set_tablebases(Arc::new(tablebases.map_err(|error| spec.unavailable(error))?));
-            }
-            OptionId::TablebasePieces => {
-                self.limit_table_pieces(spec.read_number(value)? as u32);
-                self.settings.table.clear();
-            }
-            OptionId::Skill => {
-                self.skill = spec.read_number(value)?;
-                self.settings.table.clear();
-            }
-            OptionId::EvalFile => {
-                self.set_evaluation(
-                    evaluation_named(value).map_err(|error| spec.unavailable(error))?,
-                );
-            }
-            OptionId::Solve => {
-                self.settings.solve = spec.read_switch(value)?;
-                self.settings.table.clear();
-            }
+        let mut options = self.options.clone();
+        options.set(name, value)?;
+        self.apply(&options, Some(OptionSpec::named(name)?.id))
+    }
+
+    /// `named` is an option to treat as changed, whatever its value.
+    pub(super) fn apply(
+        &mut self,
+        new: &Options,
+        named: Option<OptionId>,
+    ) -> Result<(), OptionError> {
+        use OptionId as Id;
+        new.check()?;
+        let old = self.options.clone();
+        let changes = |id, differs: bool| differs || named == Some(id);
+
+        let book = match named {
+            Some(id) => id == Id::BookFile,
+            None => new.book_file != old.book_file || self.lacks_book,
+        };
+        let book = book.then(|| self.load_book(new)).transpose()?;
+        let tablebases = (changes(Id::TablebasePath, new.tablebase_path != old.tablebase_path)
+            || changes(Id::TablebaseDriver, new.tablebase_driver != old.tablebase_driver))
+        .then(|| open_tablebases(new).map_err(|error| Id::TablebasePath.unavailable(error)))
+        .transpose()?;
+        let evaluation = changes(Id::EvalFile, new.eval_file != old.eval_file)
+            .then(|| new.eval_file.load().map_err(|error| Id::EvalFile.unavailable(error)))
+            .transpose()?;
+        let table = changes(Id::Hash, new.hash != old.hash)
+            .then(|| new_table(new.hash, self.settings.table.mebibytes()))
+            .transpose()?;
+        // Last, since it is the one step that changes the engine if it succeeds.
+        self.searcher.set_threads(new.threads).map_err(|error| Id::Threads.unavailable(error))?;
+
+        self.options = new.clone();
+        if let Some(book) = book {
+            self.book.own = book;
+            self.lacks_book = false;
+        }
+        if let Some(tablebases) = tablebases {
+            self.set_tablebases(Arc::new(tablebases));
+        }
+        if let Some(evaluation) = evaluation {
+            self.set_evaluation(evaluation);
+        }
+        if let Some(table) = table {
+            self.settings.table = Arc::new(table);
+            self.warm = false;
+            self.warm_up();
+        }
+        self.follow_options();
+        if named == Some(Id::ClearHash) || changes(Id::Seed, new.seed != old.seed) {
+            self.new_game();
+        }
+        let scoring = |it: &Options| (it.tablebase_pieces, it.skill, it.solve);
+        if scoring(new) != scoring(&old) {
+            self.settings.table.clear();
         }
         Ok(())
+    }
+
+    /// Hands the plain values on to the search and the book.
+    pub(super) fn follow_options(&mut self) {
+        let Self { options, settings, book, .. } = self;
+        settings.lines = options.multi_pv;
+        settings.move_overhead = options.move_overhead;
+        settings.solve = options.solve;
+        settings.table_pieces =
+            settings.tablebases.max_pieces().min(options.tablebase_pieces as u32);
+        book.is_on = options.own_book;
+        book.variety = options.book_variety;
+    }
+
+    fn load_book(&mut self, options: &Options) -> Result<Option<Arc<Book>>, OptionError> {
+        let book = options.book_file.as_deref().map(Book::load).transpose().map_err(|error| {
+            // Whoever asked for this book would not want another's moves in its place.
+            self.book.own = Some(Arc::default());
+            self.lacks_book = true;
+            OptionId::BookFile.unavailable(error)
+        })?;
+        Ok(book.map(Arc::new))
     }
 
     pub(crate) fn set_evaluation(&mut self, evaluation: Evaluation) {
@@ -110,40 +157,44 @@ impl Engine {
 
     pub(crate) fn set_tablebases(&mut self, tablebases: Arc<Tablebases>) {
         self.settings.tablebases = tablebases;
-        self.limit_table_pieces(self.most_table_pieces);
+        self.folder_error = None;
+        self.follow_options();
         self.settings.table.clear();
     }
 
+    /// Like setting `TablebasePieces`, but what earlier searches found is kept.
     pub(crate) fn limit_table_pieces(&mut self, most: u32) {
-        self.most_table_pieces = most;
-        self.settings.table_pieces = most.min(self.settings.tablebases.max_pieces());
+        self.options.tablebase_pieces = ALL_PIECES.min(most as usize);
+        self.follow_options();
     }
 }
 
-/// The evaluation that a value of `EvalFile` stands for.
-pub(crate) fn evaluation_named(name: &str) -> Result<Evaluation, crate::storage::FileError> {
-    Ok(match name {
-        "" | "<empty>" | BUILT_IN => Evaluation::Network(Network::built_in()),
-        "<simple>" => Evaluation::Simple,
-        path => Evaluation::Network(Network::load(Path::new(path))?),
-    })
+pub(super) fn open_tablebases(options: &Options) -> Result<Tablebases, TableError> {
+    match &options.tablebase_path {
+        TablebasePath::Default => Tablebases::open_default(),
+        TablebasePath::BuiltIn => Ok(Tablebases::embedded()),
+        TablebasePath::Folders(folders) => {
+            folders.first().map_or_else(|| Ok(Tablebases::embedded()), Tablebases::open)
+        }
+    }
 }
 
-pub(super) fn map_table(mebibytes: usize) -> Result<Table, OptionError> {
-    Table::new(mebibytes).map_err(|error| OptionError::Unavailable {
-        option: "Hash",
-        cause: format!("{mebibytes} MiB cannot be had: {error}"),
-    })
+impl EvalFile {
+    pub(crate) fn load(&self) -> Result<Evaluation, FileError> {
+        Ok(match self {
+            Self::BuiltIn => Evaluation::Network(Network::built_in()),
+            Self::Simple => Evaluation::Simple,
+            Self::File(path) => Evaluation::Network(Network::load(path)?),
+        })
+    }
 }
 
-/// Refuses a table that does not fit in the free memory and the `released` MiB of the old one.
-fn ensure_memory(mebibytes: usize, released: usize) -> Result<(), String> {
-    if mebibytes <= released {
-        return Ok(());
-    }
-    let free = memory::free_bytes().map_or(u64::MAX, |bytes| (bytes >> 20) + released as u64);
-    if mebibytes as u64 > free {
-        return Err(format!("{mebibytes} MiB is more than the {free} MiB of free memory"));
-    }
-    Ok(())
+/// A transposition table of `wanted` MiB, if that fits in the free memory and `released` MiB more.
+pub(super) fn new_table(wanted: usize, released: usize) -> Result<Table, OptionError> {
+    let free = (wanted > released).then(memory::free_bytes).flatten();
+    let table = match free.map(|bytes| (bytes >> 20) + released as u64) {
+        Some(free) if wanted as u64 > free => Err(MemoryError::TooLittleFree { wanted, free }),
+        _ => Table::new(wanted).map_err(|error| MemoryError::Refused { wanted, error }),
+    };
+    table.map_err(|error| OptionId::Hash.unavailable(error))
 }

@@ -15,6 +15,7 @@ mod configure;
 mod draws;
 mod endgame;
 mod opening;
+mod option_text;
 mod options;
 mod skill;
 
@@ -24,20 +25,22 @@ use std::{
     time::Duration,
 };
 
-pub(crate) use configure::evaluation_named;
-pub use options::OptionError;
-pub(crate) use options::{OPTIONS, OptionKind};
+pub(crate) use option_text::{OPTIONS, OptionKind};
+pub use options::{EvalFile, OptionError, Options, TablebasePath};
 
-pub use crate::search::{Clock, Control, Limits, Line, Priority, Report, Source};
+pub use crate::{
+    book::Variety,
+    job::SEARCH_STACK_BYTES,
+    search::{Clock, Control, Limits, Line, Priority, Report, Source},
+};
 use crate::{
+    job::{Cancel, Pool},
     nnue::{Evaluation, Network},
     rules::{Game, Move},
     search::{Blur, Searcher, Settings, Tuning},
     tablebase::{TableError, Tablebases},
 };
-
-/// The stack of a thread that calls a search, which recurses deeply.
-pub(crate) const SEARCH_STACK_BYTES: usize = 16 << 20;
+use option_text::OptionId;
 
 /// A search of this many nodes has time to spare for a page fault.
 const LONG_SEARCH: u64 = 1_000_000;
@@ -52,55 +55,107 @@ pub enum Event<'a> {
     Warning(&'a str),
 }
 
-/// A checkers engine with its own hash table and threads.
+/// A checkers engine with its own transposition table and threads.
+///
+/// A thread that searches with it needs a stack of [`SEARCH_STACK_BYTES`].
 pub struct Engine {
+    options: Options,
     searcher: Searcher,
     settings: Settings,
     book: opening::BookSettings,
-    show_chances: bool,
-    most_table_pieces: u32,
+    /// Whether the last `BookFile` was refused.
+    lacks_book: bool,
     /// Why the default folder of tables could not be read, until a search has told of it.
     folder_error: Option<TableError>,
     warning_log: Option<fn(&str)>,
-    skill: usize,
-    /// The `Seed` option, and the seed that it gave for this game.
-    seed: u64,
+    /// The job that the engine works for, which ends its searches if it is cancelled.
+    cancel: Option<Cancel>,
+    /// The seed that the `Seed` option gave for this game.
     game_seed: u64,
-    /// Whether the system has supplied the hash table's memory.
+    /// Whether the system has supplied the transposition table's memory.
     warm: bool,
 }
 
 impl Engine {
     /// An engine with the default options. It fails only if there is no memory for its table.
+    ///
+    /// If the default folder of endgame tables cannot be read, its first search gives a warning.
     pub fn new() -> Result<Self, OptionError> {
         let (tablebases, folder_error) = match Tablebases::open_default() {
             Ok(tablebases) => (tablebases, None),
             Err(error) => (Tablebases::embedded(), Some(error)),
         };
+        Ok(Self { folder_error, ..Self::start(Options::default(), Arc::new(tablebases))? })
+    }
+
+    /// An engine with these options. It fails if any of them cannot be had.
+    pub fn with_options(options: &Options) -> Result<Self, OptionError> {
+        options.check()?;
+        let tablebases = configure::open_tablebases(options)
+            .map_err(|error| OptionId::TablebasePath.unavailable(error))?;
+        let without_files =
+            Options { book_file: None, eval_file: EvalFile::BuiltIn, ..options.clone() };
+        let mut engine = Self::start(without_files, Arc::new(tablebases))?;
+        engine.configure(options)?;
+        Ok(engine)
+    }
+
+    /// An engine with the built-in book and network, whatever files `options` name.
+    fn start(options: Options, tablebases: Arc<Tablebases>) -> Result<Self, OptionError> {
         let settings = Settings {
-            table: Arc::new(configure::map_table(options::DEFAULT_HASH)?),
+            table: Arc::new(configure::new_table(options.hash, options::DEFAULT_HASH)?),
             evaluation: Evaluation::Network(Network::built_in()),
-            table_pieces: tablebases.max_pieces(),
-            tablebases: Arc::new(tablebases),
+            table_pieces: 0,
+            tablebases,
             blur: Blur::default(),
             lines: 1,
-            move_overhead: Duration::from_millis(options::DEFAULT_MOVE_OVERHEAD as u64),
+            move_overhead: Duration::ZERO,
             solve: false,
             tuning: Tuning::default(),
         };
-        Ok(Self {
-            searcher: Searcher::new(),
+        let mut searcher = Searcher::new();
+        searcher.set_threads(options.threads).map_err(|it| OptionId::Threads.unavailable(it))?;
+        let mut engine = Self {
+            game_seed: game_seed(options.seed),
+            options,
+            searcher,
             settings,
             book: opening::BookSettings::default(),
-            show_chances: false,
-            most_table_pieces: options::ALL_PIECES as u32,
-            folder_error,
+            lacks_book: false,
+            folder_error: None,
             warning_log: None,
-            skill: skill::FULL_SKILL,
-            seed: 0,
-            game_seed: fresh_seed(),
+            cancel: None,
             warm: false,
-        })
+        };
+        engine.follow_options();
+        // Memory that is only promised would count as free for the next engine too.
+        if engine.options.hash > options::DEFAULT_HASH {
+            engine.warm_up();
+        }
+        Ok(engine)
+    }
+
+    /// Another engine with the same options, which shares this one's book, tables and network.
+    pub(crate) fn sibling(&self) -> Result<Self, OptionError> {
+        let mut sibling = Self::start(self.options.clone(), self.tablebases())?;
+        sibling.settings.evaluation = self.settings.evaluation.clone();
+        sibling.settings.tuning = self.settings.tuning;
+        sibling.book.own = self.book.own.clone();
+        sibling.warning_log = self.warning_log;
+        sibling.cancel = self.cancel.clone();
+        Ok(sibling)
+    }
+
+    /// This engine and its siblings, `size` in all, whose searches stop on `cancel`.
+    pub(crate) fn into_pool(
+        mut self,
+        size: usize,
+        cancel: &Cancel,
+    ) -> Result<Pool<Self>, OptionError> {
+        self.cancel = Some(cancel.clone());
+        let mut engines = (1..size).map(|_| self.sibling()).collect::<Result<Vec<_>, _>>()?;
+        engines.push(self);
+        Ok(Pool::new(engines, cancel))
     }
 
     /// Forgets all that earlier searches found, in a time that does not depend on `Hash`.
@@ -114,7 +169,7 @@ impl Engine {
 
     /// Makes the book's choices anew, as [`new_game`](Self::new_game) does, but forgets nothing.
     pub fn reseed(&mut self) {
-        self.game_seed = if self.seed == 0 { fresh_seed() } else { self.seed };
+        self.game_seed = game_seed(self.options.seed);
     }
 
     /// Does now the one-time work that would otherwise slow the first search.
@@ -166,9 +221,19 @@ impl Engine {
         if candidates.is_empty() {
             return Report::default();
         }
+        let _watch = self.cancel.as_ref().map(|cancel| {
+            let control = control.clone();
+            cancel.watch(move || control.stop())
+        });
         let from_book = self.consult_book(game, limits, control, &candidates);
-        let weakened = (self.skill < skill::FULL_SKILL).then(|| {
-            skill::handicap(self.skill, self.game_seed, game.position(), &self.settings, limits)
+        let weakened = (self.options.skill < skill::FULL_SKILL).then(|| {
+            skill::handicap(
+                self.options.skill,
+                self.game_seed,
+                game.position(),
+                &self.settings,
+                limits,
+            )
         });
         let (settings, limits) =
             weakened.as_ref().map_or((&self.settings, limits), |(s, l)| (s, l));
@@ -212,12 +277,12 @@ impl Engine {
 
     /// Whether front ends should add winning chances to each score.
     pub(crate) fn shows_chances(&self) -> bool {
-        self.show_chances
+        self.options.show_wdl
     }
 }
 
-fn fresh_seed() -> u64 {
-    RandomState::new().hash_one(())
+fn game_seed(option: u64) -> u64 {
+    if option == 0 { RandomState::new().hash_one(()) } else { option }
 }
 
 /// The legal moves that `limits` allows.

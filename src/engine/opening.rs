@@ -41,7 +41,7 @@ impl Engine {
             || self.settings.solve
             || limits.mate.is_some()
             || control.is_analysis();
-        if !self.book.is_on || !is_timed || is_analysis || self.skill < FULL_SKILL {
+        if !self.book.is_on || !is_timed || is_analysis || self.options.skill < FULL_SKILL {
             return None;
         }
         let book = self.book();

@@ -1,100 +1,125 @@
-//! The list of options, and reading their values.
+//! The engine's options, as types.
 
-use super::skill::FULL_SKILL;
-use crate::{book::Variety, notation::excerpt};
+use std::{error::Error, path::PathBuf, time::Duration};
+
+use super::{option_text::OPTIONS, skill::FULL_SKILL};
+use crate::book::Variety;
 
 pub(super) const DEFAULT_HASH: usize = 64;
-pub(super) const DEFAULT_MOVE_OVERHEAD: usize = 10;
-/// The value of a file option that means the data inside the program.
-pub(super) const BUILT_IN: &str = "<built-in>";
-
-/// The value of `TablebasePath` that means the user's data folder.
-pub(super) const USUAL_FOLDER: &str = "<default>";
+pub(super) const DEFAULT_MOVE_OVERHEAD_MS: usize = 10;
 /// The value of `TablebasePieces` that no table can exceed.
 pub(super) const ALL_PIECES: usize = 24;
 
-/// The values that an option takes, with its default.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum OptionKind {
-    Number { default: usize, min: usize, max: usize },
-    Switch { default: bool },
-    Text { default: &'static str },
-    Button,
+/// Every option of an [`Engine`](super::Engine). Each field is the protocol's option of that name.
+///
+/// ```
+/// use whilter::engine::{Engine, Options};
+///
+/// let mut options = Options::default();
+/// options.multi_pv = 3;
+/// options.set("Hash", "16")?;
+/// let engine = Engine::with_options(&options)?;
+/// assert_eq!(engine.options().hash, 16);
+/// # Ok::<(), whilter::engine::OptionError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Options {
+    /// The threads of each search.
+    pub threads: usize,
+    /// The size of the transposition table, in MiB.
+    pub hash: usize,
+    /// The lines that a search reports.
+    pub multi_pv: usize,
+    /// Tells a GUI that it may ask the engine to ponder. The engine itself needs no notice.
+    pub ponder: bool,
+    /// The time kept back for each move under a clock.
+    pub move_overhead: Duration,
+    /// Whether the protocol adds winning chances to each score.
+    pub show_wdl: bool,
+    /// Whether the book is played from.
+    pub own_book: bool,
+    /// A book in place of the built-in one.
+    pub book_file: Option<PathBuf>,
+    /// How freely the book chooses.
+    pub book_variety: Variety,
+    /// Fixes every random choice; 0 takes a fresh seed for each game.
+    pub seed: u64,
+    /// Where the endgame tables are.
+    pub tablebase_path: TablebasePath,
+    /// The `egdb` library, which reads the endgame databases of other programs.
+    pub tablebase_driver: Option<PathBuf>,
+    /// The most pieces that are probed; 0 turns the tables off.
+    pub tablebase_pieces: usize,
+    /// The evaluation.
+    pub eval_file: EvalFile,
+    /// Whether sacrifices are pruned less, for composed problems.
+    pub solve: bool,
+    /// From 0, which loses to a beginner, to 20, which is full strength.
+    pub skill: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum OptionId {
-    Threads,
-    Hash,
-    ClearHash,
-    MultiPv,
-    Ponder,
-    MoveOverhead,
-    ShowWdl,
-    OwnBook,
-    BookFile,
-    BookVariety,
-    Seed,
-    TablebasePath,
-    TablebasePieces,
-    EvalFile,
-    Solve,
-    Skill,
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            threads: 1,
+            hash: DEFAULT_HASH,
+            multi_pv: 1,
+            ponder: false,
+            move_overhead: Duration::from_millis(DEFAULT_MOVE_OVERHEAD_MS as u64),
+            show_wdl: false,
+            own_book: true,
+            book_file: None,
+            book_variety: Variety::Equal,
+            seed: 0,
+            tablebase_path: TablebasePath::Default,
+            tablebase_driver: None,
+            tablebase_pieces: ALL_PIECES,
+            eval_file: EvalFile::BuiltIn,
+            solve: false,
+            skill: FULL_SKILL,
+        }
+    }
 }
 
-/// One option of the engine.
-#[derive(Debug)]
-pub(crate) struct OptionSpec {
-    pub(super) id: OptionId,
-    pub(crate) name: &'static str,
-    pub(crate) kind: OptionKind,
+impl Options {
+    /// The book and the network that are read from files.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.book_file.iter().chain(self.eval_file.path())
+    }
 }
 
-const fn number(
-    id: OptionId,
-    name: &'static str,
-    default: usize,
-    min: usize,
-    max: usize,
-) -> OptionSpec {
-    OptionSpec { id, name, kind: OptionKind::Number { default, min, max } }
+/// Where the endgame tables are.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum TablebasePath {
+    /// Where `WHILTER_TABLEBASES` says, or else in the user's data folder.
+    Default,
+    /// Only the tables that are part of the program.
+    BuiltIn,
+    /// In these folders.
+    Folders(Vec<PathBuf>),
 }
 
-const fn switch(id: OptionId, name: &'static str) -> OptionSpec {
-    OptionSpec { id, name, kind: OptionKind::Switch { default: false } }
+/// What evaluates positions.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum EvalFile {
+    /// The network that is part of the program.
+    BuiltIn,
+    /// A few fixed terms, which training from nothing starts with.
+    Simple,
+    /// The network in this file.
+    File(PathBuf),
 }
 
-const fn text(id: OptionId, name: &'static str, default: &'static str) -> OptionSpec {
-    OptionSpec { id, name, kind: OptionKind::Text { default } }
+impl EvalFile {
+    pub(crate) fn path(&self) -> Option<&PathBuf> {
+        if let Self::File(path) = self { Some(path) } else { None }
+    }
 }
-
-/// Every option, in the order that front ends list them.
-pub(crate) const OPTIONS: &[OptionSpec] = &[
-    number(OptionId::Threads, "Threads", 1, 1, 1024),
-    number(OptionId::Hash, "Hash", DEFAULT_HASH, 1, 1 << 25),
-    OptionSpec { id: OptionId::ClearHash, name: "Clear Hash", kind: OptionKind::Button },
-    number(OptionId::MultiPv, "MultiPV", 1, 1, 500),
-    switch(OptionId::Ponder, "Ponder"),
-    number(OptionId::MoveOverhead, "MoveOverhead", DEFAULT_MOVE_OVERHEAD, 0, 60_000),
-    switch(OptionId::ShowWdl, "UCI_ShowWDL"),
-    OptionSpec {
-        id: OptionId::OwnBook,
-        name: "OwnBook",
-        kind: OptionKind::Switch { default: true },
-    },
-    text(OptionId::BookFile, "BookFile", BUILT_IN),
-    number(OptionId::BookVariety, "BookVariety", 1, 0, Variety::ALL.len() - 1),
-    number(OptionId::Seed, "Seed", 0, 0, i32::MAX as usize),
-    text(OptionId::TablebasePath, "TablebasePath", USUAL_FOLDER),
-    number(OptionId::TablebasePieces, "TablebasePieces", ALL_PIECES, 0, ALL_PIECES),
-    text(OptionId::EvalFile, "EvalFile", BUILT_IN),
-    switch(OptionId::Solve, "Solve"),
-    number(OptionId::Skill, "Skill", FULL_SKILL, 0, FULL_SKILL),
-];
 
 /// Why an option was not set. The engine is as it was before, except that after a refused
 /// `BookFile` it has no book.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum OptionError {
     /// No option has this name.
@@ -116,46 +141,10 @@ pub enum OptionError {
         /// The option's name.
         option: &'static str,
         /// What went wrong.
-        cause: String,
+        cause: Box<dyn Error + Send + Sync>,
     },
 }
 
 fn option_names() -> String {
     OPTIONS.iter().map(|spec| spec.name).collect::<Vec<_>>().join(", ")
-}
-
-impl OptionSpec {
-    /// The option with this name, whatever its letter case and spacing.
-    pub(super) fn named(name: &str) -> Result<&'static Self, OptionError> {
-        let plain = |name: &str| name.split_whitespace().collect::<String>().to_ascii_lowercase();
-        let wanted = plain(name);
-        OPTIONS
-            .iter()
-            .find(|spec| plain(spec.name) == wanted)
-            .ok_or_else(|| OptionError::Unknown(excerpt(name)))
-    }
-
-    pub(super) fn read_number(&self, value: &str) -> Result<usize, OptionError> {
-        let OptionKind::Number { min, max, .. } = self.kind else {
-            return Err(self.invalid("no number", value));
-        };
-        let number = value.parse().ok().filter(|number| (min..=max).contains(number));
-        number.ok_or_else(|| self.invalid(&format!("a whole number from {min} to {max}"), value))
-    }
-
-    pub(super) fn read_switch(&self, value: &str) -> Result<bool, OptionError> {
-        match value.to_ascii_lowercase().as_str() {
-            "true" | "on" | "1" => Ok(true),
-            "false" | "off" | "0" => Ok(false),
-            _ => Err(self.invalid("true or false", value)),
-        }
-    }
-
-    fn invalid(&self, expected: &str, value: &str) -> OptionError {
-        OptionError::Invalid { option: self.name, expected: expected.into(), value: excerpt(value) }
-    }
-
-    pub(super) fn unavailable(&self, cause: impl ToString) -> OptionError {
-        OptionError::Unavailable { option: self.name, cause: cause.to_string() }
-    }
 }

@@ -111,13 +111,61 @@ fn several_lines_are_distinct_and_in_order() {
 #[test]
 fn an_earlier_search_hides_no_stroke_from_solve() {
     let strokes = include_str!("../../tests/data/strokes.txt").lines();
-    for fen in strokes.filter_map(|line| line.strip_suffix(" win")) {
-        let (mut engine, stroke) = (engine(&[NO_TABLES]), game(fen, ""));
-        let depth = engine.search(&stroke, &Limits::nodes(20_000)).depth;
-        engine.set_option("Solve", "true").unwrap();
-        let report = engine.search(&stroke, &Limits::depth(depth.max(12)));
-        assert!(report.score() > Score(100), "{fen}");
+    let strokes: Vec<_> = strokes.filter_map(|line| line.split_whitespace().next()).collect();
+    let strokes: Vec<Position> = strokes.iter().filter_map(|fen| fen.parse().ok()).collect();
+    assert_eq!(strokes.len(), 18);
+    for stroke in strokes.into_iter().map(Game::new) {
+        let solving = || engine(&[NO_TABLES, ("Solve", "true")]);
+        let limits = Limits::nodes(3000);
+        let mut used = solving();
+        // The other side's search changes no option, so only the search itself can notice it.
+        used.search(
+            &Game::new(stroke.position().play(stroke.position().legal_moves()[0])),
+            &limits,
+        );
+        used.searcher.forget();
+        let [after, fresh] = [used, solving()].map(|mut engine| engine.search(&stroke, &limits));
+        assert_eq!((after.nodes, after.lines), (fresh.nodes, fresh.lines), "{}", stroke.position());
     }
+}
+
+#[test]
+fn configuring_changes_only_what_differs_and_nothing_if_any_is_refused() {
+    let mut engine = engine(&[]);
+    let nodes = |engine: &mut Engine| engine.search(&Game::default(), &Limits::depth(12)).nodes;
+    let cold = nodes(&mut engine);
+    let options = Options { ponder: true, ..engine.options().clone() };
+    engine.configure(&options).unwrap();
+    for refused in [
+        Options { skill: 3, eval_file: EvalFile::File("absent".into()), ..options.clone() },
+        Options { hash: 1, threads: 0, ..options.clone() },
+    ] {
+        assert!(engine.configure(&refused).is_err());
+    }
+    assert_eq!(engine.options(), &options);
+    assert!(nodes(&mut engine) < cold / 2, "the transposition table was emptied");
+}
+
+#[test]
+fn a_cancel_stops_the_searches_of_a_pool() {
+    let cancel = Cancel::default();
+    let moves = engine(&[]).into_pool(2, &cancel).unwrap().each(|engine| {
+        let listener = |_: Event<'_>| cancel.cancel();
+        engine.search_with(&Game::default(), &Limits::default(), &Control::new(), listener)
+    });
+    assert!(moves.len() == 2 && moves.iter().all(|report| report.best_move().is_some()));
+}
+
+#[test]
+fn the_search_stack_holds_the_deepest_ply() {
+    const MAX_PLY: usize = crate::score::MAX_PLY;
+    // Few moves, and men that start the count of quiet plies again.
+    let long_ending = game("B:WK32,29:BK1,4", "");
+    let search = move || engine(&[NO_TABLES]).search(&long_ending, &Limits::nodes(50_000));
+    // No test can wait for a line of `MAX_PLY`, so an eighth of the stack must hold an eighth.
+    let thread = std::thread::Builder::new().stack_size(SEARCH_STACK_BYTES / 8);
+    let reached = thread.spawn(search).unwrap().join().unwrap().selective_depth as usize;
+    assert!(reached >= MAX_PLY / 8, "{reached}");
 }
 
 #[test]

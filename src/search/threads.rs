@@ -37,7 +37,8 @@ impl Helper {
         let (orders, inbox) = channel::unbounded();
         let (outbox, reports) = channel::unbounded();
         let priority = Priority::current();
-        let thread = thread::Builder::new().name("search helper".into()).spawn(move || {
+        let builder = thread::Builder::new().stack_size(crate::job::SEARCH_STACK_BYTES);
+        let thread = builder.name("search helper".into()).spawn(move || {
             priority.adopt();
             let mut memory = Memory::new();
             for order in inbox {

@@ -105,10 +105,11 @@ impl Tablebases {
     }
 
     /// [`open`](Self::open) on the [default folder](Self::default_dir) if that exists, and
-    /// otherwise the embedded tables.
+    /// otherwise the embedded tables. A folder that `WHILTER_TABLEBASES` names must exist.
     pub fn open_default() -> Result<Self, TableError> {
+        let is_named = env::var_os("WHILTER_TABLEBASES").is_some_and(|path| !path.is_empty());
         Self::default_dir()
-            .filter(|dir| dir.exists())
+            .filter(|dir| is_named || dir.exists())
             .map_or_else(|| Ok(Self::embedded()), Self::open)
     }
 

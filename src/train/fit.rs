@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::ensure;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
 use super::{
+    TrainError,
     label::Value,
     model::Model,
     optimiser::Optimiser,
@@ -15,8 +15,8 @@ use super::{
 };
 use crate::{
     cpu::{Isa, Simd, dispatch},
+    job::Job,
     nnue::{Evaluation, Network},
-    storage::FileError,
 };
 
 /// The samples that one thread takes at a time. Its size is fixed, so that the result does not
@@ -52,8 +52,10 @@ impl Fit {
         schedule: Schedule,
         start: &Evaluation,
         folder: &Path,
-    ) -> anyhow::Result<Self> {
-        ensure!(!samples.training.is_empty(), "there are no samples to fit; generate some first");
+    ) -> Result<Self, TrainError> {
+        if samples.training.is_empty() {
+            return Err(TrainError::NoSamples);
+        }
         let Schedule { epochs, rate, sequel_weight, seed } = schedule;
         let mut run = crc32fast::Hasher::new_with_initial(start.checksum());
         run.update(format!("{epochs} {rate} {sequel_weight} {seed}").as_bytes());
@@ -75,12 +77,17 @@ impl Fit {
         self.optimiser.epochs_done
     }
 
+    pub(crate) fn is_finished(&self) -> bool {
+        self.epochs_done() >= self.schedule.epochs
+    }
+
     pub(crate) fn batches_per_epoch(&self) -> usize {
         self.samples.training.len().div_ceil(BATCH)
     }
 
-    /// Runs the next epoch on the current rayon pool, and gives its mean loss.
-    pub(crate) fn run_epoch(&mut self, on_batch: impl Fn()) -> Result<f64, FileError> {
+    /// Runs the next epoch on the current rayon pool, and gives its mean loss. After an error, open
+    /// the fit again.
+    pub(crate) fn run_epoch(&mut self, job: &Job) -> Result<f64, TrainError> {
         let (epoch, per_epoch) = (self.epochs_done() as usize, self.batches_per_epoch());
         let mut slices: Vec<&[Sample]> = self.samples.training.chunks(SLICE).collect();
         slices.shuffle(&mut random(self.schedule.seed, 1 + epoch as u64));
@@ -102,7 +109,8 @@ impl Fit {
                 }
                 self.optimiser.step(&sum[0], rate);
             }));
-            on_batch();
+            job.progress.advance(1);
+            job.cancel.check()?;
         }
         self.optimiser.epochs_done += 1;
         self.optimiser.save(&self.checkpoint)?;

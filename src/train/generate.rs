@@ -1,13 +1,11 @@
 //! Self-play: games from random starts, stored as files of labelled positions.
 
-use std::{fs, path::Path, sync::Arc};
+use std::{path::Path, sync::Arc};
 
-use anyhow::Context;
 use rand::RngExt;
-use rayon::prelude::*;
 
 use super::{
-    Random,
+    Random, TrainError,
     label::{Opinion, Ply, Value, label},
     openings::opening,
     random,
@@ -16,6 +14,7 @@ use super::{
 };
 use crate::{
     engine::{Engine, Limits},
+    job::{Cancel, Cancelled, Job, Pool},
     nnue::Evaluation,
     rules::{Game, Move, Outcome},
     tablebase::Tablebases,
@@ -40,45 +39,55 @@ pub(crate) struct SelfPlay {
 }
 
 impl SelfPlay {
-    pub(crate) fn file_count(&self) -> u64 {
-        self.positions.div_ceil(FILE_POSITIONS)
-    }
-
-    /// Writes the files with these numbers that `folder` lacks, on the current rayon pool.
-    pub(crate) fn run(
-        &self,
-        folder: &Path,
-        numbers: impl Iterator<Item = u64> + Send,
-        on_file: impl Fn() + Sync,
-    ) -> anyhow::Result<()> {
-        fs::create_dir_all(folder).with_context(|| folder.display().to_string())?;
-        // Batches are named by their recipe, so that several can share a folder.
-        let batch = format!(
-            "{:08x}-{}-{}-{}",
-            self.evaluation.checksum(),
-            self.tablebases.max_pieces(),
-            self.nodes,
-            self.seed
-        );
-        numbers.par_bridge().try_for_each(|number| {
+    /// Writes those files of the job's share that `folder` lacks.
+    pub(crate) fn run(self, folder: &Path, threads: usize, job: &Job) -> Result<(), TrainError> {
+        let files = self.positions.div_ceil(FILE_POSITIONS);
+        let engines = (0..threads).map(|_| small_engine(&self.evaluation, &self.tablebases));
+        let pool = Pool::new(engines.collect::<Result<_, _>>()?, &job.cancel);
+        let present = sample::fullest_files(&[folder])?;
+        let folder = folder.to_owned();
+        let cancel = job.cancel.clone();
+        let make = move |engine: &mut Engine, number: u64| {
             let wanted = (self.positions - number * FILE_POSITIONS).min(FILE_POSITIONS);
-            let path = folder.join(format!("{batch}-{number:05}.{}", sample::EXTENSION));
+            let name = self.file_name(number);
             // A shorter file, from a smaller batch, holds the first of the same games.
-            if sample::count_in(&path) < wanted {
-                sample::save(&path, &self.play_file(number, wanted as usize)?)?;
+            if present.get(&sample::games_in(&name)).is_none_or(|it| sample::count_in(it) < wanted)
+            {
+                let samples = self.play_file(engine, number, wanted as usize, &cancel)?;
+                sample::save(&folder.join(name), &samples)?;
             }
-            on_file();
-            Ok(())
-        })
+            Ok::<_, TrainError>(())
+        };
+        job.progress.begin("self-play", Some(job.shard.part_count(files)));
+        for made in pool.stream(job.shard.parts(files), make).map_err(TrainError::Threads)? {
+            made?;
+            job.progress.advance(1);
+        }
+        job.progress.end();
+        Ok(job.cancel.check()?)
     }
 
-    fn play_file(&self, number: u64, wanted: usize) -> anyhow::Result<Vec<Sample>> {
-        let (mut engine, mut random) =
-            (small_engine(&self.evaluation, &self.tablebases)?, random(self.seed, number));
+    /// Files are named by their recipe, so that several batches can share a folder.
+    fn file_name(&self, number: u64) -> String {
+        let network = self.evaluation.checksum();
+        let pieces = self.tablebases.max_pieces();
+        let Self { nodes, seed, .. } = self;
+        format!("{network:08x}-{pieces}-{nodes}-{seed}-{number:05}.{}", sample::EXTENSION)
+    }
+
+    fn play_file(
+        &self,
+        engine: &mut Engine,
+        number: u64,
+        wanted: usize,
+        cancel: &Cancel,
+    ) -> Result<Vec<Sample>, Cancelled> {
+        let mut random = random(self.seed, number);
         let mut samples = Vec::with_capacity(wanted);
         while samples.len() < wanted {
+            cancel.check()?;
             engine.new_game();
-            let (plies, last) = self.play_game(&mut engine, &mut random);
+            let (plies, last) = self.play_game(engine, &mut random);
             label(&plies, last, &mut samples);
         }
         samples.truncate(wanted);
@@ -91,7 +100,8 @@ impl SelfPlay {
         let leads = if random.random_ratio(1, 10) { 0..=400 } else { 0..=70 };
         let mut game = opening(engine, random, leads);
         let play_out = random.random_ratio(1, 5);
-        let (mut plies, mut table_plies) = (Vec::new(), 0);
+        let mut plies = Vec::new();
+        let mut table_plies = 0;
         loop {
             match game.outcome() {
                 Some(Outcome::Win(_)) => return (plies, Value(-1.0)),

@@ -11,24 +11,50 @@ mod model;
 mod openings;
 mod optimiser;
 mod quantise;
+mod round;
 mod sample;
 #[cfg(feature = "tune")]
 pub(crate) mod spsa;
 
 pub(crate) use fit::{Fit, Schedule};
-pub(crate) use gate::Gate;
+pub(crate) use gate::{Gate, Verdict};
 pub(crate) use generate::SelfPlay;
+pub(crate) use round::Round;
 pub(crate) use sample::Samples;
 
-use std::sync::Arc;
+use std::{io, path::PathBuf, sync::Arc};
 
 use rand::SeedableRng;
 
 use crate::{
-    engine::{Engine, OptionError},
+    engine::{Engine, OptionError, Options, TablebasePath},
+    job::Cancelled,
     nnue::Evaluation,
+    storage::FileError,
     tablebase::Tablebases,
 };
+
+/// Why a step of a round did not finish.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum TrainError {
+    #[error("there are no samples to fit; generate some first")]
+    NoSamples,
+    #[error("{} is another fit's network; use a new --dir, or add --overwrite", .0.display())]
+    OtherCandidate(PathBuf),
+    #[error(
+        "{} is another round's network, which this one would not play; \
+         use a new --dir, or add --overwrite", .0.display()
+    )]
+    OtherChampion(PathBuf),
+    #[error("cannot start the threads: {0}")]
+    Threads(io::Error),
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error(transparent)]
+    Engine(#[from] OptionError),
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+}
 
 type Random = rand_pcg::Pcg64Mcg;
 
@@ -42,8 +68,8 @@ fn small_engine(
     evaluation: &Evaluation,
     tablebases: &Arc<Tablebases>,
 ) -> Result<Engine, OptionError> {
-    let mut engine = Engine::new()?;
-    engine.set_option("Hash", "2")?;
+    let options = Options { hash: 2, tablebase_path: TablebasePath::BuiltIn, ..Options::default() };
+    let mut engine = Engine::with_options(&options)?;
     engine.set_evaluation(evaluation.clone());
     engine.set_tablebases(tablebases.clone());
     Ok(engine)

@@ -1,7 +1,8 @@
 //! Labelled positions, and the files that hold them.
 
 use std::{
-    fs,
+    collections::{BTreeMap, HashSet},
+    fs, io,
     path::{Path, PathBuf},
 };
 
@@ -19,7 +20,7 @@ pub(super) const EXTENSION: &str = "samples";
 const HELD_OUT_SHARE: usize = 100;
 
 /// A position with Black to move and no capture, and two opinions of it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Sample {
     black: u32,
@@ -69,6 +70,36 @@ pub(super) fn count_in(path: &Path) -> u64 {
     bytes.saturating_sub(Format::HEADER_BYTES as u64) / size_of::<Sample>() as u64
 }
 
+/// What tells the games in a file from others: its name, but for the size of the tables, which
+/// leaves a seed's starts as they are.
+pub(super) fn games_in(name: &str) -> String {
+    match name.split('-').collect::<Vec<_>>()[..] {
+        [network, _pieces, nodes, seed, number] => [network, nodes, seed, number].join("-"),
+        _ => name.to_owned(),
+    }
+}
+
+/// Of all the files in `folders` with the same games, the one that holds most of them.
+pub(super) fn fullest_files(
+    folders: &[impl AsRef<Path>],
+) -> Result<BTreeMap<String, PathBuf>, FileError> {
+    let mut paths = Vec::new();
+    for folder in folders.iter().map(AsRef::as_ref) {
+        let listed = fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
+        let listed = listed.map_err(|error| Fault::Io(error).in_file(folder))?;
+        paths.extend(listed.iter().map(fs::DirEntry::path));
+    }
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == EXTENSION));
+    paths.sort_by_cached_key(|path| (count_in(path), path.file_name().map(ToOwned::to_owned)));
+    let key = |path: &Path| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let games = games_in(&name);
+        // A name that is no recipe says nothing of what is in the file.
+        if games == name { path.to_string_lossy().into_owned() } else { games }
+    };
+    Ok(paths.into_iter().map(|path| (key(&path), path)).collect())
+}
+
 /// Everything that a network is fitted to.
 #[derive(Default)]
 pub(crate) struct Samples {
@@ -78,17 +109,20 @@ pub(crate) struct Samples {
 }
 
 impl Samples {
-    /// Reads every samples file in `folders`.
+    /// Reads the samples in `folders`, each once however often it is there.
     pub(crate) fn load(folders: &[PathBuf]) -> Result<Self, FileError> {
+        let mut paths: Vec<_> = fullest_files(folders)?.into_values().collect();
+        // A checkpoint belongs to its samples in this order.
+        let folder_rank =
+            |path: &PathBuf| folders.iter().position(|it| Some(&**it) == path.parent());
+        paths.sort_by_key(|path| (folder_rank(path), path.clone()));
         let mut all = Self::default();
-        for folder in folders {
-            let list = || fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect();
-            let mut paths: Vec<PathBuf> =
-                Result::map_err(list(), |error| Fault::Io(error).in_file(folder))?;
-            paths.retain(|path| path.extension().is_some_and(|extension| extension == EXTENSION));
-            paths.sort();
-            for path in paths {
-                let samples = FORMAT.load(&path, |_, body| decode(body))?;
+        let mut seen = HashSet::new();
+        for path in paths {
+            let samples = FORMAT.load(&path, |_, body| decode(body))?;
+            if seen
+                .insert((samples.first().copied(), crc32fast::hash(bytemuck::cast_slice(&samples))))
+            {
                 let (training, held_out) =
                     samples.split_at(samples.len() - samples.len().div_ceil(HELD_OUT_SHARE));
                 all.training.extend(training);

@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use rand::RngExt;
 
-use super::{gate::play_pair, random, small_engine};
-use crate::{engine::OptionError, nnue::Evaluation, search::Tuning, tablebase::Tablebases};
+use super::{TrainError, gate::play_pair, random, small_engine};
+use crate::{job::Job, nnue::Evaluation, search::Tuning, tablebase::Tablebases};
 
 /// A nudge, as a share of a constant's range.
 const NUDGE: f64 = 1.0 / 7.0;
@@ -20,8 +20,8 @@ pub(crate) fn tune(
     evaluation: &Evaluation,
     tablebases: &Arc<Tablebases>,
     (pairs, nodes, seed): (u64, u64, u64),
-    on_pair: impl Fn(),
-) -> Result<Vec<(&'static str, f64)>, OptionError> {
+    job: &Job,
+) -> Result<Vec<(&'static str, f64)>, TrainError> {
     let mut engines =
         [small_engine(evaluation, tablebases)?, small_engine(evaluation, tablebases)?];
     let mut constants: Vec<_> = (Tuning::default().each().into_iter())
@@ -29,6 +29,7 @@ pub(crate) fn tune(
             (name, f64::from(*range.start()), f64::from(*range.end()), f64::from(*value))
         })
         .collect();
+    job.progress.begin("tune", Some(pairs));
     for pair in 0..pairs {
         let mut random = random(seed, !pair);
         let mut nudges = Vec::new();
@@ -46,7 +47,9 @@ pub(crate) fn tune(
         for ((_, least, most, value), nudge) in constants.iter_mut().zip(nudges) {
             *value = (*value + rate * lead * nudge).clamp(*least, *most);
         }
-        on_pair();
+        job.progress.advance(1);
+        job.cancel.check()?;
     }
+    job.progress.end();
     Ok(constants.into_iter().map(|(name, _, _, value)| (name, value)).collect())
 }

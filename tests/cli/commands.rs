@@ -44,3 +44,13 @@ fn bench_counts_the_same_nodes_on_every_instruction_set() {
     }
     assert!(counts[0] > 10_000 && counts.iter().all(|&count| count == counts[0]), "{counts:?}");
 }
+
+/// The signature of the search and the network. A commit that means to change either changes this.
+const BENCH_NODES: u64 = 19_958_059;
+
+#[test]
+#[ignore = "slow in a debug build; .ci/run asks for it"]
+fn the_bench_count_is_unchanged() {
+    let run = crate::process("bench --json").output().unwrap();
+    assert_eq!(json_lines(&run.stdout)[0]["nodes"], BENCH_NODES);
+}

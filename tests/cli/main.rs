@@ -7,6 +7,7 @@ mod client;
 mod commands;
 mod dialects;
 mod matches;
+mod outputs;
 mod pdn;
 mod serve;
 mod tb;
@@ -20,6 +21,14 @@ fn whilter() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_whilter"));
     command.env("WHILTER_TABLEBASES", env!("CARGO_TARGET_TMPDIR")).env_remove("WHILTER_SIMD");
     command.timeout(std::time::Duration::from_secs(120));
+    command
+}
+
+/// The same, for a test that must handle the process itself.
+fn process(arguments: &str) -> std::process::Command {
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_whilter"));
+    command.env("WHILTER_TABLEBASES", env!("CARGO_TARGET_TMPDIR")).env_remove("WHILTER_SIMD");
+    command.args(arguments.split(' '));
     command
 }
 

@@ -101,12 +101,16 @@ fn an_output_is_replaced_only_by_results() {
     let output = folder.path().join("out");
     fs::write(&output, "old").unwrap();
     for command in ["pdn", "analyse", "annotate"] {
-        whilter().current_dir(&folder).args([command, "missing.pdn", "-o", "out"]).assert().code(1);
+        whilter()
+            .current_dir(&folder)
+            .args([command, "missing.pdn", "-o", "out", "--overwrite"])
+            .assert()
+            .code(1);
         assert_eq!(fs::read_to_string(&output).unwrap(), "old");
     }
     whilter()
         .current_dir(&folder)
-        .args(["pdn", "games.pdn", "-o", "out"])
+        .args(["pdn", "games.pdn", "-o", "out", "--overwrite"])
         .assert()
         .code(1)
         .stdout("");
@@ -128,7 +132,7 @@ fn an_interrupted_command_leaves_the_old_output_and_no_other_file() {
         ("annotate - -o games.pdn --html page.html --depth 1", "-KILL"),
     ] {
         let mut command = Command::new(env!("CARGO_BIN_EXE_whilter"));
-        command.current_dir(&folder).args(arguments.split(' '));
+        command.current_dir(&folder).args(arguments.split(' ')).arg("--overwrite");
         let mut child = command.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         // The error in the second game shows that the output is being written.
         child.stdin.as_mut().unwrap().write_all(COLLECTION.as_bytes()).unwrap();

@@ -21,7 +21,8 @@ fn a_round_learns_and_gives_one_network_however_it_is_split() {
     let folder = tempfile::tempdir().unwrap();
     let (whole, parts) = (folder.path().join("whole"), folder.path().join("parts"));
     let lines = json_lines(&train(&whole, "--threads 2").success().get_output().stdout);
-    assert!(lines[3]["held_out_loss"].as_f64() < lines[0]["held_out_loss"].as_f64());
+    let loss = |epoch: usize| lines[epoch]["held_out_loss"].as_f64().expect("a finite loss");
+    assert!(loss(3) < loss(0));
     assert_eq!(lines[4]["accepted"], whole.join("accepted.net").exists());
 
     train(&parts, "generate --shard 2/2").success();
@@ -82,4 +83,67 @@ fn the_first_formats_still_open() {
     ]);
     let run = fit.arg("--dir").arg(folder.path()).assert().success();
     assert!(String::from_utf8_lossy(&run.get_output().stderr).contains("fitting to 198 positions"));
+}
+
+/// A step on a few positions, in the folder `t` within `folder`.
+fn tiny(folder: &Path, arguments: &str) -> assert_cmd::Command {
+    let mut command = whilter();
+    command.current_dir(folder).arg("train").args(arguments.split(' '));
+    command.args("--dir t --positions 200 --nodes 10 --epochs 1 --gate-nodes 20".split(' '));
+    command
+}
+
+fn stderr(mut command: assert_cmd::Command, status: i32) -> String {
+    String::from_utf8_lossy(&command.assert().code(status).get_output().stderr).into_owned()
+}
+
+#[test]
+fn no_network_is_replaced_unasked_and_the_one_to_improve_on_never() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments, status| stderr(tiny(folder.path(), arguments), status);
+    let round = tiny(folder.path(), "--pairs 1 --json").assert().success();
+    let gate = json_lines(&round.get_output().stdout).pop().unwrap();
+    assert!(gate["accepted"] == false && gate["decided"] == false, "{gate}");
+    let [candidate, accepted] =
+        ["t/candidate.net", "t/accepted.net"].map(|it| folder.path().join(it));
+    let fitted = fs::read(&candidate).unwrap();
+
+    assert!(run("--from t/candidate.net --overwrite", 2).contains("both read and written"));
+    assert!(run("fit --seed 2", 1).contains("candidate.net is another fit's"));
+    fs::copy("tests/data/version-1.net", &accepted).unwrap();
+    assert!(run("gate --pairs 1", 1).contains("accepted.net is another round's"));
+    assert!(fs::read(&candidate).unwrap() == fitted);
+    run("--seed 2 --pairs 1 --overwrite", 0);
+    assert!(fs::read(&candidate).unwrap() != fitted);
+}
+
+#[test]
+fn each_position_counts_once() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments| stderr(tiny(folder.path(), arguments), 0);
+    run("generate");
+    let samples = folder.path().join("t/samples");
+    let file = fs::read_dir(&samples).unwrap().next().unwrap().unwrap();
+    // The same games, as a run with other tables names them.
+    let name = file.file_name().into_string().unwrap();
+    let (network, rest) = name.split_once('-').unwrap();
+    let renamed = samples.join(format!("{network}-9-{}", rest.split_once('-').unwrap().1));
+    fs::rename(file.path(), &renamed).unwrap();
+    run("generate");
+    assert_eq!(fs::read_dir(&samples).unwrap().count(), 1);
+
+    fs::copy(&renamed, file.path()).unwrap();
+    fs::copy(&renamed, samples.join("copy.samples")).unwrap();
+    assert!(run("fit --samples t/samples").contains("fitting to 198 positions"));
+}
+
+#[test]
+fn a_closed_stdout_does_not_pass_for_a_finished_round() {
+    let folder = tempfile::tempdir().unwrap();
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut command = crate::process("train --positions 200 --nodes 10 --epochs 2");
+    let output = command.current_dir(&folder).stdout(writer).output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("the round was not finished"));
 }

@@ -13,13 +13,13 @@ use std::{
 };
 
 use super::{
-    batch::{BatchArgs, counter},
-    common::usage,
-    files::{Found, Input, Tally, check_ending, read_each, write_output},
+    batch::BatchArgs,
+    engine_args::start_pool,
+    files::{Found, Input, Tally, read_each},
+    output::{Content, OutputArgs},
 };
 use crate::{
     analysis::{
-        batch::in_order,
         place::{Failure, Place, placed_games},
         question::{self, Question},
         suite::Expected,
@@ -50,9 +50,8 @@ pub(super) struct Args {
     /// Print a CSV row for each line found
     #[arg(long, conflicts_with = "json")]
     csv: bool,
-    /// Write to this file instead of stdout
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    output: OutputArgs,
     #[command(flatten)]
     batch: BatchArgs,
 }
@@ -76,35 +75,32 @@ struct Attempt {
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (inputs, tasks) = tasks(&args)?;
     let limits = args.batch.limits().unwrap_or(Limits::nodes(DEFAULT_NODES));
-    let mut workers = Vec::new();
-    for mut engine in
-        args.batch.engines(if inputs.is_empty() { tasks.size_hint().0 } else { usize::MAX })?
-    {
-        if let Some(lines) = args.multipv {
-            engine.set_option("MultiPV", &lines.to_string()).map_err(usage)?;
+    args.output.check_ending(&[("json", "--json", args.json), ("csv", "--csv", args.csv)]);
+    let read = inputs.iter().map(|input| input.as_ref().to_owned());
+    let sink = args.output.open(read.chain(args.batch.engine.files()), Content::Report)?;
+    let mut options = args.batch.engine.options()?;
+    options.multi_pv = args.multipv.unwrap_or(options.multi_pv);
+    let most = if inputs.is_empty() { tasks.size_hint().0 } else { usize::MAX };
+    let pool = start_pool(&options, args.batch.jobs, most, &Default::default())?;
+    let warms_up = args.batch.warms_up();
+    let work = move |engine: &mut Engine, found: Result<_, Failure>| {
+        let (place, task) = found?;
+        if warms_up {
+            engine.warm_up();
         }
-        let (limits, warms_up) = (limits.clone(), args.batch.warms_up());
-        workers.push(move |found: Result<_, Failure>| {
-            let (place, task) = found?;
-            if warms_up {
-                engine.warm_up();
-            }
-            Ok::<_, Failure>(answer(&mut engine, &limits, place, task))
-        });
-    }
+        Ok::<_, Failure>(answer(engine, &limits, place, task))
+    };
     let format = match (args.json, args.csv) {
         (true, _) => Format::Json,
         (_, true) => Format::Csv,
         _ => Format::Table,
     };
 
-    let output = args.output.as_deref();
-    check_ending(output, &[("json", "--json", args.json), ("csv", "--csv", args.csv)]);
-    write_output(output, &inputs, |out| {
+    let output = args.output.output.as_deref();
+    sink.write(|out| {
         let (start, mut tally, mut solved) = (Instant::now(), Tally::default(), 0);
         format.write_start(out, args.suite)?;
-        let counter = counter("positions", output);
-        for outcome in counter.wrap_iter(in_order(tasks, workers)?) {
+        for outcome in pool.stream(tasks, work)? {
             match outcome {
                 Ok(answer) => {
                     format.write_answer(out, &answer)?;
@@ -112,7 +108,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
                     solved += u64::from(answer.attempt.is_some_and(|a| a.solved_after.is_some()));
                 }
                 Err(failure) => {
-                    counter.suspend(|| tally.fail(&failure, args.json.then_some(out)))?;
+                    tally.fail(&failure, args.json.then_some(out))?;
                     if args.csv {
                         csv::write_failure(out, &failure, args.suite)?;
                     }

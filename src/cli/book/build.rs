@@ -16,10 +16,11 @@ use crate::{
     cli::{
         common::{print, progress_bar, usage, warn},
         files::{Found, Input, Tally, read_each},
+        output::Outputs,
     },
+    job::Shard,
     notation::{Text, pdn::Reader},
     rules::Position,
-    shard::Shard,
 };
 
 /// How often a build that has no terminal for its bar says how far it is.
@@ -60,6 +61,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let _lock = Outputs::new(false, &args.roots).grow(&args.book)?;
     let mut engines = args.searchers.start()?;
     let signature = bookgen::signature(args.searchers.engine.engine()?)?;
     let mut draft = if args.book.exists() {
@@ -146,6 +148,7 @@ pub(super) struct MergeArgs {
 }
 
 pub(super) fn merge(args: MergeArgs) -> anyhow::Result<ExitCode> {
+    let _lock = Outputs::new(false, None::<PathBuf>).grow(&args.book)?;
     let mut draft = Draft::default();
     for path in Some(&args.book).filter(|path| path.exists()).into_iter().chain(&args.inputs) {
         let is_alike = draft.merge(&Book::load(path)?);

@@ -1,6 +1,6 @@
 //! `whilter book export`.
 
-use std::{path::PathBuf, process::ExitCode};
+use std::process::ExitCode;
 
 use anyhow::Context;
 
@@ -11,7 +11,7 @@ use crate::{
     bookgen::export::export,
     cli::{
         common::{usage, warn},
-        files::{Input, write_output},
+        output::{Content, OutputArgs},
     },
     notation::{excerpt, pdn::MAX_GAME_CHARS, resembles_position},
 };
@@ -26,12 +26,12 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value_t = 12,
           value_parser = clap::value_parser!(u8).range(1..=60))]
     plies: u8,
-    /// Write to this file instead of stdout
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    output: OutputArgs,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let output = args.output.open(&args.source.book, Content::Work)?;
     let book = args.source.open()?;
     let game = match Opening::find(&args.opening) {
         Some(game) => game,
@@ -61,7 +61,6 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     if plies < args.plies {
         warn(format_args!("warning: stopped at {plies} plies, the most that fit in one PDN game"));
     }
-    let inputs = Input::list(args.source.book.as_slice())?;
-    write_output(args.output.as_deref(), &inputs, |out| Ok(write!(out, "{record}")?))?;
+    output.write(|out| Ok(write!(out, "{record}")?))?;
     Ok(ExitCode::SUCCESS)
 }

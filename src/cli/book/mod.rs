@@ -9,7 +9,11 @@ mod stats;
 use std::{path::PathBuf, process::ExitCode, sync::Arc};
 
 use super::{common::thread_count, engine_args::EngineArgs};
-use crate::{book::Book, engine::Engine};
+use crate::{
+    book::Book,
+    engine::Engine,
+    job::{Job, Pool},
+};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -70,9 +74,9 @@ struct Searchers {
 }
 
 impl Searchers {
-    fn start(&self) -> anyhow::Result<Vec<Engine>> {
-        let mut engines = self.engine.engines(self.jobs, usize::MAX)?;
-        engines.iter_mut().for_each(Engine::warm_up);
-        Ok(engines)
+    fn start(&self) -> anyhow::Result<Pool<Engine>> {
+        let mut pool = self.engine.pool(self.jobs, usize::MAX, &Job::default())?;
+        pool.each(Engine::warm_up);
+        Ok(pool)
     }
 }

@@ -17,8 +17,8 @@ use crate::{
     },
     ballots,
     cli::common::{thread_count, usage},
+    job::Shard,
     rules::Game,
-    shard::Shard,
     tablebase::Tablebases,
 };
 

@@ -7,15 +7,13 @@ mod openings;
 mod play;
 
 use std::{
-    fs::File,
-    io::Read,
     path::{Path, PathBuf},
     process::ExitCode,
 };
 
 use super::{
     common::{print, usage},
-    files::{is_same_file, write_output},
+    output::{Content, Outputs},
 };
 use crate::arena::{
     archive::journal_beside,
@@ -82,14 +80,6 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// Whether a file holds something other than markup, such as games.
-fn holds_no_page(path: &Path) -> bool {
-    let mut first = [0];
-    path.is_file()
-        && File::open(path).and_then(|mut file| file.read_exact(&mut first)).is_ok()
-        && first != *b"<"
-}
-
 impl Output {
     fn files(&self) -> impl Iterator<Item = &PathBuf> {
         [&self.pdn, &self.journal, &self.html].into_iter().flatten()
@@ -97,34 +87,23 @@ impl Output {
 
     /// Refuses, before any game is played, files that cannot be written or would replace others.
     fn check(&self, inputs: &[PathBuf]) -> anyhow::Result<()> {
-        let outputs: Vec<_> = self.files().collect();
+        if self.files().any(|output| output == Path::new("-")) {
+            return Err(usage("stdout is for the results; name a file"));
+        }
         let journals = inputs.iter().chain(self.pdn.iter().filter(|_| self.journal.is_none()));
-        let journals: Vec<_> = journals.map(|pdn| journal_beside(pdn)).collect();
-        for (index, &output) in outputs.iter().enumerate() {
-            let name = output.display();
-            let mut others = inputs.iter().chain(&journals).chain(outputs[..index].iter().copied());
-            if output == Path::new("-") {
-                return Err(usage("stdout is for the results; name a file"));
-            } else if others.any(|other| is_same_file(other, output)) {
-                return Err(usage(format!("{name} is in use twice: name another output")));
-            }
-            let folder = output.parent().filter(|folder| *folder != Path::new(""));
-            let has_a_place = folder.is_none_or(Path::is_dir) && !output.is_dir();
-            anyhow::ensure!(has_a_place, "cannot write a file at {name}");
+        let journals = journals.map(|pdn| journal_beside(pdn));
+        let mut outputs = Outputs::new(self.overwrite, journals.chain(inputs.iter().cloned()));
+        for grown in self.pdn.iter().chain(&self.journal) {
+            outputs.rewrite(Some(grown))?;
         }
-        if let Some(html) = self.html.as_ref().filter(|html| !self.overwrite && holds_no_page(html))
-        {
-            anyhow::bail!("{} exists and is not a web page; add --overwrite", html.display());
-        }
-        Ok(())
+        self.html.iter().try_for_each(|it| outputs.replace(Some(it), Content::Report).map(drop))
     }
 
     fn conclude(&self, standings: &Standings) -> anyhow::Result<()> {
         // Each is tried even if the other fails.
         let reported = self.html.iter().try_for_each(|path| {
-            write_output(Some(path), &[], |out| {
-                Ok(out.write_all(html::report(standings).as_bytes())?)
-            })
+            let page = Outputs::new(true, None::<PathBuf>).rewrite(Some(path))?;
+            page.write(|out| Ok(out.write_all(html::report(standings).as_bytes())?))
         });
         if self.json { print(json::summary(standings)) } else { print(text::summary(standings)) }?;
         reported

@@ -11,7 +11,7 @@ use crate::{
     arena::unbalanced::Recipe,
     cli::{
         common::{print, progress_bar, thread_count, thread_pool},
-        engine_args::EngineArgs,
+        engine_args::{EngineArgs, start_engine},
     },
 };
 
@@ -51,8 +51,9 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     let (ballots, any_refused) = ballots::load(&args.from, None)?;
     let recipe = Recipe { ballots, lead: args.lead, nodes: args.nodes, seed: args.seed };
     let pool = thread_pool(args.jobs)?;
-    let engines =
-        (0..pool.current_num_threads()).map(|_| args.engine.engine_with(&[("Hash", "8")]));
+    let options =
+        args.engine.options_over(crate::engine::Options { hash: 8, ..Default::default() })?;
+    let engines = (0..pool.current_num_threads()).map(|_| start_engine(&options));
     let mut engines = engines.collect::<Result<Vec<_>>>()?;
 
     let bar = progress_bar("openings", args.count.get().into());

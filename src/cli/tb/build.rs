@@ -13,8 +13,8 @@ use serde_json::json;
 use super::{Folder, Progress};
 use crate::{
     cli::common::{print, thread_count, thread_pool, usage, warn},
+    job::Shard,
     memory,
-    shard::Shard,
     tablebase::{Detail, MAX_PIECES, Tablebases, generate::Build},
 };
 

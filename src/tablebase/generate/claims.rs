@@ -14,8 +14,6 @@ use crate::tablebase::TableError;
 /// This process's place among the builders of a folder.
 pub(super) struct Claims {
     locks: PathBuf,
-    /// Every builder holds a shared lock on this.
-    _presence: File,
 }
 
 /// A job that no other process will start while this lives.
@@ -28,14 +26,8 @@ impl Claims {
     pub(super) fn join(dir: &Path) -> Result<Self, TableError> {
         let locks = dir.join(".locks");
         fs::create_dir_all(&locks).map_err(|error| TableError::new(&locks, error))?;
-        let presence = open_lock(&locks.join("builders"))?;
-        if presence.try_lock().is_ok() {
-            remove_partial_files(dir);
-            let _ = presence.unlock();
-        }
-        // Some network file systems have no locks; building there is slower but as safe.
-        let _ = presence.lock_shared();
-        Ok(Self { locks, _presence: presence })
+        crate::storage::sweep(dir);
+        Ok(Self { locks })
     }
 
     /// Claims a job, unless another process is at it.
@@ -60,13 +52,4 @@ impl Drop for Claim {
 fn open_lock(path: &Path) -> Result<File, TableError> {
     let file = File::options().read(true).write(true).create(true).truncate(false).open(path);
     file.map_err(|error| TableError::new(path, error))
-}
-
-/// Removes what killed builds left half written. Nothing depends on its success.
-fn remove_partial_files(dir: &Path) {
-    for file in fs::read_dir(dir).into_iter().flatten().flatten() {
-        if file.file_name().as_encoded_bytes().starts_with(b".partial-") {
-            let _ = fs::remove_file(file.path());
-        }
-    }
 }

@@ -34,7 +34,7 @@ use super::{
     file::{Source, encode},
     index::Slice,
 };
-use crate::{shard::Shard, storage::write_atomically};
+use crate::{job::Shard, storage::write_atomically};
 
 /// The jobs that a folder lacks.
 pub(crate) struct Build {

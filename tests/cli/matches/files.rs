@@ -119,7 +119,7 @@ fn games_are_never_overwritten_or_mixed_with_another_match() {
     venue.refuses(&engines, "--tc 60 --pdn games.pdn --resume --openings two-move", 1, "openings");
     venue.write("lone.pdn", &pdn);
     venue.refuses(&engines, "--tc 60 --pdn lone.pdn --resume", 1, "without its journal");
-    venue.refuses(&engines, "--tc 60 --html nowhere/report.html", 1, "cannot write");
+    venue.refuses(&engines, "--tc 60 --html nowhere/report.html", 1, "nowhere/report.html: ");
     venue.refuses(&[], "merge games.pdn --pdn games.pdn --overwrite", 2, "in use twice");
     venue.refuses(&engines, "--tc 60 --pdn ./kings.fen --overwrite", 2, "in use twice");
     venue.refuses(&[], "merge games.pdn.jsonl --pdn games.pdn --overwrite", 1, "in use");

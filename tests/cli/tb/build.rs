@@ -41,7 +41,8 @@ fn a_killed_build_goes_on_where_it_stopped() {
         (dir.path().join(&table_files(dir.path())[0]), dir.path().join(".partial-x"));
     let modified = || fs::metadata(&first).unwrap().modified().unwrap();
     let before = modified();
-    fs::write(&leftover, "half a table").unwrap();
+    let last_week = std::time::SystemTime::now() - Duration::from_secs(7 * 24 * 3600);
+    fs::File::create(&leftover).unwrap().set_modified(last_week).unwrap();
     assert!(stderr(&tb("stats", dir.path(), &[])).contains("the file is missing"));
 
     assert!(tb("build", dir.path(), &args).status.success());

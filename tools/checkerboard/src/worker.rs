@@ -3,8 +3,7 @@
 use std::{panic, thread};
 
 use anyhow::Context;
-
-const STACK_BYTES: usize = 8 << 20;
+use whilter::engine::SEARCH_STACK_BYTES;
 
 /// Runs `work` on a new thread and `meanwhile` on this one. The thread is joined before the
 /// return, because the GUI may then unload the library.
@@ -13,7 +12,7 @@ pub(crate) fn run<R: Send>(
     meanwhile: impl FnOnce(),
 ) -> anyhow::Result<R> {
     thread::scope(|scope| {
-        let builder = thread::Builder::new().name("engine".into()).stack_size(STACK_BYTES);
+        let builder = thread::Builder::new().name("engine".into()).stack_size(SEARCH_STACK_BYTES);
         let worker = builder.spawn_scoped(scope, work).context("cannot start a thread")?;
         meanwhile();
         worker.join().unwrap_or_else(|payload| panic::resume_unwind(payload))

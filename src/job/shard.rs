@@ -33,16 +33,18 @@ impl Default for Shard {
     }
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("expected I/N with I from 1 to N")]
+pub(crate) struct ShardError;
+
 impl FromStr for Shard {
-    type Err = &'static str;
+    type Err = ShardError;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let parse = |(number, count): (&str, &str)| {
             Some(Self { number: number.parse().ok()?, count: count.parse().ok()? })
         };
         let shard = text.split_once('/').and_then(parse);
-        shard
-            .filter(|shard| (1..=shard.count).contains(&shard.number))
-            .ok_or("expected I/N with I from 1 to N")
+        shard.filter(|shard| (1..=shard.count).contains(&shard.number)).ok_or(ShardError)
     }
 }

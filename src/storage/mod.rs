@@ -1,4 +1,4 @@
-//! Stored files: a common envelope that detects damage, and writing that is all or nothing.
+//! Stored files: a common envelope that detects damage, writing that is all or nothing, and locks.
 //!
 //! | bytes | content |
 //! |---|---|
@@ -7,11 +7,17 @@
 //! | 12-15 | the CRC-32 of the body, little-endian |
 //! | 16- | the body |
 
+mod lock;
+mod replace;
+
 use std::{
     fs::{self, File},
-    io::{self, BufWriter, Read, Write},
+    io::{self, Read},
     path::{Path, PathBuf},
 };
+
+pub(crate) use lock::Lock;
+pub(crate) use replace::{beside, folder_of, sweep, write_atomically};
 
 /// What is wrong with a stored file.
 #[derive(Debug, thiserror::Error)]
@@ -24,6 +30,8 @@ pub(crate) enum Fault {
     TooNew { found: u32, newest: u32 },
     #[error("the file is damaged or cut short: {0}")]
     Damaged(&'static str),
+    #[error("another run is writing it")]
+    InUse,
 }
 
 impl Fault {
@@ -87,7 +95,8 @@ impl Format {
             if !fs::metadata(path)?.is_file() {
                 return Err(Fault::WrongKind(self.name));
             }
-            let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+            let mut file = File::open(path)?;
+            let mut bytes = Vec::new();
             Read::by_ref(&mut file).take(self.magic.len() as u64).read_to_end(&mut bytes)?;
             if bytes == self.magic {
                 file.read_to_end(&mut bytes)?;
@@ -103,6 +112,11 @@ impl Format {
     }
 }
 
+/// Whether a file that begins with these bytes is a network, a book or another stored file.
+pub(crate) fn has_magic(start: &[u8]) -> bool {
+    start.starts_with(b"WHIL")
+}
+
 /// A body that is the bytes of one `T`, copied to the heap for its alignment and size.
 pub(crate) fn decode_plain<T: bytemuck::Pod>(body: &[u8]) -> Result<Box<T>, Fault> {
     if body.len() != size_of::<T>() {
@@ -111,32 +125,6 @@ pub(crate) fn decode_plain<T: bytemuck::Pod>(body: &[u8]) -> Result<Box<T>, Faul
     let mut value = bytemuck::zeroed_box::<T>();
     bytemuck::bytes_of_mut(&mut *value).copy_from_slice(body);
     Ok(value)
-}
-
-/// Replaces `path` with what `write` produces. A failure or a kill leaves the old file whole.
-pub(crate) fn write_atomically(
-    path: &Path,
-    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> Result<(), FileError> {
-    let replace = || {
-        // A link stays a link to the new file.
-        let target = if path.is_symlink() { fs::canonicalize(path).ok() } else { None };
-        let path = target.as_deref().unwrap_or(path);
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-        // Made by `File::create_new` for the usual permissions, not those of a private file.
-        let temporary = tempfile::Builder::new()
-            .prefix(".partial-")
-            .make_in(folder.unwrap_or(Path::new(".")), |name| File::create_new(name))?;
-        if let Ok(old) = fs::metadata(path) {
-            temporary.as_file().set_permissions(old.permissions())?;
-        }
-        let mut out = BufWriter::new(temporary.as_file());
-        write(&mut out)?;
-        out.into_inner()?.sync_all()?;
-        temporary.persist(path)?;
-        Ok(())
-    };
-    replace().map_err(|error| Fault::Io(error).in_file(path))
 }
 
 #[cfg(test)]
