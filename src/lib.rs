@@ -24,6 +24,8 @@ pub mod notation;
 
 mod ballots;
 
+pub mod input;
+
 mod book;
 mod nnue;
 mod perft;

@@ -5,8 +5,6 @@ pub(crate) mod json;
 pub(crate) mod judge;
 mod notes;
 mod opening;
-pub(crate) mod place;
-pub(crate) mod question;
 pub(crate) mod report;
 pub(crate) mod review;
 pub(crate) mod suite;
@@ -14,20 +12,7 @@ mod svg;
 
 pub use svg::Svg;
 
-use crate::{
-    rules::{Color, Game, QUIET_PLY_LIMIT},
-    score::Score,
-};
-
-/// The end of `game`, with all of its history that the draw rules can still use.
-///
-/// Each position of a game is sent to a worker, and must not take a long game along every time.
-fn recent_play(game: &Game) -> Game {
-    let first = game.moves().len().saturating_sub(QUIET_PLY_LIMIT);
-    let mut recent = Game::new(game.positions()[first]);
-    game.moves()[first..].iter().for_each(|&mv| recent.push(mv));
-    recent
-}
+use crate::{rules::Color, score::Score};
 
 /// A score for `side` in words that need no convention: `White +0.35`, `Black wins in 4`, `even`.
 pub(crate) fn evaluation(score: Score, side: Color) -> String {

@@ -8,10 +8,10 @@ use super::{
     judge::{Judgement, Verdict, expectation},
     notes::{self, ACCURACY_TAGS},
     opening::Naming,
-    question::{self, Question},
 };
 use crate::{
     engine::{Engine, Limits},
+    input::{self, Query},
     notation::pdn::{GameResult, Item, Record},
     rules::Color,
 };
@@ -70,8 +70,8 @@ impl Review {
         go_on: impl Fn(f64) -> bool,
     ) -> Option<Self> {
         notes::remove_ours(&mut record);
-        let played = |question: Question| Some((question.game, question.played?));
-        let moves: Vec<_> = question::from_record(&record).filter_map(played).collect();
+        let played = |query: Query| Some((query.game, query.played?));
+        let moves: Vec<_> = input::queries(&record).filter_map(played).collect();
         let shared = Limits::nodes(GAME_NODES / moves.len().max(SHORT_GAME) as u64);
         let limits = limits.unwrap_or(&shared);
         engine.new_game();

@@ -2,9 +2,9 @@
 
 use std::{fmt, time::Duration};
 
-use super::question::Question;
 use crate::{
     engine::{Control, Engine, Event, Limits, Report},
+    input::{self, Query},
     notation::{
         join_moves, parse_move,
         pdn::{GameResult, Record},
@@ -52,13 +52,14 @@ pub(crate) struct Expected {
 }
 
 impl Expected {
-    /// Finds `bm MOVE...`, `am MOVE...`, `win`, `draw` or `loss` among the words after a FEN.
-    pub(crate) fn parse(question: &Question) -> Result<Self, String> {
+    /// Finds `bm MOVE...`, `am MOVE...`, `win`, `draw` or `loss` after a position. A value among
+    /// other words, as in `Payne's draw`, is part of a name.
+    pub(crate) fn parse(query: &Query) -> Result<Self, String> {
         let mut expected = Self::default();
-        let unquoted = question.note.split('"').step_by(2);
+        let unquoted = query.claims.split('"').step_by(2);
         for clause in unquoted.flat_map(|text| text.split(';')) {
             let words = clause.split([' ', '\t', ',']).filter(|word| !word.is_empty());
-            expected.read_clause(question.game.position(), words)?;
+            expected.read_clause(query.game.position(), words)?;
         }
         if expected == Self::default() {
             return Err("nothing is expected: add bm MOVE, am MOVE, win, draw or loss".to_owned());
@@ -71,18 +72,35 @@ impl Expected {
         position: &Position,
         words: impl Iterator<Item = &'a str>,
     ) -> Result<(), String> {
+        let words =
+            Vec::from_iter(words.map(|word| word.trim_end_matches(['.', '!', '?']).to_lowercase()));
+        let words = Vec::from_iter(words.iter().map(String::as_str));
+        let mover = position.turn().to_string().to_lowercase();
+        let words = match &words[..] {
+            [side, "to", "play" | "move", "and", terms @ ..]
+                if side.replace("red", "black") == mover =>
+            {
+                terms
+            }
+            all => all,
+        };
+        let is_number = |word: &str| word.starts_with(char::is_numeric);
         let mut list = None;
-        for word in words.map(|word| word.trim_end_matches(['.', '!', '?']).to_lowercase()) {
-            match (word.as_str(), &mut list) {
+        for (index, &word) in words.iter().enumerate() {
+            let ends_claim = words
+                .get(index + 1)
+                .is_none_or(|&next| is_number(next) || ["bm", "am", "in", "by"].contains(&next));
+            match (word, &mut list) {
                 ("bm", _) => list = Some(&mut self.best),
                 ("am", _) => list = Some(&mut self.avoid),
-                (_, Some(moves)) if moves.is_empty() || word.starts_with(char::is_numeric) => {
-                    moves.push(parse_move(position, &word).map_err(|error| error.to_string())?);
+                (_, Some(moves)) if moves.is_empty() || is_number(word) => {
+                    moves.push(parse_move(position, word).map_err(|error| error.to_string())?);
                 }
                 _ => {
                     list = None;
+                    let begins_claim = words[..index].last().is_none_or(|before| is_number(before));
                     let named = Value::ALL.into_iter().find(|value| value.name() == word);
-                    self.value = self.value.or(named);
+                    self.value = self.value.or(named.filter(|_| begins_claim && ends_claim));
                 }
             }
         }
@@ -90,8 +108,8 @@ impl Expected {
     }
 
     /// A problem in PDN expects the first move of its solution, or without one, its result.
-    pub(crate) fn of_record(record: &Record) -> Result<(Question, Self), String> {
-        let first = super::question::from_record(record).next().unwrap_or_default();
+    pub(crate) fn of_record(record: &Record) -> Result<(Query, Self), String> {
+        let first = input::queries(record).next().unwrap_or_default();
         let value = match (record.result(), record.start().turn()) {
             _ if first.played.is_some() => None,
             (GameResult::Unknown, _) => return Err("no move or result to expect".to_owned()),
@@ -103,7 +121,7 @@ impl Expected {
         };
         let expected = Self { best: first.played.into_iter().collect(), avoid: Vec::new(), value };
         let note = record.tag("Event").unwrap_or_default().to_owned();
-        Ok((Question { note, played: None, ..first }, expected))
+        Ok((Query { note, played: None, ..first }, expected))
     }
 
     fn is_met(&self, position: &Position, report: &Report) -> bool {
@@ -152,8 +170,10 @@ mod tests {
     use super::*;
 
     fn expected(note: &str) -> String {
-        let question = Question::parse(&format!("startpos {note}")).unwrap();
-        Expected::parse(&question).map_or_else(|error| error, |expected| expected.to_string())
+        let line = format!("Draw study\tB:W21-32:B1-12\t{note}");
+        let mut entries = input::Reader::new(line.as_bytes(), input::Unit::Position);
+        let query = entries.next().unwrap().unwrap().queries().next().unwrap();
+        Expected::parse(&query).map_or_else(|error| error, |expected| expected.to_string())
     }
 
     #[test]
@@ -161,6 +181,10 @@ mod tests {
         assert_eq!(expected("24 Draw."), "draw");
         assert_eq!(expected("bm 11-15, 9-14! am 9-13; id \"a win\""), "bm 11-15 9-14; am 9-13");
         assert_eq!(expected("bm 11-15 win 1946"), "bm 11-15; win");
+        assert_eq!(expected("Black to play and win"), "win");
+        for name in ["Payne's draw", "Draw study", "# draw"] {
+            assert_eq!(expected(&format!("bm 11-15\t{name}")), "bm 11-15");
+        }
         assert!(expected("bm 11-14").contains("11-14 is illegal"));
         assert!(expected("bm e4 draw").contains("'e4' is not a move"));
         assert!(expected("by Wyllie").starts_with("nothing is expected"));

@@ -1,6 +1,6 @@
 //! What players call an opening: its ballot's number and its traditional name.
 
-use std::fmt;
+use std::{collections::HashMap, fmt};
 
 use once_cell::sync::Lazy;
 
@@ -12,10 +12,28 @@ use crate::{
 
 static BALLOTS: Lazy<Vec<Game>> = Lazy::new(|| Deck::ThreeMoveAll.ballots());
 static NAMED: Lazy<Vec<(Game, &str)>> = Lazy::new(|| {
-    let lines = include_str!("../../book/names.txt").lines().filter(|line| !line.starts_with('#'));
-    let pairs = lines.filter_map(|line| line.split_once(':'));
-    pairs.map(|(moves, name)| (from_the_start(moves.split_whitespace()), name.trim())).collect()
+    let pairs = listed(include_str!("../../book/names.txt"));
+    pairs.map(|(moves, names)| (from_the_start(moves.split_whitespace()), names)).collect()
 });
+/// Every opening and classic ending, under each of its names.
+static BY_NAME: Lazy<HashMap<String, Game>> = Lazy::new(|| {
+    let endings = listed(include_str!("../../book/endings.txt"))
+        .map(|(fen, names)| (Game::new(fen.parse().expect("the tests read the list")), names));
+    let all = NAMED.iter().cloned().chain(endings);
+    all.flat_map(|(game, names)| names.split(" = ").map(move |name| (key(name), game.clone())))
+        .collect()
+});
+
+/// Each line of a list in `book/`: how a position arises, and its names.
+fn listed(list: &str) -> impl Iterator<Item = (&str, &str)> {
+    list.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(": "))
+}
+
+/// A name without its letter case, punctuation and article.
+fn key(name: &str) -> String {
+    let name = name.trim().to_lowercase().replace('&', "and");
+    name.trim_start_matches("the ").replace(|c: char| !c.is_alphanumeric(), "")
+}
 
 /// The opening of a game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
@@ -36,18 +54,18 @@ impl Opening {
         let name = |position: &Position| NAMED.iter().find(|(it, _)| it.position() == position);
         Self {
             ballot: positions().find_map(ballot).map(|index| index + 1),
-            name: positions().rev().find_map(name).map(|&(_, name)| name),
+            name: positions().rev().find_map(name).and_then(|(_, names)| names.split(" = ").next()),
         }
     }
 
-    /// The moves of the ballot with this number, or of the opening with this name.
-    pub(crate) fn find(number_or_name: &str) -> Option<Game> {
-        if let Ok(number) = number_or_name.trim().parse::<usize>() {
-            return BALLOTS.get(number.checked_sub(1)?).cloned();
-        }
-        let letters = |name: &str| name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-        let wanted = letters(number_or_name);
-        NAMED.iter().find(|(_, name)| letters(name) == wanted).map(|(game, _)| game.clone())
+    /// The moves of the three-move ballot with this number.
+    pub(crate) fn numbered(number: usize) -> Option<Game> {
+        BALLOTS.get(number.checked_sub(1)?).cloned()
+    }
+
+    /// The opening or the classic ending with this name.
+    pub(crate) fn named(name: &str) -> Option<Game> {
+        BY_NAME.get(&key(name)).cloned()
     }
 }
 
@@ -67,21 +85,30 @@ mod tests {
 
     #[test]
     fn each_name_leads_to_a_position_of_that_name() {
-        for (_, name) in NAMED.iter() {
-            let set_up = Game::new(*Opening::find(&name.to_uppercase()).unwrap().position());
-            assert_eq!(Opening::of(&set_up).name, Some(*name));
+        for (game, names) in NAMED.iter() {
+            for name in names.split(" = ") {
+                assert_eq!(Opening::named(&name.to_uppercase()).as_ref(), Some(game), "{name}");
+            }
+            let set_up = Game::new(*game.position());
+            assert_eq!(Opening::of(&set_up).name, names.split(" = ").next());
         }
     }
 
     #[test]
     fn a_ballot_has_a_number_and_the_name_of_its_family() {
-        let first = Opening::of(&Game::new(*Opening::find("1").unwrap().position()));
+        let first = Opening::of(&Game::new(*Opening::numbered(1).unwrap().position()));
         assert_eq!(first.to_string(), "ballot 1 (9-13 21-17 5-9), Edinburgh");
         assert_eq!(Opening::of(&Game::default()), Opening::default());
-        assert!(
-            ["0", "175", "", "Sicilian", "Cross 8-11"]
-                .iter()
-                .all(|text| Opening::find(text).is_none())
-        );
+        assert_eq!([0, 175].map(Opening::numbered), [None, None]);
+        assert_eq!(["", "Sicilian", "Cross 8-11"].map(Opening::named), [None, None, None]);
+    }
+
+    #[test]
+    fn the_named_ballots_have_their_usual_numbers() {
+        for (name, number) in
+            [("Twilight Zone", 34), ("the black hole", 60), ("Gemini I", 62), ("Skunk", 174)]
+        {
+            assert_eq!(Opening::named(name), Opening::numbered(number), "{name}");
+        }
     }
 }

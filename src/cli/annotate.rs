@@ -11,22 +11,20 @@ use serde::Serialize;
 use super::{
     batch::BatchArgs,
     common::cut_short,
-    files::{Found, Input, Tally, read_games, write_json},
+    files::{Tally, write_json},
     output::{Content, OutputArgs, Outputs},
+    positions,
 };
 use crate::{
     analysis::{
         json::{AsText, ScoreJson, TagsJson, moves_as_text, result_name, source_name},
         judge::{Judgement, Verdict},
-        place::{Failure, Place, placed_games},
         report,
         review::{Comments, Review, Summary},
     },
     engine::Engine,
-    notation::{
-        begins_with_move,
-        pdn::{Reader, Record},
-    },
+    input::{Failure, Input, Place},
+    notation::pdn::Record,
     rules::{Move, Position},
 };
 
@@ -48,9 +46,10 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let (inputs, games) = games(&args.files)?;
+    let input = Input::new(&args.files);
+    let games = positions::games(&input);
     args.output.check_ending(&[("json", "--json", args.json), ("html", "--html FILE", false)]);
-    let read = inputs.iter().map(|input| input.as_ref().to_owned());
+    let read = input.paths().into_iter();
     let mut outputs = Outputs::new(args.output.overwrite, read.chain(args.batch.engine.files()));
     let content = if args.json { Content::Report } else { Content::Work };
     let output = outputs.replace(args.output.output.as_deref(), content)?;
@@ -68,25 +67,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         .map_err(|error| cut_short(error, "the page"))
 }
 
-/// The files to read, which are none if the arguments are moves, and the games in them.
-fn games(arguments: &[PathBuf]) -> anyhow::Result<(Vec<Input>, Found<Record>)> {
-    let words: Vec<_> = arguments.iter().map(|word| word.to_string_lossy()).collect();
-    let typed = words.join(" ");
-    // A missing file may have a name like `11-15.pdn`.
-    let names_file = |path: &PathBuf| {
-        path.exists() || path.extension().is_some_and(|end| end.eq_ignore_ascii_case("pdn"))
-    };
-    if begins_with_move(&typed) && !arguments.iter().any(names_file) {
-        return Ok((Vec::new(), Box::new(placed_games(Reader::new(io::Cursor::new(typed))))));
-    }
-    let inputs = Input::list(arguments)?;
-    let games = read_games(&inputs);
-    Ok((inputs, games))
-}
-
 fn annotate(
     args: &Args,
-    games: Found<Record>,
+    games: impl Iterator<Item = Result<(Place, Record), Failure>> + Send + 'static,
     out: &mut dyn Write,
     mut page: Option<&mut dyn Write>,
 ) -> anyhow::Result<ExitCode> {

@@ -1,15 +1,17 @@
 //! `whilter diagram`.
 
-use std::{path::PathBuf, process::ExitCode};
+use std::process::ExitCode;
 
-use super::output::{Content, OutputArgs};
-use crate::analysis::{Svg, question::Question};
+use super::{
+    output::{Content, OutputArgs},
+    positions::{self, PositionArgs},
+};
+use crate::analysis::Svg;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A FEN, a list of moves, or both
-    #[arg(default_value = "startpos")]
-    position: Vec<String>,
+    #[command(flatten)]
+    position: PositionArgs,
     /// A line of text to put under the board
     #[arg(long)]
     caption: Option<String>,
@@ -21,14 +23,13 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let question =
-        Question::parse_argument(&args.position.join(" ")).map_err(anyhow::Error::msg)?;
-    let mut picture = Svg::new(*question.game.position()).flipped(args.flip);
+    let input = args.position.input();
+    let mut picture = Svg::new(*positions::one(&input)?.position()).flipped(args.flip);
     if let Some(caption) = args.caption {
         picture = picture.caption(caption);
     }
     args.output
-        .open(None::<PathBuf>, Content::Report)?
+        .open(input.paths(), Content::Report)?
         .write(|out| Ok(writeln!(out, "{picture}")?))?;
     Ok(ExitCode::SUCCESS)
 }

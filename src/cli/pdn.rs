@@ -10,16 +10,18 @@ use serde::Serialize;
 
 use super::{
     common::warn,
-    files::{Input, Tally, read_games, write_json},
+    files::{Tally, write_json},
     output::{Content, OutputArgs},
+    positions,
 };
 use crate::{
-    analysis::{json::GameJson, place::Place},
+    analysis::json::GameJson,
+    input::{Input, Place},
     notation::pdn::{Item, Record},
 };
 
 #[derive(clap::Args)]
-#[command(group = clap::ArgGroup::new("format").args(["json", "fens", "check"]))]
+#[command(group = clap::ArgGroup::new("format").args(["json", "fens", "check", "checkerboard"]))]
 pub(super) struct Args {
     /// PDN files, folders of them, or - for stdin
     #[arg(required = true, value_name = "FILE")]
@@ -33,6 +35,9 @@ pub(super) struct Args {
     /// Print only the faults
     #[arg(long, conflicts_with = "output")]
     check: bool,
+    /// Write what the CheckerBoard GUI reads whole: plain tags, and one comment for each move
+    #[arg(long)]
+    checkerboard: bool,
     /// Leave out comments and variations
     #[arg(long)]
     main_line: bool,
@@ -41,12 +46,12 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let inputs = Input::list(&args.files)?;
+    let input = Input::new(&args.files);
     args.output.check_ending(&[("json", "--json", args.json)]);
     let content = if args.json || args.fens { Content::Report } else { Content::Work };
-    let tally = args.output.open(&inputs, content)?.write(|out| {
+    let tally = args.output.open(input.paths(), content)?.write(|out| {
         let mut tally = Tally::default();
-        for read in read_games(&inputs) {
+        for read in positions::games(&input) {
             match read {
                 Ok((place, record)) => {
                     write_game(out, &args, place, record)?;
@@ -87,6 +92,8 @@ fn write_game(
         write_json(out, &Json { place, game: GameJson::new(&record) })
     } else if args.fens {
         record.positions().try_for_each(|position| writeln!(out, "{position}"))
+    } else if args.checkerboard {
+        out.write_all(&record.to_checkerboard())
     } else if args.check {
         Ok(())
     } else {

@@ -1,11 +1,16 @@
 //! `whilter perft`.
 
-use std::{process::ExitCode, time::Instant};
+use std::{ffi::OsString, io, process::ExitCode, time::Instant};
 
 use serde_json::json;
 
-use super::common::{print, thread_count, thread_pool};
+use super::{
+    common::{print, thread_count, thread_pool},
+    files::Tally,
+    positions::{self, PositionArgs},
+};
 use crate::{
+    input::Input,
     perft::{MAX_DEPTH, parallel_perft},
     rules::Position,
 };
@@ -15,29 +20,41 @@ pub(super) struct Args {
     /// The length of the sequences, in plies
     #[arg(value_parser = clap::value_parser!(u32).range(..=i64::from(MAX_DEPTH)))]
     depth: u32,
-    /// The position to count from [default: the start]
-    #[arg(long)]
-    fen: Option<String>,
+    #[command(flatten)]
+    position: PositionArgs,
+    /// Another way to give the position
+    #[arg(long, value_name = "POSITION", conflicts_with = "position")]
+    fen: Option<OsString>,
     /// Threads to count on
     #[arg(long, default_value_t = 1, value_parser = thread_count())]
     threads: usize,
-    /// Print one JSON object
+    /// Print one JSON object for each position
     #[arg(long)]
     json: bool,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let position = args.fen.map_or(Ok(Position::START), |fen| fen.parse())?;
+    let input = args.fen.as_ref().map_or_else(|| args.position.input(), |fen| Input::new([fen]));
     let pool = thread_pool(Some(args.threads))?;
+    let mut tally = Tally::default();
+    for query in positions::queries(&input) {
+        match query {
+            Ok(query) => pool.install(|| count(query.game.position(), &args))?,
+            Err(failure) => tally.fail(&failure, args.json.then_some(&mut io::stdout()))?,
+        }
+    }
+    Ok(tally.status())
+}
+
+fn count(position: &Position, args: &Args) -> io::Result<()> {
     let start = Instant::now();
-    let nodes = pool.install(|| parallel_perft(&position, args.depth));
+    let nodes = parallel_perft(position, args.depth);
     let seconds = start.elapsed().as_secs_f64();
     if args.json {
         let fen = position.to_string();
-        print(json!({ "fen": fen, "depth": args.depth, "nodes": nodes, "seconds": seconds }))?;
+        print(json!({ "fen": fen, "depth": args.depth, "nodes": nodes, "seconds": seconds }))
     } else {
         let speed = nodes as f64 / seconds / 1e6;
-        print(format_args!("{nodes} nodes in {seconds:.3} s ({speed:.0} million a second)"))?;
+        print(format_args!("{nodes} nodes in {seconds:.3} s ({speed:.0} million a second)"))
     }
-    Ok(ExitCode::SUCCESS)
 }

@@ -1,30 +1,72 @@
-//! The positions that a `probe` command is asked about.
+//! The positions and games that a command is given, in any form.
 
-use std::{iter, path::PathBuf};
+use std::{ffi::OsString, iter};
 
-use super::files::{Found, Input, read_each};
+use super::common::warn;
 use crate::{
-    analysis::{
-        place::{Failure, Place},
-        question::{self, Question},
-    },
-    notation::{Text, resembles_position},
+    input::{Entry, Failure, Input, Place, Query, Unit},
+    notation::pdn::Record,
     rules::Game,
 };
 
-/// The position that `input` spells, or those in the file that it names, with their moves.
-pub(super) fn read(input: PathBuf) -> anyhow::Result<Found<Game>> {
-    let text = input.to_string_lossy();
-    if !input.exists() && resembles_position(&text) {
-        let place = Place::line(1);
-        return Ok(Box::new(iter::once(match Question::parse_argument(&text) {
-            Ok(question) => Ok((place, question.game)),
-            Err(error) => Err(Failure { place, error }),
-        })));
+/// The positional argument of a command that takes positions.
+#[derive(clap::Args)]
+pub(super) struct PositionArgs {
+    /// A FEN, moves, the name of an opening or a classic ending, a ballot's number, a file of those
+    /// or of PDN, a folder of PDN files, or - for stdin [default: the start]
+    #[arg(value_name = "POSITION")]
+    position: Vec<OsString>,
+}
+
+impl PositionArgs {
+    pub(super) fn input(&self) -> Input {
+        if self.position.is_empty() { Input::new(["startpos"]) } else { Input::new(&self.position) }
     }
-    anyhow::ensure!(!input.is_dir(), "{text} is a folder, not a file of positions");
-    Ok(read_each(&Input::list(&[input])?, "position", |_, source| {
-        let questions = question::from_lines(Text::new(source));
-        Box::new(questions.map(|found| found.map(|(place, asked)| (place, asked.game))))
-    }))
+}
+
+/// Each line or game. Warnings go to stderr as they arise.
+pub(super) fn entries(
+    input: &Input,
+    unit: Unit,
+) -> impl Iterator<Item = Result<Entry, Failure>> + Send + use<> {
+    let mut entries = input.read(unit);
+    iter::from_fn(move || {
+        let read = entries.next();
+        entries.warnings().iter().for_each(|warning| warn(format_args!("warning: {warning}")));
+        read
+    })
+}
+
+/// Each line, and each position of each game.
+pub(super) fn queries(
+    input: &Input,
+) -> impl Iterator<Item = Result<Query, Failure>> + Send + use<> {
+    entries(input, Unit::Position).flat_map(each_query)
+}
+
+/// The positions of an entry, or its failure.
+pub(super) fn each_query(
+    read: Result<Entry, Failure>,
+) -> Box<dyn Iterator<Item = Result<Query, Failure>> + Send> {
+    match read {
+        Ok(entry) => Box::new(entry.queries().map(Ok)),
+        Err(failure) => Box::new(iter::once(Err(failure))),
+    }
+}
+
+/// Each game. A position is a game of the moves that lead to it.
+pub(super) fn games(
+    input: &Input,
+) -> impl Iterator<Item = Result<(Place, Record), Failure>> + Send + use<> {
+    entries(input, Unit::Game)
+        .map(|read| read.map(|entry| (entry.place.clone(), entry.into_record())))
+}
+
+/// The only position of `input`. A game stands for its last.
+pub(super) fn one(input: &Input) -> anyhow::Result<Game> {
+    let mut entries = entries(input, Unit::Game);
+    match (entries.next().transpose()?, entries.next().transpose()?) {
+        (Some(entry), None) => Ok(entry.record.game()),
+        _ => anyhow::bail!("one position is needed, and there are several"),
+    }
 }

@@ -37,8 +37,8 @@ impl FromStr for Position {
 
     fn from_str(text: &str) -> Result<Self, FenError> {
         let mut fields = unwrap_tag(text).split(':').map(str::trim);
-        let (Some(turn), Some(first), Some(second), None) =
-            (fields.next(), fields.next(), fields.next(), fields.next())
+        let (Some(turn), Some(first), Some(second), true) =
+            (fields.next(), fields.next(), fields.next(), fields.all(is_counter))
         else {
             return Err(FenError::Shape(excerpt(text.trim())));
         };
@@ -57,6 +57,23 @@ impl FromStr for Position {
         let [black, white] = sides.map(Option::unwrap_or_default);
         Ok(Self::new(black, white, kings, turn)?)
     }
+}
+
+/// Some libraries add the plies without progress and the move number, as in `:H0:F1`.
+fn is_counter(field: &str) -> bool {
+    field.strip_prefix(['H', 'h', 'F', 'f']).is_some_and(|count| count.parse::<u32>().is_ok())
+}
+
+/// Where the first thing in `text` begins that is meant as a FEN, even if it is mistyped: a lone
+/// letter, a colon, and a list of pieces.
+pub(crate) fn find_fen(text: &str) -> Option<usize> {
+    text.match_indices(':').find_map(|(colon, _)| {
+        let label = text[..colon].trim_end().strip_suffix(|c: char| c.is_ascii_alphabetic())?;
+        let (_, list) = split_color(text[colon + 1..].trim_start())?;
+        let pieces = list.trim_start().trim_start_matches(['K', 'k', ' ']);
+        let lists_pieces = pieces.starts_with(|c: char| c.is_ascii_digit() || c == ':');
+        (lists_pieces && !label.ends_with(char::is_alphanumeric)).then_some(label.len())
+    })
 }
 
 /// Strips what surrounds a FEN in files and messages: `[FEN "..."]`, quotes and a final dot.
@@ -85,7 +102,8 @@ fn read_list(list: &str, kings: &mut Bitboard) -> Result<Bitboard, FenError> {
         let (first, last) = range.split_once('-').unwrap_or((range, range));
         // `K1-K4` says the same as `K1-4`.
         let last = crowned.and(last.trim().strip_prefix(['K', 'k'])).unwrap_or(last);
-        let (first, last) = (read_square(first, entry)?, read_square(last, entry)?);
+        let first = read_square(first, entry)?;
+        let last = read_square(last, entry)?;
         if first > last {
             return Err(FenError::Entry(excerpt(entry)));
         }
@@ -144,6 +162,7 @@ mod tests {
             "B:W21,22,K30:B1,2,K9",
             "[FEN \"B:W21,22,K30:B1,2,K9.\"]",
             "'b:w21, 22, k30 : b1,2,k9.'",
+            "B:W21,22,K30:B1,2,K9:H0:F1",
             "R:RK9,2,1:W21-22,K30,",
             "\u{FEFF}Fen: B:WK30-K30,021,22:B1 - 2,K 9\r\n",
         ] {

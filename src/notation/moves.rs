@@ -82,7 +82,8 @@ impl FromStr for WrittenMove {
 impl WrittenMove {
     /// The legal moves that fit: the one with exactly this route, or else all that it shortens.
     pub(crate) fn candidates(&self, position: &Position) -> MoveList {
-        let (from, to) = (self.0[0], self.0[self.0.len() - 1]);
+        let from = self.0[0];
+        let to = self.0[self.0.len() - 1];
         let mut fitting = MoveList::new();
         let mut exact = None;
         position.for_each_move(|mv| {
@@ -117,6 +118,22 @@ impl WrittenMove {
             MoveError::Illegal(text, legal)
         }
     }
+}
+
+/// Whether something among the words of `text` is shaped like a move, and not like a date or a score.
+pub(crate) fn holds_move(text: &str) -> bool {
+    let mut words = text.split(|c: char| !c.is_ascii_digit() && !"-x".contains(c));
+    words.any(|word| {
+        let written = word.trim_matches(['-', 'x']).parse::<WrittenMove>();
+        written.is_ok_and(|WrittenMove(squares)| {
+            squares.len() == 2 && may_join(squares[0], squares[1]) || word.contains('x')
+        })
+    })
+}
+
+/// Whether a step or a capture could lead from one square to the other.
+pub(crate) fn may_join(from: Square, to: Square) -> bool {
+    matches!(from.index().abs_diff(to.index()), 3..=5 | 7 | 9 | 14 | 16 | 18)
 }
 
 /// The moves as text, with `separator` between them.

@@ -2,39 +2,51 @@
 
 use std::io::{self, Read};
 
-use encoding_rs::{Decoder, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 const CHUNK_BYTES: usize = 16 * 1024;
+/// A zero byte this early marks a binary file, as it does for git.
+const BINARY_PROBE_BYTES: usize = 8000;
 
 /// Characters read on demand, with look-ahead and a line count.
 ///
-/// The source may be UTF-8, UTF-16 or Windows-1252. Every kind of line end arrives as `\n`, and
-/// other control characters as spaces, so that a file cannot send commands to a terminal. Nothing
-/// is read before it is needed, which lets the source be a pipe that waits for an answer.
+/// Every kind of line end arrives as `\n`, and other control characters as spaces, so that a file
+/// cannot send commands to a terminal. No line is awaited before it is needed, which lets the
+/// source be a pipe that waits for an answer.
 pub(crate) struct Text<R> {
-    source: R,
-    encoding: Encoding,
+    source: DecodeReaderBytes<R, Vec<u8>>,
+    bytes_read: usize,
+    /// The start of a line whose end has not arrived.
     undecoded: Vec<u8>,
     chars: Vec<char>,
     next: usize,
     line: u64,
     after_carriage_return: bool,
     ended: bool,
-    failure: Option<io::Error>,
+    failure: Option<TextError>,
 }
 
-enum Encoding {
-    NotYetKnown,
-    /// UTF-8 where it is valid and Windows-1252 elsewhere, as collections mix the two.
-    Bytes,
-    Utf16(Decoder),
+/// Why a text ended early.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum TextError {
+    /// The source gave this error.
+    #[error("cannot read on: {0}")]
+    Unreadable(String),
+    /// It holds zero bytes.
+    #[error("not a text file (or UTF-16 with no byte order mark): save it as UTF-8 text or CSV")]
+    Binary,
 }
 
 impl<R: Read> Text<R> {
     pub(crate) fn new(source: R) -> Self {
         Self {
-            source,
-            encoding: Encoding::NotYetKnown,
+            source: DecodeReaderBytesBuilder::new()
+                .utf8_passthru(true)
+                .strip_bom(true)
+                .build(source),
+            bytes_read: 0,
             undecoded: Vec::new(),
             chars: Vec::new(),
             next: 0,
@@ -95,13 +107,8 @@ impl<R: Read> Text<R> {
         }
     }
 
-    /// All that can be had without waiting for the source.
-    pub(crate) fn ready(&self) -> &[char] {
-        &self.chars[self.next..]
-    }
-
     /// The failure that ended the text early, if one did.
-    pub(crate) fn take_failure(&mut self) -> Option<io::Error> {
+    pub(crate) fn take_failure(&mut self) -> Option<TextError> {
         self.failure.take()
     }
 
@@ -110,69 +117,81 @@ impl<R: Read> Text<R> {
         self.chars.drain(..self.next);
         self.next = 0;
         while self.chars.len() <= ahead && !self.ended {
-            self.read_chunk();
+            if let Err(failure) = self.read_chunk() {
+                self.failure = Some(failure);
+                self.ended = true;
+            }
             self.decode();
         }
         self.chars.get(ahead).copied()
     }
 
-    fn read_chunk(&mut self) {
+    fn read_chunk(&mut self) -> Result<(), TextError> {
         let mut chunk = [0; CHUNK_BYTES];
-        match self.source.read(&mut chunk) {
-            Ok(0) => self.ended = true,
-            Ok(count) => self.undecoded.extend_from_slice(&chunk[..count]),
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            Err(error) => (self.ended, self.failure) = (true, Some(error)),
+        let count = match self.source.read(&mut chunk) {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => return Ok(()),
+            read => read.map_err(|error| TextError::Unreadable(error.to_string()))?,
+        };
+        let probed = BINARY_PROBE_BYTES.saturating_sub(self.bytes_read).min(count);
+        if chunk[..probed].contains(&0) {
+            return Err(TextError::Binary);
         }
+        self.bytes_read = self.bytes_read.saturating_add(count);
+        self.undecoded.extend_from_slice(&chunk[..count]);
+        self.ended = count == 0;
+        Ok(())
     }
 
+    /// Decodes each whole line alone, since joined collections mix their encodings.
     fn decode(&mut self) {
-        if matches!(self.encoding, Encoding::NotYetKnown) {
-            self.encoding = match self.undecoded[..] {
-                [0xFF, 0xFE, ..] | [1..=0xFF, 0, ..] => Encoding::Utf16(UTF_16LE.new_decoder()),
-                [0xFE, 0xFF, ..] | [0, 1..=0xFF, ..] => Encoding::Utf16(UTF_16BE.new_decoder()),
-                [] | [_] if !self.ended => return,
-                _ => Encoding::Bytes,
-            };
-        }
-        let bytes = std::mem::take(&mut self.undecoded);
-        if let Encoding::Utf16(decoder) = &mut self.encoding {
-            // Two bytes become at most three, and the decoder may hold four from last time.
-            let mut decoded = String::with_capacity(2 * bytes.len() + 16);
-            let _ = decoder.decode_to_string(&bytes, &mut decoded, self.ended);
-            self.push(&decoded);
-        } else {
-            self.decode_bytes(&bytes);
-        }
-    }
-
-    fn decode_bytes(&mut self, bytes: &[u8]) {
-        let mut pieces = bytes.utf8_chunks().peekable();
-        while let Some(piece) = pieces.next() {
-            self.push(piece.valid());
-            let rest = piece.invalid();
-            let may_be_cut_short = pieces.peek().is_none() && !self.ended;
-            if may_be_cut_short {
-                self.undecoded.extend_from_slice(rest);
+        let is_line_end = |byte: &u8| matches!(byte, b'\n' | b'\r');
+        let mut bytes = std::mem::take(&mut self.undecoded);
+        let last = match bytes.len() {
+            length if self.ended => length.checked_sub(1),
+            ..=CHUNK_BYTES => bytes.iter().rposition(is_line_end),
+            // A very long line is cut between two characters, to keep memory flat.
+            length => bytes.iter().rposition(u8::is_ascii).or(Some(length - 1)),
+        };
+        let whole = last.map_or(0, |last| last + 1);
+        for line in bytes[..whole].split_inclusive(is_line_end) {
+            if line.is_ascii() {
+                self.push(line.iter().copied().map(char::from));
             } else {
-                self.push(&WINDOWS_1252.decode_without_bom_handling(rest).0);
+                self.push(encoding_of(line).decode_without_bom_handling(line).0.chars());
             }
         }
+        bytes.drain(..whole);
+        self.undecoded = bytes;
     }
 
-    fn push(&mut self, text: &str) {
-        for c in text.chars() {
+    fn push(&mut self, text: impl Iterator<Item = char>) {
+        for c in text {
             match c {
-                ' '..='~' | '\t' => self.chars.push(c),
                 '\n' if self.after_carriage_return => {}
-                '\n' | '\r' => self.chars.push('\n'),
-                // Joined files have byte order marks in the middle too.
-                '\u{FEFF}' | '\u{200B}' => {}
-                _ if c.is_control() || c == '\u{A0}' => self.chars.push(' '),
-                _ => self.chars.push(c),
+                '\r' => self.chars.push('\n'),
+                _ => self.chars.extend(plain(c)),
             }
             self.after_carriage_return = c == '\r';
         }
+    }
+}
+
+fn encoding_of(line: &[u8]) -> &'static encoding_rs::Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(line, true);
+    // The country of the game's own language makes Windows-1252 the likeliest legacy encoding.
+    detector.guess(Some(b"uk"), Utf8Detection::Allow)
+}
+
+/// What a character is read as, if it is not dropped.
+#[inline]
+pub(crate) fn plain(c: char) -> Option<char> {
+    match c {
+        ' '..='~' | '\t' | '\n' => Some(c),
+        // Joined files have byte order marks in the middle too.
+        '\u{FEFF}' | '\u{200B}' => None,
+        _ if c.is_control() || c == '\u{A0}' => Some(' '),
+        _ => Some(c),
     }
 }
 
@@ -205,12 +224,21 @@ mod tests {
             marked.clone().into(),
             marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            saved.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            [b"Zo\xEB\r\n", "“Fay”\r\n".as_bytes()].concat(),
             b"Zo\xEB\r\n\x93Fay\x94\r\n".to_vec(),
         ];
         for file in files {
             assert_eq!(all(&file[..]), "Zoë\n“Fay”\n", "{file:?}");
             assert_eq!(all(Trickle(&file)), "Zoë\n“Fay”\n", "{file:?}");
+        }
+    }
+
+    #[test]
+    fn western_names_in_windows_1252_read_right() {
+        for name in ["Søren", "Niño", "A – B", "£5 stake", "Œuvre", "Forlì", "½-½", "Þór Guðni"]
+        {
+            let line = format!("[Black \"{name}\"]\n");
+            assert_eq!(all(&encoding_rs::WINDOWS_1252.encode(&line).0[..]), line);
         }
     }
 

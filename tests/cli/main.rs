@@ -6,6 +6,7 @@ mod book;
 mod client;
 mod commands;
 mod dialects;
+mod input;
 mod matches;
 mod outputs;
 mod pdn;

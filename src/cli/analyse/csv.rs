@@ -4,10 +4,8 @@ use std::io::{self, Write};
 
 use super::Answer;
 use crate::{
-    analysis::{
-        json::source_name,
-        place::{Failure, Place},
-    },
+    analysis::json::source_name,
+    input::{Failure, Place},
     notation::join_moves,
 };
 
@@ -51,7 +49,12 @@ pub(super) fn write_answer(out: &mut dyn Write, answer: &Answer) -> io::Result<(
 
 pub(super) fn write_failure(out: &mut dyn Write, failure: &Failure, suite: bool) -> io::Result<()> {
     let (before, after) = (",".repeat(ANSWER_COLUMNS), if suite { ",,," } else { "" });
-    writeln!(out, "{before}{},{}{after}", place_cells(&failure.place), text(&failure.error))
+    writeln!(
+        out,
+        "{before}{},{}{after}",
+        place_cells(&failure.place),
+        text(&failure.error.to_string())
+    )
 }
 
 fn place_cells(place: &Place) -> String {

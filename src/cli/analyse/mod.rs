@@ -5,9 +5,7 @@ mod output;
 mod table;
 
 use std::{
-    io::Read,
     iter,
-    path::{Path, PathBuf},
     process::ExitCode,
     time::{Duration, Instant},
 };
@@ -15,18 +13,14 @@ use std::{
 use super::{
     batch::BatchArgs,
     engine_args::start_pool,
-    files::{Found, Input, Tally, read_each},
+    files::Tally,
     output::{Content, OutputArgs},
+    positions::{self, PositionArgs},
 };
 use crate::{
-    analysis::{
-        place::{Failure, Place, placed_games},
-        question::{self, Question},
-        suite::Expected,
-    },
+    analysis::suite::Expected,
     engine::{Engine, Limits, Report},
-    notation::{Text, pdn::Reader, resembles_position},
-    rules::Position,
+    input::{Entry, Failure, Place, Query, Unit},
 };
 use output::Format;
 
@@ -35,9 +29,8 @@ const DEFAULT_NODES: u64 = 3_000_000;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// FENs, a list of moves, files of either or of PDN, or - for stdin [default: the start]
-    #[arg(value_name = "POSITION|FILE")]
-    input: Vec<PathBuf>,
+    #[command(flatten)]
+    position: PositionArgs,
     /// Lines to give for each position
     #[arg(long, value_name = "K")]
     multipv: Option<usize>,
@@ -57,11 +50,11 @@ pub(super) struct Args {
 }
 
 /// A question and, in a suite, what its answer should be.
-type Task = (Question, Option<Expected>);
+type Task = (Query, Option<Expected>);
 
 struct Answer {
     place: Place,
-    question: Question,
+    question: Query,
     report: Report,
     attempt: Option<Attempt>,
 }
@@ -73,18 +66,21 @@ struct Attempt {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let (inputs, tasks) = tasks(&args)?;
+    let input = args.position.input();
+    let suite = args.suite;
+    let tasks = positions::entries(&input, Unit::Position).flat_map(move |read| tasks(read, suite));
     let limits = args.batch.limits().unwrap_or(Limits::nodes(DEFAULT_NODES));
     args.output.check_ending(&[("json", "--json", args.json), ("csv", "--csv", args.csv)]);
-    let read = inputs.iter().map(|input| input.as_ref().to_owned());
+    let read = input.paths().into_iter();
     let sink = args.output.open(read.chain(args.batch.engine.files()), Content::Report)?;
     let mut options = args.batch.engine.options()?;
     options.multi_pv = args.multipv.unwrap_or(options.multi_pv);
-    let most = if inputs.is_empty() { tasks.size_hint().0 } else { usize::MAX };
+    let most = input.typed_count().unwrap_or(usize::MAX);
     let pool = start_pool(&options, args.batch.jobs, most, &Default::default())?;
     let warms_up = args.batch.warms_up();
     let work = move |engine: &mut Engine, found: Result<_, Failure>| {
-        let (place, task) = found?;
+        let task: Task = found?;
+        let place = task.0.place.clone();
         if warms_up {
             engine.warm_up();
         }
@@ -144,63 +140,24 @@ fn answer(
     Answer { place, question, report, attempt: Some(Attempt { expected, solved_after }) }
 }
 
-/// The files to read, which are none if the arguments are a position, and the tasks in them.
-fn tasks(args: &Args) -> anyhow::Result<(Vec<Input>, Found<Task>)> {
-    let suite = args.suite;
-    let words: Vec<_> = args.input.iter().map(|word| word.to_string_lossy()).collect();
-    let typed = if words.is_empty() { "startpos".to_owned() } else { words.join(" ") };
-    let names_file = |path: &PathBuf| path.exists() || path == Path::new("-");
-    if args.input.iter().any(names_file) || !resembles_position(&typed) {
-        let inputs = Input::list(&args.input)?;
-        let tasks =
-            read_each(&inputs, "position", move |input, source| read_tasks(input, source, suite));
-        return Ok((inputs, tasks));
-    }
-    // Several FENs are several positions. Other words are one, which the shell has cut up.
-    let are_fens = words.len() > 1 && words.iter().all(|word| word.parse::<Position>().is_ok());
-    let positions = if are_fens { words } else { vec![typed.into()] };
-    let found = positions.iter().zip(1..).map(|(text, line)| {
-        match Question::parse_argument(text).and_then(|question| task(question, suite)) {
-            Ok(task) => Ok(Ok((Place::default(), task))),
-            Err(error) if args.json => Ok(Err(Failure { place: Place::line(line), error })),
-            Err(error) => Err(anyhow::anyhow!(error)),
+/// The positions of an entry. In a suite, an entry is one problem.
+fn tasks(
+    read: Result<Entry, Failure>,
+    suite: bool,
+) -> Box<dyn Iterator<Item = Result<Task, Failure>> + Send> {
+    match read {
+        Ok(entry) if suite && entry.is_game() => {
+            let place = entry.place;
+            Box::new(iter::once(match Expected::of_record(&entry.record) {
+                Ok((query, expected)) => Ok((Query { place, ..query }, Some(expected))),
+                Err(error) => Err(Failure::new(place, error)),
+            }))
         }
-    });
-    Ok((Vec::new(), Box::new(found.collect::<anyhow::Result<Vec<_>>>()?.into_iter())))
-}
-
-fn task(question: Question, suite: bool) -> Result<Task, String> {
-    let expected = suite.then(|| Expected::parse(&question)).transpose()?;
-    Ok((question, expected))
-}
-
-fn read_tasks(input: &Input, source: Box<dyn Read + Send>, suite: bool) -> Found<Task> {
-    let placed = |place, task| match task {
-        Ok(task) => Ok((place, task)),
-        Err(error) => Err(Failure { place, error }),
-    };
-    let mut text = Text::new(source);
-    if !input.is_named_pdn() && !question::looks_like_pdn(&mut text) {
-        return Box::new(question::from_lines(text).map(move |found| {
-            found.and_then(|(place, question)| placed(place, task(question, suite)))
-        }));
+        _ => Box::new(positions::each_query(read).map(move |query| {
+            let query = query?;
+            let expected = suite.then(|| Expected::parse(&query)).transpose();
+            let expected = expected.map_err(|error| Failure::new(query.place.clone(), error))?;
+            Ok((query, expected))
+        })),
     }
-    Box::new(placed_games(Reader::from_text(text)).flat_map(move |found| -> Found<Task> {
-        match found {
-            Err(failure) => Box::new(iter::once(Err(failure))),
-            Ok((place, record)) if suite => {
-                let problem = Expected::of_record(&record);
-                let task = problem.map(|(question, expected)| (question, Some(expected)));
-                Box::new(iter::once(placed(place, task)))
-            }
-            Ok((place, record)) => {
-                let mut ply = 0;
-                Box::new(question::from_record(&record).map(move |question| {
-                    let place = Place { ply: Some(ply), ..place.clone() };
-                    ply += u64::from(question.played.is_some());
-                    Ok((place, (question, None)))
-                }))
-            }
-        }
-    }))
 }

@@ -12,11 +12,11 @@ use super::{Answer, csv, table};
 use crate::{
     analysis::{
         json::{AsText, ScoreJson, moves_as_text, source_name},
-        place::Place,
         suite::Expected,
     },
     cli::{common::warn, files::write_json},
     engine::Line,
+    input::Place,
     rules::{Move, Position},
 };
 

@@ -8,19 +8,17 @@ use std::{
 
 use super::Searchers;
 use crate::{
-    analysis::place::placed_games,
-    analysis::question::{self, looks_like_pdn},
     ballots::Deck,
     book::Book,
     bookgen::{self, Draft, Goal, stats::Survey},
     cli::{
         common::{print, progress_bar, usage, warn},
-        files::{Found, Input, Tally, read_each},
+        files::Tally,
         output::Outputs,
+        positions,
     },
+    input::{Input, Unit},
     job::Shard,
-    notation::{Text, pdn::Reader},
-    rules::Position,
 };
 
 /// How often a build that has no terminal for its bar says how far it is.
@@ -38,8 +36,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value_t = 2_000_000,
           value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
-    /// Also grow from the positions in this FEN or PDN file; may be repeated
-    #[arg(long, value_name = "FILE")]
+    /// Also grow from this position, or those in a file of any form; may be repeated
+    #[arg(long, value_name = "POSITION")]
     roots: Vec<PathBuf>,
     /// How many plies of each game in --roots become roots
     #[arg(long, value_name = "N", default_value_t = 30, requires = "roots")]
@@ -77,9 +75,10 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         draft
     };
     let mut tally = Tally::default();
-    for found in read_roots(&args.roots, args.plies)? {
+    let roots = args.roots.iter().map(|roots| Input::new([roots]));
+    for found in roots.flat_map(|roots| positions::entries(&roots, Unit::Position)) {
         match found {
-            Ok((_, positions)) => draft.add_roots(positions),
+            Ok(entry) => draft.add_roots(entry.record.main.positions_within(args.plies)),
             Err(failure) => tally.fail(&failure, None)?,
         }
     }
@@ -116,25 +115,6 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     bar.finish_and_clear();
     summarise(&args.book, &draft)?;
     Ok(tally.status())
-}
-
-/// The positions of each game and its variations up to `plies`, or of each line with its moves.
-fn read_roots(paths: &[PathBuf], plies: usize) -> anyhow::Result<Found<Vec<Position>>> {
-    let count = plies.saturating_add(1);
-    Ok(read_each(&Input::list(paths)?, "position", move |input, source| {
-        let mut text = Text::new(source);
-        if input.is_named_pdn() || looks_like_pdn(&mut text) {
-            Box::new(placed_games(Reader::from_text(text)).map(move |found| {
-                found.map(|(place, record)| (place, record.main.positions_within(plies)))
-            }))
-        } else {
-            Box::new(question::from_lines(text).map(move |found| {
-                found.map(|(place, asked)| {
-                    (place, asked.game.positions().iter().copied().take(count).collect())
-                })
-            }))
-        }
-    }))
 }
 
 #[derive(clap::Args)]

@@ -6,20 +6,20 @@ use anyhow::Context;
 
 use super::Source;
 use crate::{
-    analysis::question::Question,
     ballots::Opening,
     bookgen::export::export,
     cli::{
         common::{usage, warn},
         output::{Content, OutputArgs},
+        positions::{self, PositionArgs},
     },
-    notation::{excerpt, pdn::MAX_GAME_CHARS, resembles_position},
+    notation::pdn::MAX_GAME_CHARS,
 };
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A traditional name, a ballot's number from 1 to 174, moves from the start, or a FEN
-    opening: String,
+    #[command(flatten)]
+    opening: PositionArgs,
     #[command(flatten)]
     source: Source,
     /// How far to follow the book beyond the opening
@@ -31,20 +31,10 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let output = args.output.open(&args.source.book, Content::Work)?;
+    let input = args.opening.input();
+    let output = args.output.open(input.paths().iter().chain(&args.source.book), Content::Work)?;
     let book = args.source.open()?;
-    let game = match Opening::find(&args.opening) {
-        Some(game) => game,
-        None if resembles_position(&args.opening) => {
-            Question::parse_argument(&args.opening).map_err(usage)?.game
-        }
-        None => {
-            return Err(usage(format_args!(
-                "'{}' is no opening's name, ballot number, list of moves or FEN",
-                excerpt(&args.opening)
-            )));
-        }
-    };
+    let game = positions::one(&input).map_err(usage)?;
     let position = game.position();
     anyhow::ensure!(!book.moves(position).is_empty(), "{position} is out of book");
     let opening = Opening::of(&game);

@@ -1,10 +1,6 @@
 //! `whilter book probe`.
 
-use std::{
-    io,
-    path::{Path, PathBuf},
-    process::ExitCode,
-};
+use std::{io, process::ExitCode};
 
 use serde_json::json;
 
@@ -13,17 +9,19 @@ use crate::{
     analysis::json::ScoreJson,
     ballots::Opening,
     book::{Book, BookMove, Variety, playable},
-    cli::{common::print, files::Tally, positions},
-    notation::{excerpt, join_moves, resembles_position},
+    cli::{
+        common::print,
+        files::Tally,
+        positions::{self, PositionArgs},
+    },
+    notation::join_moves,
     rules::{Game, Move},
 };
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A FEN, moves from the start, an opening's name or ballot number, a file with one position a
-    /// line, or - for stdin
-    #[arg(value_name = "FEN|FILE|-", default_value = "startpos")]
-    input: PathBuf,
+    #[command(flatten)]
+    position: PositionArgs,
     #[command(flatten)]
     source: Source,
     /// Print one JSON object for each position
@@ -38,28 +36,13 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         if args.json { print(answer.as_json()) } else { print(answer.as_text()) }
     };
     let mut tally = Tally::default();
-    match args.input.to_str().filter(|_| !args.input.exists()).and_then(Opening::find) {
-        Some(game) => show(&game)?,
-        None if is_unknown_name(&args.input) => {
-            anyhow::bail!(
-                "'{}' is no file, opening's name, ballot number from 1 to 174, list of moves or FEN",
-                excerpt(&args.input.to_string_lossy())
-            );
-        }
-        None => {
-            for found in positions::read(args.input.clone())? {
-                match found {
-                    Ok((_, game)) => show(&game)?,
-                    Err(failure) => tally.fail(&failure, args.json.then_some(&mut io::stdout()))?,
-                }
-            }
+    for query in positions::queries(&args.position.input()) {
+        match query {
+            Ok(query) => show(&query.game)?,
+            Err(failure) => tally.fail(&failure, args.json.then_some(&mut io::stdout()))?,
         }
     }
     Ok(tally.status())
-}
-
-fn is_unknown_name(input: &Path) -> bool {
-    input != Path::new("-") && !input.exists() && !resembles_position(&input.to_string_lossy())
 }
 
 struct Answer<'a> {

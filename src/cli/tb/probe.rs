@@ -1,27 +1,27 @@
 //! `whilter tb probe`.
 
-use std::{io, path::PathBuf, process::ExitCode};
+use std::{io, process::ExitCode};
 
 use serde_json::json;
 
 use super::Folder;
 use crate::{
-    analysis::place::Failure,
     cli::{
         common::{print, warn},
         files::Tally,
-        positions,
+        positions::{self, PositionArgs},
     },
+    input::{Failure, Query},
     notation::join_moves,
     rules::{Move, Position},
     tablebase::{Probe, Tablebases, Unknown},
 };
 
 #[derive(clap::Args)]
+#[command(mut_arg("position", |position| position.required(true)))]
 pub(super) struct Args {
-    /// A FEN, a file with one FEN a line, or - for stdin
-    #[arg(value_name = "FEN|FILE|-")]
-    input: PathBuf,
+    #[command(flatten)]
+    position: PositionArgs,
     #[command(flatten)]
     folder: Folder,
     /// Also give the best play to the end of the game
@@ -38,16 +38,18 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     // A gap in the folder fails only the positions that fall into it.
     tables.take_errors().iter().for_each(|error| warn(format_args!("warning: {error}")));
     let mut tally = Tally::default();
-    let input = args.input.display();
-    anyhow::ensure!(
-        !args.input.is_dir(),
-        "{input} is a folder; the tables' folder goes after --dir"
-    );
-    for found in positions::read(args.input)? {
-        let answer = found.and_then(|(place, game)| {
+    let input = args.position.input();
+    if let Some(folder) = input.paths().iter().find(|path| path.is_dir()) {
+        anyhow::bail!(
+            "{} is a folder with no games; the tables' folder goes after --dir",
+            folder.display()
+        );
+    }
+    for found in positions::queries(&input) {
+        let answer = found.and_then(|Query { place, game, .. }| {
             let position = *game.position();
             Answer::find(&tables, position, args.pv)
-                .map_err(|why| Failure { place, error: format!("no value for {position}: {why}") })
+                .map_err(|why| Failure::new(place, format!("no value for {position}: {why}")))
         });
         match &answer {
             Ok(answer) if args.json => print(answer.as_json())?,

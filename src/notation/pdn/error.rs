@@ -1,7 +1,7 @@
-//! Why a game is refused.
+//! Why a game is refused, and what is doubtful in one that is read.
 
 use super::{MAX_GAME_CHARS, MAX_NESTING, MAX_TAG_CHARS, MAX_TAGS};
-use crate::notation::{FenError, MoveError, excerpt};
+use crate::notation::{FenError, MoveError, TextError, excerpt};
 
 /// A game that could not be read. The games after it still can be.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -23,36 +23,83 @@ impl Error {
         self.line
     }
 
-    /// The fault in words, without its place.
+    /// The fault, without its place.
+    pub fn fault(&self) -> &Fault {
+        &self.fault
+    }
+
+    /// The fault in words.
     pub fn cause(&self) -> String {
         self.fault.to_string()
     }
 }
 
+/// What is wrong with a game.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub(super) enum Fault {
-    #[error("cannot read on: {0}")]
-    Unreadable(String),
+#[non_exhaustive]
+pub enum Fault {
+    /// The file ends here, as far as it can be read.
+    #[error(transparent)]
+    Text(#[from] TextError),
+    /// The `GameType` tag has this number.
     #[error("this is {} (GameType {}), not English checkers (GameType 21)", variant_name(.0), excerpt(.0))]
     Variant(String),
-    #[error("'{0}' has lettered squares, and English checkers numbers them 1-32")]
+    /// This move has lettered squares, and no tag says that the game is English.
+    #[error("'{0}' has lettered squares: if this is English checkers, add [GameType \"21\"]")]
     LetteredSquares(String),
+    /// A move cannot be played.
     #[error(transparent)]
     Move(#[from] MoveError),
+    /// A set-up cannot be read.
     #[error("bad FEN: {0}")]
     Fen(#[from] FenError),
+    /// The tag of this name does not end.
     #[error("the tag {} has no ] on its line, within the limit of {MAX_TAG_CHARS} characters", excerpt(.0))]
     UnclosedTag(String),
+    /// This bracket has no partner after it.
     #[error("the {0} here is never closed")]
     Unclosed(char),
+    /// This bracket has no partner before it.
     #[error("the {0} here closes nothing")]
     Unopened(char),
+    /// A list of moves goes on after its end.
+    #[error("the line holds more than one game")]
+    SeveralGames,
+    /// Variations are nested too deeply.
     #[error("variations are nested beyond the limit of {MAX_NESTING}")]
     TooDeep,
+    /// The moves and notes are too many.
     #[error("the game is longer than the limit of {MAX_GAME_CHARS} characters")]
     TooLong,
+    /// The tags are too many.
     #[error("the game has more than the limit of {MAX_TAGS} tags")]
     TooManyTags,
+}
+
+/// Text that could mean two things, and the line that it is on.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}: {doubt}")]
+#[non_exhaustive]
+pub struct Warning {
+    /// The line, from 1.
+    pub line: u64,
+    /// The text, and how it was read.
+    pub doubt: Doubt,
+}
+
+/// How text that could mean two things was read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Doubt {
+    /// A game has two tags of the first name, and the later one now has the second.
+    #[error("the tag {0} is given twice, so the second is kept as {1}")]
+    RepeatedTag(String, String),
+    /// This move follows loose words, and was played.
+    #[error("{0} follows loose words, and was played: put braces around it if it is a remark")]
+    MoveAfterWords(String),
+    /// This line begins with a word, so its moves were not played.
+    #[error("'{0}' is taken as prose, so its moves are not played")]
+    MovesInProse(String),
 }
 
 fn variant_name(game_type: &str) -> &'static str {

@@ -25,7 +25,8 @@ impl From<&Referee> for Record {
         let mut record = Self::from(&Game::new(start));
         let items = &mut record.main.items;
         for (index, &(entry, after)) in entries.iter().enumerate() {
-            let (turn, next) = (after.turn(), entries.get(index + 1).map(|next| next.0));
+            let turn = after.turn();
+            let next = entries.get(index + 1).map(|next| next.0);
             let mut set_up = |words| items.extend([Item::Setup(after), Item::Comment(words)]);
             match entry {
                 Entry::Move(mv) => items.push(Item::Move(mv)),

@@ -2,19 +2,19 @@
 
 mod brackets;
 mod numbers;
+mod words;
 
 use std::io::Read;
 
 use arrayvec::ArrayString;
 
-use super::{Fault, GameResult, MAX_GAME_CHARS, tag_syntax};
-use crate::{
-    notation::{excerpt, text::Text},
-    rules::Position,
-};
+use super::{Fault, MAX_GAME_CHARS, tag_syntax};
+use crate::{notation::text::Text, rules::Position};
 
 /// No word, mark or move is looked at beyond this many characters.
 const LOOK_AHEAD: usize = 256;
+
+pub(super) type MoveText = ArrayString<32>;
 
 pub(super) struct Token {
     pub(super) kind: Kind,
@@ -41,20 +41,35 @@ pub(super) enum Kind {
         value: u32,
         dots: usize,
     },
-    Move(ArrayString<32>),
+    Move(MoveText),
+    /// A move such as `c3-d4`: as it is written, and with the numbers of English checkers.
+    Lettered(Box<(String, Option<MoveText>)>),
     Mark(String),
     Glyph(u16),
     Comment(String),
     /// Text outside braces: one word, a phrase in brackets, or the line after a `%`.
-    Prose(String),
+    Prose {
+        text: String,
+        /// Whether nothing marks its end, so that a move after it could belong to it.
+        loose: bool,
+    },
+    /// A FEN that has a line to itself, and no tag around it.
+    BareFen(String),
     Setup(Position),
     Open,
     Close,
     /// The end of a game, or the mark of an only move.
     Star,
-    Result(GameResult),
+    /// A result, as PDN writes it.
+    Result(&'static str),
     BlankLine,
     Fault(Box<Fault>),
+}
+
+impl Kind {
+    fn aside(text: String) -> Self {
+        Self::Prose { text, loose: false }
+    }
 }
 
 impl From<Fault> for Kind {
@@ -69,11 +84,13 @@ type Scanned = (Kind, usize);
 pub(super) struct Lexer<R> {
     pub(super) text: Text<R>,
     gap: Gap,
+    /// The variations that are open, outside which `2)` is a move number.
+    depth: usize,
 }
 
 impl<R: Read> Lexer<R> {
     pub(super) fn new(text: Text<R>) -> Self {
-        Self { text, gap: Gap::LineEnd }
+        Self { text, gap: Gap::LineEnd, depth: 0 }
     }
 
     pub(super) fn next(&mut self) -> Option<Token> {
@@ -102,42 +119,20 @@ impl<R: Read> Lexer<R> {
                 }
                 '$' => self.glyph().unwrap_or_else(|| self.word()),
                 '/' => self.setup().unwrap_or_else(|| self.word()),
-                _ => self.word(),
+                _ => self.special_line().unwrap_or_else(|| self.word()),
             };
-            let (line, gap) = (self.text.line(), self.gap);
+            match kind {
+                Kind::Open => self.depth += 1,
+                Kind::Close => self.depth = self.depth.saturating_sub(1),
+                Kind::Tag { .. } => self.depth = 0,
+                _ => {}
+            }
+            let line = self.text.line();
+            let gap = self.gap;
             let ends_line = self.text.take(length).last() == Some(&'\n');
             self.gap = if ends_line { Gap::LineEnd } else { Gap::None };
             return Some(Token { kind, line, gap, length });
         }
-    }
-
-    /// Passes over the rest of a line of prose, in which `11-15` is no move.
-    pub(super) fn skip_prose(&mut self) {
-        while self.gap != Gap::LineEnd && !self.begins_tag(0) {
-            match self.text.peek(0) {
-                None | Some('\n') => return,
-                Some(_) => self.pass(Gap::Space),
-            }
-        }
-    }
-
-    /// Adds the rest of its line to a word of prose just read, unless a numbered move is there.
-    pub(super) fn extend_prose(&mut self, token: &mut Token) -> bool {
-        let Kind::Prose(words) = &mut token.kind else { return false };
-        let length = self.text.span(0, MAX_GAME_CHARS, |c| c != '\n');
-        let rest = self.string(0, length);
-        let is_digit = |c: char| c.is_ascii_digit();
-        let numbers_a_move = |(at, _)| {
-            rest[..at].ends_with(is_digit)
-                && rest[at..].trim_start_matches(['.', ' ']).starts_with(is_digit)
-        };
-        if rest.match_indices('.').any(numbers_a_move) {
-            return false;
-        }
-        self.text.take(length);
-        words.push_str(&rest);
-        token.length += length;
-        true
     }
 
     /// The next `length` characters, which are left to be read.
@@ -172,7 +167,7 @@ impl<R: Read> Lexer<R> {
 
     fn rest_of_line(&mut self) -> Scanned {
         let length = self.text.span(0, MAX_GAME_CHARS + 1, |c| c != '\n');
-        (Kind::Prose(self.string(1, length)), length)
+        (Kind::aside(self.string(1, length)), length)
     }
 
     fn glyph(&mut self) -> Option<Scanned> {
@@ -188,36 +183,6 @@ impl<R: Read> Lexer<R> {
             return Some((Fault::Unclosed('/').into(), end));
         }
         Some((fen.parse().map_or_else(|error| Fault::Fen(error).into(), Kind::Setup), end + 1))
-    }
-
-    /// A word ends at a space, a bracket, or a move that is glued to it.
-    fn word(&mut self) -> Scanned {
-        let mut length = 1;
-        let mut after_digit = self.text.peek(0).is_some_and(|c| c.is_ascii_digit());
-        while let Some(c) = self.text.peek(length).filter(|_| length < LOOK_AHEAD) {
-            if c.is_whitespace() || "{}()[".contains(c) {
-                break;
-            }
-            if c.is_ascii_digit() && !after_digit && self.begins_glued_move(length) {
-                break;
-            }
-            after_digit = c.is_ascii_digit() || (after_digit && is_separator(c));
-            length += 1;
-        }
-        let word = self.string(0, length);
-        match self.text.ahead(length) {
-            ['a'..='h', '1'..='8'] | ['a'..='h', '1'..='8', '-' | 'x' | ':' | 'a'..='h', ..] => {
-                (Fault::LetteredSquares(excerpt(&word)).into(), length)
-            }
-            _ => (Kind::Prose(word), length),
-        }
-    }
-
-    fn begins_glued_move(&mut self, at: usize) -> bool {
-        let end = self.digits(at);
-        end - at <= 2
-            && self.text.peek(end).is_some_and(|c| is_separator(c) && c != ':')
-            && self.digits(end + 1) > end + 1
     }
 }
 

@@ -11,27 +11,31 @@
 //! # Ok::<(), whilter::notation::pdn::Error>(())
 //! ```
 //!
-//! Reading has three steps: `lexer` cuts the text into tokens, `reader` finds where each game
-//! begins and ends, and `replay` plays one game's tokens by the rules.
+//! Reading has three steps: `lexer` cuts the text into tokens, `reader` and `draft` find where
+//! each game begins and ends, and `replay` plays one game's tokens by the rules.
 
+mod checkerboard;
+mod draft;
 mod error;
 mod laws;
 mod lexer;
+mod line;
 mod reader;
 mod record;
 mod replay;
 mod star;
 mod tag_syntax;
+mod tags;
 #[cfg(test)]
 mod tests;
 mod write;
 
-pub use error::Error;
-use error::Fault;
+pub use error::{Doubt, Error, Fault, Warning};
+pub use line::{InvalidLine, Item, Line};
 pub use reader::Reader;
+pub(crate) use reader::read_moves;
 pub use record::{GameResult, Record};
-pub(crate) use record::{Item, Line};
-pub(crate) use tag_syntax::begins_tag;
+pub(crate) use tag_syntax::{begins_tag, leading_tag};
 
 // These bound the memory, the stack and the time that one game can take.
 pub(crate) const MAX_GAME_CHARS: usize = 1_000_000;
@@ -40,3 +44,5 @@ pub(crate) const MAX_TAGS: usize = 256;
 pub(crate) const MAX_NESTING: usize = 100;
 /// How many readings of its ambiguous captures are tried for one game.
 const MAX_READINGS: usize = 64;
+/// The warnings that are kept for one game or position.
+pub(crate) const MAX_WARNINGS: usize = 20;

@@ -1,14 +1,17 @@
 //! Finds where each game of a collection begins and ends.
 
-use std::{collections::VecDeque, io::Read};
+use std::{collections::VecDeque, io::Read, ops::RangeInclusive};
 
 use super::{
-    Error, Fault, GameResult, MAX_GAME_CHARS, MAX_TAGS, Record,
+    Doubt, Error, Fault, MAX_TAGS, Record, Warning,
+    draft::Draft,
     lexer::{Gap, Kind, Lexer, Token},
-    replay::{Located, replay},
     star::{SEQUEL_CHARS, Sequel},
 };
-use crate::{notation::text::Text, rules::Position};
+use crate::{
+    notation::{MoveError, excerpt, holds_move, text::Text},
+    rules::Position,
+};
 
 /// The glyph that PDN 3.0 has in place of the `*` after an only move.
 const ONLY_MOVE: u16 = 7;
@@ -24,23 +27,8 @@ pub struct Reader<R> {
     lexer: Lexer<R>,
     peeked: VecDeque<Token>,
     games: u64,
-}
-
-/// A game as far as it has been read.
-#[derive(Default)]
-struct Draft {
-    tags: Vec<(String, String)>,
-    start: Option<Position>,
-    tokens: Vec<Token>,
-    chars: usize,
-    depth: usize,
-    past_tags: bool,
-    has_main_line: bool,
-    has_numbers: bool,
-    after_blank_line: bool,
-    ending: Option<GameResult>,
-    /// A fault that needs no replay to be seen.
-    fault: Option<Located>,
+    warnings: Vec<Warning>,
+    lines: RangeInclusive<u64>,
 }
 
 impl<R: Read> Reader<R> {
@@ -50,44 +38,96 @@ impl<R: Read> Reader<R> {
     }
 
     pub(crate) fn from_text(text: Text<R>) -> Self {
-        Self { lexer: Lexer::new(text), peeked: VecDeque::new(), games: 0 }
+        Self {
+            lexer: Lexer::new(text),
+            peeked: VecDeque::new(),
+            games: 0,
+            warnings: Vec::new(),
+            lines: 1..=1,
+        }
+    }
+
+    /// What could mean two things in the text that the last call of `next` read.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    /// The lines that the last game stands on, from 1.
+    pub fn lines(&self) -> RangeInclusive<u64> {
+        self.lines.clone()
     }
 
     fn next_token(&mut self) -> Option<Token> {
         self.peeked.pop_front().or_else(|| self.lexer.next())
     }
 
-    fn gather(&mut self) -> Draft {
-        let mut draft = Draft { tokens: Vec::with_capacity(128), ..Draft::default() };
+    fn gather(&mut self, mut draft: Draft) -> Draft {
         while let Some(mut token) = self.next_token() {
-            if draft.ends_before(&token) {
+            if draft.ends_before(&token) || self.begins_second_block(&draft, &token) {
                 self.peeked.push_front(token);
                 break;
             }
             if !draft.has_begun() && !draft.can_begin_with(&token) {
-                draft.has_numbers = false;
-                if !matches!(token.kind, Kind::Star | Kind::Result(_)) {
-                    self.lexer.skip_prose();
-                }
+                self.skip_prose(&mut draft, token);
                 continue;
             }
             if matches!(token.kind, Kind::Star) && self.star_marks_a_move(&draft, token.gap) {
                 token.kind = Kind::Glyph(ONLY_MOVE);
             }
-            // A game with no result may be followed by a paragraph in which `9-14` is no move.
-            let in_paragraph = draft.after_blank_line && draft.has_numbers && draft.depth == 0;
-            let is_prose =
-                in_paragraph && self.peeked.is_empty() && self.lexer.extend_prose(&mut token);
+            let in_paragraph = draft.in_paragraph();
+            let begins_line = token.gap == Gap::LineEnd && draft.is_on_main_line();
+            let is_prose = (in_paragraph || begins_line)
+                && self.peeked.is_empty()
+                && self.lexer.extend_prose(&mut token, in_paragraph);
+            if let Kind::Prose { text, .. } = &token.kind
+                && is_prose
+                && !in_paragraph
+            {
+                draft.warn(token.line, Doubt::MovesInProse(excerpt(text)));
+            }
             draft.add(token);
-            draft.after_blank_line |= is_prose;
+            draft.after_blank_line |= is_prose && in_paragraph;
         }
         draft
     }
 
+    /// Drops the line of text between games that `token` begins.
+    fn skip_prose(&mut self, draft: &mut Draft, token: Token) {
+        draft.has_numbers = false;
+        if matches!(token.kind, Kind::Star | Kind::Result(_)) {
+            return;
+        }
+        let rest = self.lexer.skip_prose();
+        if let Kind::Prose { text, loose: true } = token.kind
+            && holds_move(&rest)
+        {
+            draft.warn(token.line, Doubt::MovesInProse(excerpt(&(text + &rest))));
+        }
+    }
+
+    /// Whether the tags start afresh at `token`, after a game that has nothing but tags. One tag
+    /// that comes twice is a slip, so the first and another must both come again.
+    fn begins_second_block(&mut self, draft: &Draft, token: &Token) -> bool {
+        let Kind::Tag { name: first, .. } = &token.kind else { return false };
+        if draft.tag_index(first) != Some(0) {
+            return false;
+        }
+        for ahead in 0..MAX_TAGS {
+            if ahead == self.peeked.len() {
+                self.peeked.extend(self.lexer.next());
+            }
+            match self.peeked.get(ahead).map(|token| &token.kind) {
+                Some(Kind::Tag { name, .. }) if draft.tag_index(name).is_some() => return true,
+                Some(Kind::Tag { .. }) => {}
+                _ => break,
+            }
+        }
+        false
+    }
+
     /// Whether the game goes on after a `*`, which only the next token that is no comment can tell.
     fn star_marks_a_move(&mut self, draft: &Draft, gap: Gap) -> bool {
-        let last = draft.tokens.last().map(|token| &token.kind);
-        if !matches!(last, Some(Kind::Move(_) | Kind::Mark(_))) {
+        if !matches!(draft.last(), Some(Kind::Move(_) | Kind::Mark(_))) {
             return false;
         }
         while let Some(token) = self.lexer.next() {
@@ -101,15 +141,16 @@ impl<R: Read> Reader<R> {
         match self.peeked.back().map(|token| &token.kind) {
             _ if draft.depth > 0 => true,
             None
-            | Some(Kind::Tag { .. } | Kind::BlankLine | Kind::Number { value: 1, dots: 0 | 1 }) => {
-                false
-            }
+            | Some(Kind::Tag { .. } | Kind::BareFen(_) | Kind::BlankLine)
+            | Some(Kind::Number { value: 1, dots: 0 | 1 }) => false,
             Some(Kind::Number { .. }) => true,
             Some(Kind::Open | Kind::Mark(_) | Kind::Glyph(_)) if same_line => true,
-            Some(Kind::Move(_)) if draft.has_numbers || !draft.tags.is_empty() => true,
-            Some(Kind::Prose(_)) if gap != Gap::None => {
+            Some(Kind::Move(_) | Kind::Lettered(_)) if draft.has_numbers || draft.has_tags() => {
+                true
+            }
+            Some(Kind::Prose { .. }) if gap != Gap::None => {
                 let sequel = Sequel::new(&self.lexer.preview(SEQUEL_CHARS), same_line);
-                sequel.continues(draft.start.unwrap_or(Position::START), &draft.tokens)
+                sequel.continues(draft.start, &draft.tokens)
             }
             Some(_) => gap == Gap::None,
         }
@@ -120,9 +161,11 @@ impl<R: Read> Iterator for Reader<R> {
     type Item = Result<Record, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let draft = self.gather();
+        let mut draft = self.gather(Draft::new());
+        self.warnings = std::mem::take(&mut draft.warnings);
+        self.lines = draft.lines();
         let outcome = match self.lexer.text.take_failure() {
-            Some(failure) => Err((self.lexer.text.line(), Fault::Unreadable(failure.to_string()))),
+            Some(failure) => Err((self.lexer.text.line(), failure.into())),
             None if draft.has_begun() => draft.finish(),
             None => return None,
         };
@@ -131,121 +174,19 @@ impl<R: Read> Iterator for Reader<R> {
     }
 }
 
-impl Draft {
-    fn has_begun(&self) -> bool {
-        self.past_tags || !self.tags.is_empty() || self.fault.is_some()
-    }
-
-    /// Anything else between games is prose.
-    fn can_begin_with(&self, token: &Token) -> bool {
-        match &token.kind {
-            Kind::Tag { .. } | Kind::Number { .. } | Kind::Move(_) | Kind::Setup(_) => true,
-            Kind::Comment(_) => true,
-            Kind::Fault(fault) => match **fault {
-                Fault::LetteredSquares(_) => self.has_numbers,
-                Fault::Unopened(_) => false,
-                _ => true,
-            },
-            _ => false,
+/// Reads one list of moves from `start`. Numbers, marks, comments and a result may be among them,
+/// but a loose word is a slip.
+pub(crate) fn read_moves(start: Position, moves: &str) -> Result<Record, Fault> {
+    let mut reader = Reader::new(moves.as_bytes());
+    let draft = reader.gather(Draft::from_start(start));
+    let beyond = reader.next_token();
+    for token in draft.tokens.iter().chain(&beyond) {
+        if let Kind::Prose { text, loose: true } = &token.kind {
+            return Err(MoveError::Syntax(excerpt(text)).into());
         }
     }
-
-    /// Many games have no closing result, so the opening of the next must be recognised too.
-    fn ends_before(&self, token: &Token) -> bool {
-        match &token.kind {
-            // A remark straight after the result is about this game.
-            Kind::Comment(_) => false,
-            _ if self.ending.is_some() => true,
-            Kind::Tag { name, .. } => self.past_tags || self.repeats_tag(name),
-            Kind::Fault(fault) => self.past_tags && matches!(**fault, Fault::UnclosedTag(_)),
-            Kind::Number { value: 1, dots: 1 }
-                if self.has_main_line && token.gap == Gap::LineEnd =>
-            {
-                self.after_blank_line || (self.tags.is_empty() && self.depth == 0)
-            }
-            _ => false,
-        }
+    if beyond.is_some() {
+        return Err(Fault::SeveralGames);
     }
-
-    /// Whether a tag belongs to the next game, after one that has nothing but tags.
-    fn repeats_tag(&self, name: &str) -> bool {
-        let earlier = self.tags.iter().position(|tag| tag.0 == name);
-        earlier.is_some_and(|index| index == 0 || name == "FEN" || self.after_blank_line)
-    }
-
-    fn add(&mut self, token: Token) {
-        self.after_blank_line = matches!(token.kind, Kind::BlankLine);
-        self.chars = self.chars.saturating_add(token.length + 1);
-        if self.chars > MAX_GAME_CHARS {
-            self.refuse(token.line, Fault::TooLong);
-        }
-        match token.kind {
-            Kind::Tag { name, value } => return self.add_tag(token.line, name, value),
-            Kind::BlankLine => return,
-            Kind::Star | Kind::Result(_) if self.depth > 0 => {}
-            Kind::Star => return self.ending = Some(GameResult::Unknown),
-            Kind::Result(result) => return self.ending = Some(result),
-            Kind::Number { .. } if !self.has_begun() => return self.has_numbers = true,
-            Kind::Number { .. } => self.has_numbers = true,
-            Kind::Fault(fault) if matches!(*fault, Fault::UnclosedTag(_)) => {
-                return self.refuse(token.line, *fault);
-            }
-            Kind::Move(_) | Kind::Fault(_) => {
-                self.past_tags = true;
-                self.has_main_line |= self.depth == 0;
-            }
-            Kind::Setup(_) => self.past_tags = true,
-            Kind::Open => self.depth += 1,
-            Kind::Close => self.depth = self.depth.saturating_sub(1),
-            Kind::Mark(_) | Kind::Glyph(_) | Kind::Comment(_) | Kind::Prose(_) => {}
-        }
-        if self.fault.is_none() {
-            self.tokens.push(token);
-        }
-    }
-
-    fn add_tag(&mut self, line: u64, name: String, mut value: String) {
-        match name.as_str() {
-            "FEN" if value.trim().is_empty() => {}
-            // Cute Games writes the protocol's word.
-            "FEN" if value == "startpos" => value = Position::START.to_string(),
-            // An empty board is sometimes saved with neither side's letter.
-            "FEN" => match value.replace("::.", ":W:B").parse::<Position>() {
-                Ok(start) => (self.start, value) = (Some(start), start.to_string()),
-                Err(error) => self.refuse(line, error.into()),
-            },
-            "Result" => {
-                value = GameResult::parse(&value).map_or(value, |result| result.as_pdn().into());
-            }
-            "GameType" => {
-                let number = value.split(',').next().unwrap_or_default().trim();
-                if !["21", "", "?"].contains(&number) && !number.eq_ignore_ascii_case("english") {
-                    // This explains any other fault, so it takes its place.
-                    self.fault = Some((line, Fault::Variant(number.to_owned())));
-                }
-            }
-            _ => {}
-        }
-        if self.tags.len() < MAX_TAGS {
-            self.tags.push((name, value));
-        } else {
-            self.refuse(line, Fault::TooManyTags);
-        }
-    }
-
-    fn refuse(&mut self, line: u64, fault: Fault) {
-        self.fault.get_or_insert((line, fault));
-    }
-
-    fn finish(self) -> Result<Record, Located> {
-        if let Some(fault) = self.fault {
-            return Err(fault);
-        }
-        let main = replay(self.start.unwrap_or(Position::START), &self.tokens)?;
-        let mut record = Record { tags: self.tags, main };
-        if let Some(ending) = self.ending {
-            record.take_closing_result(ending);
-        }
-        Ok(record)
-    }
+    draft.finish().map_err(|(_, fault)| fault)
 }

@@ -1,6 +1,13 @@
 //! One game as PDN holds it: tags, moves and the notes around them.
 
+use super::{
+    InvalidLine, Item, Line,
+    tags::{one_line, usual_name, usual_value},
+};
 use crate::rules::{Color, Game, Move, Outcome, Position};
+
+/// The result of a game that both players lose by default.
+pub(super) const DOUBLE_FORFEIT: &str = "0-0";
 
 /// A recorded game whose moves are all legal. It prints as PDN 3.0.
 ///
@@ -18,50 +25,6 @@ use crate::rules::{Color, Game, Move, Outcome, Position};
 pub struct Record {
     pub(super) tags: Vec<(String, String)>,
     pub(crate) main: Line,
-}
-
-/// The main line of a game, or a variation.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Line {
-    pub(crate) start: Position,
-    pub(crate) items: Vec<Item>,
-}
-
-impl Line {
-    /// The positions up to `plies` into this line and its variations.
-    pub(crate) fn positions_within(&self, plies: usize) -> Vec<Position> {
-        let (mut position, mut played, mut found) = (self.start, 0, vec![self.start]);
-        for item in &self.items {
-            match item {
-                Item::Move(mv) => (position, played) = (position.play(*mv), played + 1),
-                Item::Setup(setup) => position = *setup,
-                Item::Variation(line) => {
-                    let shared = played - usize::from(line.start != position).min(played);
-                    let room = plies.checked_sub(shared);
-                    found.extend(room.into_iter().flat_map(|room| line.positions_within(room)));
-                    continue;
-                }
-                _ => continue,
-            }
-            found.extend((played <= plies).then_some(position));
-        }
-        found
-    }
-}
-
-/// The parts of a line, in the order in which they are written.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Item {
-    Move(Move),
-    /// `!`, `?!`, `(?)` and the like. It stands straight after its move.
-    Mark(String),
-    /// A numbered annotation such as `$4`.
-    Glyph(u16),
-    Comment(String),
-    /// An alternative to the move before it or, in some books, a way to go on from it.
-    Variation(Line),
-    /// The board is set up afresh.
-    Setup(Position),
 }
 
 /// The result that a record claims.
@@ -88,8 +51,8 @@ impl GameResult {
         }
     }
 
-    /// Reads the spellings of a result that mean one thing only.
-    pub(super) fn parse(text: &str) -> Option<Self> {
+    /// Reads the spellings of a result that mean one thing only, such as `1-0`, `2-0` and `draw`.
+    pub fn parse(text: &str) -> Option<Self> {
         let plain = text.chars().filter(|c| !c.is_whitespace()).map(|c| match c {
             '–' | '—' | '−' | ':' => '-',
             _ => c.to_ascii_lowercase(),
@@ -127,13 +90,54 @@ impl Record {
         self.tags().find(|tag| tag.0 == name).map(|tag| tag.1)
     }
 
-    /// Adds or replaces a tag. `FEN` always follows the starting position, and cannot be set.
+    /// Adds or replaces a tag, in the form that it would be read back in: a name that PDN allows,
+    /// and a value of one line. `FEN` always follows the starting position, and cannot be set.
     pub fn set_tag(&mut self, name: &str, value: impl Into<String>) {
-        match self.tags.iter_mut().find(|tag| tag.0 == name) {
-            _ if name.eq_ignore_ascii_case("FEN") => {}
-            Some(tag) => tag.1 = value.into(),
-            None => self.tags.push((name.to_owned(), value.into())),
+        let name = usual_name(name.to_owned());
+        if name != "FEN" {
+            let value = usual_value(&name, one_line(&value.into()));
+            self.put_tag(&name, value);
         }
+    }
+
+    fn put_tag(&mut self, name: &str, value: String) {
+        match self.tags.iter_mut().find(|tag| tag.0 == name) {
+            Some(tag) => tag.1 = value,
+            None => self.tags.push((name.to_owned(), value)),
+        }
+    }
+
+    /// Removes a tag other than `FEN`, and gives its value.
+    pub fn remove_tag(&mut self, name: &str) -> Option<String> {
+        let index = self.tags().position(|tag| tag.0 == name && name != "FEN")?;
+        Some(self.tags.remove(index).1)
+    }
+
+    /// The moves with their marks, comments and variations, in the order in which they are written.
+    pub fn main_line(&self) -> &Line {
+        &self.main
+    }
+
+    /// Replaces the start, the moves and the notes, if they can be played and written.
+    ///
+    /// ```
+    /// use whilter::{notation::{parse_move, pdn::{Item, Line, Record}}, rules::{Game, Position}};
+    ///
+    /// let start = Position::START;
+    /// let play = |text| parse_move(&start, text).map(Item::Move);
+    /// let other = Line { start, items: vec![Item::Comment("or".into()), play("9-14")?] };
+    /// let mut record = Record::from(&Game::default());
+    /// record.set_main_line(Line { start, items: vec![play("11-15")?, Item::Variation(other)] })?;
+    /// assert_eq!(record.to_string(), "1. 11-15 ({or} 1. 9-14) *\n");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn set_main_line(&mut self, line: Line) -> Result<(), InvalidLine> {
+        line.check()?;
+        if line.start != self.main.start {
+            self.put_tag("FEN", line.start.to_string());
+        }
+        self.main = line;
+        Ok(())
     }
 
     /// The result in the `Result` tag, or else the one written after the moves.
@@ -142,12 +146,16 @@ impl Record {
     }
 
     /// Moves the result written after the moves into its tag, or a comment if the two disagree.
-    pub(super) fn take_closing_result(&mut self, closing: GameResult) {
+    pub(super) fn settle_result(&mut self, closing: &str) {
         match self.tag("Result") {
-            _ if closing == GameResult::Unknown => {}
-            None | Some("" | "?" | "*") => self.set_tag("Result", closing.as_pdn()),
-            Some(tagged) if tagged == closing.as_pdn() => {}
-            Some(_) => self.main.items.push(Item::Comment(closing.as_pdn().to_owned())),
+            _ if closing == "*" => {}
+            None | Some("" | "?" | "*") => self.put_tag("Result", closing.to_owned()),
+            Some(tagged) if tagged == closing => {}
+            Some(_) => self.main.items.push(Item::Comment(closing.to_owned())),
+        }
+        // The result is now in the usual form, whichever one the file had.
+        if self.tag("Result").is_none_or(|result| GameResult::parse(result).is_some()) {
+            self.remove_tag("ResultFormat");
         }
     }
 
@@ -184,17 +192,6 @@ impl Record {
             item.apply_to(&mut game);
         }
         game
-    }
-}
-
-impl Item {
-    /// Follows this item of a line on the board.
-    pub(crate) fn apply_to(&self, game: &mut Game) {
-        match self {
-            Self::Move(mv) => game.push(*mv),
-            Self::Setup(position) => *game = Game::new(*position),
-            _ => {}
-        }
     }
 }
 

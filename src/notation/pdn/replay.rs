@@ -40,7 +40,8 @@ struct Place {
 
 impl Place {
     fn play(&mut self, mv: Move) -> Item {
-        (self.before, self.position) = (self.position, self.position.play(mv));
+        self.before = self.position;
+        self.position = self.position.play(mv);
         Item::Move(mv)
     }
 }
@@ -60,7 +61,7 @@ impl Replay<'_> {
             let stop = |fault| Stop { token: index, fault };
             place.next += 1;
             match &token.kind {
-                Kind::Move(text) => match parse_move(&place.position, text) {
+                Kind::Move(text) => match self.whole_move(&mut place, text) {
                     Ok(mv) => items.push(place.play(mv)),
                     Err(error @ MoveError::Ambiguous(..)) => {
                         return self.only_reading(place, items, error);
@@ -73,15 +74,18 @@ impl Replay<'_> {
                     let word = format!("{value}{}", ".".repeat(*dots));
                     self.add_prose(&mut items, index, &word).map_err(stop)?;
                 }
-                Kind::Prose(word) => self.add_prose(&mut items, index, word).map_err(stop)?,
+                Kind::Prose { text, .. } => {
+                    self.add_prose(&mut items, index, text).map_err(stop)?
+                }
                 Kind::Mark(mark) if matches!(items.last(), Some(Item::Move(_))) => {
                     items.push(Item::Mark(mark.clone()));
                 }
                 Kind::Comment(text) | Kind::Mark(text) => items.push(Item::Comment(text.clone())),
-                Kind::Result(result) => items.push(Item::Comment(result.as_pdn().to_owned())),
+                Kind::Result(result) => items.push(Item::Comment((*result).to_owned())),
                 Kind::Glyph(glyph) => items.push(Item::Glyph(*glyph)),
                 Kind::Setup(setup) => {
-                    (place.before, place.position) = (*setup, *setup);
+                    place.before = *setup;
+                    place.position = *setup;
                     items.push(Item::Setup(*setup));
                 }
                 Kind::Open if place.depth == MAX_NESTING => return Err(stop(Fault::TooDeep)),
@@ -89,13 +93,37 @@ impl Replay<'_> {
                 Kind::Close if place.depth == 0 => return Err(stop(Fault::Unopened(')'))),
                 Kind::Close => return Ok((items, place.next)),
                 Kind::Fault(fault) => return Err(stop((**fault).clone())),
-                Kind::Star | Kind::BlankLine | Kind::Tag { .. } => {}
+                Kind::Star => {}
+                // The draft has dealt with these.
+                Kind::BlankLine | Kind::Tag { .. } | Kind::BareFen(_) | Kind::Lettered(_) => {}
             }
         }
         if place.depth > 0 {
             return Err(Stop { token: place.opened_at, fault: Fault::Unclosed('(') });
         }
         Ok((items, place.next))
+    }
+
+    /// The move that `text` stands for, with any hops written after it, as in `2x9 9x18`.
+    fn whole_move(&self, place: &mut Place, text: &str) -> Result<Move, MoveError> {
+        let parsed = parse_move(&place.position, text);
+        if !matches!(parsed, Err(MoveError::Unfinished(..))) {
+            return parsed;
+        }
+        let is_number = |token: &Token| matches!(token.kind, Kind::Number { .. });
+        let hop_at = place.next + usize::from(self.tokens.get(place.next).is_some_and(is_number));
+        let Some(Kind::Move(hop)) = self.tokens.get(hop_at).map(|token| &token.kind) else {
+            return parsed;
+        };
+        let number = |square: &str| square.parse::<u32>().ok();
+        let landing = text.rsplit(['-', 'x']).next().and_then(number);
+        match hop.split_once(['-', 'x']) {
+            Some((from, rest)) if number(from) == landing => {
+                place.next = hop_at + 1;
+                self.whole_move(place, &format!("{text}x{rest}"))
+            }
+            _ => parsed,
+        }
     }
 
     /// Adds the variation that has just been opened, and returns the index after it.
@@ -105,7 +133,8 @@ impl Replay<'_> {
                 && !written.candidates(&outer.position).is_empty()
         });
         let start = if goes_on { outer.position } else { outer.before };
-        let (depth, opened_at) = (outer.depth + 1, outer.next - 1);
+        let depth = outer.depth + 1;
+        let opened_at = outer.next - 1;
         let place = Place { next: outer.next, before: start, position: start, depth, opened_at };
         let (inner, next) = self.rest_of_line(place, Vec::new())?;
         if inner.iter().all(|item| matches!(item, Item::Comment(_))) {
@@ -185,7 +214,7 @@ impl Replay<'_> {
     /// Whether a word, with at most a few numbers between, stands before this token.
     fn follows_prose(&self, index: usize) -> bool {
         let mut before = self.tokens[..index].iter().rev().take(8).map(|token| &token.kind);
-        matches!(before.find(|kind| !matches!(kind, Kind::Number { .. })), Some(Kind::Prose(_)))
+        matches!(before.find(|kind| !matches!(kind, Kind::Number { .. })), Some(Kind::Prose { .. }))
     }
 
     fn is_move(&self, index: usize) -> bool {

@@ -30,7 +30,10 @@ impl Sequel {
         let text = format!("word {text}");
         let mut lexer = Lexer::new(Text::new(text.as_bytes()));
         let tokens = std::iter::from_fn(|| lexer.next()).take_while(|token| {
-            !matches!(token.kind, Kind::Tag { .. } | Kind::Number { value: 1, dots: 1 })
+            !matches!(
+                token.kind,
+                Kind::Tag { .. } | Kind::BareFen(_) | Kind::Number { value: 1, dots: 1 }
+            )
         });
         Self { tokens: tokens.collect(), beside_star }
     }

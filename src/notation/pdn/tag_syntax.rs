@@ -1,10 +1,9 @@
 //! Recognises one tag, `[Name "value"]`, with the slips that people make in typing it.
 
-use super::Fault;
-
-/// Tags whose names are put into their usual letter case, and that may lack their quotes.
-const KNOWN_NAMES: [&str; 9] =
-    ["Event", "Site", "Date", "Round", "Black", "White", "Result", "FEN", "GameType"];
+use super::{
+    Fault, MAX_TAG_CHARS,
+    tags::{is_known, usual_name},
+};
 
 /// A tag and how many characters it took up.
 pub(super) struct ScannedTag {
@@ -17,42 +16,55 @@ pub(super) struct ScannedTag {
 /// `None` means that the brackets hold something else.
 pub(super) fn scan(text: &[char]) -> Option<Result<ScannedTag, Fault>> {
     let name_start = skip(text, 1, char::is_whitespace);
-    let name_end = skip(text, name_start, |c| c.is_ascii_alphanumeric() || c == '_');
     if !text.get(name_start)?.is_ascii_alphabetic() {
         return None;
     }
-    let mut name: String = text[name_start..name_end].iter().collect();
-    let known = usual_name(&name);
-    let value_start = skip(text, name_end, char::is_whitespace);
+    let name_end = name_end(text, name_start);
+    let name = usual_name(text[name_start..name_end].iter().filter(|&&c| c != ' ').collect());
+    let value_start = skip(text, name_end, |c| c.is_whitespace() || c == ':' || c == '=');
     let scanned = if text.get(value_start).copied().is_some_and(is_quote) {
         quoted(text, value_start + 1).or_else(|| unquoted(text, value_start))
-    } else if known.is_some() {
+    } else if is_known(&name) {
         unquoted(text, value_start)
     } else {
         return None;
     };
-    match known {
-        Some(usual) if usual != name => name = usual.to_owned(),
-        _ => name[..1].make_ascii_uppercase(),
-    }
+    let fits = |value: &str| value.len() <= MAX_TAG_CHARS || value.chars().count() <= MAX_TAG_CHARS;
     Some(match scanned {
-        Some((value, length)) => Ok(ScannedTag { name, value, length }),
-        None => Err(Fault::UnclosedTag(name)),
+        Some((value, length)) if fits(&value) => Ok(ScannedTag { name, value, length }),
+        _ => Err(Fault::UnclosedTag(name)),
     })
+}
+
+/// A name is one word, or a few if a quoted value follows them, as in `[Black Elo "1500"]`.
+fn name_end(text: &[char], start: usize) -> usize {
+    let in_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let words_end = skip(text, start, |c| in_word(c) || c == ' ');
+    let value = &text[skip(text, words_end, |c| ": =".contains(c))..];
+    let close = value.iter().position(|&c| c == ']').unwrap_or(0);
+    let is_quoted =
+        matches!(value[..close], [first, .., last] if is_quote(first) && is_quote(last));
+    let is_name = text[start].is_ascii_uppercase() && words_end - start <= 24;
+    if is_quoted && is_name { words_end } else { skip(text, start, in_word) }
 }
 
 /// Whether `text` begins as a well-formed tag does: `[Name "`.
 pub(crate) fn begins_tag(text: &[char]) -> bool {
-    let Some(('[', rest)) = text.split_first() else { return false };
-    let name_end = skip(rest, 0, |c| c.is_ascii_alphanumeric());
-    name_end > 0 && rest[name_end..].starts_with(&[' ', '"'])
+    value_start(text).is_some()
 }
 
-fn usual_name(name: &str) -> Option<&'static str> {
-    if name.eq_ignore_ascii_case("Red") {
-        return Some("Black");
+fn value_start(text: &[char]) -> Option<usize> {
+    let Some(('[', rest)) = text.split_first() else { return None };
+    let name_end = skip(rest, 0, |c| c.is_ascii_alphanumeric());
+    (name_end > 0 && rest[name_end..].starts_with(&[' ', '"'])).then_some(name_end + 3)
+}
+
+/// The name of the tag that `line` begins with, and the text after that tag.
+pub(crate) fn leading_tag(line: &[char]) -> Option<(String, &[char])> {
+    match line.first().filter(|&&c| c == '[').and_then(|_| scan(line))? {
+        Ok(tag) => Some((tag.name, &line[tag.length..])),
+        Err(_) => Some((String::new(), &[])),
     }
-    KNOWN_NAMES.into_iter().find(|known| known.eq_ignore_ascii_case(name))
 }
 
 /// Only a quote before `]` ends the value, since few people escape the quotes of a nickname.
@@ -62,10 +74,15 @@ fn quoted(text: &[char], start: usize) -> Option<(String, usize)> {
     loop {
         let c = *text.get(at)?;
         at += 1;
-        if c == '\\' && matches!(text.get(at), Some('"' | '\\')) {
+        // In `"C:\"] [Result "1-0"]` the backslash escapes nothing.
+        let escapes = |at| matches!(text.get(at), Some('"' | '\\')) && !precedes_tag(text, at + 1);
+        if c == '\\' && escapes(at) {
             value.push(text[at]);
             at += 1;
             continue;
+        }
+        if precedes_tag(text, at - 1) {
+            return Some((value, at));
         }
         if c == '"' || (is_quote(c) && text[start - 1] != '"') {
             let bracket = skip(text, at, char::is_whitespace);
@@ -74,6 +91,14 @@ fn quoted(text: &[char], start: usize) -> Option<(String, usize)> {
             }
         }
         value.push(c);
+    }
+}
+
+/// Whether a `]` stands at `at`, and then a whole tag.
+fn precedes_tag(text: &[char], at: usize) -> bool {
+    text.get(at) == Some(&']') && {
+        let next = &text[skip(text, at + 1, char::is_whitespace)..];
+        value_start(next).is_some_and(|start| next[start..].contains(&'"'))
     }
 }
 

@@ -25,6 +25,9 @@ fn every_spelling_of_the_moves_reads_alike() {
     for text in [
         "1. 11-15 22-18 2. 15x22 25x18 3. 8-11",
         "11-15 22-18 15-22 25:18 08-11",
+        "11 15, 22 18, 15 22, 25 18, 8 11",
+        "1) 11-15 22-18 2) 15x22 25x18 3) 8-11",
+        "1 11-15 22-18 2 15x22 25x18 3 8-11",
         "1.11 - 15 22 -18 2.15 X 22 25x\n18 3. 8- 11 *",
         "7. 11–15 1... 22-18 7 15×22 2. ... 25x18 1. 8x11",
         "1. 11-15, 22-18; 2. 15x22 - 25x18, 3. 8-11.",
@@ -53,7 +56,6 @@ fn a_game_goes_on_after_a_star_and_loose_words() {
         ("* only move 22-17 3. 9-13 *", "$7 {only move} 2... 22-17 3. 9-13 *"),
         ("* (the only move) 22-17", "$7 {(the only move)} 2... 22-17 *"),
         ("* ; forced\n22-17", "$7 {forced} 2... 22-17 *"),
-        ("* the only\nmove 22-17", "$7 {the only move} 2... 22-17 *"),
         ("*\nonly move 22-17 3. 9-13", "$7 {only move} 2... 22-17 3. 9-13 *"),
         ("* only move\n\n2... 22-17", "$7 {only move} 2... 22-17 *"),
         ("* and adjourned *", "$7 {and adjourned} *"),
@@ -85,6 +87,119 @@ fn a_paragraph_after_a_game_with_no_result_holds_no_moves() {
         let games = Reader::new(text.as_bytes()).map(|game| game.unwrap().moves().count());
         assert_eq!(games.collect::<Vec<_>>(), [moves, 1], "{paragraph}");
     }
+}
+
+/// The warnings of each game of `text`.
+fn warnings(text: &str) -> Vec<String> {
+    let mut reader = Reader::new(text.as_bytes());
+    let mut found = Vec::new();
+    while reader.next().is_some() {
+        found.extend(reader.warnings().iter().map(Warning::to_string));
+    }
+    found
+}
+
+#[test]
+fn a_move_named_in_prose_is_never_played_without_a_word() {
+    let game = "1. 11-15 23-19 2. 8-11---A 22-17 Drawn.";
+    let clean = "1. 11-15 23-19 2. 8-11 {A} 2... 22-17 {Drawn";
+    for (prose, comment, warning) in [
+        ("A---Here 9-14 is the other choice.", ".} {A---Here 9-14 is the other choice.}", None),
+        ("A---Here\n9-14 is the other.", ".} {A---Here 9-14 is the other.}", None),
+        (
+            "Here 9-14 is best.",
+            ". Here 9-14 is best.}",
+            Some("line 2: 'Here 9-14 is best.' is taken as prose"),
+        ),
+    ] {
+        let text = format!("{game}\n{prose}");
+        assert_cleans(&text, &[&format!("{clean}{comment} *")]);
+        assert_eq!(warnings(&text).first().and_then(|told| told.split(", so").next()), warning);
+    }
+    assert!(warnings("11-15 23-19 or 9-14 instead")[0].contains("9-14 follows loose words"));
+    assert!(warnings("Cross: 11-15 23-18\n1. 9-14")[0].contains("its moves are not played"));
+}
+
+#[test]
+fn one_repeated_tag_is_a_slip_and_a_repeated_block_is_a_game() {
+    let slip = "[Event \"a\"] [Black \"Ann\"] [Event \"b\"] [White \"Bo\"] 11-15";
+    assert_cleans(
+        slip,
+        &["[Event \"a\"] [Black \"Ann\"] [Event2 \"b\"] [White \"Bo\"] 1. 11-15 *"],
+    );
+    assert!(warnings(slip)[0].contains("the tag Event is given twice"));
+    assert_eq!(
+        cleaned("[Event \"a\"] [Black \"Ann\"] [Event \"b\"] [Black \"Bo\"] 11-15").len(),
+        2
+    );
+}
+
+#[test]
+fn an_english_game_may_have_lettered_squares() {
+    let moves = "1. c3-d4 f6-e5 2. d4xf6 g7xe5";
+    let clean = "[Black \"Ann\"] [White \"Bo\"] 1. 11-15 22-18 2. 15x22 25x18 *";
+    let variant = "[Variant \"American/English\"]";
+    assert_cleans(
+        &format!("{variant} [P1 \"Ann\"] [P2 \"Bo\"] {moves}"),
+        &[&format!("{variant} {clean}")],
+    );
+    let text = format!("[GameType \"21,W,8,8,A0,0\"] [White \"Ann\"] [Black \"Bo\"] {moves}");
+    assert_cleans(&text, &[&format!("[GameType \"21\"] {clean}")]);
+}
+
+#[test]
+fn the_hops_of_a_capture_are_one_move() {
+    for hops in ["1. 2x9 9x18 2. 32-27", "1. 2x9 2. 9x18 32-27"] {
+        let fen = "[FEN \"B:W6,14,32:B2\"]";
+        assert_cleans(&format!("{fen} {hops}"), &[&format!("{fen} 1. 2x9x18 32-27 *")]);
+    }
+}
+
+#[test]
+fn a_fen_on_a_line_of_its_own_begins_a_game() {
+    assert_cleans("9-14\nB:W32:B1\n1. 1-5", &["1. 9-14 *", "[FEN \"B:W32:B1\"] 1. 1-5 *"]);
+}
+
+#[test]
+fn comments_keep_their_places_among_variations() {
+    let text =
+        "1. 11-15 23-19 {If instead} ({first} 1... 22-18) {but after} (1... 24-20) {he loses} *";
+    assert_cleans(text, &[text]);
+}
+
+#[test]
+fn an_empty_game_and_the_longest_are_read_back() {
+    assert_eq!(cleaned(&Record::from(&Game::default()).to_string()), ["[Result \"*\"] *"]);
+    let long = format!("[FEN \"B:WK32:BK1\"] {}", "1-5 32-28 5-1 28-32 ".repeat(39_000));
+    let record = Reader::new(long.as_bytes()).next().unwrap().unwrap();
+    assert!(Reader::new(record.to_string().as_bytes()).eq([Ok(record)]));
+}
+
+#[test]
+fn a_line_that_could_not_be_read_back_is_refused() {
+    let mv = Position::START.legal_moves()[0];
+    let elsewhere = Line { start: "B:W32:B1".parse().unwrap(), items: Vec::new() };
+    for (items, cause) in [
+        (vec![Item::Move(mv), Item::Move(mv)], "is illegal in"),
+        (vec![Item::Move(mv), Item::Mark("9-14".into())], "is not a mark"),
+        (vec![Item::Move(mv), Item::Variation(elsewhere)], "cannot start at"),
+    ] {
+        let refusal =
+            Record::from(&Game::default()).set_main_line(Line { start: Position::START, items });
+        assert!(refusal.unwrap_err().to_string().contains(cause), "{cause}");
+    }
+}
+
+#[test]
+fn checkerboard_gets_plain_tags_one_comment_a_move_and_no_set_up() {
+    let text =
+        "[Event \"“A” – \\\"B\\\"\"] {a} 11-15 {[b]} /FEN \"B:W32:B1\"/ 1-5 (1-6 32-28 (32-27))";
+    let bytes = Reader::new(text.as_bytes()).next().unwrap().unwrap().to_checkerboard();
+    assert!(!bytes.contains(&0x93) && !bytes.contains(&0x94));
+    let games = Vec::from_iter(Reader::new(&bytes[..]).map(|game| game.unwrap().to_string()));
+    let event = "[Event \"'A' – 'B'\"]";
+    let second = format!("{event}\n[FEN \"B:W32:B1\"]\n1. 1-5 {{(1-6 32-28 (32-27))}} *\n");
+    assert_eq!(games, [format!("{event}\n1. 11-15 {{a (b)}} *\n"), second]);
 }
 
 #[test]
@@ -135,7 +250,14 @@ fn tags_are_put_into_one_form() {
         ("[FEN \"startpos\"]", &format!("[FEN \"{}\"] *", Position::START)),
         ("[ Red  “Zoë” ]", "[Black \"Zoë\"] *"),
         ("[White \"Al \"Ace\" [jr]\"]", "[White \"Al \\\"Ace\\\" [jr]\"] *"),
-        ("[Site \"C:\\games\\\"]", "[Site \"C:\\\\games\\\\\"] *"),
+        ("[Site \"C:\\games\\\"]", "[Site \"C:\\games\\\\\"] *"),
+        ("[Site \"C:\\games\"]", "[Site \"C:\\games\"] *"),
+        ("[Event \"Club\\\"] [Result \"0-1\"]", "[Event \"Club\\\\\"] [Result \"0-1\"] *"),
+        ("[Event \"Club] [Result \"0-1\"]", "[Event \"Club\"] [Result \"0-1\"] *"),
+        ("[Black: \"Ann\"]\n[Black Elo \"1500\"]", "[Black \"Ann\"] [BlackElo \"1500\"] *"),
+        ("[GameType \"21,W,8,8,A0,0\"]", "[GameType \"21\"] *"),
+        ("[ResultFormat \"Delfts\"] [Result \"2-0\"]", "[Result \"1-0\"] *"),
+        ("[Event \"x\"] 11-15 0-0", "[Event \"x\"] [Result \"0-0\"] 1. 11-15 *"),
         ("[GameType \"21,B,8,8,N1,0\"]", "[GameType \"21,B,8,8,N1,0\"] *"),
     ] {
         assert_cleans(text, &[clean]);
@@ -163,7 +285,7 @@ fn results_are_not_moves() {
 #[test]
 fn games_are_parted_with_or_without_tags_moves_and_results() {
     let tagged = ["[Event \"a\"] 1. 11-15 *", "[Event \"b\"] *", "[Event \"c\"] 1. 9-14 *"];
-    assert_cleans("[Event \"a\"]11-15[Event \"b\"]\n[Event \"c\"]\n\n9-14", &tagged);
+    assert_cleans("[Event \"a\"]11-15[Event \"b\"]\n\n[Event \"c\"]\n\n9-14", &tagged);
     assert_cleans("[Event \"a\"]11-15*[Event \"b\"]* Next, 9-13. [Event \"c\"]9-14", &tagged);
     for text in ["11-15 * 9-14 *", "1. 11-15\n1. 9-14", "1. 11-15* 1. 9-14", "11-15\n\n1. 9-14"] {
         assert_cleans(text, &["1. 11-15 *", "1. 9-14 *"]);
@@ -201,7 +323,7 @@ fn a_bad_game_is_named_and_the_others_load() {
         ("33-28", "'33-28' has a square outside 1-32"),
         ("1. c3-d4", "'c3-d4' has lettered squares"),
         ("1. 1115 2319", "'1115' is not a move"),
-        ("11 15", "'11' is not a move"),
+        ("11 25 27", "'11' is not a move"),
         ("[FEN \"B:W33:B1\"] [GameType \"22\"] 21-17", "Italian draughts (GameType 22)"),
         ("[FEN \"B:W20:B29\"]", "a Black man cannot stand on square 29"),
         ("11-15 /FEN \"B:W5:B5\"/", "square 5 is used twice"),
@@ -300,10 +422,24 @@ proptest! {
     ) {
         let mut record = Record::from(&Game::new(start));
         record.set_tag("Black", name);
-        record.main = steered_line(start, &mut choices.into_iter());
+        record.set_main_line(steered_line(start, &mut choices.into_iter())).unwrap();
         let twice = format!("{record}\n{record}");
         let reread: Vec<_> = Reader::new(twice.as_bytes()).collect();
         prop_assert_eq!(reread, [Ok(record.clone()), Ok(record)]);
+    }
+
+    #[test]
+    fn any_text_is_written_so_that_it_is_written_the_same_again(
+        name in "[ -~é]{0,6}",
+        texts in prop::collection::vec(prop::collection::vec(prop::sample::select(&FRAGMENTS[..]), 0..8), 2),
+    ) {
+        let mut record = Record::from(&Game::default());
+        record.set_tag(&name, texts[0].concat());
+        let items = vec![Item::Comment(texts[1].concat())];
+        record.set_main_line(Line { start: Position::START, items }).unwrap();
+        let written = record.to_string();
+        let reread = Reader::new(written.as_bytes()).map(|game| game.unwrap().to_string());
+        prop_assert_eq!(Vec::from_iter(reread), [written]);
     }
 
     #[test]

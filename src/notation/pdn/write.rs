@@ -2,8 +2,11 @@
 
 use std::fmt::{self, Write};
 
-use super::{Item, Line, Record};
-use crate::rules::{Color, Position};
+use super::{Item, Line, Record, begins_tag};
+use crate::{
+    notation::text::plain,
+    rules::{Color, Position},
+};
 
 const LINE_WIDTH: usize = 79;
 
@@ -11,6 +14,11 @@ impl fmt::Display for Record {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (name, value) in self.tags() {
             write_tag(f, name, value)?;
+        }
+        // With neither tags nor a first move, a reader would take the game for prose.
+        let first = self.main.items.iter().find(|item| !matches!(item, Item::Comment(_)));
+        if self.tags.is_empty() && !matches!(first, Some(Item::Move(_) | Item::Setup(_))) {
+            write_tag(f, "Result", "*")?;
         }
         let mut page = Page::default();
         page.line(&self.main, MoveNumber::first(&self.main.start));
@@ -21,22 +29,30 @@ impl fmt::Display for Record {
 }
 
 fn write_tag(f: &mut fmt::Formatter<'_>, name: &str, value: &str) -> fmt::Result {
-    f.write_char('[')?;
-    if !name.starts_with(|c: char| c.is_ascii_alphabetic()) {
-        f.write_str("Tag")?;
-    }
-    for c in name.chars() {
-        f.write_char(if c.is_ascii_alphanumeric() { c } else { '_' })?;
-    }
-    f.write_str(" \"")?;
-    for c in value.chars() {
-        match c {
-            '"' | '\\' => write!(f, "\\{c}")?,
-            _ if c.is_control() && c != '\t' => f.write_char(' ')?,
-            _ => f.write_char(c)?,
+    write!(f, "[{name} \"")?;
+    let mut chars = value.chars().peekable();
+    while let Some(c) = chars.next() {
+        // PDN escapes only the quote. A backslash is doubled where it would seem to escape.
+        if c == '"' || (c == '\\' && matches!(chars.peek(), None | Some('"' | '\\'))) {
+            f.write_char('\\')?;
         }
+        f.write_char(c)?;
     }
     f.write_str("\"]\n")
+}
+
+/// A comment's text as it will be read back.
+fn comment(text: &str) -> String {
+    // PDN has no way to escape the brace that would end a comment.
+    let text: String =
+        text.replace("\r\n", "\n").replace('}', ")").chars().filter_map(plain).collect();
+    // An open brace after a quoted tag would seem to show that this comment was never closed.
+    let text = text.trim();
+    let quotes_tag =
+        |&(at, _): &(usize, &str)| begins_tag(&Vec::from_iter(text[at + 1..].chars().take(40)));
+    let (before, after) =
+        text.split_at(text.match_indices("\n[").find(quotes_tag).map_or(text.len(), |(at, _)| at));
+    before.to_owned() + &after.replace('{', "(")
 }
 
 /// The number that a move is written under. It prints as `7.` for Black and `7...` for White.
@@ -70,11 +86,18 @@ impl fmt::Display for MoveNumber {
 impl Line {
     /// Each item with a number: a move's own, or that of a variation's first move.
     fn numbered(&self, first: MoveNumber) -> impl Iterator<Item = (MoveNumber, &Item)> {
-        let (mut last, mut next) = (first, first);
+        let mut last = first;
+        let mut next = first;
         self.items.iter().map(move |item| {
             match item {
-                Item::Move(_) => (last, next) = (next, next.next()),
-                Item::Setup(position) => (last, next) = (next.at(position), next.at(position)),
+                Item::Move(_) => {
+                    last = next;
+                    next = next.next();
+                }
+                Item::Setup(position) => {
+                    next = next.at(position);
+                    last = next;
+                }
                 Item::Variation(variation) => return (last.at(&variation.start), item),
                 Item::Mark(_) | Item::Glyph(_) | Item::Comment(_) => {}
             }
@@ -103,8 +126,7 @@ impl Page {
                 Item::Move(mv) => self.word(mv),
                 Item::Mark(mark) => self.attach(mark),
                 Item::Glyph(glyph) => self.word(format_args!("${glyph}")),
-                // PDN has no way to escape the brace that would end a comment.
-                Item::Comment(text) => self.word(format_args!("{{{}}}", text.replace('}', ")"))),
+                Item::Comment(text) => self.word(format_args!("{{{}}}", comment(text))),
                 Item::Variation(variation) => {
                     self.opening += 1;
                     self.line(variation, number);

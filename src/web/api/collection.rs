@@ -5,15 +5,10 @@ use serde_json::json;
 
 use super::{Answered, Call, position::opening_in_words};
 use crate::{
-    analysis::{
-        json::{AsText, TagsJson, moves_as_text},
-        question::{self, looks_like_pdn},
-    },
+    analysis::json::{AsText, TagsJson, moves_as_text},
     ballots::{self, Deck},
-    notation::{
-        Text, excerpt,
-        pdn::{Reader, Record},
-    },
+    input::{Entry, Reader, Unit},
+    notation::{excerpt, pdn::Record},
     rules::{Game, Position},
     web::refusal::Refusal,
 };
@@ -50,28 +45,13 @@ pub(super) fn list_games(call: &Call) -> Answered {
         more: bool,
     }
 
-    let mut text = Text::new(&call.body[..]);
-    let mut found: Box<dyn Iterator<Item = _>> = if looks_like_pdn(&mut text) {
-        Box::new(Reader::from_text(text).map(|game| game.map_err(|error| error.to_string())))
-    } else {
-        Box::new(question::from_lines(text).map(|line| match line {
-            Ok((_, question)) => Ok(titled(&question.game, &question.note)),
-            Err(failure) => Err(failure.error),
-        }))
-    };
+    let mut found = Reader::new(&call.body[..], Unit::Game)
+        .map(|read| read.map(Entry::into_record).map_err(|failure| failure.to_string()));
     let games: Vec<_> = found.by_ref().take(MOST_GAMES).collect();
     call.answer(Listing {
         games: games.iter().map(Listed::from).collect(),
         more: found.next().is_some(),
     })
-}
-
-fn titled(game: &Game, title: &str) -> Record {
-    let mut record = Record::from(game);
-    if !title.is_empty() {
-        record.set_tag("Event", title);
-    }
-    record
 }
 
 pub(super) fn list_ballots(call: &Call) -> Answered {

@@ -7,18 +7,20 @@ use crate::notation::pdn::{Fault, MAX_GAME_CHARS, MAX_TAG_CHARS, tag_syntax};
 
 impl<R: Read> Lexer<R> {
     pub(super) fn square_bracket(&mut self) -> Scanned {
-        let first_close = self.text.span(0, MAX_TAG_CHARS, |c| c != ']' && c != '\n');
+        // Room for a name, and for a value in which every character is escaped.
+        const LONGEST: usize = 3 * MAX_TAG_CHARS;
+        let first_close = self.text.span(0, LONGEST, |c| c != ']' && c != '\n');
         let closed = self.text.peek(first_close) == Some(']');
         let phrase = first_close + usize::from(closed);
         // A value may hold `]`, but most tags plainly end at the first.
         let end = match self.text.ahead(phrase) {
             [.., last, '"', ']'] if !matches!(last, '\\' | ' ') => phrase,
-            _ => self.text.span(phrase, MAX_TAG_CHARS, |c| c != '\n'),
+            _ => self.text.span(phrase, LONGEST, |c| c != '\n'),
         };
         match tag_syntax::scan(self.text.ahead(end)) {
             Some(Ok(tag)) => (Kind::Tag { name: tag.name, value: tag.value }, tag.length),
             Some(Err(fault)) => (fault.into(), end),
-            None if closed => (Kind::Prose(self.string(0, phrase)), phrase),
+            None if closed => (Kind::aside(self.string(0, phrase)), phrase),
             None => self.word(),
         }
     }
@@ -67,7 +69,7 @@ impl<R: Read> Lexer<R> {
         for at in 1..=MAX_GAME_CHARS {
             match self.text.peek(at) {
                 Some('(') => depth += 1,
-                Some(')') if depth == 1 => return (Kind::Prose(self.string(0, at + 1)), at + 1),
+                Some(')') if depth == 1 => return (Kind::aside(self.string(0, at + 1)), at + 1),
                 Some(')') => depth -= 1,
                 Some(c) if c != '\n' || !self.begins_tag(at + 1) => {}
                 _ => return (Fault::Unclosed('(').into(), at),

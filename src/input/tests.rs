@@ -1,0 +1,343 @@
+use std::io::{self, Read};
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::rules::testing::{any_position, seeded};
+
+const FIRST: &str = "W:WK19,K23:B12,K28";
+
+/// Hands out one byte at a time, as the slowest pipe would.
+struct Trickle<'a>(&'a [u8]);
+
+impl Read for Trickle<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let room = buffer.len().min(1);
+        self.0.read(&mut buffer[..room])
+    }
+}
+
+/// Each warning, error and entry. An entry is its start unless that is the usual one, its moves
+/// and its note.
+fn show(mut reader: Reader<impl Read>) -> Vec<String> {
+    let mut lines = Vec::new();
+    loop {
+        let read = reader.next();
+        lines.extend(reader.warnings().iter().map(|warning| format!("warning: {warning}")));
+        match read {
+            Some(Ok(entry)) => lines.push(describe(&entry)),
+            Some(Err(failure)) => lines.push(format!("error: {failure}")),
+            None => return lines,
+        }
+    }
+}
+
+fn describe(entry: &Entry) -> String {
+    let fen = entry.record.tag("FEN").map(str::to_owned);
+    let note = (!entry.note.is_empty()).then(|| format!("[{}]", entry.note));
+    let moves = entry.record.moves().map(|mv| mv.to_string());
+    Vec::from_iter(fen.into_iter().chain(moves).chain(note)).join(" ")
+}
+
+/// Each line must be the one wanted, or begin with it if that ends in `…`.
+#[track_caller]
+fn assert_reads(unit: Unit, file: &str, wanted: &[&str]) {
+    let found = show(Reader::new(file.as_bytes(), unit));
+    assert_eq!(found, show(Reader::new(Trickle(file.as_bytes()), unit)), "{file}");
+    let fits = |(found, wanted): (&String, &&str)| match wanted.strip_suffix('…') {
+        Some(start) => found.starts_with(start),
+        None => found == wanted,
+    };
+    assert!(
+        found.len() == wanted.len() && found.iter().zip(wanted).all(fits),
+        "{file}\n{found:#?}"
+    );
+}
+
+#[track_caller]
+fn assert_positions(file: &str, wanted: &[&str]) {
+    assert_reads(Unit::Position, file, wanted);
+}
+
+#[test]
+fn the_words_around_a_fen_are_its_note() {
+    for (line, note) in [
+        ("B:W21,K30:B1,K9", ""),
+        ("B:W21,K30:B1,K9:H0:F1", ""),
+        ("[FEN \"B:W21,K30:B1,K9.\"]", ""),
+        ("position fen B:W21,K30:B1,K9", ""),
+        ("b : w21, k30 : b 1, k9  4 win", " [4 win]"),
+        ("B:W21,K30:B1,K9,win", " [win]"),
+        ("B:W21,K30:B1,K9: win", " [win]"),
+        ("B:W21,K30:B1,K9,2024-01-05", " [2024-01-05]"),
+        ("B:W21,K30:B1,K9,5/1/24", " [5/1/24]"),
+        ("B:W21,K30:B1,K9 - Black: wins", " [- Black: wins]"),
+        ("B:W21,K30:B1,K9 wins in 3 moves", " [wins in 3 moves]"),
+        ("Problem 3: B:W21,K30:B1,K9; bm 1-5", " [Problem 3 bm 1-5]"),
+    ] {
+        assert_positions(line, &[&format!("B:W21,K30:B1,K9{note}")]);
+    }
+}
+
+#[test]
+fn text_beside_a_fen_adds_no_piece() {
+    let noted = format!("{FIRST} [- 31 plies]");
+    assert_positions(
+        &format!("{FIRST} - 31 plies"),
+        &["warning: line 1: '- 31 plies' is taken as a note…", &noted],
+    );
+    for tail in [" - 31", ", 31 plies"] {
+        let error = format!("error: line 1: '{}' could be more pieces or a note…", tail.trim());
+        assert_positions(&format!("{FIRST}{tail}"), &[&error]);
+    }
+    assert_positions("x,B:W32:B1,7", &["error: line 1: '7' could be more pieces or a note…"]);
+    assert_positions("B:W21 - 22:B1 - 2 wins", &["B:W21,22:B1,2 [wins]"]);
+    assert_positions("B:W21, 22:B1, 2 wins", &["B:W21,22:B1,2 [wins]"]);
+    assert_positions("B:W21,22:B1, 2", &["B:W21,22:B1,2"]);
+}
+
+#[test]
+fn cells_are_cells() {
+    for separator in [",", ";", "\t", "|"] {
+        for fen in [format!("\"{FIRST}\""), FIRST.to_owned()] {
+            for (row, note) in [
+                ("#1,@", " [#1]"),
+                (",@", ""),
+                ("@,,", ""),
+                ("2024-01-05,@,Ann", " [2024-01-05 Ann]"),
+                ("11-15,@", " [11-15]"),
+            ] {
+                let row = row.replace(',', separator).replace('@', &fen);
+                assert_positions(&row, &[&format!("{FIRST}{note}")]);
+            }
+            let file =
+                "Endings,,\nid,FEN,plies\n,,\n#1,@,61\n".replace(',', separator).replace('@', &fen);
+            let found = show(Reader::new(file.as_bytes(), Unit::Position));
+            assert_eq!(found.last(), Some(&format!("{FIRST} [#1; 61]")), "{file}");
+        }
+    }
+    let rows = [&format!("{FIRST} [7]"), "B:W32:B1 [8]"];
+    assert_positions(&format!("\"{FIRST}\",7\nB:W32:B1,8"), &rows);
+    assert_positions(&format!("{FIRST}\t7\nB:W32:B1\t8"), &rows);
+    assert_positions(&format!("fen,n\n\"{FIRST}\",7\nB:W32:B1,8"), &rows);
+    assert_positions(
+        &format!("\"{FIRST}\",\"a\nb\"\n\"B:W32:B1\nB:W32:B2"),
+        &[&format!("{FIRST} [a b]"), "B:W32:B1", "B:W32:B2"],
+    );
+    assert_positions(
+        "1,B:W21,22:B1,2",
+        &["warning: line 1: the FEN is taken to be B:W21,22:B1,2…", "B:W21,22:B1,2 [1]"],
+    );
+    assert_positions(
+        "B:W32:B1,8\n\"B:W32:B1,2\",9",
+        &["B:W32:B1,8", "warning: line 2: the FEN is taken to be B:W32:B1,8…", "B:W32:B1,2 [9]"],
+    );
+}
+
+#[test]
+fn a_header_names_the_column() {
+    assert_positions("start,fen\nB:W32:B1,B:W32:B2", &["B:W32:B2 [B:W32:B1]"]);
+    assert_positions("#;Ballot\n1;68", &["10-14 22-18 12-16 [1]"]);
+    assert_positions("opening,moves\nCross,9-14 22-18", &["9-14 22-18 [Cross]"]);
+    let own = "fen,rank,move,note,error\nB:W32:B1,1,1-5,'=x,\n,,,,square 33";
+    assert_positions(own, &["B:W32:B1 [=x]", "error: line 3: the column 'fen' is empty"]);
+}
+
+#[test]
+fn moves_may_have_a_label_cells_and_a_note() {
+    for (line, note) in [
+        ("11-15 23-19 8-11", ""),
+        ("11 15, 23 19, 8 11", ""),
+        ("1 11-15 23-19 2 8-11", ""),
+        ("11-15\t23-19\t8-11", ""),
+        ("\"11-15 23-19 8-11\"", ""),
+        ("position startpos moves 11-15 23-19 8-11", ""),
+        ("Old Faithful moves 23-19 8-11", ""),
+        ("Cross: 11-15 23-19 8-11", " [Cross]"),
+        ("1: 11-15 23-19 8-11", " [1]"),
+        ("1\t11-15 23-19 8-11", " [1]"),
+        ("11-15-2024,11-15 23-19 8-11,1-0", " [11-15-2024 1-0]"),
+        ("x;11-15;23-19;8-11;y", " [x y]"),
+        ("11-15 23-19 8-11 # Old, 14th", " [Old, 14th]"),
+    ] {
+        assert_positions(line, &[&format!("11-15 23-19 8-11{note}")]);
+    }
+    assert_positions("1\tB:W21-32:B1-12 moves 11-15 23-19", &["11-15 23-19 [1]"]);
+    assert_positions("B:W32:B1\tmoves 1-5", &["B:W32:B1 1-5"]);
+    assert_positions(
+        "B:W32:B1 1-5",
+        &["warning: line 1: '1-5' is taken as a note…", "B:W32:B1 [1-5]"],
+    );
+    assert_eq!(describe(&parse("B:W32:B1 1-5").unwrap()), "B:W32:B1 1-5");
+}
+
+#[test]
+fn names_and_numbers_are_positions() {
+    let doctor = "10-14 22-18 12-16";
+    assert_positions(
+        "white doctor\n68\nballot 68\nFirst Position",
+        &[doctor, doctor, doctor, FIRST],
+    );
+    assert_positions("7,White Doctor", &[&format!("{doctor} [7]")]);
+    assert_positions("Octopuss\n68", &["warning: line 1: 'Octopuss' is passed over…", doctor]);
+    assert_eq!(parse("Black Doctor").unwrap().record.moves().count(), 8);
+}
+
+#[test]
+fn titles_and_comments_are_passed_over() {
+    let file = "\u{FEFF}Endings: by Wyllie\r\n1946\r\nfen\r\n,,\r\n# a\r\nB:W32:B1\r\n\r\n;b\r\n// c\r\nW:W:B1";
+    assert_positions(file, &["B:W32:B1", "W:W:B1"]);
+    for skipped in ["# B:W32:B2", "#B:W32:B2", "; B:W32:B2", "#11-15", "Try 11-15 23-18"] {
+        let warning = format!("warning: line 1: '{skipped}' is passed over…");
+        assert_positions(&format!("{skipped}\nB:W32:B1"), &[&warning, "B:W32:B1"]);
+    }
+    assert_positions("Only words\n", &["error: line 1: 'Only words' is not a FEN…"]);
+}
+
+#[test]
+fn a_bad_line_is_named_and_the_rest_go_on() {
+    let long = "1".repeat(100_000);
+    for (bad, cause) in [
+        ("X:W32:B1", "the side to move must be B or W"),
+        ("B:W32", "'B:W32' is not a FEN"),
+        ("B:32:B1", "a list of pieces must start with B or W"),
+        ("W:B:W21,22:B1,2", "'W:B:W21,22:B1,2' is not a FEN"),
+        ("B:W32:B1x", "'1x' is not a square"),
+        ("B:W32:B1,40", "square 40 is outside 1-32"),
+        ("11-15 22-18 9-13", "9-13 is illegal"),
+        ("startpos moves 11-15 next", "'next' is not a move"),
+        ("11-15 {a} next", "'next' is not a move"),
+        ("175", "'175' is not a FEN"),
+        ("nonsense", "'nonsense' is not a FEN"),
+        (&long, "longer than the limit of 65536 characters"),
+    ] {
+        assert_positions(
+            &format!("{bad}\nB:W32:B1"),
+            &[&format!("error: line 1: {cause}…"), "B:W32:B1"],
+        );
+    }
+}
+
+#[test]
+fn tags_or_numbered_moves_begin_pdn() {
+    for (file, is_pdn) in [
+        ("My games\n\n[Event \"x\"]\n", true),
+        ("1. 11-15 23-19\n", true),
+        ("1) 11-15 23-19\n", true),
+        ("[FEN \"B:W32:B1\"]\n1-5\n", true),
+        ("[FEN \"B:W32:B1\"]\n[Event \"x\"]\n", true),
+        ("[FEN \"B:W32:B1\"]\n[FEN \"B:W32:B2\"]\n", false),
+        ("B:W32:B1\n11-15 23-19\n", false),
+        ("1. B:W32:B1\n", false),
+    ] {
+        let mut entries = Reader::new(Trickle(file.as_bytes()), Unit::Position);
+        assert!(entries.all(|entry| entry.unwrap().is_game() == is_pdn), "{file}");
+    }
+}
+
+#[test]
+fn numbered_moves_under_a_fen_never_start_as_usual() {
+    let file = "B:W21-32:B1-11,16\n1. 11-15 23-19";
+    let fen = parse("B:W21-32:B1-11,16").unwrap().record.start().to_string();
+    assert_positions(file, &[&fen, "error: line 2: these moves could follow the FEN above…"]);
+    assert_reads(Unit::Game, "B:W21-32:B1-11,16\n1. 11-15 24-20", &[&format!("{fen} 11-15 24-20")]);
+}
+
+#[test]
+fn a_game_may_run_over_lines_without_numbers() {
+    let games = |file, wanted: &[&str]| assert_reads(Unit::Game, file, wanted);
+    games("11-15 23-19 8-11\n22-17 4-8", &["11-15 23-19 8-11 22-17 4-8"]);
+    games("11-15 23-19 8-11\n9-13 22-18 6-9", &["11-15 23-19 8-11", "9-13 22-18 6-9"]);
+    games(
+        "11-15 23-19\n9-14 22-17",
+        &["warning: line 1: the next line is taken to go on…", "11-15 23-19 9-14 22-17"],
+    );
+    games("11-15 23-19 1-0\n9-14 22-17", &["11-15 23-19", "9-14 22-17"]);
+    games("startpos\nB:W21-32:B1-12", &["", ""]);
+    let record = parse("11-15! {best} 23-19 1-0").unwrap().into_record();
+    assert_eq!(record.to_string(), "[Result \"1-0\"]\n1. 11-15! {best} 1... 23-19 *\n");
+}
+
+#[test]
+fn a_binary_file_is_one_error() {
+    let picture = [&b"\x89PNG\r\n\x1A\n\0\0\0\rIHDR"[..], &[b'\n', 7, 200].repeat(400)].concat();
+    for reader in [Reader::new(&picture[..], Unit::Position), Reader::of_pdn(&picture[..])] {
+        let found = show(reader);
+        assert!(found.len() == 1 && found[0].contains("not a text file"), "{found:?}");
+    }
+}
+
+#[test]
+fn arguments_are_one_position_or_several() {
+    let read = |words: &[&str]| {
+        let shown = |read: Result<Entry, Failure>| {
+            read.map_or_else(|failure| failure.to_string(), |entry| describe(&entry))
+        };
+        Vec::from_iter(Input::new(words).read(Unit::Position).map(shown))
+    };
+    assert_eq!(read(&["10-14", "22-18"]), ["10-14 22-18"]);
+    assert_eq!(read(&["Bristol", "Cross"]), ["11-16 23-18"]);
+    assert_eq!(
+        read(&["B:W32:B1", "B:W33:B1", "Kelso"]),
+        ["B:W32:B1", "square 33 is outside 1-32", "10-15"]
+    );
+    assert!(read(&["11", "15"])[0].contains("could be ballots or moves"));
+    assert!(read(&["Sicilian"])[0].starts_with("'Sicilian' is no file"));
+    assert!(read(&["11-15.pdn"])[0].starts_with("11-15.pdn: "));
+}
+
+const FRAGMENTS: [&str; 24] = [
+    "B:W21,22:B1",
+    "B:W32:B1",
+    ",2",
+    "K",
+    "11-15",
+    "23-19",
+    "1.",
+    "7",
+    " ",
+    "\n",
+    "\n",
+    ",",
+    ";",
+    "\t",
+    "\"",
+    "#",
+    ":",
+    "-",
+    "moves",
+    "fen",
+    "Cross",
+    "é",
+    "[FEN \"",
+    "]",
+];
+
+proptest! {
+    #![proptest_config(seeded(1000))]
+
+    #[test]
+    fn a_pipe_reads_as_a_file_does(
+        fragments in prop::collection::vec(prop::sample::select(&FRAGMENTS[..]), 0..16),
+        unit in prop::sample::select(vec![Unit::Position, Unit::Game]),
+    ) {
+        let file = fragments.concat();
+        let piped = show(Reader::new(Trickle(file.as_bytes()), unit));
+        prop_assert_eq!(piped, show(Reader::new(file.as_bytes(), unit)));
+    }
+
+    #[test]
+    fn a_spreadsheet_gives_back_its_positions(
+        rows in prop::collection::vec(("[ -~]{0,8}", any_position(), "[0-9K ,.é\n\"-]{0,8}"), 1..4),
+        separator in prop::sample::select(&b",;\t"[..]),
+    ) {
+        let mut writer = csv::WriterBuilder::new().delimiter(separator).from_writer(Vec::new());
+        writer.write_record(["id", "fen", "cell"]).unwrap();
+        for (id, position, cell) in &rows {
+            writer.write_record([&format!("n{id}"), &position.to_string(), cell]).unwrap();
+        }
+        let file = writer.into_inner().unwrap();
+        let read = Reader::new(&file[..], Unit::Position).map(|entry| *entry.unwrap().record.start());
+        prop_assert_eq!(Vec::from_iter(read), Vec::from_iter(rows.iter().map(|row| row.1)));
+    }
+}
