@@ -39,6 +39,7 @@ pub mod analysis;
 #[cfg(feature = "cli")]
 mod arena;
 mod bookgen;
+pub mod collection;
 mod protocol;
 
 #[cfg(feature = "cli")]

@@ -51,12 +51,7 @@ impl Serialize for TagsJson<'_> {
 }
 
 pub(crate) fn result_name(result: GameResult) -> &'static str {
-    match result {
-        GameResult::BlackWins => "black",
-        GameResult::WhiteWins => "white",
-        GameResult::Draw => "draw",
-        GameResult::Unknown => "unknown",
-    }
+    result.name()
 }
 
 pub(crate) fn source_name(source: Source) -> &'static str {

@@ -2,9 +2,10 @@
 
 mod names;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 pub(crate) use names::Opening;
+use once_cell::sync::Lazy;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
@@ -93,13 +94,31 @@ fn from_the_start<'a>(moves: impl Iterator<Item = &'a str>) -> Game {
     game
 }
 
-/// Each side loses a man and makes a move, both without touching its back row.
+/// Such as `without 9 and 24: 10-14 22-18`, if `position` is an eleven-man ballot.
+pub(crate) fn eleven_man_name(position: &Position) -> Option<String> {
+    static WAYS: Lazy<HashMap<Position, Game>> =
+        Lazy::new(|| eleven_man_games().into_iter().map(|game| (*game.position(), game)).collect());
+    let game = WAYS.get(position)?;
+    let removed = Position::START.occupied() & !game.start().occupied();
+    let squares = Vec::from_iter(removed.into_iter().map(|square| square.to_string()));
+    Some(format!("without {}: {}", squares.join(" and "), join_moves(game.moves(), " ")))
+}
+
 fn eleven_man() -> Vec<Position> {
+    eleven_man_games().iter().map(|game| *game.position()).collect()
+}
+
+/// Each side loses a man and makes a move, both without touching its back row.
+fn eleven_man_games() -> Vec<Game> {
     let start = Position::START;
     let back_rows = Color::Black.king_row() | Color::White.king_row();
-    let successors = move |position: Position| {
-        let moves = position.legal_moves().into_iter();
-        moves.filter(move |mv| !back_rows.contains(mv.from())).map(move |mv| position.play(mv))
+    let successors = move |game: Game| {
+        let moves = game.position().legal_moves().into_iter();
+        moves.filter(move |mv| !back_rows.contains(mv.from())).map(move |mv| {
+            let mut longer = game.clone();
+            longer.push(mv);
+            longer
+        })
     };
     let without_a_man =
         |men: Bitboard| (men & !back_rows).into_iter().map(move |man| men & !man.bit());
@@ -107,9 +126,10 @@ fn eleven_man() -> Vec<Position> {
     without_a_man(start.ours())
         .flat_map(|black| without_a_man(start.theirs()).map(move |white| (black, white)))
         .map(|(black, white)| Position::from_roles(black, white, Bitboard::EMPTY, Color::Black))
+        .map(Game::new)
         .flat_map(successors)
         .flat_map(successors)
-        .filter(|&position| seen.insert(position))
+        .filter(|game| seen.insert(*game.position()))
         .collect()
 }
 
@@ -137,6 +157,13 @@ mod tests {
             assert_eq!(position.occupied().0 & 0xF000_000F, 0xF000_000F);
             assert_eq!(position.turn(), Color::Black);
         }
+    }
+
+    #[test]
+    fn an_eleven_man_ballot_is_named_by_its_missing_men_and_its_moves() {
+        let name = eleven_man_name(&eleven_man()[0]).unwrap();
+        assert!(name.starts_with("without 5 and 21: "), "{name}");
+        assert_eq!(eleven_man_name(&Position::START), None);
     }
 
     #[test]

@@ -12,8 +12,8 @@ use super::{
     batch::BatchArgs,
     common::cut_short,
     files::{Tally, write_json},
+    filter::FilterArgs,
     output::{Content, OutputArgs, Outputs},
-    positions,
 };
 use crate::{
     analysis::{
@@ -43,13 +43,15 @@ pub(super) struct Args {
     output: OutputArgs,
     #[command(flatten)]
     batch: BatchArgs,
+    #[command(flatten)]
+    filter: FilterArgs,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let input = Input::new(&args.files);
-    let games = positions::games(&input);
+    let games = args.filter.games(&input)?;
     args.output.check_ending(&[("json", "--json", args.json), ("html", "--html FILE", false)]);
-    let read = input.paths().into_iter();
+    let read = args.filter.paths(&input).into_iter();
     let mut outputs = Outputs::new(args.output.overwrite, read.chain(args.batch.engine.files()));
     let content = if args.json { Content::Report } else { Content::Work };
     let output = outputs.replace(args.output.output.as_deref(), content)?;

@@ -8,7 +8,9 @@ mod book;
 mod common;
 mod diagram;
 mod engine_args;
+mod explore;
 mod files;
+mod filter;
 mod job;
 mod matches;
 mod output;
@@ -50,8 +52,10 @@ enum Command {
     Analyse(analyse::Args),
     /// Mark the mistakes in games, as PDN or as a page to step through
     Annotate(annotate::Args),
-    /// Check games and write them as clean PDN
+    /// Check games, find some among them, and write them as clean PDN
     Pdn(pdn::Args),
+    /// List the moves that games played from a position, with their results
+    Explore(explore::Args),
     /// Draw a position as SVG
     Diagram(diagram::Args),
     /// Measure the search on fixed positions
@@ -112,6 +116,7 @@ fn execute(command: Option<Command>) -> anyhow::Result<ExitCode> {
         Some(Command::Analyse(args)) => analyse::run(args),
         Some(Command::Annotate(args)) => annotate::run(args),
         Some(Command::Pdn(args)) => pdn::run(args),
+        Some(Command::Explore(args)) => explore::run(args),
         Some(Command::Diagram(args)) => diagram::run(args),
         Some(Command::Bench(args)) => bench::run(args),
         Some(Command::Train(args)) => train::run(args),

@@ -11,8 +11,8 @@ use serde::Serialize;
 use super::{
     common::warn,
     files::{Tally, write_json},
+    filter::FilterArgs,
     output::{Content, OutputArgs},
-    positions,
 };
 use crate::{
     analysis::json::GameJson,
@@ -23,7 +23,7 @@ use crate::{
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("format").args(["json", "fens", "check", "checkerboard"]))]
 pub(super) struct Args {
-    /// PDN files, folders of them, or - for stdin
+    /// PDN files, folders of them, - for stdin, or positions in any form
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Print one JSON object for each game
@@ -43,15 +43,18 @@ pub(super) struct Args {
     main_line: bool,
     #[command(flatten)]
     output: OutputArgs,
+    #[command(flatten)]
+    filter: FilterArgs,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let input = Input::new(&args.files);
     args.output.check_ending(&[("json", "--json", args.json)]);
     let content = if args.json || args.fens { Content::Report } else { Content::Work };
-    let tally = args.output.open(input.paths(), content)?.write(|out| {
+    let games = args.filter.games(&input)?;
+    let tally = args.output.open(args.filter.paths(&input), content)?.write(|out| {
         let mut tally = Tally::default();
-        for read in positions::games(&input) {
+        for read in games {
             match read {
                 Ok((place, record)) => {
                     write_game(out, &args, place, record)?;

@@ -4,8 +4,7 @@ use std::{ffi::OsString, iter};
 
 use super::common::warn;
 use crate::{
-    input::{Entry, Failure, Input, Place, Query, Unit},
-    notation::pdn::Record,
+    input::{Entry, Failure, Input, Query, Unit},
     rules::Game,
 };
 
@@ -52,14 +51,6 @@ pub(super) fn each_query(
         Ok(entry) => Box::new(entry.queries().map(Ok)),
         Err(failure) => Box::new(iter::once(Err(failure))),
     }
-}
-
-/// Each game. A position is a game of the moves that lead to it.
-pub(super) fn games(
-    input: &Input,
-) -> impl Iterator<Item = Result<(Place, Record), Failure>> + Send + use<> {
-    entries(input, Unit::Game)
-        .map(|read| read.map(|entry| (entry.place.clone(), entry.into_record())))
 }
 
 /// The only position of `input`. A game stands for its last.

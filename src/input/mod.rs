@@ -43,5 +43,12 @@ pub use place::Place;
 pub use reader::{Reader, Unit};
 pub use source::{Entries, Input};
 
+/// The text of a file in any encoding, with the lines that [`Reader::lines`] counts.
+pub fn decode(bytes: &[u8]) -> String {
+    let mut text = crate::notation::Text::new(bytes);
+    let length = text.span(0, usize::MAX, |_| true);
+    text.take(length).iter().collect()
+}
+
 /// Enough for a position and a game of ten thousand moves.
 const MAX_LINE_CHARS: usize = 65_536;

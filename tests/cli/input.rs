@@ -35,7 +35,8 @@ const FILES: [&str; 8] = [
 ];
 
 /// Each command up to its input, and what it prints only if it has read the position.
-const COMMANDS: [(&str, &str); 8] = [
+const COMMANDS: [(&str, &str); 9] = [
+    ("explore --games=68 --json", FEN),
     ("analyse --json --depth=1 --hash=1 --jobs=1", FEN),
     ("annotate --json --depth=1 --hash=1 --jobs=1", ""),
     ("pdn --json", FEN),

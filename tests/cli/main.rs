@@ -4,6 +4,7 @@ mod analyse;
 mod annotate;
 mod book;
 mod client;
+mod collection;
 mod commands;
 mod dialects;
 mod input;

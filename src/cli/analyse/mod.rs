@@ -14,6 +14,7 @@ use super::{
     batch::BatchArgs,
     engine_args::start_pool,
     files::Tally,
+    filter::FilterArgs,
     output::{Content, OutputArgs},
     positions::{self, PositionArgs},
 };
@@ -47,6 +48,8 @@ pub(super) struct Args {
     output: OutputArgs,
     #[command(flatten)]
     batch: BatchArgs,
+    #[command(flatten)]
+    filter: FilterArgs,
 }
 
 /// A question and, in a suite, what its answer should be.
@@ -68,10 +71,11 @@ struct Attempt {
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let input = args.position.input();
     let suite = args.suite;
-    let tasks = positions::entries(&input, Unit::Position).flat_map(move |read| tasks(read, suite));
+    let tasks =
+        args.filter.entries(&input, Unit::Position)?.flat_map(move |read| tasks(read, suite));
     let limits = args.batch.limits().unwrap_or(Limits::nodes(DEFAULT_NODES));
     args.output.check_ending(&[("json", "--json", args.json), ("csv", "--csv", args.csv)]);
-    let read = input.paths().into_iter();
+    let read = args.filter.paths(&input).into_iter();
     let sink = args.output.open(read.chain(args.batch.engine.files()), Content::Report)?;
     let mut options = args.batch.engine.options()?;
     options.multi_pv = args.multipv.unwrap_or(options.multi_pv);

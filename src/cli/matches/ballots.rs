@@ -26,7 +26,7 @@ pub(super) fn load(source: &str, plies: Option<usize>) -> Result<(Vec<Game>, boo
     }
     ensure!(
         !ballots.is_empty(),
-        "{source} holds no opening that can be played, and is not three-move, three-move-all, two-move or eleven-man"
+        "{source} is not three-move, three-move-all, two-move or eleven-man, and holds no opening that can be played"
     );
     Ok((ballots, tally.failed > 0))
 }

@@ -51,6 +51,22 @@ impl GameResult {
         }
     }
 
+    /// `black`, `white`, `draw` or `unknown`, as JSON has it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::BlackWins => "black",
+            Self::WhiteWins => "white",
+            Self::Draw => "draw",
+            Self::Unknown => "unknown",
+        }
+    }
+
+    /// The result with this [`name`](Self::name), or with any spelling that `parse` takes.
+    pub fn named(text: &str) -> Option<Self> {
+        let mut all = [Self::BlackWins, Self::WhiteWins, Self::Draw, Self::Unknown].into_iter();
+        all.find(|result| result.name().eq_ignore_ascii_case(text)).or_else(|| Self::parse(text))
+    }
+
     /// Reads the spellings of a result that mean one thing only, such as `1-0`, `2-0` and `draw`.
     pub fn parse(text: &str) -> Option<Self> {
         let plain = text.chars().filter(|c| !c.is_whitespace()).map(|c| match c {
@@ -97,6 +113,21 @@ impl Record {
         if name != "FEN" {
             let value = usual_value(&name, one_line(&value.into()));
             self.put_tag(&name, value);
+        }
+    }
+
+    /// Replaces all tags by these, in their order. `FEN` keeps its place, but not its value.
+    pub fn set_tags<'a>(&mut self, tags: impl IntoIterator<Item = (&'a str, &'a str)>) {
+        self.tags.clear();
+        let fen = self.main.start.to_string();
+        for (name, value) in tags {
+            if name.eq_ignore_ascii_case("FEN") {
+                self.put_tag("FEN", fen.clone());
+            }
+            self.set_tag(name, value);
+        }
+        if self.main.start != Position::START {
+            self.put_tag("FEN", fen);
         }
     }
 

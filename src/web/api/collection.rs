@@ -64,7 +64,9 @@ pub(super) fn list_ballots(call: &Call) -> Answered {
     let unknown = || Refusal::bad(format!("there is no deck called '{}'", excerpt(&deck)));
     let describe = |ballot: &Game| {
         let (start, moves) = (AsText(ballot.start()), moves_as_text(ballot.moves()));
-        let (name, opening) = (ballots::name(ballot), opening_in_words(ballot));
+        let name = ballots::name(ballot);
+        let opening =
+            ballots::eleven_man_name(ballot.position()).unwrap_or_else(|| opening_in_words(ballot));
         json!({ "name": name, "opening": opening, "start": start, "moves": moves })
     };
     let ballots = Deck::named(&deck).ok_or_else(unknown)?.ballots();

@@ -79,7 +79,7 @@ fn a_bad_request_is_told_its_fault() {
     server.get("/api/position").assert_refused(405, "only POST");
     server.send("PUT /", "Host: localhost", b"").assert_refused(405, "only GET");
     server.post("position", "[".repeat(10_000)).assert_refused(400, "not the JSON expected");
-    server.post("open", b"\xFF\x00").assert_refused(400, "there is no game");
+    server.post("open", b"\xFF\x00").assert_refused(400, "not a text file");
     let study = |item| json!({ "tags": [], "start": START, "items": [item] });
     for (route, question, cause) in [
         ("position", json!({}), "missing field `start`"),
