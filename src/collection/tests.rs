@@ -42,7 +42,7 @@ fn each_filter_keeps_its_games() {
         (text("Tinsley, Chinook"), &[0, 1]),
         (text("fife"), &[0]),
         (text("12"), &[]),
-        (Filter { ballot: Some(49), ..all() }, &[0, 1, 2]),
+        (Filter { ballot: Some(128), ..all() }, &[0, 1, 2]),
         (Filter { ballot: Some(175), ..all() }, &[]),
         (Filter { numbers: vec![1..=1, 4..=9], ..all() }, &[0, 3, 4]),
         (Filter { unique: true, ..all() }, &[0, 1, 3, 4]),

@@ -25,7 +25,7 @@ fn three_commands_take_the_same_filters() {
         (&["--player", "tinsley", "--result", "draw"], &[2]),
         (&["--result", "1-0"], &[1, 4]),
         (&["--text", "fife"], &[1]),
-        (&["--ballot", "49", "--unique"], &[1, 2]),
+        (&["--ballot", "128", "--unique"], &[1, 2]),
         (&["--game", "1,3-4"], &[1, 3, 4]),
     ] {
         for command in ["pdn -", "annotate - --depth=1 --hash=1", "analyse - --depth=1 --hash=1"] {
@@ -61,7 +61,7 @@ fn explore_gives_each_move_with_its_results_and_the_books_score() {
     assert_eq!(found["moves"][0]["score"], in_book["score"]);
 
     let several =
-        run(&["explore", "49", "First Position", "--either-colour", "--games", "-"], GAMES, 0);
+        run(&["explore", "128", "First Position", "--either-colour", "--games", "-"], GAMES, 0);
     assert_eq!(&several[0], found);
     let reversed =
         json!({ "move": "23-27", "games": 1, "black": 0, "draw": 0, "white": 1, "score": null });
