@@ -20,6 +20,7 @@ const ROUNDS: usize = 9;
 fn through_the_library(gui: &Gui) -> (u64, f64) {
     let start = Instant::now();
     let search = |fen| {
+        gui.ask("clearhash").unwrap();
         gui.play(&position(fen), NEW_GAME);
         last("nodes ", &gui.status()).parse::<u64>().unwrap()
     };

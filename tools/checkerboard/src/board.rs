@@ -12,8 +12,7 @@ const WHITE: c_int = 1;
 const BLACK: c_int = 2;
 const MAN: c_int = 4;
 const KING: c_int = 8;
-/// Programs written for the first version of the interface use 16.
-const EMPTY: [c_int; 2] = [0, 16];
+const EMPTY: c_int = 0;
 
 /// Each place in the array, with its square if it is a dark one.
 fn places() -> impl Iterator<Item = (usize, usize, Option<Square>)> {
@@ -46,8 +45,8 @@ pub(crate) fn read(board: &Board, turn: c_int) -> anyhow::Result<Position> {
     let [mut black, mut white, mut kings] = [Bitboard::EMPTY; 3];
     for (x, y, square) in places() {
         let code = board[x][y];
-        let Some(square) = square.filter(|_| !EMPTY.contains(&code)) else {
-            ensure!(EMPTY.contains(&code), "the light square [{x}][{y}] is not empty");
+        let Some(square) = square.filter(|_| code != EMPTY) else {
+            ensure!(code == EMPTY, "the light square [{x}][{y}] is not empty");
             continue;
         };
         let piece =
@@ -63,7 +62,7 @@ pub(crate) fn read(board: &Board, turn: c_int) -> anyhow::Result<Position> {
 pub(crate) fn write(position: &Position) -> Board {
     let mut board = Board::default();
     for (x, y, square) in places() {
-        board[x][y] = square.and_then(|square| position.piece_at(square)).map_or(0, code);
+        board[x][y] = square.and_then(|square| position.piece_at(square)).map_or(EMPTY, code);
     }
     board
 }

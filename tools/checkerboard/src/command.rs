@@ -21,11 +21,15 @@ const PROTOCOL_VERSION: &str = "2";
 pub(crate) fn answer(session: &Session, command: &str) -> anyhow::Result<Option<String>> {
     let (verb, rest) = first_word(command);
     let (subject, value) = first_word(rest);
-    let (verb, subject) = (verb.to_ascii_lowercase(), subject.to_ascii_lowercase());
+    let [verb, subject] = [verb, subject].map(str::to_ascii_lowercase);
     Ok(Some(match (verb.as_str(), subject.as_str(), Setting::named(&subject)) {
         ("name", ..) => NAME.into(),
         ("about", ..) => format!("{NAME}\n\n{ABOUT}"),
         ("help", ..) => HELP_FILE.into(),
+        ("clearhash", ..) => {
+            session.clear_hash()?;
+            "hash table cleared".into()
+        }
         ("get", "gametype", _) => ENGLISH_CHECKERS.into(),
         ("get", "protocolversion", _) => PROTOCOL_VERSION.into(),
         ("get", "cpus", _) => thread::available_parallelism()?.to_string(),
@@ -35,7 +39,7 @@ pub(crate) fn answer(session: &Session, command: &str) -> anyhow::Result<Option<
             session.with_history(|history| history.tell(value))?;
             "gamehist set".into()
         }
-        ("set", "check_wld_dir", _) => describe_tables(&whole_path(value)?)?,
+        ("set", "check_wld_dir", _) => describe_tables(&whole_path(Setting::TableFolder, value)?)?,
         _ => return Ok(None),
     }))
 }
@@ -58,7 +62,8 @@ fn shown(value: String, setting: Setting) -> String {
 fn describe_tables(folder: &str) -> anyhow::Result<String> {
     let tables =
         if folder.is_empty() { Tablebases::open_default() } else { Tablebases::open(folder) }?;
-    let (found, built_in) = (tables.max_pieces(), Tablebases::embedded().max_pieces());
+    let found = tables.max_pieces();
+    let built_in = Tablebases::embedded().max_pieces();
     Ok(match tables.take_errors().first() {
         Some(gap) => format!("The tables for up to {found} pieces are not complete: {gap}"),
         None if found > built_in => format!("Found Whilter's tables for up to {found} pieces."),

@@ -1,11 +1,24 @@
 //! The options by CheckerBoard's names, and what each means to the engine.
 
-use std::{collections::BTreeMap, ops::RangeInclusive, path};
+use std::{
+    collections::BTreeMap,
+    env,
+    ops::RangeInclusive,
+    path::{self, Path},
+};
 
 use anyhow::Context;
+use whilter::{
+    engine::{self, OptionError, Variety},
+    rules::QUIET_PLY_LIMIT,
+};
+
+use crate::system;
 
 /// The engine's most lines, which is more than any position has moves.
-const ALL_LINES: u32 = 500;
+const ALL_LINES: usize = 500;
+/// CheckerBoard calls a draw after 40 quiet moves by one side and 39 by the other.
+const GUI_DRAW_PLIES: usize = 79;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Setting {
@@ -13,9 +26,11 @@ pub(crate) enum Setting {
     Book,
     BookFile,
     Depth,
+    DrawPlies,
     HashSize,
     Skill,
     Solve,
+    TableDriver,
     TableFolder,
     TablePieces,
     Threads,
@@ -23,17 +38,19 @@ pub(crate) enum Setting {
 }
 
 /// A setting's name, and its default and range if it is a number and not a path.
-type Spec = (&'static str, Option<(u32, RangeInclusive<u32>)>);
+type Spec = (&'static str, Option<(usize, RangeInclusive<usize>)>);
 
 impl Setting {
-    const ALL: [Self; 11] = [
+    const ALL: [Self; 13] = [
         Self::AllScores,
         Self::Book,
         Self::BookFile,
         Self::Depth,
+        Self::DrawPlies,
         Self::HashSize,
         Self::Skill,
         Self::Solve,
+        Self::TableDriver,
         Self::TableFolder,
         Self::TablePieces,
         Self::Threads,
@@ -46,9 +63,11 @@ impl Setting {
             Self::Book => ("book", Some((2, 0..=3))),
             Self::BookFile => ("bookfile", None),
             Self::Depth => ("depth", Some((0, 0..=100))),
+            Self::DrawPlies => ("drawplies", Some((GUI_DRAW_PLIES, 1..=QUIET_PLY_LIMIT))),
             Self::HashSize => ("hashsize", Some((64, 1..=1 << 25))),
             Self::Skill => ("skill", Some((20, 0..=20))),
             Self::Solve => ("solve", Some((0, 0..=1))),
+            Self::TableDriver => ("dbdriver", None),
             Self::TableFolder => ("dbpath", None),
             Self::TablePieces => ("max_dbpieces", Some((24, 0..=24))),
             Self::Threads => ("searchthreads", Some((1, 1..=1024))),
@@ -64,9 +83,9 @@ impl Setting {
         Self::ALL.into_iter().find(|setting| setting.name().eq_ignore_ascii_case(name))
     }
 
-    /// Not every CheckerBoard shows these three, so a saved one would weaken the engine unseen.
+    /// Not every CheckerBoard shows these, so a saved one would weaken the engine unseen.
     pub(crate) fn is_saved(self) -> bool {
-        !matches!(self, Self::Depth | Self::Skill | Self::Solve)
+        !matches!(self, Self::Depth | Self::DrawPlies | Self::Skill | Self::Solve)
     }
 }
 
@@ -74,21 +93,20 @@ impl Setting {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Options(BTreeMap<Setting, String>);
 
-/// An option of the engine, and its value.
-pub(crate) type EngineOption = (&'static str, String);
-
 impl Options {
     pub(crate) fn set(&mut self, setting: Setting, text: &str) -> anyhow::Result<()> {
         let value = match setting.spec() {
             (name, Some((_, range))) => {
-                let (least, most) = (range.start(), range.end());
-                let number = text.parse::<u32>().ok().filter(|number| range.contains(number));
+                let (least, most) = range.clone().into_inner();
+                let number = text.parse::<usize>().ok().filter(|number| range.contains(number));
                 let refusal = || {
                     format!("{name} must be a whole number from {least} to {most}, not '{text}'")
                 };
                 number.with_context(refusal)?.to_string()
             }
-            (name, None) => whole_path(text).with_context(|| format!("cannot set {name}"))?,
+            (name, None) => {
+                whole_path(setting, text).with_context(|| format!("cannot set {name}"))?
+            }
         };
         self.0.insert(setting, value);
         Ok(())
@@ -100,7 +118,7 @@ impl Options {
         self.0.get(&setting).cloned().or_else(default).unwrap_or_default()
     }
 
-    pub(crate) fn number(&self, setting: Setting) -> u32 {
+    pub(crate) fn number(&self, setting: Setting) -> usize {
         self.get(setting).parse().unwrap_or_default()
     }
 
@@ -112,33 +130,43 @@ impl Options {
         self.0.iter().map(|(&setting, value)| (setting, value.as_str()))
     }
 
-    /// What the engine must be told. Threads are not here, since they last only for a search.
-    pub(crate) fn for_engine(&self) -> Vec<EngineOption> {
-        let lines = if self.is_on(Setting::AllScores) { ALL_LINES } else { 1 };
-        let pieces = self.number(Setting::TablePieces) * self.number(Setting::UseTables);
+    /// What the engine must be told. It has one thread, since the others last only for a search.
+    pub(crate) fn for_engine(&self) -> Result<engine::Options, OptionError> {
+        let mut options = engine::Options::default();
+        options.own_book = self.is_on(Setting::Book);
         // CheckerBoard's levels are no book, all kinds of moves, good moves and best moves.
-        let variety = ["1", "2", "1", "0"][self.number(Setting::Book) as usize];
-        vec![
-            ("OwnBook", self.is_on(Setting::Book).to_string()),
-            ("BookVariety", variety.into()),
-            ("BookFile", self.get(Setting::BookFile)),
-            ("Hash", self.get(Setting::HashSize)),
-            ("MultiPV", lines.to_string()),
-            ("Solve", self.get(Setting::Solve)),
-            ("Skill", self.get(Setting::Skill)),
-            ("TablebasePath", self.get(Setting::TableFolder)),
-            ("TablebasePieces", pieces.to_string()),
-        ]
+        options.book_variety = match self.number(Setting::Book) {
+            1 => Variety::Sound,
+            3 => Variety::Best,
+            _ => Variety::Equal,
+        };
+        options.hash = self.number(Setting::HashSize);
+        options.multi_pv = if self.is_on(Setting::AllScores) { ALL_LINES } else { 1 };
+        options.solve = self.is_on(Setting::Solve);
+        options.skill = self.number(Setting::Skill);
+        options.tablebase_pieces =
+            self.number(Setting::TablePieces) * self.number(Setting::UseTables);
+        options.set("BookFile", &self.get(Setting::BookFile))?;
+        options.set("TablebasePath", &self.get(Setting::TableFolder))?;
+        options.set("TablebaseDriver", &self.get(Setting::TableDriver))?;
+        Ok(options)
     }
 }
 
 /// `text` without quotes and made absolute, since CheckerBoard keeps changing its folder.
-pub(crate) fn whole_path(text: &str) -> anyhow::Result<String> {
+pub(crate) fn whole_path(setting: Setting, text: &str) -> anyhow::Result<String> {
     let text = text.trim_matches('"');
     anyhow::ensure!(!text.contains(char::is_control), "the path has a control character");
     // The engine's own words, such as `<built-in>`, are no paths.
     if text.is_empty() || text.starts_with('<') {
         return Ok(text.into());
     }
-    Ok(path::absolute(text)?.display().to_string())
+    if setting == Setting::TableFolder {
+        let folders = env::split_paths(text).filter(|folder| folder != Path::new(""));
+        let folders = folders.map(path::absolute).collect::<Result<Vec<_>, _>>()?;
+        return Ok(env::join_paths(folders)?.display().to_string());
+    }
+    let beside = system::library_folder().map(|folder| folder.join(text));
+    let file = beside.filter(|beside| !Path::new(text).exists() && beside.exists());
+    Ok(path::absolute(file.unwrap_or(text.into()))?.display().to_string())
 }

@@ -71,7 +71,8 @@ pub(crate) fn save(setting: Setting, value: &str) -> anyhow::Result<()> {
     if is_switched_off() {
         return Ok(());
     }
-    let (path, mut options) = (path()?, load()?);
+    let path = path()?;
+    let mut options = load()?;
     options.set(setting, value)?;
     let replace = || {
         let folder = path.parent().context("it is not a file")?;

@@ -1,38 +1,53 @@
 //! The engine, kept in step with the options.
 
-use std::collections::BTreeMap;
+use whilter::engine::{Engine, OptionError, Options};
 
-use whilter::engine::{Engine, OptionError};
+/// Each copies an option that needs memory, threads or a file, and so can be refused. The book is
+/// last, since a refused one leaves the engine with none until it is next configured.
+const NEEDY: [fn(&mut Options, &Options); 4] = [
+    |to, from| to.hash = from.hash,
+    |to, from| to.threads = from.threads,
+    |to, from| {
+        to.tablebase_path.clone_from(&from.tablebase_path);
+        to.tablebase_driver.clone_from(&from.tablebase_driver);
+    },
+    |to, from| to.book_file.clone_from(&from.book_file),
+];
 
-use crate::options::{EngineOption, Options};
-
-/// An engine, and the values that it was last given.
-pub(crate) struct Player {
-    pub(crate) engine: Engine,
-    applied: BTreeMap<&'static str, String>,
+/// The engine in `seat`, made now if there is none. A GUI that only asks for the name of each
+/// library in a folder then pays for no engine.
+pub(crate) fn seated(seat: &mut Option<Engine>) -> Result<&mut Engine, OptionError> {
+    Ok(match seat {
+        Some(engine) => engine,
+        None => seat.insert(Engine::new()?),
+    })
 }
 
-impl Player {
-    /// The player in `seat`, made now if there is none. A GUI that only asks for the name of
-    /// each library in a folder then pays for no engine.
-    pub(crate) fn in_seat(seat: &mut Option<Self>) -> Result<&mut Self, OptionError> {
-        Ok(match seat {
-            Some(player) => player,
-            None => {
-                let applied = Options::default().for_engine().into_iter().collect();
-                seat.insert(Self { engine: Engine::new()?, applied })
-            }
-        })
-    }
-
-    /// Sets an option unless it has that value already, since many of them empty the hash table.
-    pub(crate) fn apply(&mut self, (name, value): EngineOption) -> Result<(), OptionError> {
-        if self.applied.get(name) != Some(&value) {
-            // A refused book unloads the last one, which must then be set again.
-            self.applied.remove(name);
-            self.engine.set_option(name, &value)?;
-            self.applied.insert(name, value);
+/// Takes as much of `wanted` as can be had, since a folder on an unplugged drive is no reason to
+/// ignore the rest. Gives the first refusal.
+pub(crate) fn adopt(engine: &mut Engine, wanted: &Options) -> Option<OptionError> {
+    let refusal = engine.configure(wanted).err()?;
+    let mut taken = wanted.clone();
+    NEEDY.iter().for_each(|copy| copy(&mut taken, engine.options()));
+    for copy in NEEDY {
+        let mut more = taken.clone();
+        copy(&mut more, wanted);
+        if engine.configure(&more).is_ok() {
+            taken = more;
         }
-        Ok(())
     }
+    Some(refusal)
+}
+
+/// Makes the change from `old` to `new` alone, so that only its own refusal counts.
+pub(crate) fn change(engine: &mut Engine, old: &Options, new: &Options) -> Result<(), OptionError> {
+    let mut options = new.clone();
+    for copy in NEEDY {
+        let mut as_before = new.clone();
+        copy(&mut as_before, old);
+        if as_before == *new {
+            copy(&mut options, engine.options());
+        }
+    }
+    engine.configure(&options)
 }

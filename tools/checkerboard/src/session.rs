@@ -3,18 +3,17 @@
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
 use anyhow::Context;
+use whilter::engine::Engine;
 
 use crate::{
     history::History,
     options::{Options, Setting},
-    options_file,
-    player::Player,
-    system,
+    options_file, player, system,
 };
 
-/// Only `player` stays locked during a search, so no command has to wait for one.
+/// Only `engine` stays locked during a search, so no command has to wait for one.
 pub(crate) struct Session {
-    player: Mutex<Option<Player>>,
+    engine: Mutex<Option<Engine>>,
     options: Mutex<Option<Options>>,
     history: Mutex<Option<History>>,
     /// A fault for the next status line, since CheckerBoard's dialogs show no replies.
@@ -22,7 +21,7 @@ pub(crate) struct Session {
 }
 
 static SESSION: Session = Session {
-    player: Mutex::new(None),
+    engine: Mutex::new(None),
     options: Mutex::new(None),
     history: Mutex::new(None),
     complaint: Mutex::new(None),
@@ -40,8 +39,8 @@ fn lock<T>(mutex: &Mutex<Option<T>>) -> MutexGuard<'_, Option<T>> {
 
 /// Nothing drops a static, so without this each unloading would strand a hash table.
 extern "C" fn release_memory() {
-    if let Ok(mut player) = SESSION.player.try_lock() {
-        *player = None;
+    if let Ok(mut engine) = SESSION.engine.try_lock() {
+        *engine = None;
     }
 }
 
@@ -53,8 +52,14 @@ impl Session {
     }
 
     /// Waits for any other search to end.
-    pub(crate) fn seat(&self) -> MutexGuard<'_, Option<Player>> {
-        lock(&self.player)
+    pub(crate) fn seat(&self) -> MutexGuard<'_, Option<Engine>> {
+        lock(&self.engine)
+    }
+
+    pub(crate) fn clear_hash(&self) -> anyhow::Result<()> {
+        let mut seat = self.engine.try_lock().ok().context("the engine is searching")?;
+        seat.iter_mut().for_each(Engine::new_game);
+        Ok(())
     }
 
     pub(crate) fn with_history<R>(&self, work: impl FnOnce(&mut History) -> R) -> R {
@@ -100,11 +105,8 @@ impl Session {
     fn try_out(&self, old: &Options, setting: Setting, text: &str) -> anyhow::Result<Options> {
         let mut new = old.clone();
         new.set(setting, text)?;
-        if let Ok(mut seat) = self.player.try_lock() {
-            let before = old.for_engine();
-            for change in new.for_engine().into_iter().filter(|option| !before.contains(option)) {
-                Player::in_seat(&mut seat)?.apply(change)?;
-            }
+        if let Ok(mut seat) = self.engine.try_lock() {
+            player::change(player::seated(&mut seat)?, &old.for_engine()?, &new.for_engine()?)?;
         }
         Ok(new)
     }

@@ -29,7 +29,8 @@ pub(crate) fn describe(report: &Report) -> String {
         return format!("{verdict}  pv {pv}");
     }
     // A narrow window cuts off the end, so the nodes come last.
-    let (seconds, speed) = (report.time.as_secs_f64(), report.nodes_per_second() / 1000);
+    let seconds = report.time.as_secs_f64();
+    let speed = report.nodes_per_second() / 1000;
     format!("{verdict}  {seconds:.2} s  {speed} kN/s  pv {pv}  nodes {}", report.nodes)
 }
 

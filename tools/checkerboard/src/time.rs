@@ -28,7 +28,8 @@ impl Allowance {
         let unit = Duration::from_millis([0, 1, 10, 100][(info >> 2 & 3) as usize]);
         if !unit.is_zero() {
             let packed = more_info.cast_unsigned();
-            let (remaining, increment) = (unit * (packed >> 16), unit * (packed & 0xFFFF));
+            let remaining = unit * (packed >> 16);
+            let increment = unit * (packed & 0xFFFF);
             Self::Incremental(Clock { remaining, increment, moves_to_go: None })
         } else if time == ENDLESS {
             Self::Infinite
@@ -56,8 +57,8 @@ impl Allowance {
     }
 
     /// The engine's `MoveOverhead`. Only a real clock can run out.
-    pub(crate) fn overhead_millis(self) -> u32 {
-        if matches!(self, Self::Incremental(_)) { 10 } else { 0 }
+    pub(crate) fn overhead(self) -> Duration {
+        Duration::from_millis(if matches!(self, Self::Incremental(_)) { 10 } else { 0 })
     }
 }
 

@@ -14,7 +14,7 @@ use whilter::{
     score::Score,
 };
 
-use crate::{options::Setting, player::Player, session::Session, status, time::Allowance, worker};
+use crate::{options::Setting, player, session::Session, status, time::Allowance, worker};
 
 /// How long play-now can go unnoticed.
 const POLL: Duration = Duration::from_millis(10);
@@ -23,6 +23,7 @@ const POLL: Duration = Duration::from_millis(10);
 pub(crate) struct Request {
     pub(crate) position: Position,
     pub(crate) allowance: Allowance,
+    /// Whether it does not follow from the last one: in a new game, or a step through an old one.
     pub(crate) is_new_game: bool,
 }
 
@@ -53,7 +54,8 @@ pub(crate) fn take(
     must_move: impl Fn() -> bool,
     mut show: impl FnMut(&str),
 ) -> anyhow::Result<Report> {
-    let (start, control) = (Instant::now(), &Control::new());
+    let start = Instant::now();
+    let control = &Control::new();
     let (sender, lines) = mpsc::channel();
     let work = move || search(session, request, start, control, |line| drop(sender.send(line)));
     worker::run(work, || {
@@ -78,36 +80,39 @@ fn search(
     show: impl Fn(String),
 ) -> anyhow::Result<Report> {
     let mut seat = session.seat();
-    let (player, options) = (Player::in_seat(&mut seat)?, session.options());
-    let mut wanted = options.for_engine();
-    wanted.push(("MoveOverhead", request.allowance.overhead_millis().to_string()));
-    wanted.push(("Threads", options.get(Setting::Threads)));
-    // An option that fails, such as a folder on an unplugged drive, is no reason not to move.
-    let refusals =
-        Vec::from_iter(wanted.into_iter().filter_map(|option| player.apply(option).err()));
-    let mut warning = session.take_complaint().or(refusals.first().map(ToString::to_string));
+    let engine = player::seated(&mut seat)?;
+    let options = session.options();
+    let mut wanted = options.for_engine()?;
+    wanted.move_overhead = request.allowance.overhead();
+    wanted.threads = options.number(Setting::Threads);
+    let refusal = player::adopt(engine, &wanted);
+    let mut warning = session.take_complaint().or(refusal.map(|error| error.to_string()));
 
+    // The hash table stays, since what it holds serves the analysis of the next position.
     if request.is_new_game {
-        player.engine.new_game();
+        engine.reseed();
     }
-    player.engine.warm_up();
-    let mut game =
+    engine.warm_up();
+    let game =
         session.with_history(|history| history.game_at(request.position, request.is_new_game));
+    let mut game = game.with_quiet_ply_limit(options.number(Setting::DrawPlies));
     let limits = match options.number(Setting::Depth) {
         0 => request.allowance.limits(start.elapsed()),
-        plies => Limits::depth(plies),
+        plies => Limits::depth(plies as u32),
     };
     let tell = |report: &Report, warning: &Option<String>| {
         let warning = warning.as_ref().map(|cause| format!("warning: {cause}.  "));
         show(warning.unwrap_or_default() + &status::describe(report));
     };
-    let report = player.engine.search_with(&game, &limits, control, |event| match event {
+    let report = engine.search_with(&game, &limits, control, |event| match event {
         Event::Progress(report) => tell(report, &warning),
         Event::Warning(cause) => drop(warning.get_or_insert(cause.into())),
         _ => {}
     });
     // This joins the helpers, and keeps the hash table.
-    player.apply(("Threads", "1".into()))?;
+    let mut alone = engine.options().clone();
+    alone.threads = 1;
+    engine.configure(&alone)?;
     tell(&report, &warning);
 
     if let Some(mv) = report.best_move() {

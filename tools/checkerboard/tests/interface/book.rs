@@ -63,3 +63,16 @@ fn a_refused_file_leaves_the_last_book_in_use() {
     assert!(refusal.unwrap_err().contains("not a Whilter book"));
     assert!(plays_from_the_book(&gui, BRIEF), "{}", gui.status());
 }
+
+// On macOS the tests load a copy, from another folder.
+#[cfg(not(target_os = "macos"))]
+#[test]
+fn a_book_beside_the_library_needs_only_its_name() {
+    let computer = Computer::new();
+    let gui = computer.load();
+    let book = computer.library().with_file_name("my.book");
+    std::fs::copy(FIXTURE.strip_prefix("bookfile ").unwrap(), &book).unwrap();
+    gui.set(&["bookfile my.book"]);
+    assert_eq!(gui.ask("get bookfile").unwrap(), book.to_str().unwrap());
+    assert!(plays_from_the_book(&gui, BRIEF));
+}

@@ -7,7 +7,7 @@ use whilter::{
 };
 
 use crate::{
-    computer::Computer,
+    computer::{Computer, last},
     gui::{BRIEF, DRAW, LOSS, NEW_GAME, Time, UNKNOWN, WIN, board, position},
 };
 
@@ -71,6 +71,7 @@ fn an_impossible_board_is_left_alone_with_the_cause() {
         (1, 7, 6, 2, "a Black man cannot stand on square 32"),
         (1, 3, 5, 2, "White has 13 pieces"),
         (1, 3, 7, 2, "7 on square 16 is no piece"),
+        (1, 3, 16, 2, "16 on square 16 is no piece"),
         (1, 3, -3, 2, "-3 on square 16 is no piece"),
         (0, 3, 6, 2, "the light square [0][3]"),
         (1, 3, 0, 0, "the side to move"),
@@ -112,6 +113,51 @@ fn it_sees_a_repetition_that_it_is_told_of_or_has_watched() {
 }
 
 #[test]
+fn stepping_through_a_game_keeps_the_hash_table() {
+    let computer = Computer::new();
+    let gui = computer.load();
+    gui.set(&["depth 12"]);
+    let nodes = || {
+        gui.play(&Position::START, NEW_GAME);
+        last("nodes ", &gui.status()).parse::<u64>().unwrap()
+    };
+    let first = nodes();
+    assert!(nodes() < first);
+    gui.ask("clearhash").unwrap();
+    assert_eq!(nodes(), first);
+}
+
+#[test]
+fn it_plans_for_checkerboards_draw_after_79_plies() {
+    // Kings at the two ends walk in circles of different lengths, so nothing occurs a third time.
+    let start = "W:WK32,K29,K30:BK1";
+    let white = ["32-28", "28-24", "24-27", "27-23", "23-26", "26-31", "31-27", "27-32"];
+    let black =
+        ["1-5", "5-9", "9-6", "6-2", "2-7", "7-3", "3-8", "8-11", "11-7", "7-10", "10-6", "6-1"];
+    let moves = white.iter().cycle().zip(black.iter().cycle()).flat_map(|(w, b)| [*w, *b]);
+    let moves = Vec::from_iter(moves.take(78));
+    let mut game = Game::new(position(start));
+    for text in &moves {
+        game.play(parse_move(game.position(), text).unwrap()).unwrap();
+    }
+    let computer = Computer::new();
+    let gui = computer.load();
+    gui.set(&["depth 6"]);
+    for tables in ["enable_wld 0", "enable_wld 1"] {
+        let line_after = |settings: &[&str]| {
+            gui.set(settings);
+            gui.set(&[tables, &format!("gamehist {start} {}", moves.join(" "))]);
+            gui.play(game.position(), BRIEF);
+            assert!(gui.status().starts_with("value 0 "), "{}", gui.status());
+            gui.status().split("pv ").nth(1).unwrap().matches('-').count()
+        };
+        assert_eq!(line_after(&[]), 1);
+        assert!(line_after(&["drawplies 80"]) == 2 || tables.ends_with('1'));
+        gui.set(&["drawplies 79"]);
+    }
+}
+
+#[test]
 fn options_reach_the_search() {
     let computer = Computer::new();
     let gui = computer.load();
@@ -125,6 +171,7 @@ fn options_reach_the_search() {
         ("solve 1", "Solve", "true"),
     ] {
         gui.set(&[setting]);
+        gui.ask("clearhash").unwrap();
         gui.play(game.position(), NEW_GAME);
         engine.set_option(name, value).unwrap();
         engine.new_game();

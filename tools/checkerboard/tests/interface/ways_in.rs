@@ -33,6 +33,7 @@ fn all_four_ways_in_give_the_same_move_after_the_same_nodes() {
         "B:WK6,19,21,22,28,32:B3,9,11,12,13,K31",
         "W:WK2,13,20,22,28:B5,11,12,15,K31",
     ] {
+        gui.ask("clearhash").unwrap();
         let (mv, _) = gui.play(&position(fen), NEW_GAME);
         let (mv, status) = (mv.to_string(), gui.status());
         let library = (mv.as_str(), last("nodes ", &status));
