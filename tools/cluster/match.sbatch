@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
-# Plays one share of a match in each task of a Slurm array, which must be numbered 1-N.
+# Plays one share of a match in each task of a Slurm array.
 #
 #   job=$(sbatch --parsable --array=1-16 match.sbatch FOLDER --engine ... --engine ... --pairs 2500)
 #   sbatch --dependency="afterok:$job" --wrap "whilter match merge FOLDER/shard-*.pdn --html r.html"
 #
-# A task that is requeued, or the whole array submitted again, goes on where it stopped.
+# A task that is requeued, or the whole array submitted again, goes on where it stopped. To send
+# task 3 of 8 alone: SHARDS=8 sbatch --array=3 ...
 #
 #SBATCH --job-name=whilter-match
 #SBATCH --array=1-8
@@ -15,11 +16,14 @@
 #SBATCH --requeue
 set -euo pipefail
 
-folder=${1:?usage: sbatch match.sbatch FOLDER MATCH-FLAGS...}
+folder=${1:?usage: sbatch match.sbatch FOLDER FLAGS...}
 shift
+# A task that is sent again alone cannot see how many shares there were.
+if [ "${SLURM_ARRAY_TASK_COUNT:-$SLURM_ARRAY_TASK_MAX}" != "$SLURM_ARRAY_TASK_MAX" ]; then
+    : "${SHARDS:?the array is not 1-N, so set SHARDS to the number of shares}"
+fi
+shard=$SLURM_ARRAY_TASK_ID/${SHARDS:-$SLURM_ARRAY_TASK_MAX}
 mkdir -p "$folder"
 
-exec "${WHILTER:-whilter}" match "$@" \
-    --shard "$SLURM_ARRAY_TASK_ID/$SLURM_ARRAY_TASK_MAX" \
-    --jobs "${SLURM_CPUS_PER_TASK:-1}" \
+exec "${WHILTER:-whilter}" match "$@" --shard "$shard" --jobs "${SLURM_CPUS_PER_TASK:-1}" \
     --pdn "$folder/shard-$SLURM_ARRAY_TASK_ID.pdn" --resume

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Builds an archive of the program and the CheckerBoard library for each target, in target/dist.
+# Builds an archive of the program, the CheckerBoard library and the six-piece tables for each
+# target, in target/dist.
 # Usage: tools/release/build.sh [TARGET...]    The default is Linux and Windows, built on Linux.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
@@ -43,6 +44,11 @@ check_imports() {
     fi
 }
 
+# The files are the same on every system, so the builder's own program makes them.
+tables=$built/tablebases
+cargo run --release --locked --target "$(rustc --print host-tuple)" -- \
+    tb build --pieces 6 --wdl-only --dir "$tables"
+
 for target in "$@"; do
     case $target in
         *-linux-gnu) system=linux files=(whilter libwhilter_checkerboard.so) ;;
@@ -63,6 +69,8 @@ for target in "$@"; do
         [ $system != windows ] || check_imports "$dist/$name/$file"
     done
     cp tools/release/README.txt tools/checkerboard/whilter.html LICENSE-* "$dist/$name"
+    mkdir "$dist/$name/tablebases"
+    cp "$tables"/*.wdl "$dist/$name/tablebases"
     if [ $system = windows ]; then
         (cd "$dist" && zip --quiet --recurse-paths "$name.zip" "$name")
     else

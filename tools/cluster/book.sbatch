@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# Grows an opening book from one share of its roots in each task of a Slurm array.
+#
+#   job=$(sbatch --parsable --array=1-16 book.sbatch FOLDER --positions 100000)
+#   sbatch --dependency="afterok:$job" --wrap "whilter book merge FOLDER/shard-*.book \
+#       --book all.book && whilter book build --book all.book --positions 0"
+#
+# A task that is requeued, or the whole array submitted again, goes on where it stopped. To send
+# task 3 of 8 alone: SHARDS=8 sbatch --array=3 ...
+#
+#SBATCH --job-name=whilter-book
+#SBATCH --array=1-8
+#SBATCH --cpus-per-task=8
+#SBATCH --mem-per-cpu=512M
+#SBATCH --time=04:00:00
+#SBATCH --requeue
+set -euo pipefail
+
+folder=${1:?usage: sbatch book.sbatch FOLDER FLAGS...}
+shift
+# A task that is sent again alone cannot see how many shares there were.
+if [ "${SLURM_ARRAY_TASK_COUNT:-$SLURM_ARRAY_TASK_MAX}" != "$SLURM_ARRAY_TASK_MAX" ]; then
+    : "${SHARDS:?the array is not 1-N, so set SHARDS to the number of shares}"
+fi
+shard=$SLURM_ARRAY_TASK_ID/${SHARDS:-$SLURM_ARRAY_TASK_MAX}
+mkdir -p "$folder"
+
+exec "${WHILTER:-whilter}" book build "$@" --shard "$shard" --jobs "${SLURM_CPUS_PER_TASK:-1}" \
+    --book "$folder/shard-$SLURM_ARRAY_TASK_ID.book"

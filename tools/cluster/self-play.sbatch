@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# Plays one share of a training round's games in each task of a Slurm array.
+#
+#   job=$(sbatch --parsable --array=1-16 self-play.sbatch FOLDER --positions 200000000)
+#   sbatch --dependency="afterok:$job" --cpus-per-task=8 --wrap "whilter train fit --dir FOLDER"
+#
+# A task that is requeued, or the whole array submitted again, goes on where it stopped. To send
+# task 3 of 8 alone: SHARDS=8 sbatch --array=3 ...
+#
+#SBATCH --job-name=whilter-self-play
+#SBATCH --array=1-8
+#SBATCH --cpus-per-task=8
+#SBATCH --mem-per-cpu=512M
+#SBATCH --time=04:00:00
+#SBATCH --requeue
+set -euo pipefail
+
+folder=${1:?usage: sbatch self-play.sbatch FOLDER FLAGS...}
+shift
+# A task that is sent again alone cannot see how many shares there were.
+if [ "${SLURM_ARRAY_TASK_COUNT:-$SLURM_ARRAY_TASK_MAX}" != "$SLURM_ARRAY_TASK_MAX" ]; then
+    : "${SHARDS:?the array is not 1-N, so set SHARDS to the number of shares}"
+fi
+shard=$SLURM_ARRAY_TASK_ID/${SHARDS:-$SLURM_ARRAY_TASK_MAX}
+mkdir -p "$folder"
+
+exec "${WHILTER:-whilter}" train generate "$@" --dir "$folder" --shard "$shard" \
+    --threads "${SLURM_CPUS_PER_TASK:-1}"
