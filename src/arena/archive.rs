@@ -4,19 +4,53 @@
 //! has to check that the PDN is a beginning of what the journal gives, and write the rest.
 
 use std::{
-    fs::{File, TryLockError},
-    io::{BufReader, Read, Seek, SeekFrom, Take, Write},
+    fs::File,
+    io::{self, BufReader, Read, Seek, SeekFrom, Take, Write},
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, bail, ensure};
-
 use super::{
+    event,
     journal::{self, Reader},
     record::GameRecord,
     report::pdn,
-    setup::Setup,
+    setup::{Difference, Setup},
 };
+use crate::job::Shard;
+
+/// Why a file cannot take a match's games.
+#[derive(Debug, thiserror::Error)]
+#[error("{} {fault}", path.display())]
+pub(crate) struct Error {
+    path: PathBuf,
+    fault: Fault,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Fault {
+    #[error("cannot be written: {0}")]
+    Io(#[from] io::Error),
+    #[error("exists; add --resume to go on with it, or --overwrite")]
+    Exists,
+    #[error("cannot be resumed without its journal")]
+    NoJournal,
+    #[error("is of a match with another {0}")]
+    OtherMatch(Difference),
+    #[error("is of shard {found}, not {wanted}")]
+    OtherShard { found: Shard, wanted: Shard },
+    #[error("holds games that are not of shard {0}")]
+    ForeignGames(Shard),
+    #[error("differs from its journal; move it away, and --resume writes it again")]
+    Edited,
+    #[error("cannot take game {0}, whose moves are not legal")]
+    Forged(u64),
+}
+
+impl Fault {
+    fn at(self, path: &Path) -> Error {
+        Error { path: path.into(), fault: self }
+    }
+}
 
 /// What to do about files that already hold games.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,11 +60,31 @@ pub(crate) enum Existing {
     Overwrite,
 }
 
-/// Where a match's games go.
-pub(crate) struct Archive<'a> {
-    setup: &'a Setup,
-    journal: Option<Log>,
-    pdn: Option<Log>,
+/// The files that the user has named.
+pub(crate) struct Files {
+    pub(crate) pdn: Option<PathBuf>,
+    pub(crate) journal: Option<PathBuf>,
+    pub(crate) existing: Existing,
+}
+
+impl Files {
+    /// The journal, named or not. A pipe has none beside it.
+    pub(crate) fn journal(&self) -> Option<PathBuf> {
+        let beside = self.pdn.as_deref().filter(|pdn| is_plain(pdn)).map(journal_beside);
+        self.journal.clone().or(beside)
+    }
+
+    /// The file whose games a new match would destroy. Deleting the PDN is enough to start again,
+    /// since few users know of the journal beside it; an empty one may be an accident.
+    fn in_the_way(&self) -> Option<PathBuf> {
+        let is_given_up =
+            self.journal.is_none() && self.pdn.as_ref().is_some_and(|pdn| !pdn.exists());
+        let has_no_game =
+            |path: &Path| Reader::open(path).is_ok_and(|mut games| games.next().is_none());
+        let journal =
+            self.journal().filter(|path| !is_given_up && is_filled(path) && !has_no_game(path));
+        self.pdn.clone().filter(|pdn| is_filled(pdn)).or(journal)
+    }
 }
 
 /// The journal that goes with a PDN file, unless the user names another.
@@ -40,115 +94,140 @@ pub(crate) fn journal_beside(pdn: &Path) -> PathBuf {
     name.into()
 }
 
-impl<'a> Archive<'a> {
+/// Whether it is, or will be, no pipe or device.
+pub(crate) fn is_plain(path: &Path) -> bool {
+    path.is_file() || !path.exists()
+}
+
+fn is_filled(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0)
+}
+
+/// Where a match's games go.
+pub(super) struct Archive {
+    /// As the journal has it, since the PDN must follow from that.
+    pub(super) setup: Setup,
+    journal: Option<Log>,
+    pdn: Option<Log>,
+}
+
+impl Archive {
     /// Opens the files. On resuming, `replay` is given each game that was finished before.
-    pub(crate) fn open(
-        setup: &'a Setup,
-        journal_path: Option<&Path>,
-        pdn_path: Option<&Path>,
-        existing: Existing,
+    pub(super) fn open(
+        files: &Files,
+        setup: &Setup,
+        shard: Shard,
         replay: impl FnMut(&GameRecord),
-    ) -> Result<Self> {
-        let pdn = pdn_path.map(Log::open).transpose()?;
-        let beside = pdn.as_ref().filter(|pdn| pdn.is_file).map(|pdn| journal_beside(&pdn.path));
-        let journal = journal_path.or(beside.as_deref()).map(Log::open).transpose()?;
-        let archive = Self { setup, journal, pdn };
-
-        let has_games = |log: &&Log| log.length > 0;
-        let (old_journal, old_pdn) =
-            (archive.journal.iter().find(has_games), archive.pdn.iter().find(has_games));
-        // Deleting the PDN is enough to start again: few users know of the journal beside it.
-        let in_the_way = old_pdn.or(old_journal.filter(|_| journal_path.is_some()));
-        match (existing, in_the_way) {
-            (Existing::Resume, _) if old_journal.is_some() => archive.resume(replay)?,
-            (Existing::Resume, Some(log)) => {
-                bail!("{} cannot be resumed without its journal", log.path.display())
+    ) -> Result<Self, event::Error> {
+        let earlier = files.journal().filter(|journal| is_filled(journal));
+        match (files.existing, earlier, files.in_the_way()) {
+            (Existing::Resume, Some(journal), _) => {
+                Self::resume(files, &journal, setup, shard, replay)
             }
-            (Existing::Refuse, Some(log)) => {
-                bail!(
-                    "{} exists; add --resume to go on with it, or --overwrite",
-                    log.path.display()
-                )
-            }
-            _ => archive.begin()?,
+            (Existing::Resume, None, Some(pdn)) => Err(Fault::NoJournal.at(&pdn).into()),
+            (Existing::Refuse, _, Some(file)) => Err(Fault::Exists.at(&file).into()),
+            _ => Ok(Self::begin(files, setup, shard)?),
         }
-        Ok(archive)
     }
 
-    pub(crate) fn add(&self, record: &GameRecord) -> Result<()> {
+    pub(super) fn add(&self, record: &GameRecord) -> Result<(), Error> {
         if let Some(log) = &self.journal {
-            journal::write_game(&mut &log.file, record).with_context(|| log.cannot_write())?;
+            log.with(|file| Ok(journal::write_game(&mut &*file, record)?))?;
         }
-        self.pdn.iter().try_for_each(|log| log.append(pdn::game(record, self.setup)?.as_bytes()))
-    }
-
-    fn begin(&self) -> Result<()> {
-        self.pdn.iter().chain(&self.journal).try_for_each(|log| log.cut_to(0))?;
-        self.journal.iter().try_for_each(|log| {
-            journal::write_setup(&mut &log.file, self.setup).with_context(|| log.cannot_write())
-        })
-    }
-
-    fn resume(&self, mut replay: impl FnMut(&GameRecord)) -> Result<()> {
-        let Some(log) = &self.journal else { return Ok(()) };
-        let mut reader = Reader::new(log.file.try_clone()?, &log.path)?;
-        if let Some(what) = reader.setup.difference(self.setup) {
-            bail!("{} is of a match with another {what}", log.path.display());
-        }
-        let mut catch_up = self.pdn.as_ref().map(CatchUp::new);
-        for record in reader.by_ref() {
-            let record = record?;
-            if let Some(catch_up) = &mut catch_up {
-                catch_up.expect(pdn::game(&record, self.setup)?.as_bytes())?;
-            }
-            replay(&record);
-        }
-        catch_up.map(CatchUp::finish).transpose()?;
-        log.cut_to(reader.bytes_read())?;
-        if reader.is_ended() { Ok(()) } else { log.append(b"\n") }
-    }
-}
-
-/// A file that only grows, locked against a second runner.
-struct Log {
-    file: File,
-    path: PathBuf,
-    /// Not a pipe or a device.
-    is_file: bool,
-    /// When it was opened.
-    length: u64,
-}
-
-impl Log {
-    fn open(path: &Path) -> Result<Self> {
-        let name = path.display();
-        let is_file = path.metadata().map_or(true, |metadata| metadata.is_file());
-        // Not in append mode, in which Windows would not let it be cut.
-        let file =
-            File::options().read(is_file).write(true).create(true).truncate(false).open(path);
-        let file = file.with_context(|| format!("cannot open {name}"))?;
-        // Some network file systems have no locks, which is no reason to stop.
-        let is_taken = is_file && matches!(file.try_lock(), Err(TryLockError::WouldBlock));
-        ensure!(!is_taken, "{name} is in use by a match");
-        let length = if is_file { file.metadata()?.len() } else { 0 };
-        Ok(Self { file, path: path.into(), is_file, length })
-    }
-
-    fn append(&self, bytes: &[u8]) -> Result<()> {
-        (&self.file).write_all(bytes).with_context(|| self.cannot_write())
-    }
-
-    /// Drops all after `length`, and goes on writing there.
-    fn cut_to(&self, length: u64) -> Result<()> {
-        if self.is_file {
-            self.file.set_len(length).with_context(|| self.cannot_write())?;
-            (&self.file).seek(SeekFrom::Start(length))?;
+        if let Some(log) = &self.pdn {
+            log.with(|mut file| Ok(file.write_all(self.pdn_of(record)?.as_bytes())?))?;
         }
         Ok(())
     }
 
-    fn cannot_write(&self) -> String {
-        format!("cannot write to {}", self.path.display())
+    fn pdn_of(&self, record: &GameRecord) -> Result<String, Fault> {
+        pdn::game(record, &self.setup).ok_or(Fault::Forged(record.game.0.get()))
+    }
+
+    fn new(files: &Files, setup: Setup) -> Result<Self, Error> {
+        let journal = files.journal().as_deref().map(Log::open).transpose()?;
+        Ok(Self { setup, journal, pdn: files.pdn.as_deref().map(Log::open).transpose()? })
+    }
+
+    fn begin(files: &Files, setup: &Setup, shard: Shard) -> Result<Self, Error> {
+        let archive = Self::new(files, setup.clone())?;
+        archive.pdn.iter().chain(&archive.journal).try_for_each(|log| log.cut_to(0))?;
+        if let Some(log) = &archive.journal {
+            log.with(|file| Ok(journal::write_setup(&mut &*file, setup, shard)?))?;
+        }
+        Ok(archive)
+    }
+
+    fn resume(
+        files: &Files,
+        path: &Path,
+        setup: &Setup,
+        shard: Shard,
+        mut replay: impl FnMut(&GameRecord),
+    ) -> Result<Self, event::Error> {
+        let mut reader = Reader::open(path)?;
+        if let Some(what) = reader.setup.difference(setup) {
+            return Err(Fault::OtherMatch(what).at(path).into());
+        } else if let Some(found) = reader.shard.filter(|&found| found != shard) {
+            return Err(Fault::OtherShard { found, wanted: shard }.at(path).into());
+        }
+        let archive = Self::new(files, reader.setup.clone())?;
+        let mut catch_up = archive.pdn.as_ref().map(CatchUp::new).transpose()?;
+        for record in reader.by_ref() {
+            let record = record?;
+            if !shard.owns(record.game.pair()) {
+                return Err(Fault::ForeignGames(shard).at(path).into());
+            }
+            if let Some(catch_up) = &mut catch_up {
+                catch_up.expect(archive.pdn_of(&record))?;
+            }
+            replay(&record);
+        }
+        if let Some(CatchUp { log, .. }) = catch_up.filter(|it| it.unread.limit() > 0) {
+            return Err(Fault::Edited.at(&log.path).into());
+        }
+        if let Some(log) = &archive.journal {
+            log.cut_to(reader.bytes_read())?;
+            log.with(|mut file| {
+                Ok(file.write_all(if reader.is_ended() { b"" } else { b"\n" })?)
+            })?;
+        }
+        Ok(archive)
+    }
+}
+
+/// A file that only grows.
+struct Log {
+    file: File,
+    path: PathBuf,
+}
+
+impl Log {
+    fn open(path: &Path) -> Result<Self, Error> {
+        // Not in append mode, in which Windows would not let it be cut.
+        let file = File::options()
+            .read(is_plain(path))
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(path);
+        Ok(Self { file: file.map_err(|error| Fault::Io(error).at(path))?, path: path.into() })
+    }
+
+    /// Names the file in the error of `work`.
+    fn with<T>(&self, work: impl FnOnce(&File) -> Result<T, Fault>) -> Result<T, Error> {
+        work(&self.file).map_err(|fault| fault.at(&self.path))
+    }
+
+    /// Drops all after `length`, and goes on writing there.
+    fn cut_to(&self, length: u64) -> Result<(), Error> {
+        self.with(|mut file| {
+            if is_plain(&self.path) {
+                file.set_len(length)?;
+                file.seek(SeekFrom::Start(length))?;
+            }
+            Ok(())
+        })
     }
 }
 
@@ -159,23 +238,18 @@ struct CatchUp<'a> {
 }
 
 impl<'a> CatchUp<'a> {
-    fn new(log: &'a Log) -> Self {
-        Self { log, unread: BufReader::new(&log.file).take(log.length) }
+    fn new(log: &'a Log) -> Result<Self, Error> {
+        let length =
+            if is_plain(&log.path) { log.with(|file| Ok(file.metadata()?.len()))? } else { 0 };
+        Ok(Self { log, unread: BufReader::new(&log.file).take(length) })
     }
 
-    fn expect(&mut self, game: &[u8]) -> Result<()> {
-        let mut found = Vec::new();
-        self.unread.by_ref().take(game.len() as u64).read_to_end(&mut found)?;
-        self.log.append(game.strip_prefix(&found[..]).with_context(|| self.differs())?)
-    }
-
-    fn finish(self) -> Result<()> {
-        ensure!(self.unread.limit() == 0, self.differs());
-        Ok(())
-    }
-
-    fn differs(&self) -> String {
-        let name = self.log.path.display();
-        format!("{name} differs from its journal; move it away, and --resume writes it again")
+    fn expect(&mut self, game: Result<String, Fault>) -> Result<(), Error> {
+        self.log.with(|mut file| {
+            let game = game?.into_bytes();
+            let mut found = Vec::new();
+            self.unread.by_ref().take(game.len() as u64).read_to_end(&mut found)?;
+            Ok(file.write_all(game.strip_prefix(&found[..]).ok_or(Fault::Edited)?)?)
+        })
     }
 }

@@ -14,6 +14,19 @@ use crate::{
     rules::{Position, laws},
 };
 
+/// Why a text is no time or no clock.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum TimeError {
+    #[error("'{0}' is not a number of seconds from 0 to {most}", most = Seconds::LONGEST)]
+    NoTime(String),
+    #[error("the time must be at least 0.001 seconds")]
+    TooShort,
+    #[error("MOVES must be 1 or more")]
+    NoMoves,
+    #[error("{0}; a clock is BASE+INC, MOVES/BASE+INC or laws")]
+    InClock(Box<Self>),
+}
+
 /// A length of time as users write it. It is finite, and short enough to add to any instant.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
 pub(crate) struct Seconds(f64);
@@ -22,13 +35,9 @@ impl Seconds {
     const LONGEST: f64 = 1e7;
 
     /// Reads a time that must be at least a millisecond, the unit of the protocols.
-    pub(crate) fn positive(text: &str) -> Result<Self, String> {
+    pub(crate) fn positive(text: &str) -> Result<Self, TimeError> {
         let seconds: Self = text.parse()?;
-        if seconds.0 < 0.001 {
-            Err("the time must be at least 0.001 seconds".into())
-        } else {
-            Ok(seconds)
-        }
+        if seconds.0 < 0.001 { Err(TimeError::TooShort) } else { Ok(seconds) }
     }
 
     pub(crate) fn duration(self) -> Duration {
@@ -37,13 +46,13 @@ impl Seconds {
 }
 
 impl FromStr for Seconds {
-    type Err = String;
+    type Err = TimeError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
-        let number = text.trim().parse().ok().filter(|n| (0.0..=Self::LONGEST).contains(n));
-        number.map(Self).ok_or_else(|| {
-            format!("'{}' is not a number of seconds from 0 to {}", excerpt(text), Self::LONGEST)
-        })
+    fn from_str(text: &str) -> Result<Self, TimeError> {
+        let with_unit = || Some(humantime::parse_duration(text).ok()?.as_secs_f64());
+        let seconds = text.trim().parse().ok().or_else(with_unit);
+        let seconds = seconds.filter(|seconds| (0.0..=Self::LONGEST).contains(seconds));
+        seconds.map(Self).ok_or_else(|| TimeError::NoTime(excerpt(text)))
     }
 }
 
@@ -65,16 +74,16 @@ pub(crate) enum TimeControl {
 }
 
 impl FromStr for TimeControl {
-    type Err = String;
+    type Err = TimeError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, TimeError> {
         if text.eq_ignore_ascii_case("laws") {
             return Ok(Self::StandardLaws);
         }
         let periods = || {
             let (moves, times) = match text.split_once('/') {
                 Some((moves, times)) => {
-                    (Some(moves.trim().parse().or(Err("MOVES must be 1 or more"))?), times)
+                    (Some(moves.trim().parse().or(Err(TimeError::NoMoves))?), times)
                 }
                 None => (None, text),
             };
@@ -85,9 +94,7 @@ impl FromStr for TimeControl {
                 increment: increment.parse()?,
             })
         };
-        periods().map_err(|cause: String| {
-            format!("{cause}; a clock is BASE+INC, MOVES/BASE+INC or laws")
-        })
+        periods().map_err(|cause| TimeError::InClock(Box::new(cause)))
     }
 }
 
@@ -219,6 +226,7 @@ mod tests {
         let allowance = |control, moves| clock_after(control, moves).allowance(&Position::START);
         assert_eq!(allowance("10+1", &[4, 2]), told(6, 1, None));
         assert_eq!(allowance("3/60", &[10, 10]), told(40, 0, Some(1)));
+        assert_eq!(allowance("3/1m+2s", &[10]), told(52, 2, Some(2)));
         assert_eq!(allowance("3/60", &[10, 10, 10]), told(90, 0, Some(3)));
     }
 

@@ -19,9 +19,11 @@ use super::{
     record::GameRecord,
     setup::{GameNumber, Setup},
 };
+use crate::job::Shard;
 
 const FORMAT: &str = "whilter-match";
-const VERSION: u32 = 1;
+/// Version 2 added the shard, each engine's provenance and each game's machine.
+const VERSION: u32 = 2;
 const CRC_KEY: &str = r#","crc":"#;
 const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
 /// Far more than the longest game that the rules allow.
@@ -53,12 +55,14 @@ enum Fault {
 struct Header<S> {
     format: String,
     version: u32,
+    shard: Option<String>,
     setup: S,
 }
 
 /// Begins a journal.
-pub(crate) fn write_setup(out: &mut dyn Write, setup: &Setup) -> io::Result<()> {
-    write_line(out, &Header { format: FORMAT.into(), version: VERSION, setup })
+pub(crate) fn write_setup(out: &mut dyn Write, setup: &Setup, shard: Shard) -> io::Result<()> {
+    let shard = Some(shard.to_string());
+    write_line(out, &Header { format: FORMAT.into(), version: VERSION, shard, setup })
 }
 
 pub(crate) fn write_game(out: &mut dyn Write, record: &GameRecord) -> io::Result<()> {
@@ -84,16 +88,20 @@ pub(crate) struct Reader {
     path: PathBuf,
     lines: Lines,
     pub(crate) setup: Setup,
+    /// The share that it was begun for. Version 1 does not say.
+    pub(crate) shard: Option<Shard>,
 }
 
 impl Reader {
-    /// Reads `file`, which errors call `path`.
-    pub(crate) fn new(file: File, path: &Path) -> Result<Self, Error> {
-        let mut lines = Lines { file: BufReader::new(file), count: 0, bytes: 0, is_ended: true };
-        match read_setup(&mut lines) {
-            Ok(setup) => Ok(Self { path: path.into(), lines, setup }),
-            Err(fault) => Err(Error { path: path.into(), fault }),
-        }
+    pub(crate) fn open(path: &Path) -> Result<Self, Error> {
+        let read = || {
+            let file = BufReader::new(File::open(path)?);
+            let mut lines = Lines { file, count: 0, bytes: 0, is_ended: true };
+            let Header { setup, shard, .. } = read_header(&mut lines)?;
+            let shard = shard.map(|text| text.parse().or(Err(Fault::DamagedSetup))).transpose()?;
+            Ok(Self { path: path.into(), lines, setup, shard })
+        };
+        read().map_err(|fault| Error { path: path.into(), fault })
     }
 
     /// The length of the whole lines read so far.
@@ -107,14 +115,13 @@ impl Reader {
     }
 }
 
-fn read_setup(lines: &mut Lines) -> Result<Setup, Fault> {
+fn read_header(lines: &mut Lines) -> Result<Header<Setup>, Fault> {
     let line = lines.next().ok().flatten().ok_or(Fault::WrongKind)?;
     let header = serde_json::from_slice::<Header<IgnoredAny>>(&line).ok();
     match header.filter(|header| header.format == FORMAT).ok_or(Fault::WrongKind)?.version {
         version if version > VERSION => Err(Fault::TooNew(version)),
         _ => checked::<Header<Setup>>(&line)
-            .map(|header| header.setup)
-            .filter(|setup| setup.engines.len() >= 2)
+            .filter(|header| header.setup.engines.len() >= 2)
             .ok_or(Fault::DamagedSetup),
     }
 }
@@ -153,7 +160,8 @@ impl Lines {
             if !is_ended && checked::<IgnoredAny>(content).is_none() {
                 return Ok(None);
             }
-            (self.bytes, self.is_ended) = (self.bytes + length, is_ended);
+            self.bytes += length;
+            self.is_ended = is_ended;
             if !content.is_empty() {
                 return Ok(Some(content.to_vec()));
             }

@@ -5,7 +5,10 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::setup::GameNumber;
-use crate::rules::Color;
+use crate::{
+    notation::parse_move,
+    rules::{Color, Game},
+};
 
 /// A finished game.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,10 +28,24 @@ pub(crate) struct GameRecord {
     pub(crate) moves: Vec<PlayedMove>,
     /// Black's and then White's.
     pub(crate) used: [Usage; 2],
+    /// What it was played on. Journals of version 1 lack it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) machine: Option<String>,
+}
+
+impl GameRecord {
+    /// The game up to the engines' first move. `None` only from a forged journal.
+    pub(super) fn opening_game(&self) -> Option<Game> {
+        let mut game = Game::new(self.start.parse().ok()?);
+        for text in &self.ballot {
+            game.push(parse_move(game.position(), text).ok()?);
+        }
+        Some(game)
+    }
 }
 
 /// The result of a game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Winner {
     Black,
@@ -97,6 +114,28 @@ pub(crate) struct Claims {
     pub(crate) depth: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) nodes: Option<u64>,
+}
+
+/// Whose lead an engine's scores give.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Viewpoint {
+    Mover,
+    Black,
+    White,
+}
+
+impl Viewpoint {
+    /// A score from this viewpoint, as `mover` sees it.
+    pub(super) fn for_mover(self, score: ClaimedScore, mover: Color) -> ClaimedScore {
+        let is_opponents =
+            matches!((self, mover), (Self::Black, Color::White) | (Self::White, Color::Black));
+        match score {
+            ClaimedScore::Cp(lead) if is_opponents => ClaimedScore::Cp(lead.saturating_neg()),
+            ClaimedScore::Mate(moves) if is_opponents => ClaimedScore::Mate(moves.saturating_neg()),
+            score => score,
+        }
+    }
 }
 
 /// Another program's score for the side to move, which need not fit Whilter's own ranges.

@@ -5,33 +5,24 @@ use std::time::{Duration, Instant};
 use super::{
     adjudication::by_tables,
     clock::Clock,
-    player::{self, Failure, Player, Turn, process::Supervision},
+    event::Error,
+    player::{Choice, Failure, Player, Turn},
+    provenance::{self, MACHINE},
     record::{Ending, GameRecord, PlayedMove, Usage, Winner},
-    setup::{GameNumber, Schedule, Setup},
+    setup::{GameNumber, Schedule},
+    tournament::Plan,
 };
 use crate::{
     ballots,
     rules::{Color, DrawRule, Game, Move, Outcome, QUIET_PLY_LIMIT},
-    tablebase::Tablebases,
 };
-
-/// What every game of a match is played under.
-pub(crate) struct Conditions {
-    pub(crate) setup: Setup,
-    pub(crate) ballots: Vec<Game>,
-    /// The tables that end games, if any do.
-    pub(crate) tables: Option<Tablebases>,
-    /// How far a clock may run over before the game is lost.
-    pub(crate) margin: Duration,
-    pub(crate) supervision: Supervision,
-}
 
 /// Runs games one after another, and keeps engines running from each to the next.
 pub(super) struct Referee<'a> {
-    conditions: &'a Conditions,
+    plan: &'a Plan,
     schedule: Schedule,
     /// A place for each engine of the match.
-    running: Vec<Option<Box<dyn Player>>>,
+    running: Vec<Option<Player>>,
 }
 
 /// A game in progress. Arrays hold Black's and then White's.
@@ -43,6 +34,35 @@ struct Board {
     used: [Usage; 2],
 }
 
+impl Board {
+    /// The request for a move in `game`, under the clocks as they are.
+    fn turn<'a>(&self, plan: &'a Plan, game: &'a Game) -> Turn<'a> {
+        let position = game.position();
+        let color = position.turn();
+        let engine = &plan.setup.engines[self.seats[color.index()]];
+        let allowance = |color: Color| self.clocks[color.index()].map(|c| c.allowance(position));
+        let timeout = plan.supervision.timeout;
+        let patience = match self.clocks[color.index()] {
+            // A library's clock is spent for it, so it is not to blame for an overrun.
+            Some(clock) if engine.is_library() => {
+                clock.flag_falls_after(position, Duration::ZERO) + timeout
+            }
+            Some(clock) => clock.flag_falls_after(position, plan.margin),
+            None => timeout,
+        };
+        let limits = engine.limits;
+        Turn { game, limits, time: allowance(color), opponents_time: allowance(!color), patience }
+    }
+
+    /// The game as it would be after `reply`, unless it would be over.
+    fn after(&self, reply: Move) -> Option<Game> {
+        let mut game = self.game.clone();
+        let goes_on =
+            game.outcome().is_none() && game.play(reply).is_ok() && game.outcome().is_none();
+        goes_on.then_some(game)
+    }
+}
+
 struct Verdict {
     result: Winner,
     ending: Ending,
@@ -50,16 +70,17 @@ struct Verdict {
 }
 
 impl<'a> Referee<'a> {
-    pub(super) fn new(conditions: &'a Conditions) -> Self {
-        let running = conditions.setup.engines.iter().map(|_| None).collect();
-        Self { conditions, schedule: conditions.setup.schedule(), running }
+    pub(super) fn new(plan: &'a Plan) -> Self {
+        let running = plan.setup.engines.iter().map(|_| None).collect();
+        Self { plan, schedule: plan.setup.schedule(), running }
     }
 
     /// Plays a game to its end, or gives `None` if the match was interrupted.
-    pub(super) fn play(&mut self, number: GameNumber) -> Option<GameRecord> {
-        let Conditions { setup, ballots, .. } = self.conditions;
+    pub(super) fn play(&mut self, number: GameNumber) -> Result<Option<GameRecord>, Error> {
+        let Plan { setup, ballots, .. } = self.plan;
         let ballot = &ballots[(self.schedule.round(number) % ballots.len() as u64) as usize];
         let seats = self.schedule.seats(number);
+        self.clear_for(seats)?;
         let mut board = Board {
             game: ballot.clone(),
             seats,
@@ -67,12 +88,17 @@ impl<'a> Referee<'a> {
             moves: Vec::new(),
             used: Default::default(),
         };
-        let Verdict { result, ending, reason } = match self.play_out(&mut board) {
-            Ok(verdict) => verdict,
-            Err((color, failure)) => self.forfeit(&board, color, &failure)?,
+        let verdict = match self.play_out(&mut board) {
+            Ok(verdict) => Some(verdict),
+            Err((color, failure)) => self.forfeit(&board, color, &failure),
         };
+        let Some(Verdict { result, ending, reason }) = verdict else { return Ok(None) };
+        // The game is over, so an engine that cannot be stopped is only started afresh.
+        for place in &mut self.running {
+            place.take_if(|player| player.stop_pondering().is_err());
+        }
         let [black, white] = seats.map(|engine| setup.engines[engine].name.clone());
-        Some(GameRecord {
+        Ok(Some(GameRecord {
             game: number,
             black,
             white,
@@ -84,17 +110,29 @@ impl<'a> Referee<'a> {
             ballot: ballot.moves().iter().map(Move::to_string).collect(),
             moves: board.moves,
             used: board.used,
-        })
+            machine: Some(MACHINE.clone()),
+        }))
+    }
+
+    /// Ends the engines that have no seat, which in a large tournament would hold most of the
+    /// memory, and makes sure that those to be started are still the ones that were entered.
+    fn clear_for(&mut self, seats: [usize; 2]) -> Result<(), Error> {
+        for (index, (place, engine)) in
+            self.running.iter_mut().zip(&self.plan.setup.engines).enumerate()
+        {
+            if !seats.contains(&index) {
+                *place = None;
+            } else if place.is_none() && provenance::is_replaced(engine) {
+                return Err(Error::Replaced(engine.name.clone()));
+            }
+        }
+        Ok(())
     }
 
     fn play_out(&mut self, board: &mut Board) -> Result<Verdict, (Color, Failure)> {
-        // In a large tournament, idle engines would hold most of the memory.
-        for (engine, place) in self.running.iter_mut().enumerate() {
-            place.take_if(|_| !board.seats.contains(&engine));
-        }
         for color in Color::ALL {
             let player = self.player(board.seats[color.index()]);
-            player.and_then(|player| player.new_game()).map_err(|failure| (color, failure))?;
+            player.and_then(Player::new_game).map_err(|failure| (color, failure))?;
         }
         loop {
             if let Some(verdict) = self.verdict(board) {
@@ -106,34 +144,21 @@ impl<'a> Referee<'a> {
     }
 
     /// An engine's player, which is started if it is not running.
-    fn player(&mut self, engine: usize) -> Result<&mut dyn Player, Failure> {
-        let Conditions { setup, supervision, .. } = self.conditions;
+    fn player(&mut self, engine: usize) -> Result<&mut Player, Failure> {
+        let Plan { setup, supervision, .. } = self.plan;
         Ok(match &mut self.running[engine] {
-            Some(player) => player.as_mut(),
-            place => place.insert(player::start(&setup.engines[engine], supervision)?.0).as_mut(),
+            Some(player) => player,
+            place => place.insert(Player::start(&setup.engines[engine], supervision)?.0),
         })
     }
 
     fn take_turn(&mut self, board: &mut Board, color: Color) -> Result<(), Failure> {
-        let Conditions { setup, margin, supervision, .. } = self.conditions;
-        let (side, position) = (color.index(), board.game.position());
+        let plan = self.plan;
+        let side = color.index();
+        let engine = &plan.setup.engines[board.seats[side]];
         let player = self.player(board.seats[side])?;
-        let allowance = |color: Color| board.clocks[color.index()].map(|c| c.allowance(position));
-        let turn = Turn {
-            game: &board.game,
-            limits: &setup.engines[board.seats[side]].limits,
-            time: allowance(color),
-            opponents_time: allowance(!color),
-            patience: match board.clocks[side] {
-                Some(clock) if player.keeps_its_clock() => {
-                    clock.flag_falls_after(position, *margin)
-                }
-                Some(clock) => {
-                    clock.flag_falls_after(position, Duration::ZERO) + supervision.timeout
-                }
-                None => supervision.timeout,
-            },
-        };
+        let turn = board.turn(plan, &board.game);
+        let can_lose_on_time = turn.time.is_some() && !engine.is_library();
         let asked = Instant::now();
         let choice = player.choose(&turn);
         let elapsed = choice.as_ref().map_or_else(|_| asked.elapsed(), |choice| choice.elapsed);
@@ -141,22 +166,19 @@ impl<'a> Referee<'a> {
         board.used[side].moves += 1;
         board.used[side].seconds += seconds;
 
-        let choice = match choice {
-            Err(Failure::Silence { waited, .. })
-                if turn.time.is_some() && player.keeps_its_clock() =>
-            {
-                Err(Failure::Time(waited))
-            }
-            choice => choice,
-        }?;
-        board.game.play(choice.mv).map_err(|error| Failure::IllegalMove(error.to_string()))?;
-        board.moves.push(PlayedMove {
-            text: choice.mv.to_string(),
-            claims: choice.claims,
-            seconds,
-        });
+        let Choice { mv, expected, claims, .. } = choice.map_err(|failure| match failure {
+            Failure::Silence { waited, .. } if can_lose_on_time => Failure::Time(waited),
+            failure => failure,
+        })?;
+        debug_assert!(board.game.position().legal_moves().contains(&mv));
+        board.game.push(mv);
+        board.moves.push(PlayedMove { text: mv.to_string(), claims, seconds });
         if let Some(clock) = &mut board.clocks[side] {
             clock.charge(elapsed);
+        }
+        if let Some(game) = expected.filter(|_| engine.ponders).and_then(|reply| board.after(reply))
+        {
+            player.ponder(&board.turn(plan, &game));
         }
         Ok(())
     }
@@ -181,7 +203,7 @@ impl<'a> Referee<'a> {
     }
 
     fn adjudicate(&self, board: &Board) -> Option<Verdict> {
-        let Conditions { setup, tables, .. } = self.conditions;
+        let Plan { setup, tables, .. } = self.plan;
         let position = board.game.position();
         let (result, ending, judge) =
             match tables.as_ref().and_then(|tables| by_tables(tables, position)) {
@@ -203,10 +225,10 @@ impl<'a> Referee<'a> {
             Failure::Start(_) | Failure::Crash(_) => Ending::Crash,
             Failure::Silence { .. } => Ending::Silence,
             Failure::Time(_) => Ending::Time,
-            Failure::IllegalMove(_) => Ending::IllegalMove,
+            Failure::IllegalMove { .. } => Ending::IllegalMove,
             Failure::Interrupted => return None,
         };
-        let reason = format!("{} {failure}", self.conditions.setup.engines[engine].name);
+        let reason = format!("{} {failure}", self.plan.setup.engines[engine].name);
         Some(Verdict { result: (!color).into(), ending, reason })
     }
 }

@@ -1,10 +1,10 @@
 //! The terms of a match, and the schedule that follows from them.
 
-use std::{num::NonZeroU64, path::Path};
+use std::{collections::BTreeMap, num::NonZeroU64, path::Path};
 
 use serde::{Deserialize, Serialize};
 
-use super::{adjudication::Adjudication, entrant::Entrant, stats::Sprt};
+use super::{adjudication::Adjudication, entrant::Entrant, provenance::PROGRAM, stats::Sprt};
 use crate::{notation::join_moves, rules::Game};
 
 /// Everything that must be the same for two runs' games to be added together.
@@ -16,6 +16,17 @@ pub(crate) struct Setup {
     pub(crate) openings: Openings,
     pub(crate) adjudication: Adjudication,
     pub(crate) sprt: Option<Sprt>,
+}
+
+/// A way in which two setups differ. It reads as the end of "a match with another ...".
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Difference {
+    #[error("{0}")]
+    Term(&'static str),
+    #[error("file for {0}")]
+    File(String),
+    #[error("setting of {0}")]
+    Default(String),
 }
 
 /// Identifies a list of ballots and its order.
@@ -38,7 +49,7 @@ impl Openings {
 }
 
 /// A game's place in the schedule, from 1. Games 1 and 2 are a pair, and so on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct GameNumber(pub(crate) NonZeroU64);
 
 impl GameNumber {
@@ -91,28 +102,53 @@ impl Setup {
     }
 
     /// The first thing that differs from `other`, if any does. Where files are kept is not one.
-    pub(crate) fn difference(&self, other: &Self) -> Option<&'static str> {
-        let engines_differ = |same: fn(&Entrant, &Entrant) -> bool| {
-            !self.engines.iter().zip(&other.engines).all(|(ours, theirs)| same(ours, theirs))
-        };
+    pub(super) fn difference(&self, other: &Self) -> Option<Difference> {
+        let seats = || self.engines.iter().zip(&other.engines);
+        let engines_differ =
+            |same: &dyn Fn(&Entrant, &Entrant) -> bool| !seats().all(|(a, b)| same(a, b));
         let checks = [
             ("number of engines", self.engines.len() != other.engines.len()),
-            ("engine name", engines_differ(|a, b| a.name == b.name)),
-            (
-                "program",
-                engines_differ(|a, b| {
-                    Path::new(&a.path).file_name() == Path::new(&b.path).file_name()
-                }),
-            ),
-            ("protocol", engines_differ(|a, b| a.dialect == b.dialect)),
-            ("limit", engines_differ(|a, b| a.limits == b.limits)),
-            ("option", engines_differ(|a, b| a.options == b.options)),
-            ("argument", engines_differ(|a, b| a.arguments == b.arguments)),
+            ("program", engines_differ(&|a, b| self.has_same_program(a, b))),
+            ("engine name", engines_differ(&|a, b| a.name == b.name)),
+            ("protocol", engines_differ(&|a, b| a.dialect == b.dialect)),
+            ("limit", engines_differ(&|a, b| a.limits == b.limits)),
+            ("ponder=", engines_differ(&|a, b| a.ponders == b.ponders)),
+            ("scores=", engines_differ(&|a, b| a.scores == b.scores)),
+            ("option", engines_differ(&|a, b| a.options == b.options)),
+            ("argument", engines_differ(&|a, b| a.arguments == b.arguments)),
             ("schedule", self.gauntlet != other.gauntlet),
             ("list or order of openings", self.openings.checksum != other.openings.checksum),
             ("adjudication", self.adjudication != other.adjudication),
             ("SPRT", self.sprt != other.sprt),
         ];
-        checks.into_iter().find_map(|(what, differs)| differs.then_some(what))
+        let term = checks
+            .into_iter()
+            .find_map(|(what, differs)| differs.then_some(Difference::Term(what)));
+        term.or_else(|| seats().find_map(|(ours, theirs)| hidden_difference(ours, theirs)))
     }
+
+    /// Without checksums, the file's name must do, unless it is that of another of our engines.
+    fn has_same_program(&self, ours: &Entrant, theirs: &Entrant) -> bool {
+        let checksum =
+            |engine: &Entrant| engine.provenance.as_ref()?.checksums.get(PROGRAM).cloned();
+        if let (Some(ours), Some(theirs)) = (checksum(ours), checksum(theirs)) {
+            return ours == theirs;
+        }
+        let is_swapped =
+            ours.path != theirs.path && self.engines.iter().any(|it| it.path == theirs.path);
+        Path::new(&ours.path).file_name() == Path::new(&theirs.path).file_name() && !is_swapped
+    }
+}
+
+/// What differs between engines that were entered in the same words. A file that only one of them
+/// found is one that the engine itself makes.
+fn hidden_difference(ours: &Entrant, theirs: &Entrant) -> Option<Difference> {
+    let [ours, theirs] = [ours.provenance.as_ref()?, theirs.provenance.as_ref()?];
+    let first_change = |ours: &BTreeMap<String, String>, theirs: &BTreeMap<String, String>| {
+        let changed =
+            ours.iter().find(|(key, ours)| theirs.get(*key).is_some_and(|it| it != *ours));
+        changed.map(|(key, _)| key.clone())
+    };
+    let file = first_change(&ours.checksums, &theirs.checksums).map(Difference::File);
+    file.or_else(|| first_change(&ours.defaults, &theirs.defaults).map(Difference::Default))
 }

@@ -1,6 +1,9 @@
-//! The running totals of a match, in memory that does not grow with its length.
+//! The running totals of a match. Of each pair of games, only a hash is kept.
 
-use std::collections::{BTreeMap, HashMap};
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap, HashSet},
+    hash::{DefaultHasher, Hash, Hasher},
+};
 
 use super::{
     record::{GameRecord, Usage},
@@ -21,6 +24,8 @@ pub(crate) struct Tally {
     pub(crate) forfeits: u64,
     /// Only the pairs that are complete.
     pub(crate) pairs: Pentanomial,
+    /// Those of them that repeat no other move for move, and so are the evidence.
+    pub(crate) distinct: Pentanomial,
 }
 
 impl Tally {
@@ -32,9 +37,18 @@ impl Tally {
         self.games[2] as f64 + self.games[1] as f64 / 2.0
     }
 
+    pub(crate) fn is_all_forfeits(self) -> bool {
+        self.forfeits > 0 && self.forfeits == self.played()
+    }
+
+    /// The pairs that tell of strength. If every game was forfeited, none does.
+    pub(crate) fn evidence(self) -> Pentanomial {
+        if self.is_all_forfeits() { Pentanomial::default() } else { self.distinct }
+    }
+
     fn reversed(mut self) -> Self {
         self.games.reverse();
-        Self { pairs: self.pairs.reversed(), ..self }
+        Self { pairs: self.pairs.reversed(), distinct: self.distinct.reversed(), ..self }
     }
 
     fn plus(self, other: Self) -> Self {
@@ -42,6 +56,7 @@ impl Tally {
             games: std::array::from_fn(|result| self.games[result] + other.games[result]),
             forfeits: self.forfeits + other.forfeits,
             pairs: self.pairs + other.pairs,
+            distinct: self.distinct + other.distinct,
         }
     }
 }
@@ -69,8 +84,13 @@ pub(crate) struct Standings {
     tallies: Vec<Tally>,
     /// For each engine.
     pub(crate) conduct: Vec<Conduct>,
-    /// The half-points from the one game that has been played of each incomplete pair.
-    half_pairs: HashMap<u64, usize>,
+    /// The one game that has been played of each incomplete pair.
+    half_pairs: HashMap<u64, HalfPair>,
+    /// The hashes of the distinct pairs.
+    seen: HashSet<u64>,
+    /// How many of the latest pairs were repeats.
+    pub(super) repeats_in_a_row: u64,
+    pub(super) machines: BTreeSet<String>,
     /// The first engine's pairs, by the name of their ballot.
     pub(crate) openings: BTreeMap<String, Pentanomial>,
     curve: Vec<CurvePoint>,
@@ -78,7 +98,22 @@ pub(crate) struct Standings {
     /// Whether the test may reach a verdict. A shard sees too few of the pairs for that.
     judges: bool,
     /// The first bound that was crossed. Pairs that were then in play do not undo it.
-    pub(crate) verdict: Option<Hypothesis>,
+    verdict: Option<Hypothesis>,
+}
+
+struct HalfPair {
+    /// For the pairing's first engine.
+    half_points: usize,
+    hash: u64,
+}
+
+/// What makes two games the same: the seats, the position after the ballot, the moves and the result.
+fn game_hash(record: &GameRecord, seats: [usize; 2]) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    let opening = record.opening_game().map(|game| *game.position());
+    (seats, opening, record.result).hash(&mut hasher);
+    record.moves.iter().for_each(|played| played.text.hash(&mut hasher));
+    hasher.finish()
 }
 
 impl Standings {
@@ -88,6 +123,9 @@ impl Standings {
             tallies: vec![Tally::default(); schedule.pairings.len()],
             conduct: vec![Conduct::default(); setup.engines.len()],
             half_pairs: HashMap::new(),
+            seen: HashSet::new(),
+            repeats_in_a_row: 0,
+            machines: BTreeSet::new(),
             openings: BTreeMap::new(),
             curve: Vec::new(),
             pairs_per_point: 1,
@@ -99,27 +137,42 @@ impl Standings {
     }
 
     pub(crate) fn add(&mut self, record: &GameRecord) {
-        let forfeit = record.ending.is_forfeit();
-        for (color, engine) in Color::ALL.into_iter().zip(self.schedule.seats(record.game)) {
-            let (conduct, used) = (&mut self.conduct[engine], record.used[color.index()]);
+        let seats = self.schedule.seats(record.game);
+        let is_forfeit = record.ending.is_forfeit();
+        for (color, engine) in Color::ALL.into_iter().zip(seats) {
+            let conduct = &mut self.conduct[engine];
+            let used = record.used[color.index()];
             conduct.used.moves = conduct.used.moves.saturating_add(used.moves);
             conduct.used.seconds += used.seconds;
-            conduct.forfeited += u64::from(forfeit && record.result == (!color).into());
+            conduct.forfeited += u64::from(is_forfeit && record.result == (!color).into());
         }
+        self.machines.extend(record.machine.clone());
 
-        let pairing = self.schedule.pairing(record.game);
         let color = if record.game.opens_pair() { Color::Black } else { Color::White };
-        let (tally, half_points) = (&mut self.tallies[pairing], record.result.half_points(color));
+        let half_points = record.result.half_points(color);
+        let tally = &mut self.tallies[self.schedule.pairing(record.game)];
         tally.games[half_points] += 1;
-        tally.forfeits += u64::from(forfeit);
-        let Some(other_game) = self.half_pairs.remove(&record.game.pair()) else {
-            self.half_pairs.insert(record.game.pair(), half_points);
+        tally.forfeits += u64::from(is_forfeit);
+        let hash = game_hash(record, seats);
+        if let Some(other) = self.half_pairs.remove(&record.game.pair()) {
+            self.add_pair(record, half_points + other.half_points, hash ^ other.hash);
+        } else {
+            self.half_pairs.insert(record.game.pair(), HalfPair { half_points, hash });
+        }
+    }
+
+    /// Counts the pair that `record` completes.
+    fn add_pair(&mut self, record: &GameRecord, half_points: usize, hash: u64) {
+        let pairing = self.schedule.pairing(record.game);
+        self.tallies[pairing].pairs.0[half_points] += 1;
+        if !self.seen.insert(hash) {
+            self.repeats_in_a_row += 1;
             return;
-        };
-        tally.pairs.0[half_points + other_game] += 1;
+        }
+        self.repeats_in_a_row = 0;
+        self.tallies[pairing].distinct.0[half_points] += 1;
         if self.schedule.pairings[pairing][0] == 0 {
-            self.openings.entry(record.opening.clone()).or_default().0[half_points + other_game] +=
-                1;
+            self.openings.entry(record.opening.clone()).or_default().0[half_points] += 1;
             self.follow_first_engine();
         }
     }
@@ -139,20 +192,37 @@ impl Standings {
     }
 
     fn latest_point(&self) -> Option<CurvePoint> {
-        let pairs = self.total(0).pairs;
+        let pairs = self.total(0).distinct;
         Some(CurvePoint { pairs: pairs.pairs(), estimate: pairs.elo()?, llr: self.llr() })
     }
 
     /// The first engine's progress, up to its latest pair.
     pub(crate) fn curve(&self) -> Vec<CurvePoint> {
+        if self.total(0).is_all_forfeits() {
+            return Vec::new();
+        }
         let mut curve: Vec<_> = self.curve.iter().copied().chain(self.latest_point()).collect();
         curve.dedup_by_key(|point| point.pairs);
         curve
     }
 
+    /// Whether the test has ended.
+    pub(super) fn has_crossed_a_bound(&self) -> bool {
+        self.verdict.is_some()
+    }
+
+    /// What the test accepts. Forfeits alone end it, but prove nothing.
+    pub(super) fn verdict(&self) -> Option<Hypothesis> {
+        self.verdict.filter(|_| !self.is_all_forfeits())
+    }
+
+    pub(crate) fn is_all_forfeits(&self) -> bool {
+        self.tallies.iter().copied().fold(Tally::default(), Tally::plus).is_all_forfeits()
+    }
+
     /// The test's log-likelihood ratio, or 0 if there is no test.
     pub(crate) fn llr(&self) -> f64 {
-        self.setup.sprt.map_or(0.0, |sprt| sprt.llr(self.total(0).pairs))
+        self.setup.sprt.map_or(0.0, |sprt| sprt.llr(self.total(0).distinct))
     }
 
     /// `engine`'s results against `opponent`, if the two meet.

@@ -1,6 +1,6 @@
 //! One machine's share of a job that is spread over several.
 
-use std::{iter::StepBy, ops::Range, str::FromStr};
+use std::{fmt, iter::StepBy, ops::Range, str::FromStr};
 
 /// Share `I` of `N`, written `I/N` and counted from 1. Parts are dealt round like cards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +30,12 @@ impl Default for Shard {
     /// The whole job.
     fn default() -> Self {
         Self { number: 1, count: 1 }
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.number, self.count)
     }
 }
 

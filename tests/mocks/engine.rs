@@ -11,9 +11,13 @@ use std::{
     time::Duration,
 };
 
+const OPTIONS: &str = "option name Hash type spin default 16 min 1 max 64\n\
+                       option name OwnBook type check default true";
+
 fn main() {
     let arguments: Vec<String> = env::args().skip(1).collect();
-    let (behaviour, game) = (arguments[0].as_str(), arguments[1..].join(" "));
+    let behaviour = arguments[0].as_str();
+    let game = arguments[1..].join(" ");
     let game: Vec<&str> = game.split(' ').collect();
     // The tests know that every mock has ended when they can lock this file.
     let alive = env::var_os("MOCK_ALIVE").map(|path| File::open(path).unwrap());
@@ -24,10 +28,11 @@ fn main() {
         _ => {}
     }
 
-    let (mut ply, mut level) = (0, String::new());
+    let mut ply = 0;
+    let mut level = String::new();
     for line in io::stdin().lock().lines().map_while(Result::ok) {
         match line.split(' ').next() {
-            Some("uci") => println!("id name Mock\noption name Hash type spin\nuciok"),
+            Some("uci") => println!("id name Mock\n{OPTIONS}\nuciok"),
             Some("ugi") => println!("id name Mock\nugiok"),
             Some("hub") => println!("id name=Mock\nparam name=hash value=1\nwait"),
             Some("init") => println!("loading \"nothing\nready"),
@@ -65,12 +70,17 @@ fn go(behaviour: &str, mv: &str, command: &str) {
             out.write_all(&noise.concat()).unwrap();
             io::stderr().write_all(&noise.concat()).unwrap();
         }
+        "once" if mv == "32-28" => return println!("{plays}1-32"),
         "illegal" => return println!("{plays}1-32"),
         "slow" => thread::sleep(Duration::from_millis(20)),
         "tell" => return println!("{plays}{}", command.replace(' ', "_")),
         _ => {}
     }
     let answer = format!("info depth 7 score cp 12 nodes 99 pv {mv}\r\n{plays}{mv}\r\n");
+    let answer = match behaviour {
+        "bounded" => answer.replace('\r', "\ninfo depth 8 currmove 1-5\ninfo score cp 900 lowerbound"),
+        _ => answer,
+    };
     out.write_all(answer.as_bytes()).unwrap();
 }
 

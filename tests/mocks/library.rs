@@ -1,15 +1,19 @@
 //! A CheckerBoard library that moves a king to and fro in its double corner, or misbehaves as
-//! `set behaviour` asks. The tests compile it with `rustc`.
+//! `set behaviour` asks. Like Cake, it saves its book level, in `book.txt` of the current folder.
+//! The tests compile it with `rustc`.
 
 use std::{
     ffi::{CStr, c_char, c_void},
-    sync::Mutex,
+    fs,
+    sync::{LazyLock, Mutex},
     thread,
     time::Duration,
 };
 
 static BEHAVIOUR: Mutex<String> = Mutex::new(String::new());
 static HISTORY_PLIES: Mutex<usize> = Mutex::new(0);
+static BOOK: LazyLock<Mutex<String>> =
+    LazyLock::new(|| Mutex::new(fs::read_to_string("book.txt").unwrap_or("2".into())));
 
 unsafe fn write(buffer: *mut c_char, text: &str) {
     unsafe { buffer.copy_from(format!("{text}\0").as_ptr().cast(), text.len() + 1) }
@@ -19,9 +23,15 @@ unsafe fn write(buffer: *mut c_char, text: &str) {
 unsafe extern "system" fn enginecommand(command: *const c_char, reply: *mut c_char) -> i32 {
     let command = unsafe { CStr::from_ptr(command) }.to_str().unwrap();
     let mut behaviour = BEHAVIOUR.lock().unwrap();
+    let mut book = BOOK.lock().unwrap();
     match command.split(' ').collect::<Vec<_>>()[..] {
         ["name"] => unsafe { write(reply, "Mock library") },
         ["get", "gametype"] => unsafe { write(reply, "21") },
+        ["get", "book"] => unsafe { write(reply, &book) },
+        ["set", "book", level] => {
+            *book = level.into();
+            fs::write("book.txt", level).unwrap();
+        }
         ["set", "behaviour", chosen] => *behaviour = chosen.into(),
         ["set", "gamehist", _, ref moves @ ..] => *HISTORY_PLIES.lock().unwrap() = moves.len(),
         _ => return 0,
@@ -53,6 +63,8 @@ unsafe extern "system" fn getmove(
     let [(x, y), (to_x, to_y)] = if color == 2 { [(6, 0), (7, 1)] } else { [(1, 7), (0, 6)] };
     (board[x][y], board[to_x][to_y]) = (board[to_x][to_y], board[x][y]);
     // The "depth" lets the tests see how much history it was sent.
-    unsafe { write(status, &format!("depth {} value=-8", HISTORY_PLIES.lock().unwrap())) };
+    // The "value" tells them its book level.
+    let value = -6 - BOOK.lock().unwrap().parse::<i32>().unwrap();
+    unsafe { write(status, &format!("depth {} value={value}", HISTORY_PLIES.lock().unwrap())) };
     CLAIMS_A_WIN
 }

@@ -9,7 +9,7 @@ use std::{
     sync::atomic::AtomicI32,
 };
 
-use anyhow::Context;
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use libloading::Library;
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +19,21 @@ pub(crate) const SUBCOMMAND: &str = "host";
 pub(super) const REPLY_MARK: &str = "@whilter-host ";
 /// Four times what the interface promises, because libraries are careless with their buffers.
 const BUFFER_BYTES: usize = 4096;
+
+/// Windows-1252 has a character for every byte, so any path that a library gives can be given back.
+const ENCODING: &Encoding = if cfg!(windows) { WINDOWS_1252 } else { UTF_8 };
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum HostError {
+    #[error(transparent)]
+    Load(#[from] libloading::Error),
+    #[error("not a CheckerBoard engine, since it has no {0}")]
+    Lacks(&'static str),
+    #[error(transparent)]
+    Pipe(#[from] io::Error),
+    #[error(transparent)]
+    Call(#[from] serde_json::Error),
+}
 
 /// CheckerBoard's board, as `[x][y]`.
 pub(super) type Board = [[c_int; 8]; 8];
@@ -59,7 +74,7 @@ struct Hosted {
 }
 
 /// Answers calls until stdin ends.
-pub(crate) fn serve(path: &Path) -> anyhow::Result<()> {
+pub(crate) fn serve(path: &Path) -> Result<(), HostError> {
     let mut hosted = Hosted::load(path)?;
     for line in io::stdin().lock().lines() {
         let reply = serde_json::to_string(&hosted.call(serde_json::from_str(&line?)?))?;
@@ -70,15 +85,14 @@ pub(crate) fn serve(path: &Path) -> anyhow::Result<()> {
 }
 
 impl Hosted {
-    fn load(path: &Path) -> anyhow::Result<Self> {
+    fn load(path: &Path) -> Result<Self, HostError> {
         // SAFETY: the user asked for this code to be run, and it can harm only this process. The
         // types are those of CheckerBoard's interface, and the library is never unloaded.
         let (engine_command, get_move) = unsafe {
             let library = Box::leak(Box::new(Library::new(path)?));
-            let lacks = |name| format!("not a CheckerBoard engine, since it has no {name}");
             (
-                *library.get("enginecommand").with_context(|| lacks("enginecommand"))?,
-                *library.get("getmove").with_context(|| lacks("getmove"))?,
+                *library.get("enginecommand").or(Err(HostError::Lacks("enginecommand")))?,
+                *library.get("getmove").or(Err(HostError::Lacks("getmove")))?,
             )
         };
         Ok(Self { engine_command, get_move, status: vec![0; BUFFER_BYTES], play_now: 0.into() })
@@ -87,7 +101,8 @@ impl Hosted {
     fn call(&mut self, call: Call) -> Reply {
         match call {
             Call::EngineCommand(command) => {
-                let (mut command, mut answer) = (command.into_bytes(), [0; BUFFER_BYTES]);
+                let mut command = ENCODING.encode(&command).0.into_owned();
+                let mut answer = [0; BUFFER_BYTES];
                 command.resize(command.len() + BUFFER_BYTES, 0);
                 // SAFETY: both buffers end in a zero and are larger than the interface asks.
                 let code = unsafe {
@@ -99,7 +114,8 @@ impl Hosted {
                 self.status.fill(0);
                 *self.play_now.get_mut() = 0;
                 let mut move_details = [0 as c_int; BUFFER_BYTES / size_of::<c_int>()];
-                let (status, play_now) = (self.status.as_mut_ptr().cast(), self.play_now.as_ptr());
+                let status = self.status.as_mut_ptr().cast();
+                let play_now = self.play_now.as_ptr();
                 let details = move_details.as_mut_ptr().cast();
                 // SAFETY: each pointer is to writable memory at least as large as the interface asks.
                 let code = unsafe {
@@ -122,5 +138,6 @@ impl Hosted {
 
 /// The start of a C string: short enough that the reply is one line and one atomic write.
 fn text_in(buffer: &[u8]) -> String {
-    buffer.iter().take(300).take_while(|&&byte| byte != 0).map(|&byte| char::from(byte)).collect()
+    let text = Vec::from_iter(buffer.iter().copied().take(300).take_while(|&byte| byte != 0));
+    ENCODING.decode_without_bom_handling(&text).0.into_owned()
 }

@@ -1,14 +1,16 @@
 //! Players: other programs, each behind the same small interface.
 
+mod failure;
 pub(crate) mod host;
 mod hub;
-mod library;
+pub(super) mod library;
 pub(crate) mod process;
-mod program;
+pub(super) mod program;
 pub(crate) mod tether;
+pub(crate) mod traffic;
 mod uci;
 
-use std::time::Duration;
+use std::{collections::BTreeMap, time::Duration};
 
 use super::{
     clock::{Allowance, Limits},
@@ -16,72 +18,90 @@ use super::{
     record::Claims,
 };
 use crate::rules::{Game, Move};
+pub(crate) use failure::{Failure, Unfit};
+use library::Library;
 use process::Supervision;
+use program::Program;
 
 /// A running engine. After any failure it is dropped, which ends it, and a new one is started.
-pub(crate) trait Player {
-    /// Forgets the last game.
-    fn new_game(&mut self) -> Result<(), Failure>;
-
-    fn choose(&mut self, turn: &Turn<'_>) -> Result<Choice, Failure>;
-
-    /// Whether it manages its own time, and so can lose on time.
-    fn keeps_its_clock(&self) -> bool;
+pub(super) enum Player {
+    Program(Program),
+    Library(Library),
 }
 
 /// A request for a move.
-pub(crate) struct Turn<'a> {
-    pub(crate) game: &'a Game,
-    pub(crate) limits: &'a Limits,
-    pub(crate) time: Option<Allowance>,
-    pub(crate) opponents_time: Option<Allowance>,
+#[derive(Clone, Copy)]
+pub(super) struct Turn<'a> {
+    pub(super) game: &'a Game,
+    pub(super) limits: Limits,
+    pub(super) time: Option<Allowance>,
+    pub(super) opponents_time: Option<Allowance>,
     /// How long to wait for the answer.
-    pub(crate) patience: Duration,
+    pub(super) patience: Duration,
 }
 
 /// The answer to a [`Turn`].
-pub(crate) struct Choice {
-    pub(crate) mv: Move,
-    pub(crate) claims: Claims,
+pub(super) struct Choice {
+    /// A legal move.
+    pub(super) mv: Move,
+    /// The reply that the engine would ponder on.
+    pub(super) expected: Option<Move>,
+    pub(super) claims: Claims,
     /// From asking to hearing the answer.
-    pub(crate) elapsed: Duration,
-}
-
-/// Why a player gave no answer that can be used.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum Failure {
-    #[error("could not be started: {0}")]
-    Start(String),
-    #[error("crashed: {0}")]
-    Crash(String),
-    #[error("gave no {awaited} within {:.3} s", waited.as_secs_f64())]
-    Silence { awaited: &'static str, waited: Duration },
-    #[error("lost on time: no move within {:.3} s", .0.as_secs_f64())]
-    Time(Duration),
-    #[error("made an illegal move: {0}")]
-    IllegalMove(String),
-    /// No fault of the player's: the match is stopping.
-    #[error("was interrupted")]
-    Interrupted,
+    pub(super) elapsed: Duration,
 }
 
 /// What an engine revealed while it started.
 #[derive(Default)]
-pub(crate) struct Introduction {
-    pub(crate) name: Option<String>,
+pub(super) struct Introduction {
+    pub(super) name: Option<String>,
+    /// The options that it was not given, with their values.
+    pub(super) defaults: BTreeMap<String, String>,
     /// Options that it was given and does not seem to have.
-    pub(crate) unknown_options: Vec<String>,
+    pub(super) unknown_options: Vec<String>,
 }
 
-/// Starts an engine and sets its options.
-pub(crate) fn start(
-    entrant: &Entrant,
-    supervision: &Supervision,
-) -> Result<(Box<dyn Player>, Introduction), Failure> {
-    match entrant.dialect {
-        Dialect::Uci => uci::start(entrant, supervision, &uci::UCI),
-        Dialect::Ugi => uci::start(entrant, supervision, &uci::UGI),
-        Dialect::Hub => hub::start(entrant, supervision),
-        Dialect::Checkerboard => library::start(entrant, supervision),
+impl Player {
+    /// Starts an engine and sets its options.
+    pub(super) fn start(
+        entrant: &Entrant,
+        supervision: &Supervision,
+    ) -> Result<(Self, Introduction), Failure> {
+        let (program, introduction) = match entrant.dialect {
+            Dialect::Uci => uci::start(entrant, supervision, uci::UCI)?,
+            Dialect::Ugi => uci::start(entrant, supervision, uci::UGI)?,
+            Dialect::Hub => hub::start(entrant, supervision)?,
+            Dialect::Checkerboard => {
+                let (library, introduction) = Library::start(entrant, supervision)?;
+                return Ok((Self::Library(library), introduction));
+            }
+        };
+        Ok((Self::Program(program), introduction))
+    }
+
+    /// Forgets the last game.
+    pub(super) fn new_game(&mut self) -> Result<(), Failure> {
+        match self {
+            Self::Program(program) => program.new_game(),
+            Self::Library(library) => library.new_game(),
+        }
+    }
+
+    pub(super) fn choose(&mut self, turn: &Turn<'_>) -> Result<Choice, Failure> {
+        match self {
+            Self::Program(program) => program.choose(turn),
+            Self::Library(library) => library.choose(turn),
+        }
+    }
+
+    /// Lets it think about the turn that it expects, until it is given one.
+    pub(super) fn ponder(&mut self, turn: &Turn<'_>) {
+        if let Self::Program(program) = self {
+            program.ponder(turn);
+        }
+    }
+
+    pub(super) fn stop_pondering(&mut self) -> Result<(), Failure> {
+        if let Self::Program(program) = self { program.stop_pondering() } else { Ok(()) }
     }
 }

@@ -3,21 +3,25 @@
 use std::{
     io::{self, BufRead, BufReader, Read, Write},
     process::{Child, Command, Stdio},
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-    },
+    sync::Arc,
     thread,
     time::{Duration, Instant},
 };
 
 use crossbeam::channel::{Receiver, RecvTimeoutError, Sender, bounded, unbounded};
 
-use super::{Failure, tether::Tether};
+use super::{
+    Failure,
+    failure::after_saying,
+    tether::Tether,
+    traffic::{Pipe, Tap, Traffic},
+};
+use crate::job::Cancel;
 
 /// With `QUEUED_LINES`, this bounds the memory that a flood of output can take.
 const LONGEST_LINE: u64 = 4096;
-const QUEUED_LINES: usize = 256;
+/// Room for all that an engine says while it ponders, when nobody listens.
+const QUEUED_LINES: usize = 4096;
 /// How long an engine has to end by itself.
 const GRACE: Duration = Duration::from_millis(500);
 /// How often a wait looks whether the match is stopping.
@@ -28,14 +32,9 @@ const POLL: Duration = Duration::from_millis(50);
 pub(crate) struct Supervision {
     /// The longest wait for anything that no clock covers.
     pub(crate) timeout: Duration,
-    /// Set to abandon every wait.
-    pub(crate) interrupted: Arc<AtomicBool>,
-}
-
-impl Supervision {
-    pub(crate) fn is_interrupted(&self) -> bool {
-        self.interrupted.load(Ordering::Relaxed)
-    }
+    /// Abandons every wait.
+    pub(crate) cancel: Cancel,
+    pub(crate) traffic: Option<Arc<Traffic>>,
 }
 
 /// An answer that is being waited for.
@@ -63,7 +62,11 @@ pub(super) struct Process {
 }
 
 impl Process {
-    pub(super) fn spawn(mut command: Command, supervision: &Supervision) -> io::Result<Self> {
+    pub(super) fn spawn(
+        mut command: Command,
+        name: &str,
+        supervision: &Supervision,
+    ) -> io::Result<Self> {
         let tether = Tether::attach(&mut command)?;
         let mut child =
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
@@ -74,16 +77,33 @@ impl Process {
         let (input, to_write) = unbounded::<String>();
         let (heard, output) = bounded(QUEUED_LINES);
         let (said_last, last_words) = bounded(1);
-        let (input, tether, supervision) = (Some(input), Some(tether), supervision.clone());
-        let process = Self { child, input, output, last_words, supervision, tether };
+        let tap = Tap::new(supervision.traffic.as_ref(), name);
+        let supervision = supervision.clone();
+        let process = Self {
+            child,
+            input: Some(input),
+            output,
+            last_words,
+            supervision,
+            tether: Some(tether),
+        };
 
         // A thread for each pipe, since any of them can block for ever. Each ends with its pipe.
-        thread::Builder::new()
-            .spawn(move || to_write.iter().try_for_each(|text| stdin.write_all(text.as_bytes())))?;
-        thread::Builder::new()
-            .spawn(move || lines(stdout).try_for_each(|line| heard.send((line, Instant::now()))))?;
+        let [input_tap, output_tap] = [tap.clone(), tap.clone()];
         thread::Builder::new().spawn(move || {
-            lines(stderr).filter(|line| !line.is_empty()).last().map(|line| said_last.send(line))
+            let mut texts = to_write.iter().inspect(|text| input_tap.note(Pipe::Stdin, text));
+            texts.try_for_each(|text| stdin.write_all(text.as_bytes()))
+        })?;
+        thread::Builder::new().spawn(move || {
+            lines(stdout).try_for_each(|line| {
+                let arrival = Instant::now();
+                output_tap.note(Pipe::Stdout, &line);
+                heard.send((line, arrival))
+            })
+        })?;
+        thread::Builder::new().spawn(move || {
+            let said = lines(stderr).inspect(|line| tap.note(Pipe::Stderr, line));
+            said.filter(|line| !line.is_empty()).last().map(|line| said_last.send(line))
         })?;
         Ok(process)
     }
@@ -111,7 +131,7 @@ impl Process {
     /// The next line, if it arrives in time.
     pub(super) fn receive(&mut self, wait: &Wait) -> Result<Line, Failure> {
         let deadline = wait.since + wait.patience;
-        while !self.supervision.is_interrupted() {
+        while !self.supervision.cancel.is_cancelled() {
             let now = Instant::now();
             match self.output.recv_deadline(deadline.min(now + POLL)) {
                 Ok((text, at)) if at <= deadline => {
@@ -129,15 +149,15 @@ impl Process {
 
     /// How a process that closed its output ended.
     fn post_mortem(&mut self) -> String {
-        let status = self.await_exit().map_or("it closed its output".into(), |s| s.to_string());
-        match self.last_words.recv_timeout(POLL) {
-            Ok(words) => format!("{status}, after saying: {}", printable(&words)),
-            Err(_) => status,
-        }
+        let status =
+            self.await_exit(GRACE).map_or("it closed its output".into(), |s| s.to_string());
+        let words = self.last_words.recv_timeout(POLL).ok().map(|words| printable(&words));
+        status + &after_saying(words.as_deref())
     }
 
-    fn await_exit(&mut self) -> Option<std::process::ExitStatus> {
-        let deadline = Instant::now() + GRACE;
+    /// Its status, if it ends in time.
+    pub(super) fn await_exit(&mut self, patience: Duration) -> Option<std::process::ExitStatus> {
+        let deadline = Instant::now() + patience;
         loop {
             match self.child.try_wait() {
                 Ok(None) if Instant::now() < deadline => thread::sleep(Duration::from_millis(1)),
@@ -150,7 +170,7 @@ impl Process {
 impl Drop for Process {
     fn drop(&mut self) {
         self.input = None;
-        self.await_exit();
+        self.await_exit(GRACE);
         self.tether = None;
         let _ = self.child.kill();
         let _ = self.child.wait();
@@ -159,7 +179,8 @@ impl Drop for Process {
 
 /// The lines of a pipe, trimmed, and each cut to [`LONGEST_LINE`].
 fn lines(pipe: impl Read) -> impl Iterator<Item = String> {
-    let (mut reader, mut bytes) = (BufReader::new(pipe), Vec::new());
+    let mut reader = BufReader::new(pipe);
+    let mut bytes = Vec::new();
     std::iter::from_fn(move || {
         bytes.clear();
         reader.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes).ok()?;

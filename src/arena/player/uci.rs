@@ -1,107 +1,132 @@
 //! A program that speaks the UCI-like protocol, or UGI, which has other words for the same.
 
-use std::fmt::Write;
+use std::{collections::BTreeMap, fmt::Write, str::FromStr};
 
 use super::{
-    Choice, Failure, Introduction, Player, Turn,
+    Failure, Introduction, Turn,
     process::{Supervision, printable},
-    program::Program,
+    program::{Heard, MOST_OPTIONS, Mode, Program, Protocol, Words},
 };
 use crate::{
     arena::{
         clock::Allowance,
-        entrant::Entrant,
+        entrant::{Entrant, switch},
         record::{ClaimedScore, Claims},
     },
     notation::parse_move,
     rules::{Color, Position},
 };
 
-/// The words in which UCI and UGI differ.
-pub(super) struct Vocabulary {
+/// UCI or UGI, by the words in which they differ.
+pub(super) struct Uci {
     greeting: &'static str,
     introduced: &'static str,
-    new_game: &'static str,
+    words: Words,
     /// What starts the names of Black's and of White's clock.
     sides: [&'static str; 2],
 }
 
-pub(super) const UCI: Vocabulary =
-    Vocabulary { greeting: "uci", introduced: "uciok", new_game: "ucinewgame", sides: ["b", "w"] };
-pub(super) const UGI: Vocabulary = Vocabulary {
+pub(super) const UCI: Uci = Uci {
+    greeting: "uci",
+    introduced: "uciok",
+    words: Words {
+        ping: "isready",
+        pong: "readyok",
+        new_game: "ucinewgame",
+        ponder_hit: "ponderhit",
+    },
+    sides: ["b", "w"],
+};
+pub(super) const UGI: Uci = Uci {
     greeting: "ugi",
     introduced: "ugiok",
-    new_game: "uginewgame",
+    words: Words { new_game: "uginewgame", ..UCI.words },
     sides: ["p1", "p2"],
 };
 
-struct UciPlayer {
-    program: Program,
-    vocabulary: &'static Vocabulary,
+/// What an `option` line says after the name.
+struct Declared {
+    is_switch: bool,
+    default: Option<String>,
 }
 
 pub(super) fn start(
     entrant: &Entrant,
     supervision: &Supervision,
-    vocabulary: &'static Vocabulary,
-) -> Result<(Box<dyn Player>, Introduction), Failure> {
-    let mut program = Program::start(entrant, supervision)?;
-
-    let (mut name, mut declared) = (None, Vec::new());
-    let wanted = || entrant.options.iter().map(|(option, _)| option);
-    program.converse(vocabulary.greeting, vocabulary.introduced, |line| {
-        if let Some(given) = line.strip_prefix("id name ") {
-            name = Some(printable(given));
-        } else if let Some((option, _)) =
-            line.strip_prefix("option name ").and_then(|rest| rest.split_once(" type "))
-        {
-            declared.extend(wanted().filter(|wanted| wanted.eq_ignore_ascii_case(option.trim())));
-            declared.dedup();
+    protocol: Uci,
+) -> Result<(Program, Introduction), Failure> {
+    let Uci { greeting, introduced, .. } = protocol;
+    let mut program = Program::start(entrant, supervision, protocol)?;
+    let mut introduction = Introduction::default();
+    let mut declared = BTreeMap::new();
+    program.converse(greeting, introduced, |line, _| {
+        if let Some(name) = line.strip_prefix("id name ") {
+            introduction.name = Some(printable(name));
+        } else if declared.len() < MOST_OPTIONS {
+            declared.extend(declaration(line));
         }
     })?;
 
     for (option, value) in &entrant.options {
+        let found = declared.iter().find(|(name, _)| name.eq_ignore_ascii_case(option));
+        // Many engines take any value of a switch but `true` to mean `false`.
+        let is_on = switch(value).filter(|_| found.is_some_and(|(_, option)| option.is_switch));
+        let value = is_on.map_or(value.clone(), |is_on| is_on.to_string());
         program.send(format!("setoption name {option} value {value}"));
+        if found.is_none() {
+            introduction.unknown_options.push(option.clone());
+        }
     }
-    let mut refusal = None;
-    program.converse("isready", "readyok", |line| {
-        refusal = refusal.take().or_else(|| line.strip_prefix("info string error:").map(printable));
-    })?;
-    if let Some(cause) = refusal {
-        return Err(Failure::Start(cause));
-    }
-    let unknown_options = wanted().filter(|option| !declared.contains(option)).cloned().collect();
-    Ok((Box::new(UciPlayer { program, vocabulary }), Introduction { name, unknown_options }))
+    program.finish_setting_up("isready", "readyok")?;
+    declared.retain(|name, _| {
+        !entrant.options.iter().any(|(given, _)| given.eq_ignore_ascii_case(name))
+    });
+    introduction.defaults =
+        declared.into_iter().filter_map(|(name, it)| Some((name, it.default?))).collect();
+    Ok((program, introduction))
 }
 
-impl Player for UciPlayer {
-    fn new_game(&mut self) -> Result<(), Failure> {
-        self.program.send(self.vocabulary.new_game.into());
-        self.program.converse("isready", "readyok", |_| {})
+fn declaration(line: &str) -> Option<(String, Declared)> {
+    let (name, rest) = line.strip_prefix("option name ")?.split_once(" type ")?;
+    let default = rest.split_once(" default ").map(|(_, rest)| {
+        let words =
+            rest.split_whitespace().take_while(|word| !["min", "max", "var"].contains(word));
+        printable(&Vec::from_iter(words).join(" "))
+    });
+    Some((printable(name), Declared { is_switch: rest.starts_with("check"), default }))
+}
+
+impl Protocol for Uci {
+    fn words(&self) -> &Words {
+        &self.words
     }
 
-    fn choose(&mut self, turn: &Turn<'_>) -> Result<Choice, Failure> {
-        self.program.search(request(turn, self.vocabulary), turn, |line, claims| {
-            let mut words = line.split_whitespace();
-            match words.next()? {
-                "bestmove" => {
-                    let mv = parse_move(turn.game.position(), words.next().unwrap_or_default());
-                    return Some(mv.map_err(|error| error.to_string()));
-                }
-                "info" => *claims = updated(*claims, words),
-                _ => {}
+    fn request(&self, turn: &Turn<'_>, mode: Mode) -> String {
+        request(turn, mode, self.sides)
+    }
+
+    fn hear(&self, line: &str, position: &Position) -> Option<Heard> {
+        if let Some(cause) = line.strip_prefix("info string error:") {
+            return Some(Heard::Error(printable(cause)));
+        }
+        let mut words = line.split_whitespace();
+        match words.next()? {
+            "bestmove" => {
+                let best = parse_move(position, words.next().unwrap_or_default());
+                let after = best.as_ref().ok().map(|&best| position.play(best));
+                let expected = words.skip_while(|&word| word != "ponder").nth(1);
+                let expected =
+                    after.zip(expected).and_then(|(after, text)| parse_move(&after, text).ok());
+                Some(Heard::Move { best: best.map_err(Into::into), expected })
             }
-            None
-        })
-    }
-
-    fn keeps_its_clock(&self) -> bool {
-        true
+            "info" => info(words).map(Heard::Info),
+            _ => None,
+        }
     }
 }
 
 /// The `position` and `go` lines for a turn.
-fn request(turn: &Turn<'_>, vocabulary: &Vocabulary) -> String {
+fn request(turn: &Turn<'_>, mode: Mode, [b, w]: [&str; 2]) -> String {
     let mut text = match turn.game.start() {
         &Position::START => "position startpos".into(),
         start => format!("position fen {start}"),
@@ -110,7 +135,11 @@ fn request(turn: &Turn<'_>, vocabulary: &Vocabulary) -> String {
     for (ply, mv) in turn.game.moves().iter().enumerate() {
         add(format_args!("{} {mv}", if ply == 0 { " moves" } else { "" }));
     }
-    add(format_args!("\ngo"));
+    match mode {
+        Mode::Think => add(format_args!("\ngo")),
+        Mode::Ponder => add(format_args!("\ngo ponder")),
+        Mode::Infinite => return text + "\ngo infinite",
+    }
     match turn.time {
         Some(Allowance::Clock { left, increment, moves_to_go }) => {
             let ours = [left, increment];
@@ -123,7 +152,6 @@ fn request(turn: &Turn<'_>, vocabulary: &Vocabulary) -> String {
             let clocks = if is_black { [ours, theirs] } else { [theirs, ours] };
             let [[btime, binc], [wtime, winc]] =
                 clocks.map(|side| side.map(|time| time.as_millis()));
-            let [b, w] = vocabulary.sides;
             add(format_args!(" {b}time {btime} {w}time {wtime} {b}inc {binc} {w}inc {winc}"));
             moves_to_go.inspect(|moves| add(format_args!(" movestogo {moves}")));
         }
@@ -135,24 +163,27 @@ fn request(turn: &Turn<'_>, vocabulary: &Vocabulary) -> String {
     text
 }
 
-/// `claims` with what an `info` line says about the best move.
-fn updated<'a>(claims: Claims, mut words: impl Iterator<Item = &'a str>) -> Claims {
-    fn number<T: std::str::FromStr>(word: Option<&str>) -> Option<T> {
+/// What an `info` line says, unless it is about another line than the best.
+fn info<'a>(mut words: impl Iterator<Item = &'a str>) -> Option<Claims> {
+    fn number<T: FromStr>(word: Option<&str>) -> Option<T> {
         word?.parse().ok()
     }
-    let mut new = claims;
+    let mut claims = Claims::default();
+    let mut is_bound = false;
     while let Some(word) = words.next() {
         match word {
-            "depth" => new.depth = number(words.next()),
-            "nodes" => new.nodes = number(words.next()),
-            "cp" => new.score = number(words.next()).map(ClaimedScore::Cp),
-            "mate" => new.score = number(words.next()).map(ClaimedScore::Mate),
-            "multipv" if words.next() != Some("1") => return claims,
-            "pv" | "string" => break,
+            "depth" => claims.depth = number(words.next()),
+            "nodes" => claims.nodes = number(words.next()),
+            "cp" => claims.score = number(words.next()).map(ClaimedScore::Cp),
+            "mate" => claims.score = number(words.next()).map(ClaimedScore::Mate),
+            "lowerbound" | "upperbound" => is_bound = true,
+            "multipv" if words.next() != Some("1") => return None,
+            "string" => break,
             _ => {}
         }
     }
-    new
+    claims.score.take_if(|_| is_bound);
+    Some(claims)
 }
 
 #[cfg(test)]
@@ -170,28 +201,31 @@ mod tests {
         };
         let turn = Turn {
             game: &Deck::ThreeMove.ballots()[0],
-            limits: &Limits { depth: 7.try_into().ok(), ..Limits::default() },
+            limits: Limits { depth: 7.try_into().ok(), ..Limits::default() },
             time: clock(500, Some(3)),
             opponents_time: clock(9000, None),
             patience: Duration::ZERO,
         };
         assert_eq!(
-            request(&turn, &UCI),
+            UCI.request(&turn, Mode::Think),
             "position startpos moves 9-13 21-17 5-9\n\
              go btime 9000 wtime 500 binc 900 winc 50 movestogo 3 depth 7"
         );
-        assert!(request(&turn, &UGI).contains("go p1time 9000 p2time 500 p1inc 900 p2inc 50 "));
+        assert!(
+            UGI.request(&turn, Mode::Think)
+                .contains("go p1time 9000 p2time 500 p1inc 900 p2inc 50 ")
+        );
     }
 
     #[test]
-    fn only_the_best_line_counts() {
-        let lines = [
-            "depth 9 multipv 1 score mate -4 nodes 70 pv 1-5",
-            "depth 10 multipv 2 score cp 3 pv 1-6",
-            "string depth 99",
-        ];
-        let claims = lines.iter().fold(Claims::default(), |c, line| updated(c, line.split(' ')));
+    fn only_an_exact_score_of_the_best_line_counts() {
+        let info = |line: &str| info(line.split(' '));
         let score = Some(ClaimedScore::Mate(-4));
-        assert_eq!(claims, Claims { score, depth: Some(9), nodes: Some(70) });
+        let claims = Claims { score, depth: Some(9), nodes: Some(70) };
+        assert_eq!(info("depth 9 multipv 1 score mate -4 nodes 70 pv 1-5"), Some(claims));
+        assert_eq!(info("depth 10 multipv 2 score cp 3 pv 1-6"), None);
+        for line in ["string depth 99", "score cp 900 lowerbound", "score upperbound cp 9"] {
+            assert_eq!(info(line), Some(Claims::default()), "{line}");
+        }
     }
 }

@@ -1,44 +1,57 @@
 //! The report: one HTML file with no scripts and no links to anything else.
 
-use std::{cmp::Reverse, fmt::Write, iter};
+use std::{cmp::Reverse, iter};
 
-use super::text::{Table, cross_table, engine_table, findings};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::text::{Table, cross_table, engine_table, findings, terms};
 use crate::arena::standings::{CurvePoint, Standings};
 
 const STYLE: &str = include_str!("report.css");
 
 pub(crate) fn report(standings: &Standings) -> String {
     let names: Vec<_> = standings.setup.engines.iter().map(|engine| engine.name.as_str()).collect();
-    let title = escaped(&names.join(" v "));
-    let mut body = format!("<h1>{title}</h1>\n");
-    let openings = format!("Openings: {}", standings.setup.openings.source);
-    for line in findings(standings).iter().chain([&openings]) {
-        body += &format!("<p>{}</p>\n", escaped(line));
-    }
-    body.extend(iter::once(engine_table(standings)).chain(cross_table(standings)).map(table));
-
-    let (curve, first) = (standings.curve(), escaped(names[0]));
-    if !curve.is_empty() {
-        body += &format!("<h2>Elo of {first}, with its 95% interval</h2>\n{}", elo_chart(&curve));
-        if let Some(sprt) = standings.setup.sprt {
-            body += &format!(
-                "<h2>SPRT: log-likelihood ratio</h2>\n{}",
-                llr_chart(&curve, sprt.bounds())
-            );
+    let title = names.join(" v ");
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { (title) }
+                style { (PreEscaped(STYLE)) }
+            }
+            body { h1 { (title) } (results(standings, names[0])) }
         }
-    }
-    body += "<h2>Decisive openings</h2>\n";
-    body += &match decisive_openings(standings) {
-        rows if rows.len() > 1 => {
-            format!("<p>Pairs won, split and lost by {first}.</p>\n{}", table(rows))
-        }
-        _ => "<p>No pair was won or lost.</p>\n".into(),
     };
-    format!(
-        "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
-         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-         <title>{title}</title>\n<style>\n{STYLE}</style>\n</head>\n<body>\n{body}</body>\n</html>\n"
-    )
+    page.into_string()
+}
+
+fn results(standings: &Standings, first: &str) -> Markup {
+    let curve = standings.curve();
+    let openings = decisive_openings(standings);
+    html! {
+        @for line in findings(standings) { p { (line) } }
+        (table(&engine_table(standings)))
+        @if let Some(rows) = cross_table(standings) { (table(&rows)) }
+        @if !curve.is_empty() {
+            h2 { "Elo of " (first) ", with its 95% interval" }
+            (elo_chart(&curve))
+            @if let Some(sprt) = standings.setup.sprt {
+                h2 { "SPRT: log-likelihood ratio" }
+                (llr_chart(&curve, sprt.bounds()))
+            }
+        }
+        h2 { "What played" }
+        @for line in terms(standings) { p { (line) } }
+        h2 { "Decisive openings" }
+        @if openings.len() > 1 {
+            p { "Pairs won, split and lost by " (first) "." }
+            (table(&openings))
+        } @else {
+            p { "No pair was won or lost." }
+        }
+    }
 }
 
 /// The ballots from which a pair was not split, the most one-sided first.
@@ -55,17 +68,16 @@ fn decisive_openings(standings: &Standings) -> Table {
     iter::once(["Opening", "Won", "Split", "Lost"].map(String::from).to_vec()).chain(rows).collect()
 }
 
-fn table(rows: Table) -> String {
-    let mut html = String::from("<table>\n");
-    for (row, tag) in rows.iter().zip(iter::once("th").chain(iter::repeat("td"))) {
-        let cells: String =
-            row.iter().map(|cell| format!("<{tag}>{}</{tag}>", escaped(cell))).collect();
-        html += &format!("<tr>{cells}</tr>\n");
+fn table(rows: &Table) -> Markup {
+    html! {
+        table {
+            tr { @for heading in &rows[0] { th { (heading) } } }
+            @for row in &rows[1..] { tr { @for cell in row { td { (cell) } } } }
+        }
     }
-    html + "</table>\n"
 }
 
-fn elo_chart(curve: &[CurvePoint]) -> String {
+fn elo_chart(curve: &[CurvePoint]) -> Markup {
     let edge = |sign: f64| {
         move |point: &CurvePoint| (point.pairs, point.estimate.elo + sign * point.estimate.margin)
     };
@@ -80,7 +92,7 @@ fn elo_chart(curve: &[CurvePoint]) -> String {
     chart.svg("Elo", &shapes)
 }
 
-fn llr_chart(curve: &[CurvePoint], bounds: [f64; 2]) -> String {
+fn llr_chart(curve: &[CurvePoint], bounds: [f64; 2]) -> Markup {
     let chart = Chart::new(curve, curve.iter().map(|point| point.llr).chain(bounds));
     let [lower, upper] =
         bounds.map(|bound| chart.shape("bound", [(0, bound), (chart.pairs, bound)]));
@@ -117,29 +129,26 @@ impl Chart {
         Self::HEIGHT * ((high - value / self.step) / (high - low)).clamp(0.0, 1.0)
     }
 
-    fn shape(&self, class: &str, points: impl IntoIterator<Item = (u64, f64)>) -> String {
+    fn shape(&self, class: &str, points: impl IntoIterator<Item = (u64, f64)>) -> Markup {
         let point = |(pairs, value)| format!("{:.1},{:.1}", self.x(pairs), self.y(value));
         let points: Vec<_> = points.into_iter().map(point).collect();
-        format!("<polyline class=\"{class}\" points=\"{}\"/>\n", points.join(" "))
+        html! { polyline class=(class) points=(points.join(" ")) {} }
     }
 
-    fn svg(&self, label: &str, shapes: &[String]) -> String {
-        let mut svg =
-            format!("<svg viewBox=\"-50 -12 720 300\" role=\"img\" aria-label=\"{label}\">\n");
-        for line in self.lines[0]..=self.lines[1] {
-            let value = f64::from(line) * self.step;
-            svg += &self
-                .shape(if line == 0 { "zero" } else { "grid" }, [(0, value), (self.pairs, value)]);
-            _ = writeln!(
-                svg,
-                "<text class=\"side\" x=\"-8\" y=\"{:.1}\">{value}</text>",
-                self.y(value)
-            );
+    fn svg(&self, label: &str, shapes: &[Markup]) -> Markup {
+        let ticks = (0..=self.pairs).step_by(round_step(self.pairs as f64).max(1.0) as usize);
+        html! {
+            svg viewBox="-50 -12 720 300" role="img" aria-label=(label) {
+                @for line in self.lines[0]..=self.lines[1] {
+                    @let value = f64::from(line) * self.step;
+                    (self.shape(if line == 0 { "zero" } else { "grid" }, [(0, value), (self.pairs, value)]))
+                    text.side x="-8" y=(self.y(value).round()) { (value) }
+                }
+                @for pairs in ticks { text x=(self.x(pairs).round()) y="260" { (pairs) } }
+                text x="320" y="282" { "pairs" }
+                @for shape in shapes { (shape) }
+            }
         }
-        for pairs in (0..=self.pairs).step_by(round_step(self.pairs as f64).max(1.0) as usize) {
-            _ = writeln!(svg, "<text x=\"{:.1}\" y=\"260\">{pairs}</text>", self.x(pairs));
-        }
-        svg + "<text x=\"320\" y=\"282\">pairs</text>\n" + &shapes.concat() + "</svg>\n"
     }
 }
 
@@ -148,8 +157,4 @@ fn round_step(span: f64) -> f64 {
     let power = 10f64.powf((span / 6.0).log10().floor());
     let steps = [1.0, 2.0, 5.0].map(|digit| digit * power);
     steps.into_iter().find(|step| span / step <= 6.0).unwrap_or(10.0 * power)
-}
-
-fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use super::text::program;
 use crate::{
     arena::{
         record::{GameRecord, PlayedMove, Winner},
@@ -14,14 +15,14 @@ use crate::{
     rules::Game,
 };
 
-/// The game's text, with the blank line that ends it. It fails only on a forged journal.
-pub(crate) fn game(record: &GameRecord, setup: &Setup) -> anyhow::Result<String> {
-    let mut position = record.start.parse()?;
+/// The game's text, with the blank line that ends it. `None` only from a forged journal.
+pub(crate) fn game(record: &GameRecord, setup: &Setup) -> Option<String> {
+    let mut position = record.start.parse().ok()?;
     let mut pdn = Record::from(&Game::new(position));
     let ballot = record.ballot.iter().map(|text| (text, "ballot".into()));
     let chosen = record.moves.iter().map(|played| (&played.text, comment(played)));
     for (text, comment) in ballot.chain(chosen) {
-        let mv = parse_move(&position, text)?;
+        let mv = parse_move(&position, text).ok()?;
         position = position.play(mv);
         pdn.main.items.extend([Item::Move(mv), Item::Comment(comment)]);
     }
@@ -33,7 +34,7 @@ pub(crate) fn game(record: &GameRecord, setup: &Setup) -> anyhow::Result<String>
     };
     let round =
         format!("{}.{}", record.game.pair() + 1, if record.game.opens_pair() { 1 } else { 2 });
-    let [black, white] = setup.schedule().seats(record.game).map(|seat| setup.engines[seat].limits);
+    let [black, white] = setup.schedule().seats(record.game).map(|seat| &setup.engines[seat]);
     for (name, value) in [
         ("Event", "Engine match"),
         ("Round", &round),
@@ -42,13 +43,25 @@ pub(crate) fn game(record: &GameRecord, setup: &Setup) -> anyhow::Result<String>
         ("Result", result.as_pdn()),
         ("GameType", "21"),
         ("Opening", &record.opening),
-        ("BlackLimits", &black.to_string()),
-        ("WhiteLimits", &white.to_string()),
+        ("BlackLimits", &black.limits.to_string()),
+        ("WhiteLimits", &white.limits.to_string()),
         ("Termination", &record.reason),
     ] {
         pdn.set_tag(name, value);
     }
-    Ok(format!("{pdn}\n"))
+    // What a journal of version 1 lacks, its PDN lacks too, or it could not be resumed.
+    for (side, engine) in [("Black", black), ("White", white)] {
+        if let Some(program) = program(engine) {
+            pdn.set_tag(&format!("{side}Program"), &program);
+            if let Some(options) = engine.option_list() {
+                pdn.set_tag(&format!("{side}Options"), &options);
+            }
+        }
+    }
+    if let Some(machine) = &record.machine {
+        pdn.set_tag("Machine", machine);
+    }
+    Some(format!("{pdn}\n"))
 }
 
 /// `+0.35/17 0.123s`: the score for the mover, the depth and the time.

@@ -3,8 +3,10 @@
 use std::iter;
 
 use crate::arena::{
+    entrant::Entrant,
+    provenance::PROGRAM,
     standings::{Standings, Tally},
-    stats::{Estimate, Hypothesis, Model},
+    stats::{Estimate, Hypothesis, Model, Sprt},
 };
 
 /// Rows of cells. The first row is the headings, and the first column is names.
@@ -21,7 +23,7 @@ pub(crate) fn standing(standings: &Standings) -> String {
     format!(
         "{name} {}, Elo {}{}",
         score(tally),
-        estimate(tally.pairs.elo()),
+        estimate(tally.evidence().elo()),
         test.unwrap_or_default()
     )
 }
@@ -30,14 +32,34 @@ pub(crate) fn standing(standings: &Standings) -> String {
 pub(crate) fn summary(standings: &Standings) -> String {
     let tables = iter::once(engine_table(standings)).chain(cross_table(standings));
     let tables: Vec<_> = tables.map(|table| aligned(&table)).collect();
-    format!("{}\n\n{}", tables.join("\n\n"), findings(standings).join("\n"))
+    [terms(standings).join("\n"), tables.join("\n\n"), findings(standings).join("\n")].join("\n\n")
+}
+
+/// What played, and on what, a line each.
+pub(super) fn terms(standings: &Standings) -> Vec<String> {
+    let engines = standings.setup.engines.iter().map(|engine| {
+        let program = program(engine).unwrap_or_else(|| engine.path.clone());
+        let options = engine.option_list().map(|options| format!(" with {options}"));
+        format!("{}: {program}{}", engine.name, options.unwrap_or_default())
+    });
+    let openings = format!("Openings: {}", standings.setup.openings.source);
+    let machines = standings.machines.iter().map(|machine| format!("Machine: {machine}"));
+    engines.chain([openings]).chain(machines).collect()
+}
+
+/// `Whilter 0.1.0 (sha256 3f41def0c27c)`: what an engine calls itself, and the start of its checksum.
+pub(super) fn program(engine: &Entrant) -> Option<String> {
+    let provenance = engine.provenance.as_ref()?;
+    let name = provenance.own_name.as_ref().unwrap_or(&engine.path);
+    let checksum = provenance.checksums.get(PROGRAM).map(|sum| format!(" (sha256 {sum:.12})"));
+    Some(format!("{name}{}", checksum.unwrap_or_default()))
 }
 
 /// The first engine's results, a sentence a line.
 pub(super) fn findings(standings: &Standings) -> Vec<String> {
-    let (engines, tally) = (&standings.setup.engines, standings.total(0));
+    let engines = &standings.setup.engines;
+    let tally = standings.total(0);
     let opponent = if let [_, only] = &engines[..] { &only.name } else { "the field" };
-    let normalised = tally.pairs.normalised_elo();
     let mut lines = vec![
         format!(
             "{} against {opponent}: {} in {} games",
@@ -46,20 +68,26 @@ pub(super) fn findings(standings: &Standings) -> Vec<String> {
             tally.played()
         ),
         format!("Pairs worth 0, 0.5, 1, 1.5 and 2 points: {:?}", tally.pairs.0),
-        format!("Elo {}, normalised {} (95%)", estimate(tally.pairs.elo()), estimate(normalised)),
     ];
-    if normalised.is_none() && tally.pairs.pairs() > 0 {
-        lines.push("Every pair ended alike, so the margin means nothing yet".into());
+    if let repeats @ 1.. = tally.pairs.pairs() - tally.distinct.pairs() {
+        lines.push(format!(
+            "Without {repeats} that repeat another move for move: {:?}",
+            tally.distinct.0
+        ));
     }
+    let [elo, normalised] =
+        [tally.evidence().elo(), tally.evidence().normalised_elo()].map(estimate);
+    lines.push(format!("Elo {elo}, normalised {normalised} (95%)"));
     if let Some(sprt) = standings.setup.sprt {
         let unit = if sprt.model == Model::Normalised { "normalised Elo" } else { "Elo" };
-        let verdict = match standings.verdict {
+        let verdict = match standings.verdict() {
             Some(Hypothesis::H0) => "H0 accepted",
             Some(Hypothesis::H1) => "H1 accepted",
             None => "undecided",
         };
-        let ([lower, upper], llr) = (sprt.bounds(), standings.llr());
-        let (elo0, elo1) = (sprt.elo0, sprt.elo1);
+        let [lower, upper] = sprt.bounds();
+        let llr = standings.llr();
+        let Sprt { elo0, elo1, .. } = sprt;
         lines.push(format!(
             "SPRT of {elo0} against {elo1} {unit}: {verdict}, LLR {llr:.2} ({lower:.2}, {upper:.2})"
         ));
@@ -71,12 +99,13 @@ pub(super) fn findings(standings: &Standings) -> Vec<String> {
 pub(super) fn engine_table(standings: &Standings) -> Table {
     let headings = ["Engine", "Limits", "Games", "Elo", "Forfeited", "Seconds", "ms a move"];
     let rows = standings.ranking().into_iter().map(|index| {
-        let (engine, conduct) = (&standings.setup.engines[index], standings.conduct[index]);
+        let engine = &standings.setup.engines[index];
+        let conduct = standings.conduct[index];
         vec![
             engine.name.clone(),
             engine.limits.to_string(),
             score(standings.total(index)),
-            estimate(standings.total(index).pairs.elo()),
+            estimate(standings.total(index).evidence().elo()),
             conduct.forfeited.to_string(),
             format!("{:.1}", conduct.used.seconds),
             format!("{:.1}", 1000.0 * conduct.used.seconds / conduct.used.moves.max(1) as f64),

@@ -15,6 +15,9 @@ pub(crate) use sprt::{Hypothesis, Model, Sprt};
 const SHARES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 /// 95% of a normal distribution lies within this many deviations of its mean.
 const Z_95: f64 = 1.959_963_984_540_054;
+/// Added to the squared deviations, as if one more pair had been narrowly won and one lost. A few
+/// pairs, or many that are nearly all split, would otherwise show too little spread, or none.
+const UNSEEN_SPREAD: f64 = 2.0 * 0.25 * 0.25;
 /// Normalised Elo for a lead of one deviation of a pair's score. The usual scale is for games,
 /// whose deviation is √2 times as great.
 const NORMALISED_ELO_PER_DEVIATION: f64 = 800.0 / LN_10 / std::f64::consts::SQRT_2;
@@ -23,7 +26,7 @@ const NORMALISED_ELO_PER_DEVIATION: f64 = 800.0 / LN_10 / std::f64::consts::SQRT
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub(crate) struct Pentanomial(pub(crate) [u64; 5]);
 
-/// A difference in strength, and half the width of its 95% interval.
+/// A difference in strength, and how far its 95% interval reaches from it on the wider side.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Estimate {
     pub(crate) elo: f64,
@@ -43,15 +46,17 @@ impl Pentanomial {
 
     /// Logistic Elo, or `None` before the first pair.
     pub(crate) fn elo(self) -> Option<Estimate> {
-        let (pairs, (mean, deviation)) = (self.pairs() as f64, self.moments()?);
+        let pairs = self.pairs() as f64;
+        let (mean, deviation) = self.moments()?;
         // A clean sweep has no finite Elo, so it is rated as if one game had been drawn.
         let one_draw = 0.25 / pairs;
         let elo = |share: f64| {
             let share = share.clamp(one_draw, 1.0 - one_draw);
             400.0 * (share / (1.0 - share)).log10()
         };
-        let reach = Z_95 * deviation / pairs.sqrt();
-        Some(Estimate { elo: elo(mean), margin: (elo(mean + reach) - elo(mean - reach)) / 2.0 })
+        let reach = Z_95 * (pairs * deviation.powi(2) + UNSEEN_SPREAD).sqrt() / pairs;
+        let margin = (elo(mean + reach) - elo(mean)).max(elo(mean) - elo(mean - reach));
+        Some(Estimate { elo: elo(mean), margin })
     }
 
     /// The lead in units of the results' spread, which compares across clocks and openings.

@@ -7,12 +7,12 @@ use std::{
 
 use anyhow::Result;
 
-use super::Output;
+use super::{engines::Engines, output::OutputFlags};
 use crate::{
     arena::{
         adjudication::{Adjudication, Agreement},
         clock::{Limits, Seconds, TimeControl},
-        entrant::{Dialect, Entrant},
+        entrant::{Entrant, Setting},
         stats::{Model, Sprt},
     },
     ballots,
@@ -27,13 +27,11 @@ const DEFAULT_CLOCK: &str = "1+0.02";
 
 #[derive(clap::Args)]
 pub(super) struct Flags {
-    /// An engine: cmd=PROGRAM or lib=FILE, then any of proto=uci|ugi|hub, name=, option.NAME=,
-    /// arg=, dir=, and limits of its own: tc=, st=, nodes=, depth=
-    #[arg(long = "engine", value_name = "KEY=VALUE ...", required = true)]
-    engines: Vec<Entrant>,
+    #[command(flatten)]
+    engines: Engines,
     /// Set an option in every engine
     #[arg(long = "option", value_name = "NAME=VALUE", value_parser = option)]
-    options: Vec<(String, String)>,
+    options: Vec<Setting>,
     /// Set Threads in every engine
     #[arg(long, value_name = "N", value_parser = thread_count())]
     threads: Option<usize>,
@@ -108,13 +106,16 @@ pub(super) struct Flags {
     adjudicate_tables: Option<Option<PathBuf>>,
 
     #[command(flatten)]
-    pub(super) output: Output,
+    pub(super) output: OutputFlags,
+    /// Write every line to and from the engines
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    pub(super) log: Option<PathBuf>,
 }
 
 impl Flags {
     /// The engines, each with the options and limits that it shares with the rest.
     pub(super) fn entrants(&self) -> Result<Vec<Entrant>> {
-        if self.engines.len() < 2 {
+        if self.engines.0.len() < 2 {
             return Err(usage("a match needs at least two --engine"));
         }
         let time = self.tc.or(self.st.map(TimeControl::PerMove));
@@ -124,20 +125,12 @@ impl Flags {
         shared.extend(self.threads.map(|threads| ("Threads".into(), threads.to_string())));
         shared.extend(self.hash.map(|hash| ("Hash".into(), hash.to_string())));
 
-        let complete = |mut engine: Entrant| {
-            engine.limits = engine.limits.or(limits);
-            // Its own options come last, and so prevail.
-            engine.options.splice(..0, shared.iter().cloned());
-            let only_time = Limits { time: engine.limits.time, ..Limits::default() };
-            if engine.dialect == Dialect::Checkerboard && engine.limits != only_time {
-                let name = engine.label();
-                return Err(usage(format!(
-                    "{name}: a library obeys only time; give it tc= or st="
-                )));
-            }
-            Ok(engine)
-        };
-        self.engines.iter().cloned().map(complete).collect()
+        let mut engines = self.engines.0.clone();
+        for engine in &mut engines {
+            let shared = engine.share(limits, &shared);
+            shared.map_err(|error| usage(format_args!("{}: {error}", engine.label())))?;
+        }
+        Ok(engines)
     }
 
     /// The ballots in the order of play, and whether any in the file had to be left out.
@@ -151,7 +144,7 @@ impl Flags {
 
     pub(super) fn sprt(&self) -> Result<Option<Sprt>> {
         let Some([elo0, elo1]) = self.sprt else { return Ok(None) };
-        if self.engines.len() != 2 {
+        if self.engines.0.len() != 2 {
             return Err(usage("--sprt compares exactly two engines"));
         } else if self.shard.is_some() && self.pairs.is_none() {
             return Err(usage("a shard cannot see when --sprt is decided, so it needs --pairs"));
@@ -178,27 +171,32 @@ impl Flags {
     }
 }
 
-fn option(text: &str) -> Result<(String, String), &'static str> {
+/// What a flag's value should have been.
+#[derive(Debug, thiserror::Error)]
+#[error("expected {0}")]
+pub(super) struct Expected(pub(super) &'static str);
+
+fn option(text: &str) -> Result<Setting, Expected> {
     let parts = text.split_once('=').filter(|_| !text.contains(char::is_control));
-    let (name, value) = parts.ok_or("expected NAME=VALUE, on one line")?;
+    let (name, value) = parts.ok_or(Expected("NAME=VALUE, on one line"))?;
     Ok((name.trim().into(), value.trim().into()))
 }
 
-fn hypotheses(text: &str) -> Result<[f64; 2], &'static str> {
+fn hypotheses(text: &str) -> Result<[f64; 2], Expected> {
     let elo = |text: &str| text.trim().parse().ok();
     let both = text.split_once(',').and_then(|(elo0, elo1)| Some([elo(elo0)?, elo(elo1)?]));
     both.filter(|[elo0, elo1]| elo0 < elo1)
-        .ok_or("expected two numbers, the smaller first, such as 0,10")
+        .ok_or(Expected("two numbers, the smaller first, such as 0,10"))
 }
 
-fn error_rate(text: &str) -> Result<f64, &'static str> {
+fn error_rate(text: &str) -> Result<f64, Expected> {
     text.parse()
         .ok()
         .filter(|rate| (1e-9..0.5).contains(rate))
-        .ok_or("expected a chance between 0 and 0.5")
+        .ok_or(Expected("a chance between 0 and 0.5"))
 }
 
-fn agreement(text: &str) -> Result<Agreement, &'static str> {
+fn agreement(text: &str) -> Result<Agreement, Expected> {
     let numbers: Option<Vec<u16>> =
         text.split(',').map(|number| number.trim().parse::<u16>().ok()).collect();
     let rule = |centimen, moves: u16, after| {
@@ -209,5 +207,5 @@ fn agreement(text: &str) -> Result<Agreement, &'static str> {
         Some(&[centimen, moves, after]) => rule(centimen, moves, after),
         _ => None,
     };
-    agreement.ok_or("expected whole numbers CP,MOVES or CP,MOVES,AFTER, with MOVES above 0")
+    agreement.ok_or(Expected("whole numbers CP,MOVES or CP,MOVES,AFTER, with MOVES above 0"))
 }

@@ -1,24 +1,21 @@
 //! `whilter match openings`.
 
-use std::{collections::HashSet, num::NonZeroU32, ops::RangeInclusive, process::ExitCode};
+use std::{num::NonZeroU32, ops::RangeInclusive, process::ExitCode};
 
 use anyhow::{Result, ensure};
-use rayon::prelude::*;
 use serde_json::json;
 
-use super::ballots;
+use super::{ballots, flags::Expected};
 use crate::{
     arena::unbalanced::Recipe,
     cli::{
-        common::{print, progress_bar, thread_count, thread_pool},
-        engine_args::{EngineArgs, start_engine},
+        common::{print, thread_count},
+        engine_args::{EngineArgs, start_pool},
+        job,
     },
+    engine::Options,
+    job::Shard,
 };
-
-/// The candidates that each job tries between one printing and the next.
-const BATCH: u64 = 64;
-/// The search is given up after this many candidates in a row have failed.
-const PATIENCE: u64 = 5000;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -50,47 +47,28 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<ExitCode> {
     let (ballots, any_refused) = ballots::load(&args.from, None)?;
     let recipe = Recipe { ballots, lead: args.lead, nodes: args.nodes, seed: args.seed };
-    let pool = thread_pool(args.jobs)?;
-    let options =
-        args.engine.options_over(crate::engine::Options { hash: 8, ..Default::default() })?;
-    let engines = (0..pool.current_num_threads()).map(|_| start_engine(&options));
-    let mut engines = engines.collect::<Result<Vec<_>>>()?;
-
-    let bar = progress_bar("openings", args.count.get().into());
-    let (mut found, mut tried, mut failures) = (HashSet::new(), 0, 0);
-    loop {
-        let batches = engines.par_iter_mut().enumerate().flat_map_iter(|(job, engine)| {
-            let (recipe, first) = (&recipe, tried + job as u64 * BATCH);
-            (first..first + BATCH).map(move |number| recipe.try_candidate(engine, number))
-        });
-        for candidate in pool.install(|| batches.collect::<Vec<_>>()) {
-            (tried, failures) = (tried + 1, failures + 1);
-            ensure!(
-                failures < PATIENCE,
-                "found only {} openings; widen --lead or --from",
-                found.len()
-            );
-            let Some((position, score)) = candidate.filter(|&(position, _)| found.insert(position))
-            else {
-                continue;
-            };
-            let object =
-                json!({ "fen": position.to_string(), "score": { "cp": score.centimen() } });
-            bar.suspend(|| {
-                if args.json { print(object) } else { print(format_args!("{position} {score}")) }
-            })?;
-            bar.inc(1);
-            failures = 0;
-            if found.len() == args.count.get() as usize {
-                bar.finish_and_clear();
-                return Ok(ExitCode::from(u8::from(any_refused)));
-            }
-        }
+    let count = args.count.get().into();
+    let options = args.engine.options_over(Options { hash: 8, ..Options::default() })?;
+    let job = job::start(Shard::default())?;
+    let mut pool = start_pool(&options, args.jobs, usize::MAX, &job)?;
+    job.progress.begin("openings", Some(count));
+    let mut found = 0;
+    for (position, score) in recipe.openings(&mut pool).take(count as usize) {
+        let object = json!({ "fen": position.to_string(), "score": { "cp": score.centimen() } });
+        job.aside(|| {
+            if args.json { print(object) } else { print(format_args!("{position} {score}")) }
+        })?;
+        job.progress.advance(1);
+        found += 1;
     }
+    job.progress.end();
+    job.cancel.check()?;
+    ensure!(found == count, "found only {found} openings; widen --lead or --from");
+    Ok(ExitCode::from(u8::from(any_refused)))
 }
 
-fn lead(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
+fn lead(text: &str) -> Result<RangeInclusive<u32>, Expected> {
     let bound = |text: &str| text.trim().parse::<u16>().ok().map(u32::from);
     let range = text.split_once(',').and_then(|(low, high)| Some(bound(low)?..=bound(high)?));
-    range.filter(|range| !range.is_empty()).ok_or("expected two whole numbers, the smaller first")
+    range.filter(|range| !range.is_empty()).ok_or(Expected("two whole numbers, the smaller first"))
 }

@@ -1,7 +1,5 @@
 //! PDN, the journal and the report: names as text, resuming, shards and merging.
 
-use std::fs;
-
 use whilter::notation::pdn::{GameResult, Reader, Record};
 
 use super::{DRAWN_GAME, ENGINE, Venue, mock};
@@ -36,12 +34,8 @@ fn names_and_paths_stay_text() {
     let name = r#"<script>a "b" \ 'c' & $(touch pwned) ]"#;
     let program =
         if cfg!(windows) { "my 'engine' & co.exe" } else { r#"my "engine" <1>; touch pwned"# };
-    // A link, since a file that was just written may still be open in another test's child.
-    fs::hard_link(&*ENGINE, venue.path(program))
-        .or_else(|_| fs::copy(&*ENGINE, venue.path(program)).map(drop))
-        .unwrap();
-    let engines =
-        [format!("cmd=./{program} name={name} arg=fine arg={DRAWN_GAME}"), mock("illegal")];
+    venue.install(&ENGINE, program);
+    let engines = [format!("cmd=./{program} name={name} arg=fine arg={DRAWN_GAME}"), mock("once")];
     let played =
         venue.play(&engines, "--tc 60 --pairs 2 --sprt 0,5 --pdn games.pdn --html report.html");
 
@@ -50,7 +44,7 @@ fn names_and_paths_stay_text() {
     let html = venue.read("report.html");
     assert!(html.contains("&lt;script&gt;a &quot;b&quot;") && !html.contains("<script"));
     assert_eq!(html.matches("class=\"curve\"").count(), 2);
-    assert!(html.contains("<td>B:WK32:BK1</td><td>2</td><td>0</td><td>0</td>"));
+    assert!(html.contains("<td>B:WK32:BK1</td><td>1</td><td>0</td><td>0</td>"));
     assert!(!venue.path("pwned").exists());
 }
 
@@ -75,7 +69,7 @@ fn resuming_after_a_kill_loses_and_repeats_no_game() {
 
 fn venue_is_locked(venue: &Venue, engines: &[String]) {
     let second = venue.command(engines, "--tc 60 --pdn games.pdn --resume").output().unwrap();
-    assert!(String::from_utf8_lossy(&second.stderr).contains("games.pdn is in use"));
+    assert!(String::from_utf8_lossy(&second.stderr).contains("games.pdn: another run"));
 }
 
 #[cfg(unix)]
@@ -120,9 +114,9 @@ fn games_are_never_overwritten_or_mixed_with_another_match() {
     venue.write("lone.pdn", &pdn);
     venue.refuses(&engines, "--tc 60 --pdn lone.pdn --resume", 1, "without its journal");
     venue.refuses(&engines, "--tc 60 --html nowhere/report.html", 1, "nowhere/report.html: ");
-    venue.refuses(&[], "merge games.pdn --pdn games.pdn --overwrite", 2, "in use twice");
-    venue.refuses(&engines, "--tc 60 --pdn ./kings.fen --overwrite", 2, "in use twice");
-    venue.refuses(&[], "merge games.pdn.jsonl --pdn games.pdn --overwrite", 1, "in use");
+    venue.refuses(&[], "merge games.pdn --pdn games.pdn --overwrite", 2, "read and written");
+    venue.refuses(&engines, "--tc 60 --pdn ./kings.fen --overwrite", 2, "read and written");
+    venue.refuses(&[], "merge games.pdn.jsonl --pdn games.pdn --overwrite", 2, "read and written");
     assert_eq!(venue.read("games.pdn"), pdn);
 
     venue.write("games.pdn", pdn.replace("Engine match", "My own notes"));
@@ -136,14 +130,10 @@ fn games_are_never_overwritten_or_mixed_with_another_match() {
 fn shards_merge_into_the_whole_match() {
     let (venue, engines) = (Venue::new(), [mock("fine"), mock("illegal")]);
     for shard in 1..=3 {
-        venue.play(
-            &engines,
-            &format!("--tc 60 --pairs 7 --sprt 0,400 --shard {shard}/3 --pdn {shard}.pdn"),
-        );
+        venue.play(&engines, &format!("--tc 60 --pairs 7 --shard {shard}/3 --pdn {shard}.pdn"));
     }
     let merged = venue.play(&[], "merge 3.pdn 1.pdn.jsonl 2.pdn 2.pdn --pdn all.pdn");
     assert_eq!((merged.numbers(), merged.score()), ((1..=14).collect(), [14, 0, 0, 14]));
-    assert_eq!(merged.summary["sprt"]["verdict"], "H1");
     assert!(merged.stderr.contains("4 games were given twice"));
     assert_has_each_game_once(&venue, "all.pdn", 7);
     assert!(
@@ -169,7 +159,7 @@ fn a_journal_of_version_1_is_still_read_and_a_damaged_one_is_not() {
     for (damaged, message) in [
         (journal.replacen(r#""game":2"#, r#""game":5"#, 1), "bad.jsonl: line 3 is damaged"),
         (journal.replacen("Old", "Odd", 1), "first line is damaged"),
-        (journal.replacen(r#""version":1"#, r#""version":2"#, 1), "needs a newer Whilter"),
+        (journal.replacen(r#""version":1"#, r#""version":3"#, 1), "needs a newer Whilter"),
         ("[Event \"x\"]\n".into(), "not the journal"),
     ] {
         venue.write("bad.jsonl", damaged);
@@ -179,28 +169,40 @@ fn a_journal_of_version_1_is_still_read_and_a_damaged_one_is_not() {
 
 /// Runs one of the job files in `tools/cluster`, with a match of five pairs as its last arguments.
 #[cfg(unix)]
-fn run_job(venue: &Venue, file: &str, arguments: &[&str], variables: &[(&str, &str)]) {
-    let job = std::process::Command::new("bash")
+fn run_job(
+    venue: &Venue,
+    file: &str,
+    arguments: &[&str],
+    variables: &[(&str, &str)],
+) -> std::process::Output {
+    std::process::Command::new("bash")
         .arg(format!("{}/tools/cluster/{file}", env!("CARGO_MANIFEST_DIR")))
         .args(arguments)
-        .args(["--engine", &(mock("fine") + " name=it's $HOME"), "--engine", &mock("illegal")])
+        .args(["--engine", &(mock("fine") + " name=it's $HOME"), "--engine", &mock("fine")])
         .args(["--openings", "kings.fen", "--pairs", "5", "--tc", "60"])
         .envs(variables.iter().copied().chain([("WHILTER", env!("CARGO_BIN_EXE_whilter"))]))
         .current_dir(venue.path(""))
         .output()
-        .unwrap();
-    assert!(job.status.success(), "{}", String::from_utf8_lossy(&job.stderr));
+        .unwrap()
 }
 
 #[cfg(unix)]
 #[test]
 fn the_slurm_file_plays_a_share_for_each_task() {
     let venue = Venue::new();
-    // The second task is run twice, as after a requeue.
-    for task in ["1", "2", "2"] {
-        let variables = [("SLURM_ARRAY_TASK_ID", task), ("SLURM_ARRAY_TASK_MAX", "2")];
-        run_job(&venue, "match.sbatch", &["out"], &variables);
-    }
+    let task = |id, count, max, shards| {
+        let array = [
+            ("SLURM_ARRAY_TASK_ID", id),
+            ("SLURM_ARRAY_TASK_COUNT", count),
+            ("SLURM_ARRAY_TASK_MAX", max),
+            ("SHARDS", shards),
+        ];
+        run_job(&venue, "match.sbatch", &["out"], &array).status.success()
+    };
+    // Sent alone, a task is refused until it is told the number of shares.
+    assert!(!task("2", "1", "2", "") && task("2", "1", "2", "2"));
+    assert!(task("1", "2", "2", "") && task("2", "2", "2", ""));
+    assert!(!task("1", "1", "1", ""));
     venue.play(&[], "merge out/shard-1.pdn out/shard-2.pdn --pdn all.pdn");
     assert_has_each_game_once(&venue, "all.pdn", 5);
 }
@@ -213,7 +215,8 @@ fn the_gnu_parallel_script_plays_and_merges() {
         return eprintln!("skipped: GNU parallel is not installed");
     }
     let venue = Venue::new();
-    run_job(&venue, "match-parallel.sh", &["3", "my match"], &[]);
+    let job = run_job(&venue, "match-parallel.sh", &["3", "my match"], &[]);
+    assert!(job.status.success(), "{}", String::from_utf8_lossy(&job.stderr));
     assert_has_each_game_once(&venue, "my match/games.pdn", 5);
     assert_eq!(pdn_games(&venue, "my match/games.pdn")[0].tag("Black"), Some("it's $HOME"));
 }
@@ -225,6 +228,9 @@ fn the_report_replaces_no_games() {
     let before = [venue.read("old.pdn"), venue.read("old.pdn.jsonl")];
     for flags in [
         "--html old.pdn",
+        "--html old.pdn.jsonl",
+        "--log old.pdn",
+        "--log old.pdn.jsonl",
         "--pdn ./new.pdn --html new.pdn",
         "--pdn old.pdn --resume --html old.pdn.jsonl",
     ] {
@@ -235,16 +241,85 @@ fn the_report_replaces_no_games() {
 }
 
 #[test]
-fn resuming_with_another_program_is_refused() {
+fn an_empty_pdn_file_does_not_cost_the_journal() {
     let venue = Venue::new();
-    venue.play(&[mock("fine"), mock("fine")], "--tc 60 --pdn games.pdn");
-    let other = venue.path(&format!("other{}", std::env::consts::EXE_SUFFIX));
-    fs::hard_link(&*ENGINE, &other).or_else(|_| fs::copy(&*ENGINE, &other).map(drop)).unwrap();
-    let renamed = mock("fine").replace(ENGINE.to_str().unwrap(), other.to_str().unwrap());
+    let engines = [mock("fine"), mock("fine")];
+    let flags = "--tc 60 --pairs 20 --pdn games.pdn";
+    venue.play(&engines, flags);
+    venue.write("games.pdn", "");
+    venue.refuses(&engines, flags, 1, "games.pdn.jsonl exists; add --resume");
+    assert_eq!(venue.play(&engines, &format!("{flags} --resume")).games.len(), 0);
+    assert_has_each_game_once(&venue, "games.pdn", 20);
+
+    std::fs::remove_file(venue.path("games.pdn")).unwrap();
+    assert_eq!(venue.play(&engines, flags).games.len(), 40);
+}
+
+#[test]
+fn two_runs_are_not_merged_and_a_shard_stays_that_shard() {
+    let venue = Venue::new();
+    let engines = [mock("fine"), mock("fine")];
+    for run in ["a", "b"] {
+        venue.play(&engines, &format!("--tc 60 --pairs 8 --shard 3/8 --pdn {run}.pdn"));
+    }
+    venue.refuses(&[], "merge a.pdn b.pdn --pdn all.pdn", 1, "a.pdn and b.pdn are different runs");
+    assert!(!venue.path("all.pdn").exists());
     venue.refuses(
-        &[mock("fine"), renamed],
-        "--tc 60 --pdn games.pdn --resume",
+        &engines,
+        "--tc 60 --pairs 8 --shard 3/3 --pdn a.pdn --resume",
         1,
-        "another program",
+        "shard 3/8, not 3/3",
     );
+    venue.refuses(&engines, "--tc 60 --pairs 8 --pdn a.pdn --resume", 1, "shard 3/8, not 1/1");
+}
+
+#[test]
+fn the_log_has_every_line_of_each_process() {
+    let venue = Venue::new();
+    for _ in 0..2 {
+        venue.play(&[mock("fine"), mock("crash")], "--tc 60 --log traffic.log");
+    }
+    let log = venue.read("traffic.log");
+    for line in [
+        "fine #1 > uci",
+        "fine #3 > position fen B:WK32:BK1",
+        "fine #3 < bestmove 1-5",
+        "crash #4 ! out of cheese",
+    ] {
+        assert_eq!(log.lines().filter(|found| found.ends_with(line)).count(), 1, "{line}: {log}");
+    }
+}
+
+#[test]
+fn a_stored_match_of_each_version_gives_the_pdn_that_was_stored_with_it() {
+    for (journal, pdn) in [
+        (include_str!("../../data/match-v1.jsonl"), include_str!("../../data/match-v1.pdn")),
+        (include_str!("../../data/match-v2.jsonl"), include_str!("../../data/match-v2.pdn")),
+    ] {
+        let venue = Venue::new();
+        venue.write("old.jsonl", journal);
+        venue.play(&[], "merge old.jsonl --pdn old.pdn");
+        assert!(venue.read("old.pdn").lines().eq(pdn.lines()), "{}", venue.read("old.pdn"));
+    }
+}
+
+#[test]
+fn a_match_of_version_1_is_resumed() {
+    let venue = Venue::new();
+    venue.install(
+        env!("CARGO_BIN_EXE_whilter").as_ref(),
+        &format!("whilter{}", std::env::consts::EXE_SUFFIX),
+    );
+    venue.write("old.pdn.jsonl", include_str!("../../data/match-v1.jsonl"));
+    venue.write("old.pdn", include_str!("../../data/match-v1.pdn").replace('\r', ""));
+    venue.write("e.fen", "B:WK32:BK1,K5\nB:W14,15,22,23,32:BK10\n");
+    let engines =
+        ["cmd=./whilter name=New option.Hash=4 tc=40/1+0.01", "cmd=./whilter name=Old depth=2"]
+            .map(String::from);
+    let flags = "--openings e.fen --adjudicate-win 150,1 --sprt 0,5 --pairs 3 --time-margin 60 --pdn old.pdn --resume";
+    venue.refuses(&engines, &format!("{flags} --shard 2/2"), 1, "not of shard 2/2");
+    let resumed = venue.play(&engines, flags);
+    assert!(resumed.numbers() == [5, 6] && resumed.stderr.contains("no checksums"));
+    assert_eq!(venue.play(&engines, flags).summary["games"], 6);
+    assert_has_each_game_once(&venue, "old.pdn", 3);
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{LIBRARY, Venue, mock};
+use super::{LIBRARY, Played, Venue, mock};
 
 fn library(behaviour: &str) -> String {
     format!("lib={} option.behaviour={behaviour}", LIBRARY.display())
@@ -48,4 +48,56 @@ fn what_a_library_cannot_do_is_refused() {
     let venue = Venue::new();
     venue.refuses(&[library("fine"), mock("fine")], "--depth 3", 2, "a library obeys only time");
     venue.refuses(&["lib=kings.fen".into(), mock("fine")], "", 1, "kings.fen could not be started");
+}
+
+/// The book level with which each engine played, as its scores betray it.
+fn book_levels(played: &Played) -> [i64; 2] {
+    [0, 1].map(|ply| -6 - played.games[0]["moves"][ply]["score"]["cp"].as_i64().unwrap())
+}
+
+#[test]
+fn own_book_is_off_however_that_is_written() {
+    for (value, level) in [("0", 0), ("off", 0), ("False", 0), ("no", 0), ("1", 3), ("true", 3)] {
+        let engines = [format!("{} option.OwnBook={value}", library("fine")), library("fine")];
+        assert_eq!(book_levels(&Venue::new().play(&engines, "--tc 60"))[0], level, "{value}");
+    }
+    let engines = [library("fine") + " option.OwnBook=maybe", mock("fine")];
+    Venue::new().refuses(&engines, "", 1, "OwnBook must be true or false");
+}
+
+#[test]
+fn saved_settings_are_recorded_kept_apart_and_restored() {
+    let venue = Venue::new();
+    venue.write("book.txt", "1");
+    let engines = [library("fine") + " option.book=3", library("fine")];
+    let flags = "--tc 60 --pdn games.pdn --resume";
+    let played = venue.play(&engines, flags);
+    assert_eq!((book_levels(&played), venue.read("book.txt")), ([3, 1], "1".into()));
+    assert_eq!(played.summary["engines"][1]["options"]["book"], "1");
+
+    venue.write("book.txt", "0");
+    venue.refuses(&engines, flags, 1, "another setting of book");
+    assert_eq!(venue.read("book.txt"), "0");
+}
+
+#[test]
+fn an_installed_library_runs_in_checkerboards_folder() {
+    let venue = Venue::new();
+    let file = format!("CheckerBoard/Engines/mock{}", std::env::consts::DLL_SUFFIX);
+    venue.install(&LIBRARY, &file);
+    venue.write("CheckerBoard/book.txt", "1");
+    let engines = [format!("lib={file}"), format!("lib={file} dir=.")];
+    assert_eq!(book_levels(&venue.play(&engines, "--tc 60")), [1, 2]);
+}
+
+#[test]
+fn scores_from_blacks_side_are_turned_for_white() {
+    for (engine, score) in [(library("fine"), -8), (mock("fine"), 12)] {
+        let engines = [0, 1].map(|_| format!("{engine} scores=black"));
+        let played = Venue::new().play(&engines, "--tc 60 --adjudicate-win 8,1");
+        played.assert_every_game_ends("scores", "adjudicated");
+        let game = &played.games[0];
+        assert_eq!([0, 1].map(|ply| game["moves"][ply]["score"]["cp"].clone()), [score, -score]);
+        assert_eq!(game["result"], if score > 0 { "black" } else { "white" });
+    }
 }

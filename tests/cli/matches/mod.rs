@@ -1,10 +1,13 @@
 //! `whilter match`, against mock engines and against Whilter itself.
 
+mod check;
 mod files;
 mod libraries;
 #[path = "../../mocks/mod.rs"]
 mod mocks;
+mod pondering;
 mod protocols;
+mod provenance;
 mod referee;
 mod schedule;
 mod self_play;
@@ -12,7 +15,7 @@ mod self_play;
 use std::{
     env::consts::{DLL_SUFFIX, EXE_SUFFIX},
     fs::{self, File},
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::{Child, Command, Output, Stdio},
     sync::LazyLock,
     thread,
@@ -87,13 +90,16 @@ impl Venue {
         output
     }
 
-    /// Runs a match that must succeed.
+    /// Runs a match that must succeed, or else fail only because every game is forfeited.
     fn play(&self, engines: &[String], flags: &str) -> Played {
         let output = self.run(engines, &format!("{flags} --json"));
         let stderr = String::from_utf8(output.stderr).unwrap();
-        assert!(output.status.success(), "{stderr}");
         let mut games = json_lines(&output.stdout);
-        Played { summary: games.pop().unwrap(), games, stderr }
+        let summary = games.pop().expect(&stderr);
+        let engines = summary["engines"].as_array().expect(&stderr);
+        let has_result = engines.iter().any(|engine| engine["forfeits"] != engine["games"]);
+        assert_eq!(output.status.code(), Some(if has_result { 0 } else { 1 }), "{stderr}");
+        Played { summary, games, stderr }
     }
 
     /// Runs a match that must fail with this status and message.
@@ -112,6 +118,15 @@ impl Venue {
         let child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         eventually("games are played", || self.read("games.pdn").matches("[Result").count() >= 3);
         child
+    }
+
+    /// A file that runs as `program` does. A link, since one that was just written may still be
+    /// open in another test's child.
+    fn install(&self, program: &Path, name: &str) {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        let _ = fs::remove_file(&path);
+        fs::hard_link(program, &path).or_else(|_| fs::copy(program, &path).map(drop)).unwrap();
     }
 
     fn assert_no_mock_is_left(&self) {

@@ -136,3 +136,24 @@ fn an_engine_that_cannot_start_stops_the_match_before_it_begins() {
     let played = venue.play(&[mock("fine") + " option.Hsah=1", mock("slow")], "--hash 1 --depth 1");
     assert_eq!(played.stderr, "warning: fine has no option Hsah\n");
 }
+
+#[test]
+fn a_bound_is_no_score_and_a_score_keeps_its_own_depth() {
+    let engines = [mock("bounded") + " scores=black", mock("bounded") + " scores=black"];
+    let played = Venue::new().play(&engines, "--depth 1 --adjudicate-win 500,1");
+    played.assert_every_game_ends("repetition", "third");
+    let first = &played.games[0]["moves"][0];
+    assert_eq!(json!([first["score"], first["depth"]]), json!([{"cp": 12}, 7]));
+}
+
+#[test]
+fn forfeits_alone_give_no_elo_and_no_verdict() {
+    let engines = [mock("fine"), mock("illegal")];
+    let played = Venue::new().play(&engines, "--depth 1 --openings two-move --sprt 0,50");
+    let summary = &played.summary;
+    assert_eq!(
+        json!([summary["elo"], summary["margin"], summary["sprt"]["verdict"]]),
+        json!([null, null, null])
+    );
+    assert!(played.stderr.contains("error: every game was forfeited"));
+}

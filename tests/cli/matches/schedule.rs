@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{Venue, mock};
+use super::{DRAWN_GAME, ENGINE, Venue, mock, self_play::whilter};
 
 /// The opening of each pair. The mocks forfeit at once, which is all that this needs.
 fn openings(venue: &Venue, flags: &str) -> Vec<String> {
@@ -69,15 +69,67 @@ fn more_engines_make_a_round_robin_or_a_gauntlet() {
 
 #[test]
 fn a_sequential_test_stops_itself_on_whole_pairs_and_stays_stopped() {
-    for (opponent, verdict) in [("illegal", "H1"), ("fine", "H0")] {
-        let (venue, engines) = (Venue::new(), [mock("fine"), mock(opponent)]);
-        let flags = "--tc 60 --sprt -10,100 --jobs 3 --pdn games.pdn --resume";
+    for (limit, verdict) in [("depth=6", "H1"), ("depth=1", "H0")] {
+        let venue = Venue::new();
+        let engines = [whilter(limit), whilter("depth=1")];
+        let flags = "--openings three-move --sprt -10,100 --jobs 3 --pdn games.pdn --resume";
         let played = venue.play(&engines, flags);
         assert_eq!(played.summary["sprt"]["verdict"], verdict);
-        assert!(played.games.len() % 2 == 0 && played.games.len() < 100);
+        assert!(played.games.len().is_multiple_of(2) && played.games.len() < 100);
         let again = venue.play(&engines, flags);
         assert_eq!((again.games.len(), again.summary), (0, played.summary));
     }
+}
+
+#[test]
+fn shards_merge_into_a_verdict() {
+    let venue = Venue::new();
+    let engines = [whilter("depth=6"), whilter("depth=1")];
+    for shard in 1..=2 {
+        let flags = format!(
+            "--openings two-move --pairs 12 --sprt 0,200 --shard {shard}/2 --pdn {shard}.pdn"
+        );
+        assert!(venue.play(&engines, &flags).summary["sprt"]["verdict"].is_null());
+    }
+    assert_eq!(venue.play(&[], "merge 1.pdn 2.pdn").summary["sprt"]["verdict"], "H1");
+}
+
+#[test]
+fn a_pair_that_repeats_another_counts_once() {
+    let venue = Venue::new();
+    let engines = [whilter("depth=4"), whilter("depth=2")];
+    // The last is the first by another order of moves.
+    let deck = "9-13 24-20 10-14\n11-15 23-19\n12-16 22-18\n10-14 24-20 9-13\n";
+    venue.write("once.txt", deck);
+    venue.write("often.txt", deck.repeat(5));
+    let [once, often] = ["once", "often"]
+        .map(|file| venue.play(&engines, &format!("--openings {file}.txt")).summary);
+    assert_eq!([&once["games"], &often["games"]], [8, 40]);
+    assert!(["elo", "margin", "distinct"].iter().all(|key| once[key] == often[key]));
+    assert_eq!(
+        once["distinct"].as_array().unwrap().iter().flat_map(|it| it.as_u64()).sum::<u64>(),
+        3
+    );
+
+    let test = venue.play(&engines, "--openings once.txt --sprt 0,10");
+    assert!(test.summary["sprt"]["verdict"].is_null() && test.stderr.contains("cannot be decided"));
+}
+
+#[test]
+fn an_engine_may_be_given_without_quotes() {
+    let venue = Venue::new();
+    let mut command = venue.command(&[], "--openings kings.fen --depth 1");
+    for name in ["name=My engine", "name=B"] {
+        command.args([
+            "--engine",
+            &format!("cmd={}", ENGINE.display()),
+            name,
+            &format!("args=fine {DRAWN_GAME}"),
+        ]);
+    }
+    let printed = String::from_utf8(command.output().unwrap().stdout).unwrap();
+    assert!(printed.contains("My engine against B: +0 =2 -0"), "{printed}");
+    venue.refuses(&[], "--engine cmd=a nmae=b --engine cmd=b", 2, "'nmae' is not a key");
 }
 
 #[test]

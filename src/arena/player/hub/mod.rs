@@ -5,9 +5,10 @@ mod parameters;
 use std::time::Duration;
 
 use super::{
-    Choice, Failure, Introduction, Player, Turn,
+    Failure, Introduction, Turn,
+    failure::MoveFault,
     process::{Supervision, printable},
-    program::Program,
+    program::{Heard, Mode, Program, Protocol, Words},
 };
 use crate::{
     arena::{
@@ -21,20 +22,21 @@ use crate::{
     },
     rules::{Game, Move, Position},
 };
-use parameters::Parameters;
+use parameters::{Parameters, Settings};
 
-struct HubPlayer {
-    program: Program,
+#[derive(Default)]
+struct Hub {
     turned_board: bool,
 }
 
 pub(super) fn start(
     entrant: &Entrant,
     supervision: &Supervision,
-) -> Result<(Box<dyn Player>, Introduction), Failure> {
-    let mut program = Program::start(entrant, supervision)?;
-    let (mut name, mut parameters) = (None, Parameters::default());
-    program.converse("hub", "wait", |line| match read(line) {
+) -> Result<(Program, Introduction), Failure> {
+    let mut program = Program::start(entrant, supervision, Hub::default())?;
+    let mut name = None;
+    let mut parameters = Parameters::default();
+    program.converse("hub", "wait", |line, _| match read(line) {
         Some(("id", id)) => {
             let version = id.get("version").unwrap_or_default();
             name =
@@ -44,44 +46,43 @@ pub(super) fn start(
         _ => {}
     })?;
 
-    let settings = parameters.settings(&entrant.options).map_err(Failure::Start)?;
-    settings.commands.into_iter().for_each(|command| program.send(command));
-    let mut refusal = None;
-    program.converse("init", "ready", |line| refusal = refusal.take().or_else(|| error(line)))?;
-    if let Some(cause) = refusal {
-        return Err(Failure::Start(cause));
-    }
-    let player = HubPlayer { program, turned_board: settings.turned_board };
-    Ok((Box::new(player), Introduction { name, unknown_options: settings.unknown_options }))
+    let Settings { commands, turned_board, defaults, unknown_options } =
+        parameters.settings(&entrant.options)?;
+    commands.into_iter().for_each(|command| program.send(command));
+    program.protocol = Box::new(Hub { turned_board });
+    program.finish_setting_up("init", "ready")?;
+    Ok((program, Introduction { name, defaults, unknown_options }))
 }
 
-impl Player for HubPlayer {
-    fn new_game(&mut self) -> Result<(), Failure> {
-        self.program.converse("new-game\nping", "pong", |_| {})
+impl Protocol for Hub {
+    fn words(&self) -> &Words {
+        &Words { ping: "ping", pong: "pong", new_game: "new-game", ponder_hit: "ponder-hit" }
     }
 
-    fn choose(&mut self, turn: &Turn<'_>) -> Result<Choice, Failure> {
-        let request = format!("{}\n{}go think", pos(turn.game, self.turned_board), levels(turn));
-        let mut complaint = None;
-        self.program.search(request, turn, |line, claims| {
-            match read(line)? {
-                ("done", done) => {
-                    let mv =
-                        chosen_move(turn.game.position(), done.get("move").unwrap_or_default());
-                    return Some(mv.map_err(|cause| match &complaint {
-                        Some(complaint) => format!("{cause}, after saying: {complaint}"),
-                        None => cause,
-                    }));
+    fn request(&self, turn: &Turn<'_>, mode: Mode) -> String {
+        let go = match mode {
+            Mode::Think => levels(turn) + "go think",
+            Mode::Ponder => levels(turn) + "go ponder",
+            Mode::Infinite => "level infinite\ngo analyze".into(),
+        };
+        format!("{}\n{go}", pos(turn.game, self.turned_board))
+    }
+
+    fn hear(&self, line: &str, position: &Position) -> Option<Heard> {
+        Some(match read(line)? {
+            ("done", done) => {
+                let best = chosen_move(position, done.get("move").unwrap_or_default());
+                let after = best.as_ref().ok().map(|&best| position.play(best));
+                let expected = after.zip(done.get("ponder"));
+                Heard::Move {
+                    best,
+                    expected: expected.and_then(|(after, text)| chosen_move(&after, text).ok()),
                 }
-                ("info", info) => *claims = updated(*claims, &info),
-                _ => complaint = complaint.take().or_else(|| error(line)),
             }
-            None
+            ("info", info) => Heard::Info(claims(&info)),
+            ("error", error) => Heard::Error(printable(error.get("message").unwrap_or(line))),
+            _ => return None,
         })
-    }
-
-    fn keeps_its_clock(&self) -> bool {
-        true
     }
 }
 
@@ -89,12 +90,6 @@ impl Player for HubPlayer {
 fn read(line: &str) -> Option<(&str, Arguments<'_>)> {
     let (command, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
     Some((command, Arguments::read(rest.trim_start()).ok()?))
-}
-
-/// The message of an `error` line.
-fn error(line: &str) -> Option<String> {
-    let (_, arguments) = read(line).filter(|(command, _)| *command == "error")?;
-    Some(printable(arguments.get("message").unwrap_or(line)))
 }
 
 /// The board, with the king moves since which a position can recur. Hub engines expect no others.
@@ -116,7 +111,7 @@ fn levels(turn: &Turn<'_>) -> String {
         Allowance::Clock { left, increment, moves_to_go } => {
             let moves = moves_to_go.map(|moves| format!("moves={moves} ")).unwrap_or_default();
             // The engine will add the increment before its move, and the referee adds it after.
-            let (left, increment) = (seconds(left), seconds(increment));
+            let [left, increment] = [left, increment].map(seconds);
             format!("{moves}time={:.3} inc={increment:.3}", left - increment)
         }
     });
@@ -126,18 +121,17 @@ fn levels(turn: &Turn<'_>) -> String {
 }
 
 /// A capture in the usual notation is taken too: no landing square can pass for a captured one.
-fn chosen_move(position: &Position, text: &str) -> Result<Move, String> {
+fn chosen_move(position: &Position, text: &str) -> Result<Move, MoveFault> {
     hub::parse_move(position, text)
-        .or_else(|cause| notation::parse_move(position, text).map_err(|_| cause.to_string()))
+        .or_else(|cause| notation::parse_move(position, text).map_err(|_| cause.into()))
 }
 
-/// `claims` with what an `info` line says.
-fn updated(claims: Claims, info: &Arguments<'_>) -> Claims {
+fn claims(info: &Arguments<'_>) -> Claims {
     let number = |key| info.number(key).ok().flatten();
     Claims {
-        score: number("score").map(score).or(claims.score),
-        depth: number("depth").map(|depth| depth as u32).or(claims.depth),
-        nodes: number("nodes").map(|nodes| nodes as u64).or(claims.nodes),
+        score: number("score").map(score),
+        depth: number("depth").map(|depth| depth as u32),
+        nodes: number("nodes").map(|nodes| nodes as u64),
     }
 }
 
@@ -171,7 +165,7 @@ mod tests {
         let [left, increment] = [300, 500].map(Duration::from_millis);
         let turn = Turn {
             game: &Game::default(),
-            limits: &Limits { depth: 7.try_into().ok(), ..Limits::default() },
+            limits: Limits { depth: 7.try_into().ok(), ..Limits::default() },
             time: Some(Allowance::Clock { left, increment, moves_to_go: Some(3) }),
             opponents_time: None,
             patience: Duration::ZERO,
@@ -185,7 +179,7 @@ mod tests {
         for text in ["2x18x6x14", "2x18x14x6", "2x9x18"] {
             assert_eq!(chosen_move(&position, text).unwrap().to_string(), "2x9x18");
         }
-        assert!(chosen_move(&position, "2x18").unwrap_err().contains("2x18x7x15"));
+        assert!(chosen_move(&position, "2x18").unwrap_err().to_string().contains("2x18x7x15"));
     }
 
     #[test]

@@ -1,22 +1,24 @@
 //! A CheckerBoard library, played through its [`host`](super::host) process.
 
-use std::{ffi::c_int, path, str::FromStr, time::Duration};
+mod settings;
+mod status;
+
+use std::{ffi::c_int, path, time::Duration};
 
 use super::{
-    Choice, Failure, Introduction, Player, Turn,
+    Choice, Failure, Introduction, Turn,
+    failure::{MoveFault, StartError},
     host::{self, Board, Call, Reply},
     process::{Process, Supervision, printable},
+    program::not_started,
     tether::own_subcommand,
 };
 use crate::{
-    arena::{
-        clock::Allowance,
-        entrant::Entrant,
-        record::{ClaimedScore, Claims},
-    },
+    arena::{clock::Allowance, entrant::Entrant, record::Viewpoint},
     notation::join_moves,
-    rules::{Color, Game, Position},
+    rules::{Color, Game, Position, QUIET_PLY_LIMIT},
 };
+pub(in crate::arena) use settings::SavedSettings;
 
 // The only bits of `getmove`'s `info` that all libraries read alike.
 const NEW_GAME: c_int = 1;
@@ -25,60 +27,51 @@ const EXACT_TIME: c_int = 2;
 const LONGEST_COMMAND: usize = 255;
 const ENGLISH_GAME_TYPE: u32 = 21;
 
-struct LibraryPlayer {
+pub(in crate::arena) struct Library {
     process: Process,
+    name: Option<String>,
+    /// Whose lead its scores give, if that is known.
+    scores: Option<Viewpoint>,
     is_warm: bool,
     is_new_game: bool,
 }
 
-pub(super) fn start(
-    entrant: &Entrant,
-    supervision: &Supervision,
-) -> Result<(Box<dyn Player>, Introduction), Failure> {
-    let process = own_subcommand(host::SUBCOMMAND).and_then(|mut command| {
-        command.arg(path::absolute(&entrant.path)?);
-        command.current_dir(entrant.folder.as_deref().unwrap_or("."));
-        // Whilter's own library would otherwise read and change the options saved in CheckerBoard.
-        command.env("WHILTER_CHECKERBOARD_OPTIONS", "<none>");
-        Process::spawn(command, supervision)
-    });
-    let process = process.map_err(|error| Failure::Start(error.to_string()))?;
-    let mut player = LibraryPlayer { process, is_warm: false, is_new_game: true };
-
-    let named = player.command("name".into()).map_err(|failure| match failure {
-        Failure::Crash(cause) => Failure::Start(cause),
-        other => other,
-    })?;
-    let name = (named.code != 0).then(|| printable(&named.text));
-    if let Ok(kind) = player.command("get gametype".into())?.text.trim().parse::<u32>()
-        && kind != ENGLISH_GAME_TYPE
-    {
-        return Err(Failure::Start(format!("it plays game type {kind}, not English checkers")));
+impl Library {
+    pub(super) fn start(
+        entrant: &Entrant,
+        supervision: &Supervision,
+    ) -> Result<(Self, Introduction), Failure> {
+        let mut library = Self::load(entrant, supervision)?;
+        // Whilter's own library would otherwise plan for CheckerBoard's draw, a ply sooner.
+        library.command(format!("set drawplies {QUIET_PLY_LIMIT}"))?;
+        let introduction = library.set_up(entrant)?;
+        Ok((library, introduction))
     }
-    let mut unknown_options = Vec::new();
-    for (option, value) in &entrant.options {
-        let (setting, value) = setting(option, value);
-        // Some libraries answer 0, "not understood", to settings that they did change.
-        if player.command(format!("set {setting} {value}"))?.code == 0
-            && player.command(format!("get {setting}"))?.text.trim() != value
-        {
-            unknown_options.push(option.clone());
+
+    /// Loads it, and changes nothing.
+    fn load(entrant: &Entrant, supervision: &Supervision) -> Result<Self, Failure> {
+        let process = own_subcommand(host::SUBCOMMAND).and_then(|mut command| {
+            command.arg(path::absolute(&entrant.path)?).current_dir(entrant.working_folder());
+            // Whilter's own library would otherwise read and change the options saved in CheckerBoard.
+            command.env("WHILTER_CHECKERBOARD_OPTIONS", "<none>");
+            Process::spawn(command, entrant.label(), supervision)
+        });
+        let process = process.map_err(|error| not_started(entrant, error))?;
+        let mut library =
+            Self { process, name: None, scores: None, is_warm: false, is_new_game: true };
+
+        let named = library.command("name".into()).map_err(|failure| match failure {
+            Failure::Crash(cause) => StartError::Refused(cause).into(),
+            other => other,
+        })?;
+        library.name = (named.code != 0).then(|| printable(&named.text));
+        library.scores = entrant.scores.or(status::known_viewpoint(&named.text));
+        match library.command("get gametype".into())?.text.trim().parse() {
+            Ok(ENGLISH_GAME_TYPE) | Err(_) => Ok(library),
+            Ok(other) => Err(StartError::GameType(other).into()),
         }
     }
-    Ok((Box::new(player), Introduction { name, unknown_options }))
-}
 
-/// CheckerBoard's words for the options that a whole match is often given.
-fn setting<'a>(option: &'a str, value: &'a str) -> (&'a str, &'a str) {
-    match option.to_ascii_lowercase().as_str() {
-        "hash" => ("hashsize", value),
-        "threads" => ("searchthreads", value),
-        "ownbook" => ("book", if value.eq_ignore_ascii_case("false") { "0" } else { "3" }),
-        _ => (option, value),
-    }
-}
-
-impl LibraryPlayer {
     fn call(
         &mut self,
         call: &Call,
@@ -100,25 +93,24 @@ impl LibraryPlayer {
 
     fn command(&mut self, command: String) -> Result<Reply, Failure> {
         if command.len() > LONGEST_COMMAND {
-            return Err(Failure::Start(format!("an option is over {LONGEST_COMMAND} bytes long")));
+            return Err(StartError::LongOption(LONGEST_COMMAND).into());
         }
         Ok(self.call(&Call::EngineCommand(command), "reply", self.process.supervision.timeout)?.0)
     }
-}
 
-impl Player for LibraryPlayer {
-    fn new_game(&mut self) -> Result<(), Failure> {
+    pub(super) fn new_game(&mut self) -> Result<(), Failure> {
         // A library loads its files in its first search, which is no part of any game.
         if !self.is_warm {
             let search =
                 get_move(&Position::START, Duration::from_millis(1), NEW_GAME | EXACT_TIME);
             self.call(&search, "move", self.process.supervision.timeout)?;
         }
-        (self.is_warm, self.is_new_game) = (true, true);
+        self.is_warm = true;
+        self.is_new_game = true;
         Ok(())
     }
 
-    fn choose(&mut self, turn: &Turn<'_>) -> Result<Choice, Failure> {
+    pub(super) fn choose(&mut self, turn: &Turn<'_>) -> Result<Choice, Failure> {
         let position = turn.game.position();
         self.command(history(turn.game))?;
         let (time, exact) = turn.time.map_or((Duration::ZERO, false), time_for_move);
@@ -129,16 +121,10 @@ impl Player for LibraryPlayer {
         // A library moves by changing the board. Its claims of a win or a draw are ignored.
         let after = reply.board.map(|column| column.map(|piece| piece & 0xF));
         let mv = position.legal_moves().into_iter().find(|&mv| board(&position.play(mv)) == after);
-        let no_move = || Failure::IllegalMove(format!("no move from {position} gives its board"));
-        Ok(Choice {
-            mv: mv.ok_or_else(no_move)?,
-            claims: claims(&reply.text, position.turn()),
-            elapsed,
-        })
-    }
-
-    fn keeps_its_clock(&self) -> bool {
-        false
+        let mv =
+            mv.ok_or(Failure::IllegalMove { fault: MoveFault::Board(*position), complaint: None })?;
+        let claims = status::claims(&reply.text, self.scores, position.turn());
+        Ok(Choice { mv, expected: None, claims, elapsed })
     }
 }
 
@@ -195,20 +181,6 @@ fn history(game: &Game) -> String {
     command(game.quiet_plies().min(room))
 }
 
-/// What a status line seems to say. It is free text, so this knows only the usual words.
-fn claims(status: &str, turn: Color) -> Claims {
-    fn number_after<T: FromStr>(status: &str, word: &str) -> Option<T> {
-        let rest = status.split_once(word)?.1.trim_start_matches([' ', ':', '=', '<', '>']);
-        rest.split(|c: char| !c.is_ascii_digit() && c != '-').next()?.parse().ok()
-    }
-    let status = status.to_ascii_lowercase();
-    // Cake's "value" is for the side to move, and GuiNN's "eval" is for Black.
-    let sign = if turn == Color::Black { 1 } else { -1 };
-    let for_black = || number_after::<i32>(&status, "eval:")?.checked_mul(sign);
-    let score = number_after(&status, "value").or_else(for_black).map(ClaimedScore::Cp);
-    Claims { score, depth: number_after(&status, "depth"), nodes: None }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -229,16 +201,5 @@ mod tests {
             let command = history(&game);
             assert!(command.len() <= LONGEST_COMMAND && command.ends_with(text), "{command}");
         }
-    }
-
-    #[test]
-    fn scores_are_turned_to_the_side_to_move() {
-        for (status, score) in
-            [("depth 17/45 value>-12 nodes 5", -12), ("Eval: 15  Depth: 17/35", -15)]
-        {
-            let claims = claims(status, Color::White);
-            assert_eq!((claims.score, claims.depth), (Some(ClaimedScore::Cp(score)), Some(17)));
-        }
-        assert_eq!(claims("thinking", Color::Black), Claims::default());
     }
 }
