@@ -108,6 +108,7 @@ fn name_bad_text(error: clap::Error) -> clap::Error {
 }
 
 fn execute(command: Option<Command>) -> anyhow::Result<ExitCode> {
+    tb::explain_bus_errors();
     Simd::requested().map_err(common::usage)?;
     match command {
         None => speak(Dialect::Uci),

@@ -158,6 +158,7 @@ impl Engine {
     pub(crate) fn set_tablebases(&mut self, tablebases: Arc<Tablebases>) {
         self.settings.tablebases = tablebases;
         self.folder_error = None;
+        self.conversions = Default::default();
         self.follow_options();
         self.settings.table.clear();
     }
@@ -170,13 +171,12 @@ impl Engine {
 }
 
 pub(super) fn open_tablebases(options: &Options) -> Result<Tablebases, TableError> {
-    match &options.tablebase_path {
-        TablebasePath::Default => Tablebases::open_default(),
-        TablebasePath::BuiltIn => Ok(Tablebases::embedded()),
-        TablebasePath::Folders(folders) => {
-            folders.first().map_or_else(|| Ok(Tablebases::embedded()), Tablebases::open)
-        }
-    }
+    let folders = match &options.tablebase_path {
+        TablebasePath::Default => Tablebases::default_dirs(),
+        TablebasePath::BuiltIn => return Ok(Tablebases::embedded()),
+        TablebasePath::Folders(folders) => folders.clone(),
+    };
+    Tablebases::open_with_shipped(folders, options.tablebase_driver.as_deref())
 }
 
 impl EvalFile {

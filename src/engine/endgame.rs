@@ -1,36 +1,28 @@
 //! Positions that the endgame tables cover at the root.
 
-use std::time::Instant;
-
 use super::{Control, Limits, Line, Report, Source};
 use crate::{
     rules::{Game, Move, Position},
     score::Score,
-    search::{MAX_DEPTH, Settings},
-    tablebase::{Probe, Wdl},
+    search::{Budget, MAX_DEPTH, Settings},
+    tablebase::{Conversions, Probe, Wdl},
 };
 
 /// The tables' answer, if they have every line that is wanted. If they know only which moves keep
-/// the value, `candidates` is narrowed to those for the search to choose among.
+/// the value and make progress, `candidates` is narrowed to those for the search to choose among.
 pub(super) fn consult(
     settings: &Settings,
     game: &Game,
     limits: &Limits,
-    control: &Control,
+    (budget, control): (&Budget, &Control),
+    conversions: &mut Conversions,
     candidates: &mut Vec<Move>,
 ) -> Option<Report> {
-    if game.position().piece_count() > settings.table_pieces {
+    if game.position().piece_count() > settings.table_pieces_within(limits) {
         return None;
     }
-    let start = Instant::now();
-    // Checking a win against the 80-ply rule may overrun a fixed time, but never loses on time.
-    let allowance =
-        limits.clock.map(|clock| clock.remaining.saturating_sub(settings.move_overhead) / 3);
-    let must_stop = || {
-        control.is_stopped()
-            || allowance.is_some_and(|time| start.elapsed() > time && !control.is_holding())
-    };
-    let ranking = settings.tablebases.rank_moves(game, &must_stop)?;
+    let has_time = |time| !control.is_stopped() && budget.has_time_for(time, control);
+    let ranking = settings.tablebases.rank_moves_in(game, conversions, &has_time)?;
     let leaders: Vec<Move> =
         ranking.moves[..ranking.candidates].iter().map(|ranked| ranked.mv).collect();
     let allowed = ranking.moves.iter().filter(|ranked| candidates.contains(&ranked.mv));
@@ -60,7 +52,7 @@ pub(super) fn consult(
         lines,
         nodes: probes,
         table_hits: probes,
-        time: start.elapsed(),
+        time: budget.elapsed(),
         source: Source::Tablebase,
         ..Report::default()
     })

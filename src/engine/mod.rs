@@ -37,8 +37,8 @@ use crate::{
     job::{Cancel, Pool},
     nnue::{Evaluation, Network},
     rules::{Game, Move},
-    search::{Blur, Searcher, Settings, Tuning},
-    tablebase::{TableError, Tablebases},
+    search::{Blur, Budget, Searcher, Settings, Tuning},
+    tablebase::{Conversions, TableError, Tablebases},
 };
 use option_text::OptionId;
 
@@ -63,6 +63,7 @@ pub struct Engine {
     searcher: Searcher,
     settings: Settings,
     book: opening::BookSettings,
+    conversions: Conversions,
     /// Whether the last `BookFile` was refused.
     lacks_book: bool,
     /// Why the default folder of tables could not be read, until a search has told of it.
@@ -121,6 +122,7 @@ impl Engine {
             searcher,
             settings,
             book: opening::BookSettings::default(),
+            conversions: Conversions::default(),
             lacks_book: false,
             folder_error: None,
             warning_log: None,
@@ -260,10 +262,14 @@ impl Engine {
                 listener(Event::Progress(&Report { hash_full, ..report.clone() }));
             }
         };
+        let timing = (&Budget::new(limits, settings.move_overhead), control);
+        let conversions = &mut self.conversions;
         let mut report = from_book
-            .or_else(|| endgame::consult(settings, game, limits, control, &mut candidates))
+            .or_else(|| {
+                endgame::consult(settings, game, limits, timing, conversions, &mut candidates)
+            })
             .unwrap_or_else(|| {
-                self.searcher.search(settings, game, candidates, limits, control, &mut announce)
+                self.searcher.search(settings, game, candidates, limits, timing, &mut announce)
             });
         draws::apply(&mut report, game, &settings.tablebases);
         announce(&report);

@@ -1,11 +1,13 @@
 //! The endgame tables inside the tree.
 
-use super::worker::Worker;
+use std::time::{Duration, Instant};
+
+use super::{Limits, Settings, worker::Worker};
 use crate::{
     nnue::Kernel,
     rules::Position,
     score::Score,
-    tablebase::{EMBEDDED_PIECES, Wdl},
+    tablebase::{BUILT_IN_DISTANCES, LARGE_PIECES, Wdl},
 };
 
 /// The most that the evaluation adds to or takes from a table win.
@@ -15,25 +17,47 @@ const PER_PIECE: i32 = 200;
 /// Below every table win, whatever its evaluation, pieces and ply.
 const LEAST_WIN: Score = Score(Score::TABLE_WIN.0 / 2);
 
+/// A probe that takes longer than this has waited for the disk.
+const SLOW_PROBE: Duration = Duration::from_micros(30);
+/// A timed search waits for the disk for at most one part in so many.
+const WAITING_SHARE: u32 = 4;
+/// With less on the clock, a few reads from a slow disk could lose the game.
+const LEAST_CLOCK_FOR_DISK: Duration = Duration::from_millis(40);
+
+impl Settings {
+    /// The most pieces to probe for under `limits`.
+    pub(crate) fn table_pieces_within(&self, limits: &Limits) -> u32 {
+        let least = self.move_overhead + LEAST_CLOCK_FOR_DISK;
+        let is_pressed = limits.clock.is_some_and(|clock| clock.remaining < least);
+        if is_pressed { self.table_pieces.min(LARGE_PIECES - 1) } else { self.table_pieces }
+    }
+}
+
 impl<K: Kernel> Worker<'_, K> {
     /// The tables' score for a position with no capture, where that ends its search.
     ///
     /// Knowing only that a game is won does not win it. So while the window asks how good a win
     /// is, an inner node is searched on, and at the horizon the evaluation measures progress.
+    /// Large tables cost too much near the horizon, unless the root is in them.
     #[inline(always)]
     pub(super) fn table_score(
         &mut self,
         position: &Position,
         window: (Score, Score),
         ply: usize,
-        at_horizon: bool,
+        depth: i32,
     ) -> Option<Score> {
-        if position.piece_count() > self.table_pieces {
+        let pieces = position.piece_count();
+        if pieces > self.table_pieces {
+            return None;
+        }
+        let is_remote = pieces >= LARGE_PIECES && !self.is_root_in_tables;
+        if is_remote && depth < self.tuning.large_table_depth {
             return None;
         }
         self.kernel.enter(
             #[inline(always)]
-            move || self.probe(position, window, ply, at_horizon),
+            move || self.probe(position, window, ply, depth <= 0 || is_remote),
         )
     }
 
@@ -43,10 +67,11 @@ impl<K: Kernel> Worker<'_, K> {
         position: &Position,
         (alpha, beta): (Score, Score),
         ply: usize,
-        at_horizon: bool,
+        ends_here: bool,
     ) -> Option<Score> {
         let tables = &self.job.settings.tablebases;
-        let value = tables.wdl(position)?;
+        let is_large = position.piece_count() >= LARGE_PIECES;
+        let value = if is_large { self.large_value(position) } else { tables.wdl(position) }?;
         self.count_table_hit();
         let sign = match value {
             Wdl::Draw => return Some(Score::DRAW),
@@ -55,15 +80,37 @@ impl<K: Kernel> Worker<'_, K> {
             Wdl::Win => 1,
             Wdl::Loss => -1,
         };
-        // Larger endings have distances too, but too many to unpack during a search.
-        if position.piece_count() <= EMBEDDED_PIECES
+        // Larger endings may have distances too, but too many to unpack during a search.
+        if position.piece_count() <= BUILT_IN_DISTANCES
             && let Some(plies) = tables.probe(position)?.plies
         {
             return Some(Score(sign * Score::win_in(ply + plies as usize).0));
         }
-        at_horizon.then(|| {
+        ends_here.then(|| {
             let win = Score::TABLE_WIN.0 - PER_PIECE * position.piece_count() as i32 - ply as i32;
             Score(sign * win + self.evaluate(position, ply).0.clamp(-SPREAD, SPREAD))
         })
+    }
+
+    /// A value from the tables that may have to come from the disk. Only a timed search ever goes
+    /// without it, so that any other can be repeated exactly.
+    fn large_value(&mut self, position: &Position) -> Option<Wdl> {
+        let tables = &self.job.settings.tablebases;
+        if !self.job.budget.is_timed() {
+            return tables.wdl(position);
+        }
+        let start = Instant::now();
+        if self.stopped || start < self.disk_rests_until {
+            return None;
+        }
+        let value = tables.wdl(position);
+        let waited = start.elapsed();
+        if waited > SLOW_PROBE {
+            if !self.is_root_in_tables {
+                self.disk_rests_until = start + waited * WAITING_SHARE;
+            }
+            self.check_limits();
+        }
+        value
     }
 }

@@ -28,6 +28,7 @@ pub use priority::Priority;
 pub use report::{Line, Report, Source};
 pub(crate) use table::Table;
 pub(crate) use threads::Searcher;
+pub(crate) use time::Budget;
 pub(crate) use tuning::Tuning;
 pub(crate) use worker::{Blur, Settings};
 

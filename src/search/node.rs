@@ -100,7 +100,7 @@ impl<K: Kernel> Worker<'_, K> {
         if jumpers.is_empty() && !position.has_step() {
             return Score::loss_in(ply);
         }
-        if let Some(score) = self.table_score(position, (node.alpha, node.beta), ply, false) {
+        if let Some(score) = self.table_score(position, (node.alpha, node.beta), ply, node.depth) {
             return score;
         }
 

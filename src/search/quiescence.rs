@@ -53,7 +53,7 @@ impl<K: Kernel> Worker<'_, K> {
             return best;
         }
 
-        if let Some(score) = self.table_score(position, (alpha, beta), ply, true) {
+        if let Some(score) = self.table_score(position, (alpha, beta), ply, 0) {
             return score;
         }
         let eval = self.evaluate(position, ply);

@@ -102,7 +102,7 @@ impl Searcher {
         game: &Game,
         candidates: Vec<Move>,
         limits: &Limits,
-        control: &Control,
+        (budget, control): (&Budget, &Control),
         on_iteration: &mut dyn FnMut(&Report),
     ) -> Report {
         let problem = Problem::of(settings, limits, game.position());
@@ -112,7 +112,7 @@ impl Searcher {
         self.last_problem = problem;
         settings.table.begin_search();
         let job = Arc::new(Job {
-            budget: Budget::new(limits, settings.move_overhead),
+            budget: *budget,
             settings: settings.clone(),
             game: game.clone(),
             candidates,

@@ -18,7 +18,7 @@ const LEAST_SHARE: u32 = 64;
 
 /// The time for one move.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Budget {
+pub(crate) struct Budget {
     start: Instant,
     /// No new iteration starts after this, give or take how hard the choice looks.
     target: Option<Duration>,
@@ -27,7 +27,7 @@ pub(super) struct Budget {
 }
 
 impl Budget {
-    pub(super) fn new(limits: &Limits, overhead: Duration) -> Self {
+    pub(crate) fn new(limits: &Limits, overhead: Duration) -> Self {
         let shares = limits.clock.map(|clock| share_out(clock, overhead));
         // The overhead never takes more than half of a fixed time, however short that is.
         let fixed = limits.move_time.map(|time| time - overhead.min(time / 2));
@@ -35,7 +35,7 @@ impl Budget {
         Self { start: Instant::now(), target: shares.map(|(target, _)| target), ceiling }
     }
 
-    pub(super) fn elapsed(&self) -> Duration {
+    pub(crate) fn elapsed(&self) -> Duration {
         self.start.elapsed()
     }
 
@@ -50,9 +50,18 @@ impl Budget {
 
     /// Whether the search must stop now.
     pub(super) fn is_spent(&self, control: &Control) -> bool {
-        self.ceiling.is_some_and(|ceiling| {
-            self.running_since(control).is_some_and(|since| since.elapsed() >= ceiling)
+        !self.has_time_for(Duration::ZERO, control)
+    }
+
+    /// Whether work that takes `time` would end before the search must.
+    pub(crate) fn has_time_for(&self, time: Duration, control: &Control) -> bool {
+        self.ceiling.is_none_or(|ceiling| {
+            self.running_since(control).is_none_or(|since| since.elapsed() + time < ceiling)
         })
+    }
+
+    pub(super) fn is_timed(&self) -> bool {
+        self.ceiling.is_some()
     }
 
     /// Whether `effort` times the usual time for a move has passed. Time spent pondering counts.

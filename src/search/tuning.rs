@@ -75,6 +75,8 @@ tunables! {
     singular_depth = 8 in 4..=14;
     /// How far the other moves must fall below it.
     singular_margin = 13 in 2..=40;
+    /// The shallowest node that probes the large endgame tables.
+    large_table_depth = 3 in 0..=12;
     /// At the horizon, how far above beta a threatened side may still stand pat.
     threat_margin = 56 in -20..=200;
     /// At the horizon, how far below alpha a side still looks for a shot.

@@ -5,7 +5,7 @@ use std::{
         Arc,
         atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
     },
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use crossbeam::utils::CachePadded;
@@ -108,6 +108,9 @@ pub(super) struct Worker<'a, K> {
     blur: Blur,
     pub(super) solve: bool,
     pub(super) table_pieces: u32,
+    pub(super) is_root_in_tables: bool,
+    /// After a wait for the disk, no large table is probed until then.
+    pub(super) disk_rests_until: Instant,
     unshared_table_hits: u64,
     pub(super) nodes: u64,
     nodes_shared: u64,
@@ -126,6 +129,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
     pub(super) fn new(kernel: K, job: &'a Job, memory: &'a mut Memory) -> Self {
         let settings = &job.settings;
         memory.evaluator.adopt(&settings.evaluation);
+        let table_pieces = settings.table_pieces_within(&job.limits);
         memory.path.start_from(&job.game);
         Self {
             kernel,
@@ -138,7 +142,9 @@ impl<'a, K: Kernel> Worker<'a, K> {
             evaluator: &mut memory.evaluator,
             blur: settings.blur,
             solve: Problem::of(settings, &job.limits, job.game.position()).is_some(),
-            table_pieces: settings.table_pieces,
+            table_pieces,
+            is_root_in_tables: job.game.position().piece_count() <= table_pieces,
+            disk_rests_until: Instant::now(),
             unshared_table_hits: 0,
             nodes: 0,
             nodes_shared: 0,

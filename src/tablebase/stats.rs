@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, path::Path};
 
 use super::{
-    EMBEDDED_PIECES, TableError,
+    BUILT_IN_DISTANCES, BUILT_IN_VALUES, Detail, TableError,
     file::{Census, Source},
     index::Slice,
 };
@@ -27,16 +27,20 @@ pub(crate) struct Ending {
 /// Also gives the files that are missing or cannot be opened.
 pub(crate) fn endings(dir: Option<&Path>) -> Result<(Vec<Ending>, Vec<TableError>), TableError> {
     let folder = dir.map_or(Source::Embedded, |dir| Source::Folder(dir.to_owned()));
-    let (built_in, found) = (Source::Embedded.list()?, folder.list()?);
-    let (mut endings, mut errors) = (BTreeMap::new(), Vec::new());
-    for pieces in 2..=found.max_pieces().max(EMBEDDED_PIECES) {
-        let (source, listing) = if pieces > EMBEDDED_PIECES {
-            (&folder, &found)
-        } else {
-            (&Source::Embedded, &built_in)
-        };
-        errors.extend(listing.gap(source, pieces));
+    let found = folder.list()?;
+    let mut endings = BTreeMap::new();
+    let mut errors = Vec::new();
+    for pieces in 2..=found.max_pieces().max(BUILT_IN_VALUES) {
+        errors.extend(found.gap(&folder, pieces).filter(|_| pieces > BUILT_IN_DISTANCES));
         for slice in Slice::with_pieces(pieces) {
+            let source = |detail| match detail {
+                Detail::Values if pieces <= BUILT_IN_VALUES => Some(&Source::Embedded),
+                Detail::Distances if pieces <= BUILT_IN_DISTANCES => Some(&Source::Embedded),
+                _ => found.expects(slice, detail).then_some(&folder),
+            };
+            if source(Detail::Values).is_none() {
+                continue;
+            }
             let (black, white) = (slice.mover.size(), slice.waiter.size());
             let ending = endings.entry((pieces, white)).or_insert(Ending {
                 black,
@@ -44,12 +48,13 @@ pub(crate) fn endings(dir: Option<&Path>) -> Result<(Vec<Ending>, Vec<TableError
                 ..Ending::default()
             });
             let mut fullest = None;
-            for &detail in listing.detail(pieces).and_less() {
+            for detail in Detail::ALL {
+                let Some(source) = source(detail) else { continue };
                 match source.open(slice, detail) {
                     Ok(file) => ending.bytes[detail as usize] += fullest.insert(file).size() as u64,
                     Err(error) => {
                         ending.partial = true;
-                        errors.extend(listing.has(slice, detail).then_some(error));
+                        errors.extend(found.has(slice, detail).then_some(error));
                     }
                 }
             }

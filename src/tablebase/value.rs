@@ -92,6 +92,11 @@ impl Cell {
         }
     }
 
+    /// Whether it is a win or a loss of unknown length.
+    pub(super) fn is_unmeasured(self) -> bool {
+        self == Self::WIN || self == Self::LOSS
+    }
+
     pub(super) fn plies(self) -> Option<u32> {
         match u32::from(self.0) {
             loss @ 1..=126 => Some(2 * (loss - 1)),
@@ -119,6 +124,14 @@ pub(crate) enum Detail {
 
 impl Detail {
     pub(super) const ALL: [Self; 2] = [Self::Values, Self::Distances];
+
+    /// The ending of its files' names.
+    pub(super) fn ending(self) -> &'static str {
+        match self {
+            Self::Values => "wdl",
+            Self::Distances => "dtw",
+        }
+    }
 
     /// The kinds of file that a folder with this much detail has.
     pub(super) fn and_less(self) -> &'static [Self] {

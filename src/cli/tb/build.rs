@@ -1,21 +1,22 @@
 //! `whilter tb build`.
 
-use std::{
-    path::{self, Path},
-    process::ExitCode,
-    time::Instant,
-};
+use std::{process::ExitCode, time::Instant};
 
-use anyhow::{Context, ensure};
-use indicatif::DecimalBytes;
+use anyhow::ensure;
+use indicatif::{DecimalBytes, HumanDuration};
 use serde_json::json;
 
-use super::{Folder, Progress};
+use super::Folder;
 use crate::{
-    cli::common::{print, thread_count, thread_pool, usage, warn},
+    cli::{
+        common::{print, thread_count, thread_pool, usage, warn},
+        job,
+    },
     job::Shard,
-    memory,
-    tablebase::{Detail, MAX_PIECES, Tablebases, generate::Build},
+    tablebase::{
+        Detail, MAX_PIECES, Tablebases,
+        generate::{Build, Scope},
+    },
 };
 
 #[derive(clap::Args)]
@@ -23,6 +24,9 @@ pub(super) struct Args {
     /// Build every ending of up to this many pieces
     #[arg(long, value_parser = clap::value_parser!(u32).range(2..=i64::from(MAX_PIECES)))]
     pieces: u32,
+    /// Leave out the endings with more pieces than this on one side
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(1..))]
+    per_side: Option<u32>,
     #[command(flatten)]
     folder: Folder,
     /// Leave out the distances, which take most of the disk
@@ -46,57 +50,46 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let dir = args.folder.dir.or_else(Tablebases::default_dir);
     let dir = dir.ok_or_else(|| usage("this user has no data folder; name one with --dir"))?;
     ensure!(dir.is_dir() || !dir.exists(), "{} is not a folder", dir.display());
-    let detail = if args.wdl_only { Detail::Values } else { Detail::Distances };
-    let (pool, start) = (thread_pool(args.threads)?, Instant::now());
-    let build = pool.install(|| Build::plan(&dir, args.pieces, detail));
+    let scope = Scope {
+        pieces: args.pieces,
+        per_side: args.per_side.unwrap_or(MAX_PIECES),
+        detail: if args.wdl_only { Detail::Values } else { Detail::Distances },
+    };
+    let start = Instant::now();
+    let pool = thread_pool(args.threads)?;
+    let build = pool.install(|| Build::plan(&dir, scope));
     for error in &build.damaged {
         warn(format_args!("warning: {error}; it will be built again"));
     }
-    let (work, disk, memory) = (build.work(), build.disk(), build.memory());
+    let needs = pool.install(|| build.needs());
     let tables = format!("The tables of up to {} pieces in {}", args.pieces, dir.display());
-    let needs = format!(
-        "{tables} need about {} more of disk and {} of memory",
-        DecimalBytes(disk),
-        DecimalBytes(memory)
+    let estimate = format!(
+        "{tables} need about {} more of disk and {} of memory, and some {}",
+        DecimalBytes(needs.disk),
+        DecimalBytes(needs.memory),
+        HumanDuration(needs.time)
     );
-    if work > 0 && !args.dry_run {
-        warn(&needs);
-        ensure_room(&dir, disk, memory)?;
-        let mut progress = Progress::new("building", work);
-        pool.install(|| build.run(args.shard, |work| progress.advance(work)))?;
+    let complete = build.is_done() || !args.dry_run;
+    if !build.is_done() && !args.dry_run {
+        warn(&estimate);
+        let job = job::start(args.shard)?;
+        pool.install(|| build.run(&job))?;
     }
-    let (seconds, complete) = (start.elapsed().as_secs_f64(), work == 0 || !args.dry_run);
+    let seconds = start.elapsed().as_secs_f64();
     if args.json {
         print(json!({
             "dir": dir.to_string_lossy(),
             "pieces": args.pieces,
             "complete": complete,
-            "disk_estimate": disk,
-            "memory_estimate": memory,
+            "disk_estimate": needs.disk,
+            "memory_estimate": needs.memory,
+            "seconds_estimate": needs.time.as_secs_f64(),
             "seconds": seconds,
         }))?;
     } else if complete {
         print(format_args!("{tables} are complete ({seconds:.1} s)"))?;
     } else {
-        print(needs)?;
+        print(estimate)?;
     }
     Ok(ExitCode::SUCCESS)
-}
-
-fn ensure_room(dir: &Path, disk: u64, memory: u64) -> anyhow::Result<()> {
-    let dir = path::absolute(dir).with_context(|| dir.display().to_string())?;
-    // The folder may not exist yet. If the system does not say what is free, the build just tries.
-    let free_disk =
-        dir.ancestors().find(|dir| dir.exists()).and_then(|dir| fs4::available_space(dir).ok());
-    for (what, needed, free) in
-        [("disk", disk, free_disk), ("memory", memory, memory::free_bytes())]
-    {
-        let free = free.unwrap_or(u64::MAX);
-        let (shown_needed, shown_free) = (DecimalBytes(needed), DecimalBytes(free));
-        ensure!(
-            needed <= free,
-            "not enough {what}: the build needs {shown_needed}, and {shown_free} is free"
-        );
-    }
-    Ok(())
 }

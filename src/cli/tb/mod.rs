@@ -5,15 +5,8 @@ mod probe;
 mod stats;
 mod verify;
 
-use std::{
-    path::PathBuf,
-    process::ExitCode,
-    time::{Duration, Instant},
-};
+use std::{path::PathBuf, process::ExitCode};
 
-use indicatif::{HumanDuration, ProgressBar};
-
-use super::common::{progress_bar, warn};
 use crate::tablebase::Tablebases;
 
 #[derive(clap::Args)]
@@ -51,41 +44,29 @@ struct Folder {
 }
 
 impl Folder {
-    /// The folder to read. One that the user names must exist; the default need not.
+    /// The first folder that an engine would read, unless the user names another.
     fn to_read(&self) -> Option<PathBuf> {
-        self.dir.clone().or_else(|| Tablebases::default_dir().filter(|dir| dir.exists()))
+        let usual =
+            || Tablebases::default_dirs().into_iter().next().or_else(Tablebases::shipped_dir);
+        self.dir.clone().or_else(usual)
     }
 }
 
-/// A bar on a terminal, and elsewhere a line now and then, as suits the log of a long job.
-struct Progress {
-    bar: ProgressBar,
-    last_line: Instant,
-}
-
-impl Progress {
-    fn new(label: &'static str, work: u64) -> Self {
-        Self { bar: progress_bar(label, work), last_line: Instant::now() }
-    }
-
-    fn advance(&mut self, work: u64) {
-        self.bar.inc(work);
-        let (done, total) = (self.bar.position() as f64, self.bar.length().unwrap_or(0) as f64);
-        let pause = Duration::from_secs(10).max(self.bar.elapsed() / 10);
-        if self.bar.is_hidden() && self.last_line.elapsed() > pause {
-            self.last_line = Instant::now();
-            let left = HumanDuration(self.bar.elapsed().mul_f64((total - done) / done));
-            warn(format_args!(
-                "{} {:.0}%, about {left} left",
-                self.bar.prefix(),
-                100.0 * done / total
-            ));
+/// Tables are mapped into memory, so the system ends the program if one is cut short while it is
+/// open. This has it say why.
+pub(super) fn explain_bus_errors() {
+    #[cfg(unix)]
+    {
+        extern "C" fn explain(_signal: libc::c_int) {
+            let text = "error: an endgame table file was cut short, or its disk failed, while it \
+                was open; `whilter tb verify` names the file\n";
+            // SAFETY: both calls are allowed in a signal handler, and the text outlives them.
+            unsafe {
+                libc::write(libc::STDERR_FILENO, text.as_ptr().cast(), text.len());
+                libc::_exit(1);
+            }
         }
-    }
-}
-
-impl Drop for Progress {
-    fn drop(&mut self) {
-        self.bar.finish_and_clear();
+        // SAFETY: the handler has the type that `signal` expects.
+        unsafe { libc::signal(libc::SIGBUS, explain as *const () as libc::sighandler_t) };
     }
 }

@@ -12,9 +12,8 @@ use crate::{
         positions::{self, PositionArgs},
     },
     input::{Failure, Query},
-    notation::join_moves,
     rules::{Move, Position},
-    tablebase::{Probe, Tablebases, Unknown},
+    tablebase::{Conversions, Probe, Step, Tablebases, Unknown, Wdl},
 };
 
 #[derive(clap::Args)]
@@ -24,7 +23,7 @@ pub(super) struct Args {
     position: PositionArgs,
     #[command(flatten)]
     folder: Folder,
-    /// Also give the best play to the end of the game
+    /// Also give the best play, with its only moves starred and the tries that fail
     #[arg(long)]
     pv: bool,
     /// Print one JSON object for each position
@@ -33,8 +32,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let tables =
-        args.folder.to_read().map_or_else(|| Ok(Tablebases::embedded()), Tablebases::open)?;
+    let tables = args.folder.dir.map_or_else(Tablebases::open_default, Tablebases::open)?;
+    let mut conversions = Conversions::default();
     // A gap in the folder fails only the positions that fall into it.
     tables.take_errors().iter().for_each(|error| warn(format_args!("warning: {error}")));
     let mut tally = Tally::default();
@@ -48,7 +47,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     for found in positions::queries(&input) {
         let answer = found.and_then(|Query { place, game, .. }| {
             let position = *game.position();
-            Answer::find(&tables, position, args.pv)
+            Answer::find(&tables, &mut conversions, position, args.pv)
                 .map_err(|why| Failure::new(place, format!("no value for {position}: {why}")))
         });
         match &answer {
@@ -68,17 +67,20 @@ struct Answer {
     position: Position,
     probe: Probe,
     best: Option<Move>,
-    pv: Option<Vec<Move>>,
+    lesson: Option<Vec<Step>>,
 }
 
 impl Answer {
-    fn find(tables: &Tablebases, position: Position, with_pv: bool) -> Result<Self, Unknown<'_>> {
-        Ok(Self {
-            position,
-            probe: tables.try_probe(&position)?,
-            best: tables.best_move(&position)?,
-            pv: with_pv.then(|| tables.winning_line(&position)).transpose()?,
-        })
+    fn find<'a>(
+        tables: &'a Tablebases,
+        conversions: &mut Conversions,
+        position: Position,
+        with_pv: bool,
+    ) -> Result<Self, Unknown<'a>> {
+        let (probe, best) = tables.verdict(&position, conversions)?;
+        let lesson = with_pv.then(|| tables.lesson(&position, conversions)).transpose()?;
+        let first = lesson.iter().flatten().next().map(|step| step.mv);
+        Ok(Self { position, probe, best: first.or(best), lesson })
     }
 
     fn as_json(&self) -> serde_json::Value {
@@ -88,9 +90,21 @@ impl Answer {
             "plies": self.probe.plies,
             "best": self.best.map(|mv| mv.to_string()),
         });
-        if let Some(pv) = &self.pv {
-            object["pv"] = pv.iter().map(Move::to_string).collect();
-        }
+        let Some(steps) = &self.lesson else { return object };
+        let numbered = || steps.iter().zip(1..);
+        let tries = numbered().flat_map(|(step, ply)| step.tries.iter().map(move |it| (ply, it)));
+        object["pv"] = steps.iter().map(|step| step.mv.to_string()).collect();
+        object["only"] = numbered().filter(|(step, _)| step.is_only).map(|(_, ply)| ply).collect();
+        object["tries"] = tries
+            .map(|(ply, it)| {
+                json!({
+                    "ply": ply,
+                    "move": it.mv.to_string(),
+                    "value": it.value.to_string(),
+                    "refutation": it.refutation.to_string(),
+                })
+            })
+            .collect();
         object
     }
 
@@ -101,8 +115,19 @@ impl Answer {
             self.probe.plies.map(|n| format!(" in {n} {}", if n == 1 { "ply" } else { "plies" })),
         );
         text.extend(self.best.map(|mv| format!(", best {mv}")));
-        let pv = self.pv.as_ref().filter(|pv| !pv.is_empty());
-        text.extend(pv.map(|pv| format!("\n  {}", join_moves(pv, " "))));
+        let Some(steps) = self.lesson.as_ref().filter(|steps| !steps.is_empty()) else {
+            return text;
+        };
+        let starred = |step: &Step| format!("{}{}", step.mv, if step.is_only { "*" } else { "" });
+        text += &format!("\n  {}", steps.iter().map(starred).collect::<Vec<_>>().join(" "));
+        for (step, ply) in steps.iter().zip(1..).filter(|(step, _)| !step.tries.is_empty()) {
+            let tries = step.tries.iter().map(|it| {
+                let fate = if it.value == Wdl::Draw { "only draws, by" } else { "loses to" };
+                format!("{} {fate} {}", it.mv, it.refutation)
+            });
+            let tries = tries.collect::<Vec<_>>().join("; ");
+            text += &format!("\n  ply {ply}, {}: {tries}", starred(step));
+        }
         text
     }
 }

@@ -4,9 +4,13 @@ use std::process::ExitCode;
 
 use serde_json::json;
 
-use super::{Folder, Progress};
+use super::Folder;
 use crate::{
-    cli::common::{print, thread_count, thread_pool, warn},
+    cli::{
+        common::{print, thread_count, thread_pool, warn},
+        job,
+    },
+    job::Shard,
     tablebase::generate::Verification,
 };
 
@@ -25,18 +29,14 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let verification = Verification::plan(args.folder.to_read().as_deref())?;
     let (pieces, is_of_embedded) = (verification.pieces(), verification.is_of_embedded());
-    let (mut progress, mut errors) = (Progress::new("verifying", verification.work()), Vec::new());
-    let bar = progress.bar.clone();
+    let job = job::start(Shard::default())?;
+    let mut errors = Vec::new();
     let sound = thread_pool(args.threads)?.install(|| {
-        verification.run(
-            |work| progress.advance(work),
-            |error| {
-                bar.suspend(|| warn(format_args!("error: {error}")));
-                errors.push(error.to_string());
-            },
-        )
-    });
-    drop(progress);
+        verification.run(&job, |error| {
+            job.aside(|| warn(format_args!("error: {error}")));
+            errors.push(error.to_string());
+        })
+    })?;
     if args.json {
         print(
             json!({ "pieces": pieces, "embedded": is_of_embedded, "sound": sound, "errors": errors }),

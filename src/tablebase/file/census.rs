@@ -3,10 +3,7 @@
 use rayon::prelude::*;
 
 use super::PAGE_CELLS;
-use crate::tablebase::{
-    at_full_speed,
-    value::{Cell, Detail},
-};
+use crate::tablebase::{at_full_speed, index::Shape, retrograde::Planes, value::Cell};
 
 /// How the positions of a slice end for the side to move, those with a capture included.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -23,8 +20,20 @@ pub(crate) struct Census {
 impl Census {
     pub(super) const BYTES: usize = 40;
 
-    /// Counts a whole slice.
-    pub(in crate::tablebase) fn take(cells: &[Cell]) -> Self {
+    pub(in crate::tablebase) fn of_values(shape: &Shape, planes: Planes) -> Self {
+        let [losses, unwon] = planes.map(|plane| {
+            let count = |first: usize| {
+                at_full_speed(
+                    #[inline(always)]
+                    || plane.from(first).count(PAGE_CELLS.min(shape.cells() - first)),
+                )
+            };
+            (0..shape.cells()).into_par_iter().step_by(PAGE_CELLS).map(count).sum()
+        });
+        Self { wins: shape.positions() - unwon, draws: unwon - losses, losses, ..Self::default() }
+    }
+
+    pub(in crate::tablebase) fn of_distances(cells: &[Cell]) -> Self {
         let count = |(page, cells)| {
             at_full_speed(
                 #[inline(always)]
@@ -61,14 +70,6 @@ impl Census {
             draws: self.draws.saturating_add(other.draws),
             losses: self.losses.saturating_add(other.losses),
             ..if other.longest_win > self.longest_win { other } else { self }
-        }
-    }
-
-    /// The part that a file of this detail holds.
-    pub(in crate::tablebase) fn within(self, detail: Detail) -> Self {
-        match detail {
-            Detail::Values => Self { longest_win: 0, longest_win_cell: 0, ..self },
-            Detail::Distances => self,
         }
     }
 

@@ -7,14 +7,20 @@
 //! | 40 | the [`Census`] |
 //! | 8 a page | where the page ends, counted from the start of the first, and its CRC-32 |
 //! | the rest | the pages, as [`runs`] or [`distances`] encodes them |
+//!
+//! That is version 1. A file of version 2 stands for a [derived](Slice::is_derived) slice of
+//! values, and ends after its census.
 
 mod census;
 mod distances;
+mod listing;
 mod runs;
+mod shelf;
 mod source;
 mod write;
 
 use std::{
+    ops::Range,
     path::{Path, PathBuf},
     sync::atomic::{AtomicU64, Ordering::Relaxed},
 };
@@ -22,12 +28,16 @@ use std::{
 use memmap2::Mmap;
 
 pub(crate) use census::Census;
-pub(super) use source::{Listing, Source};
-pub(super) use write::encode;
+pub(super) use listing::{Listing, build_command};
+pub(super) use shelf::Shelf;
+pub(super) use source::Source;
+pub(super) use write::Encoded;
 
 use super::{
     at_full_speed,
+    bits::Bits,
     index::{Shape, Slice},
+    retrograde::Planes,
     value::{Cell, Detail, Wdl},
 };
 use crate::storage::{Fault, FileError, Format};
@@ -36,6 +46,8 @@ use crate::storage::{Fault, FileError, Format};
 pub(super) const PAGE_CELLS: usize = 1 << 15;
 const CENSUS_START: usize = Format::HEADER_BYTES + 8;
 const DIRECTORY_START: usize = CENSUS_START + Census::BYTES;
+/// The version of a file that holds only its census.
+const WITHOUT_PAGES: u32 = 2;
 const UNDECODABLE: Fault = Fault::Damaged("a page cannot be decoded");
 
 /// A table file or folder that is missing or cannot be used. It prints the path and the cause.
@@ -63,7 +75,9 @@ impl TableError {
 
 fn format(detail: Detail) -> Format {
     match detail {
-        Detail::Values => Format { name: "win/draw/loss table", magic: *b"WHILTWDL", version: 1 },
+        Detail::Values => {
+            Format { name: "win/draw/loss table", magic: *b"WHILTWDL", version: WITHOUT_PAGES }
+        }
         Detail::Distances => Format { name: "distance table", magic: *b"WHILTDTW", version: 1 },
     }
 }
@@ -77,6 +91,30 @@ enum Bytes {
     Embedded(&'static [u8]),
 }
 
+impl std::ops::Deref for Bytes {
+    type Target = [u8];
+
+    #[inline(always)]
+    fn deref(&self) -> &[u8] {
+        match self {
+            Self::Mapped(map) => map,
+            Self::Embedded(bytes) => bytes,
+        }
+    }
+}
+
+/// Some values of a file, decoded. Cells that it does not hold have any value.
+pub(super) struct Decoded {
+    planes: [Bits; 2],
+    first: usize,
+}
+
+impl Decoded {
+    pub(super) fn planes(&self) -> Planes<'_> {
+        self.planes.each_ref().map(|plane| plane.view().from(self.first))
+    }
+}
+
 /// An open file whose header is sound. Each page's checksum is tested when it is first read.
 pub(super) struct TableFile {
     pub(super) shape: Shape,
@@ -84,23 +122,24 @@ pub(super) struct TableFile {
     pages_start: usize,
     /// A bit for each page that has passed its test.
     sound_pages: Box<[AtomicU64]>,
-    detail: Detail,
     path: PathBuf,
 }
 
 impl TableFile {
     fn new(bytes: Bytes, slice: Slice, detail: Detail, path: &Path) -> Result<Self, Fault> {
         let shape = Shape::of(slice);
-        let pages = shape.cells().div_ceil(PAGE_CELLS);
+        let is_bare = detail == Detail::Values
+            && slice.leads()
+            && bytes.get(8..12) == Some(&WITHOUT_PAGES.to_le_bytes());
+        let pages = if is_bare { 0 } else { shape.cells().div_ceil(PAGE_CELLS) };
         let file = Self {
             shape,
             bytes,
             pages_start: DIRECTORY_START + 8 * pages,
             sound_pages: (0..pages.div_ceil(64)).map(|_| AtomicU64::new(0)).collect(),
-            detail,
             path: path.to_owned(),
         };
-        let head = &file.bytes()[..file.pages_start.min(file.bytes().len())];
+        let head = &file.bytes[..file.pages_start.min(file.bytes.len())];
         let (_, body) = format(detail).unseal(head)?;
         if head.len() < file.pages_start || !body.starts_with(&label(slice)) {
             return Err(Fault::Damaged("it holds another ending than its name says"));
@@ -108,12 +147,10 @@ impl TableFile {
         Ok(file)
     }
 
+    /// Whether it holds any cells.
     #[inline(always)]
-    fn bytes(&self) -> &[u8] {
-        match &self.bytes {
-            Bytes::Mapped(map) => map,
-            Bytes::Embedded(bytes) => bytes,
-        }
+    pub(super) fn has_pages(&self) -> bool {
+        self.pages() > 0
     }
 
     pub(super) fn pages(&self) -> usize {
@@ -122,25 +159,29 @@ impl TableFile {
 
     /// The size that the header gives the file.
     pub(super) fn size(&self) -> usize {
-        self.pages_start + self.entry(self.pages() - 1)[0] as usize
+        self.pages_start + self.page_start(self.pages())
     }
 
     pub(super) fn census(&self) -> Census {
-        Census::from_bytes(&self.bytes()[CENSUS_START..DIRECTORY_START])
+        Census::from_bytes(&self.bytes[CENSUS_START..DIRECTORY_START])
     }
 
     /// A page's end and checksum.
     #[inline(always)]
     fn entry(&self, page: usize) -> [u32; 2] {
-        let bytes = &self.bytes()[DIRECTORY_START + 8 * page..][..8];
+        let bytes = &self.bytes[DIRECTORY_START + 8 * page..][..8];
         bytemuck::pod_read_unaligned::<[u32; 2]>(bytes).map(u32::from_le)
     }
 
     #[inline(always)]
+    fn page_start(&self, page: usize) -> usize {
+        page.checked_sub(1).map_or(0, |before| self.entry(before)[0] as usize)
+    }
+
+    #[inline(always)]
     fn page(&self, page: usize) -> Result<&[u8], TableError> {
-        let start = page.checked_sub(1).map_or(0, |before| self.entry(before)[0]);
         let [end, checksum] = self.entry(page);
-        let bytes = self.bytes()[self.pages_start..].get(start as usize..end as usize);
+        let bytes = self.bytes[self.pages_start..].get(self.page_start(page)..end as usize);
         let bytes = bytes.ok_or_else(|| self.error(UNDECODABLE))?;
         let (flags, bit) = (&self.sound_pages[page / 64], 1 << (page % 64));
         if flags.load(Relaxed) & bit == 0 {
@@ -154,6 +195,10 @@ impl TableFile {
 
     /// Tests every page's checksum.
     pub(super) fn check(&self) -> Result<(), TableError> {
+        #[cfg(unix)]
+        if let Bytes::Mapped(map) = &self.bytes {
+            let _ = map.advise(memmap2::Advice::Sequential);
+        }
         (0..self.pages()).try_for_each(|page| self.page(page).map(drop))
     }
 
@@ -164,14 +209,26 @@ impl TableFile {
             .ok_or_else(|| self.error(UNDECODABLE))
     }
 
-    /// Decodes a whole page. Cells other than positions without a capture are left blank.
-    pub(super) fn read_page(&self, page: usize, cells: &mut [Cell]) -> Result<(), TableError> {
-        let (bytes, quiet) = (self.page(page)?, quiet_cells(&self.shape, page, cells.len()));
-        let decoded = match self.detail {
-            Detail::Values => runs::decode(bytes, &quiet, cells),
-            Detail::Distances => distances::decode(bytes, &quiet, cells),
-        };
-        decoded.ok_or_else(|| self.error(UNDECODABLE))
+    /// Decodes the values of `cells`, unless it has no pages.
+    pub(super) fn read_values(&self, cells: Range<usize>) -> Result<Option<Decoded>, TableError> {
+        if !self.has_pages() {
+            return Ok(None);
+        }
+        let pages = cells.start / PAGE_CELLS..cells.end.div_ceil(PAGE_CELLS);
+        let mut planes = <[Bits; 2]>::default();
+        planes.iter_mut().for_each(|plane| plane.reset(pages.len() * PAGE_CELLS));
+        for (nth, page) in pages.enumerate() {
+            let out = planes.each_mut().map(|p| &mut p.bytes_mut()[nth * PAGE_CELLS / 8..]);
+            let cells = PAGE_CELLS.min(self.shape.cells() - page * PAGE_CELLS);
+            runs::decode(self.page(page)?, cells, out).ok_or_else(|| self.error(UNDECODABLE))?;
+        }
+        Ok(Some(Decoded { planes, first: cells.start % PAGE_CELLS }))
+    }
+
+    /// Decodes a page of distances. Cells other than positions without a capture are left blank.
+    pub(super) fn read_distances(&self, page: usize, cells: &mut [Cell]) -> Result<(), TableError> {
+        let quiet = quiet_cells(&self.shape, page, cells.len());
+        distances::decode(self.page(page)?, &quiet, cells).ok_or_else(|| self.error(UNDECODABLE))
     }
 
     #[cold]

@@ -9,12 +9,14 @@
 //! A page is a 16-bit signpost for every two words, then the words. A signpost is twice the cell
 //! at which its words start, plus the value that is taken to come before them.
 
-use wide::u8x16;
-
 use super::PAGE_CELLS;
 use crate::{
     cpu::prefetch,
-    tablebase::value::{Cell, Wdl},
+    tablebase::{
+        Wdl,
+        bits::{BitSlice, WORD, low_bits},
+        retrograde::Planes,
+    },
 };
 
 const VALUES: [Wdl; 3] = [Wdl::Loss, Wdl::Draw, Wdl::Win];
@@ -23,42 +25,41 @@ const SIGNPOST_BYTES: usize = 2;
 const WORDS_PER_SIGNPOST: usize = 2;
 /// The bytes in a cache line.
 const LINE: usize = 64;
-/// Stands for a cell that is not stored, beside the values 0 to 2.
-const ANY: u8 = 3;
 
 type Signpost = [u8; SIGNPOST_BYTES];
 type Word = [u8; WORD_BYTES];
 
-pub(super) fn encode(cells: &[Cell], quiet: &[bool]) -> Vec<u8> {
-    // Padded so that a vector can be loaded from any cell.
-    let mut values = vec![ANY; cells.len() + 16];
-    for ((value, cell), &quiet) in values.iter_mut().zip(cells).zip(quiet) {
-        *value = if quiet { cell.0.clamp(Cell::LOSS.0, Cell::WIN.0) - Cell::LOSS.0 } else { ANY };
+/// Encodes those of the first `cells` values that are `stored`.
+pub(super) fn encode(planes: Planes, stored: BitSlice, cells: usize) -> Vec<u8> {
+    let mut writer = Writer::default();
+    // The run so far: where it starts, where its last stored cell ends, and its value's planes.
+    let (mut start, mut needed) = (0, 0);
+    let mut value = None;
+    let number = |[lost, unwon]: [u64; 2]| (2 - (lost & 1) - (unwon & 1)) as u8;
+    for first in (0..cells).step_by(WORD) {
+        let words = planes.map(|plane| plane.word(first));
+        let value_at = |bit: u32| words.map(|word| (word >> bit & 1).wrapping_neg());
+        let end_of = |marks: u64| marks.checked_ilog2().map(|last| first + last as usize + 1);
+        let mut marks = stored.word(first) & low_bits(cells - first);
+        while marks != 0 {
+            let run = *value.get_or_insert_with(|| value_at(marks.trailing_zeros()));
+            let others = marks & (words[0] ^ run[0] | words[1] ^ run[1]);
+            let before = others.wrapping_sub(1) & !others;
+            needed = end_of(marks & before).unwrap_or(needed);
+            marks &= !before;
+            if others != 0 {
+                // Take every cell that is free, but none that would widen the field.
+                let next = first + others.trailing_zeros() as usize;
+                let length = (next - start).min((2 << (needed - start).ilog2()) - 1);
+                writer.push(start, length, number(run));
+                start += length;
+                value = Some(value_at(others.trailing_zeros()));
+            }
+        }
     }
-    let (mut writer, mut start) = (Writer::default(), 0);
-    let mut value = next_other(&values, 0, ANY).map_or(0, |first| values[first]);
-    while let Some(next) = next_other(&values, start, value) {
-        let needed =
-            values[start..next].iter().rposition(|&v| v == value).map_or(1, |last| last + 1);
-        // Take every cell that is free, but none that would widen the field.
-        let length = (next - start).min((2 << needed.ilog2()) - 1);
-        writer.push(start, length, value);
-        (start, value) = (start + length, values[next]);
-    }
-    writer.push(start, cells.len() - start, value);
+    writer.push(start, cells - start, value.map_or(0, number));
     let signposts = writer.signposts.into_iter().flat_map(u16::to_le_bytes);
     signposts.chain(writer.words.into_iter().flatten().flat_map(u64::to_le_bytes)).collect()
-}
-
-/// The first stored cell from `start` on whose value is not `value`.
-#[inline(always)]
-fn next_other(values: &[u8], start: usize, value: u8) -> Option<usize> {
-    let mut vectors = values[start..].as_chunks::<16>().0.iter().enumerate();
-    vectors.find_map(|(nth, &vector)| {
-        let equal = |value| u8x16::new(vector).simd_eq(u8x16::splat(value));
-        let others = !(equal(value) | equal(ANY)).to_bitmask() as u16;
-        (others != 0).then(|| start + 16 * nth + others.trailing_zeros() as usize)
-    })
 }
 
 #[derive(Default)]
@@ -145,23 +146,33 @@ fn prefetch_within<T>(items: &[T], index: usize) {
     }
 }
 
-pub(super) fn decode(page: &[u8], quiet: &[bool], cells: &mut [Cell]) -> Option<()> {
-    let mut start = 0;
+/// Writes a page of `cells` values to the start of two planes. Cells that are not stored get any.
+pub(super) fn decode(page: &[u8], cells: usize, planes: [&mut [u8]; 2]) -> Option<()> {
+    // Marking where each plane changes costs the same for any run, and needs no branch.
+    let mut changes = [[0_u64; 2]; PAGE_CELLS / WORD];
+    let (mut start, mut last) = (0, [0; 2]);
     for nth in 0..parts(page)?.0.len() {
         let overrun = scan(page, nth, |end, value| {
-            let Some(run) = cells.get_mut(start..end) else { return Some(()) };
-            run.fill(VALUES[value % 3].into());
-            start = end;
+            let Some(changes) = changes.get_mut(start / WORD) else { return Some(()) };
+            let bits = [u64::from(value % 3 == 0), u64::from(value % 3 < 2)];
+            (0..2)
+                .for_each(|plane| changes[plane] ^= (bits[plane] ^ last[plane]) << (start % WORD));
+            (start, last) = (end, bits);
             None
         });
         if overrun.is_some() {
             return None;
         }
     }
-    for (cell, &quiet) in cells.iter_mut().zip(quiet) {
-        cell.0 *= u8::from(quiet);
+    for (plane, bytes) in planes.into_iter().enumerate() {
+        let mut carry = 0_u64;
+        for (bytes, changes) in bytes.chunks_exact_mut(8).zip(&changes[..cells.div_ceil(WORD)]) {
+            let word = (0..6).fold(changes[plane] ^ carry, |word, step| word ^ word << (1 << step));
+            bytes.copy_from_slice(&word.to_le_bytes());
+            carry = word >> 63;
+        }
     }
-    (start == cells.len()).then_some(())
+    (start == cells).then_some(())
 }
 
 #[cfg(test)]
@@ -169,7 +180,17 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::rules::testing::seeded;
+    use crate::{
+        rules::testing::seeded,
+        tablebase::{bits::Bits, retrograde::value_in},
+    };
+
+    fn marking(cells: &[Option<Wdl>], is_set: impl Fn(Wdl) -> bool) -> Bits {
+        let mut bits = Bits::default();
+        bits.reset(PAGE_CELLS);
+        (0..cells.len()).filter(|&nth| cells[nth].is_some_and(&is_set)).for_each(|n| bits.flip(n));
+        bits
+    }
 
     proptest! {
         #![proptest_config(seeded(100))]
@@ -179,22 +200,24 @@ mod tests {
             runs in prop::collection::vec((0..4usize, 0..13u32, any::<usize>()), 1..400),
         ) {
             let run = |(value, scale, length): (usize, u32, usize)| {
-                let cell = VALUES.get(value).map_or(Cell::BLANK, |&value| value.into());
-                std::iter::repeat_n(cell, 1 + length % (1 << scale))
+                std::iter::repeat_n(VALUES.get(value).copied(), 1 + length % (1 << scale))
             };
             let cells: Vec<_> = runs.into_iter().flat_map(run).take(PAGE_CELLS).collect();
-            let quiet: Vec<_> = cells.iter().map(|&cell| cell != Cell::BLANK).collect();
-            let (page, mut decoded) = (encode(&cells, &quiet), vec![Cell::ILLEGAL; cells.len()]);
-            prop_assert!(decode(&page, &quiet, &mut decoded).is_some() && decoded == cells);
-            for index in (0..cells.len()).filter(|&index| quiet[index]) {
-                prop_assert_eq!(value_at(&page, index), Some(cells[index].wdl()));
+            let [lost, unwon, stored] = VALUES.map(|most| marking(&cells, |value| value <= most));
+            let page = encode([lost.view(), unwon.view()], stored.view(), cells.len());
+            let mut decoded = [stored.clone(), stored];
+            decode(&page, cells.len(), decoded.each_mut().map(Bits::bytes_mut)).unwrap();
+            for (index, &cell) in cells.iter().enumerate().filter(|(_, cell)| cell.is_some()) {
+                prop_assert_eq!(value_at(&page, index), cell);
+                prop_assert_eq!(Some(value_in(decoded.each_ref().map(Bits::view), index)), cell);
             }
         }
 
         #[test]
         fn noise_is_refused_without_a_panic(page in prop::collection::vec(any::<u8>(), 0..200)) {
             let _ = value_at(&page, PAGE_CELLS / 2);
-            prop_assert!(decode(&page, &[true; PAGE_CELLS], &mut [Cell::BLANK; PAGE_CELLS]).is_none());
+            let planes = [&mut [0; PAGE_CELLS / 8][..], &mut [0; PAGE_CELLS / 8]];
+            prop_assert!(decode(&page, PAGE_CELLS, planes).is_none());
         }
     }
 }

@@ -1,57 +1,72 @@
-//! Compresses a solved slice into files.
+//! Compresses a solved slice into a file.
 
 use std::io::{self, Write};
 
 use rayon::prelude::*;
 
 use super::{Census, PAGE_CELLS, distances, format, label, quiet_cells, runs};
-use crate::tablebase::{
-    index::{Shape, Slice},
-    value::{Cell, Detail},
+use crate::{
+    storage::Format,
+    tablebase::{
+        bits::BitSlice,
+        index::{Shape, Slice},
+        retrograde::Planes,
+        value::{Cell, Detail},
+    },
 };
 
-/// A slice's files, ready to be written.
+/// A file, ready to be written.
 pub(in crate::tablebase) struct Encoded {
     slice: Slice,
-    census: Census,
-    /// Each page, in each detail.
-    pages: Vec<[Vec<u8>; 2]>,
-}
-
-/// Compresses `cells` in `detail`, and in any lesser detail.
-pub(in crate::tablebase) fn encode(
-    shape: &Shape,
-    cells: &[Cell],
     detail: Detail,
-) -> io::Result<Encoded> {
-    let encode_page = |(page, cells): (usize, &[Cell])| {
-        let quiet = quiet_cells(shape, page, cells.len());
-        let distances = match detail {
-            Detail::Values => Vec::new(),
-            Detail::Distances => distances::encode(cells, &quiet)?,
-        };
-        Ok([runs::encode(cells, &quiet), distances])
-    };
-    let pages =
-        cells.par_chunks(PAGE_CELLS).enumerate().map(encode_page).collect::<io::Result<_>>()?;
-    Ok(Encoded { slice: shape.slice(), census: Census::take(cells), pages })
+    pub(in crate::tablebase) census: Census,
+    pages: Vec<Vec<u8>>,
 }
 
 impl Encoded {
-    pub(in crate::tablebase) fn write(
-        &self,
-        detail: Detail,
-        out: &mut dyn Write,
-    ) -> io::Result<()> {
-        let mut pages = self.pages.iter().map(|page| &page[detail as usize]);
-        let mut head = [&label(self.slice)[..], &self.census.within(detail).to_bytes()].concat();
+    /// The file that holds the `stored` cells of a slice's values, or only their counts.
+    pub(in crate::tablebase) fn values(
+        shape: &Shape,
+        planes: Planes,
+        stored: Option<BitSlice>,
+    ) -> Self {
+        let pages = stored.map(|stored| {
+            let page = |first: usize| {
+                let cells = PAGE_CELLS.min(shape.cells() - first);
+                runs::encode(planes.map(|plane| plane.from(first)), stored.from(first), cells)
+            };
+            (0..shape.cells()).into_par_iter().step_by(PAGE_CELLS).map(page).collect()
+        });
+        Self {
+            slice: shape.slice(),
+            detail: Detail::Values,
+            census: Census::of_values(shape, planes),
+            pages: pages.unwrap_or_default(),
+        }
+    }
+
+    pub(in crate::tablebase) fn distances(shape: &Shape, cells: &[Cell]) -> io::Result<Self> {
+        let page = |(page, cells): (usize, &[Cell])| {
+            distances::encode(cells, &quiet_cells(shape, page, cells.len()))
+        };
+        Ok(Self {
+            slice: shape.slice(),
+            detail: Detail::Distances,
+            census: Census::of_distances(cells),
+            pages: cells.par_chunks(PAGE_CELLS).enumerate().map(page).collect::<io::Result<_>>()?,
+        })
+    }
+
+    pub(in crate::tablebase) fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut head = [&label(self.slice)[..], &self.census.to_bytes()].concat();
         let mut end = 0;
-        for page in pages.clone() {
+        for page in &self.pages {
             end += page.len();
             head.extend(u32::try_from(end).map_err(|_| io::ErrorKind::FileTooLarge)?.to_le_bytes());
             head.extend(crc32fast::hash(page).to_le_bytes());
         }
-        out.write_all(&format(detail).seal(&head))?;
-        pages.try_for_each(|page| out.write_all(page))
+        let version = if self.pages.is_empty() { super::WITHOUT_PAGES } else { 1 };
+        out.write_all(&Format { version, ..format(self.detail) }.seal(&head))?;
+        self.pages.iter().try_for_each(|page| out.write_all(page))
     }
 }

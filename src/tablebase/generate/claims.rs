@@ -1,22 +1,22 @@
 //! Lets processes that build in one folder keep out of each other's way.
 //!
 //! The locks are the operating system's, so they end with their process however that dies. They
-//! only save work: two processes that did the same job would each rename the same bytes into place.
+//! only save work: two processes that did the same pair would each rename the same bytes into place.
 
 use std::{
     fs::{self, File, TryLockError},
     path::{Path, PathBuf},
 };
 
-use super::job::Job;
-use crate::tablebase::TableError;
+use super::pair::Pair;
+use crate::tablebase::{Detail, TableError};
 
 /// This process's place among the builders of a folder.
 pub(super) struct Claims {
     locks: PathBuf,
 }
 
-/// A job that no other process will start while this lives.
+/// A pair that no other process will start while this lives.
 pub(super) struct Claim {
     path: PathBuf,
     _lock: File,
@@ -30,9 +30,13 @@ impl Claims {
         Ok(Self { locks })
     }
 
-    /// Claims a job, unless another process is at it.
-    pub(super) fn try_claim(&self, job: Job) -> Result<Option<Claim>, TableError> {
-        let path = self.locks.join(job.0.to_string());
+    /// Claims a pair, unless another process is at it.
+    pub(super) fn try_claim(
+        &self,
+        pair: Pair,
+        detail: Detail,
+    ) -> Result<Option<Claim>, TableError> {
+        let path = self.locks.join(format!("{}-{detail:?}", pair.0));
         let lock = match open_lock(&path) {
             // Windows refuses a name for as long as another process is deleting it.
             Err(_) if cfg!(windows) && self.locks.is_dir() => return Ok(None),

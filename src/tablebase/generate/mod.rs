@@ -1,18 +1,19 @@
 //! Builds tables, and verifies them by solving them again.
 //!
-//! The work is a list of [jobs](job), each of which needs only earlier ones. The threads share one
-//! job at a time, and processes share the list through the folder: a job is done once its files
-//! are there, so a build needs no other record in order to resume.
+//! The work is a list of [pairs](pair), each of which needs only earlier ones. The threads share
+//! one pair at a time, and processes share the list through the folder: a pair is done once its
+//! files are there, so a build needs no other record in order to resume. All the values are built
+//! first, and then the distances.
 
-mod block;
-mod captures;
 mod claims;
-mod job;
-mod matrix;
+mod distances;
+mod needs;
+mod pair;
 mod store;
 mod table;
 #[cfg(test)]
 mod tests;
+mod values;
 mod verify;
 
 use std::{
@@ -24,121 +25,144 @@ use std::{
 };
 
 use claims::Claims;
-use job::Job;
+use indicatif::DecimalBytes;
+use pair::Pair;
 use rayon::prelude::*;
 use store::Store;
 pub(crate) use verify::Verification;
 
-use super::{
-    Detail, TableError,
-    file::{Source, encode},
-    index::Slice,
+use super::{Detail, TableError, file::Source, index::Slice};
+use crate::{
+    job::{Cancelled, Job},
+    storage::write_atomically,
 };
-use crate::{job::Shard, storage::write_atomically};
 
-/// The jobs that a folder lacks.
+/// The tables that a build should end with.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Scope {
+    pub(crate) pieces: u32,
+    /// The most pieces on one side.
+    pub(crate) per_side: u32,
+    pub(crate) detail: Detail,
+}
+
+/// Why a build has not finished.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum BuildError {
+    #[error("not enough {what}: the build needs {needed}, and {free} is free")]
+    NoRoom { what: &'static str, needed: DecimalBytes, free: DecimalBytes },
+    #[error(transparent)]
+    Table(#[from] TableError),
+    #[error("{0}; the same build goes on from here")]
+    Cancelled(#[from] Cancelled),
+}
+
+/// The pairs that a folder lacks in one detail.
+struct Pass {
+    detail: Detail,
+    /// Each with its place in the list of all pairs, on which every process agrees.
+    pending: Vec<(usize, Pair)>,
+    memory: u64,
+}
+
+/// What a folder lacks.
 pub(crate) struct Build {
     dir: PathBuf,
     source: Source,
-    detail: Detail,
-    /// Each with its place in the list of all jobs, on which every process agrees.
-    pending: Vec<(usize, Job)>,
-    store_memory: u64,
+    passes: Vec<Pass>,
     /// The files that were found damaged, and will be made again.
     pub(crate) damaged: Vec<TableError>,
 }
 
 impl Build {
     /// Checks the files that are there, and plans the rest for the current thread pool.
-    pub(crate) fn plan(dir: &Path, pieces: u32, detail: Detail) -> Self {
+    pub(crate) fn plan(dir: &Path, scope: Scope) -> Self {
         let source = Source::Folder(dir.to_owned());
-        let jobs = Job::up_to(pieces).into_par_iter().enumerate();
-        let faults: Vec<_> =
-            jobs.map(|(nth, job)| ((nth, job), faults(&source, job, detail))).collect();
-        let (mut pending, mut damaged) = (Vec::new(), Vec::new());
-        for (job, faults) in faults.into_iter().filter(|(_, faults)| !faults.is_empty()) {
-            pending.push(job);
-            damaged.extend(faults.into_iter().filter(|fault| fault.path().exists()));
-        }
-        let store_memory = Store::memory_for(pending.iter().map(|&(_, job)| job).collect());
-        Self { dir: dir.to_owned(), source, detail, pending, store_memory, damaged }
-    }
-
-    /// The work that is left, in the units that [`Self::run`] reports.
-    pub(crate) fn work(&self) -> u64 {
-        self.pending.iter().map(|(_, job)| job.cells()).sum()
-    }
-
-    /// A little more than the bytes that it will write.
-    pub(crate) fn disk(&self) -> u64 {
-        let bytes = |job: Job| {
-            // Measured on up to six pieces, and rounded up. The values vary most in even endings,
-            // and the distances where one side is a piece up.
-            let lead = job.0.mover.size() - job.0.waiter.size();
-            let per_thousand_cells = match lead {
-                0 => [60, 130],
-                1 => [35, 300],
-                2 => [6, 250],
-                _ => [2, 200],
-            };
-            let file =
-                |&detail: &Detail| job.cells() * per_thousand_cells[detail as usize] / 1000 + 8192;
-            self.detail.and_less().iter().map(file).sum::<u64>()
+        let mut pairs = Pair::up_to(scope.pieces);
+        pairs.retain(|pair| pair.0.per_side() <= scope.per_side);
+        let mut damaged = Vec::new();
+        let mut plan_pass = |&detail: &Detail| {
+            let faults: Vec<_> = pairs.par_iter().map(|&p| faults(&source, p, detail)).collect();
+            let mut pending: Vec<_> = pairs.iter().copied().enumerate().collect();
+            pending.retain(|&(nth, _)| !faults[nth].is_empty());
+            damaged.extend(faults.into_iter().flatten().filter(|fault| fault.path().exists()));
+            let lacking: Vec<_> = pending.iter().map(|&(_, pair)| pair).collect();
+            Pass { detail, pending, memory: Store::memory_for(&lacking, detail) }
         };
-        self.pending.iter().map(|&(_, job)| bytes(job)).sum()
+        let passes = scope.detail.and_less().iter().map(&mut plan_pass).collect();
+        Self { dir: dir.to_owned(), source, passes, damaged }
     }
 
-    /// A little more than the most bytes of memory that it will hold.
-    pub(crate) fn memory(&self) -> u64 {
-        self.store_memory + (64 << 20)
+    fn pending(&self) -> impl Iterator<Item = (Pair, Detail)> {
+        self.passes
+            .iter()
+            .flat_map(|pass| pass.pending.iter().map(|&(_, pair)| (pair, pass.detail)))
     }
 
-    /// Makes the files, and tells `done` the work in each job that it or another process finishes.
-    pub(crate) fn run(mut self, shard: Shard, mut done: impl FnMut(u64)) -> Result<(), TableError> {
+    pub(crate) fn is_done(&self) -> bool {
+        self.pending().next().is_none()
+    }
+
+    fn work(&self) -> u64 {
+        self.pending().map(|(pair, detail)| pair.work(detail)).sum()
+    }
+
+    /// Makes the files, unless there is no room for them. A cancelled job ends after its pair.
+    pub(crate) fn run(self, job: &Job) -> Result<(), BuildError> {
+        self.ensure_room()?;
+        job.progress.begin("building", Some(self.work()));
+        let result = self.make_all(job);
+        job.progress.end();
+        result
+    }
+
+    fn make_all(self, job: &Job) -> Result<(), BuildError> {
         fs::create_dir_all(&self.dir).map_err(|error| TableError::new(&self.dir, error))?;
         let claims = Claims::join(&self.dir)?;
-        let mut store = Store::new(self.source.clone(), self.detail, self.store_memory);
-        // A share's own jobs come first, but it takes any rather than wait for a build that
-        // may never have started.
-        self.pending.sort_by_key(|(nth, _)| !shard.owns(*nth as u64));
-        let mut pending: Vec<_> = self.pending.iter().map(|&(_, job)| (job, job.needs())).collect();
-        while !pending.is_empty() {
-            let unfinished: HashSet<_> = pending.iter().flat_map(|(job, _)| job.slices()).collect();
-            let ready = pending.iter().enumerate();
-            let mut ready =
-                ready.filter(|(_, (_, needs))| !needs.iter().any(|s| unfinished.contains(s)));
-            let claimed =
-                ready.find_map(|(nth, &(job, _))| Some((nth, claims.try_claim(job).transpose()?)));
-            let Some((nth, claim)) = claimed else {
-                thread::sleep(Duration::from_millis(50));
-                continue;
-            };
-            let (_claim, (job, _)) = (claim?, pending.remove(nth));
-            if !faults(&self.source, job, self.detail).is_empty() {
-                self.make(job, &mut store)?;
+        for Pass { detail, mut pending, memory } in self.passes {
+            // A share's own pairs come first, but it takes any rather than wait for a build that
+            // may never have started.
+            pending.sort_by_key(|(nth, _)| !job.shard.owns(*nth as u64));
+            let pairs: Vec<_> = pending.into_iter().map(|(_, pair)| pair).collect();
+            let mut store = Store::new(self.source.clone(), detail, &pairs, memory);
+            let mut unfinished: HashSet<_> = pairs.iter().flat_map(|pair| pair.slices()).collect();
+            let mut pending: Vec<_> = pairs.into_iter().map(|pair| (pair, pair.needs())).collect();
+            while !pending.is_empty() {
+                job.cancel.check()?;
+                let claimed = pending.iter().enumerate().find_map(|(nth, (pair, needs))| {
+                    let is_ready = !needs.iter().any(|slice| unfinished.contains(slice));
+                    Some((nth, is_ready.then(|| claims.try_claim(*pair, detail).transpose())??))
+                });
+                let Some((nth, claim)) = claimed else {
+                    thread::sleep(Duration::from_millis(50));
+                    continue;
+                };
+                let _claim = claim?;
+                let (pair, _) = pending.remove(nth);
+                make(&self.source, pair, detail, &mut store)?;
+                pair.slices().for_each(|slice| _ = unfinished.remove(&slice));
+                job.progress.advance(pair.work(detail));
             }
-            done(job.cells());
         }
         Ok(())
     }
+}
 
-    fn make(&self, job: Job, store: &mut Store) -> Result<(), TableError> {
-        let known = store.solve(job)?;
-        for slice in job.slices() {
-            let table = known.table(slice);
-            let encoded = encode(&table.shape, table.cells(), self.detail)
-                .map_err(|error| TableError::new(&self.source.path(slice, self.detail), error))?;
-            // A sound file is left alone: Windows would not replace one that an engine has open.
-            let lacks = |&&detail: &&Detail| fault(&self.source, slice, detail).is_some();
-            for &detail in self.detail.and_less().iter().filter(lacks) {
-                write_atomically(&self.source.path(slice, detail), |out| {
-                    encoded.write(detail, out)
-                })
-                .map_err(TableError::from_storage)?;
-            }
-        }
-        Ok(())
+/// Writes those of a pair's files that no other process has written meanwhile.
+fn make(source: &Source, pair: Pair, detail: Detail, store: &mut Store) -> Result<(), TableError> {
+    // A sound file is left alone: Windows would not replace one that an engine has open.
+    let lacking: Vec<_> = pair.slices().filter(|&s| fault(source, s, detail).is_some()).collect();
+    if lacking.is_empty() {
+        store.skip(pair);
+        return Ok(());
     }
+    let solved = store.solve(pair)?;
+    for slice in lacking {
+        let path = source.path(slice, detail);
+        let encoded = solved.encode(slice).map_err(|error| TableError::new(&path, error))?;
+        write_atomically(&path, |out| encoded.write(out)).map_err(TableError::from_storage)?;
+    }
+    Ok(())
 }
 
 /// What is wrong with a file, if it is missing or fails a checksum.
@@ -146,7 +170,6 @@ fn fault(source: &Source, slice: Slice, detail: Detail) -> Option<TableError> {
     source.open(slice, detail).and_then(|file| file.check()).err()
 }
 
-fn faults(source: &Source, job: Job, detail: Detail) -> Vec<TableError> {
-    let of_slice = |slice| detail.and_less().iter().filter_map(move |&d| fault(source, slice, d));
-    job.slices().flat_map(of_slice).collect()
+fn faults(source: &Source, pair: Pair, detail: Detail) -> Vec<TableError> {
+    pair.slices().filter_map(|slice| fault(source, slice, detail)).collect()
 }

@@ -1,20 +1,27 @@
-//! Keeps recent tables in memory, and reads the others back from their files.
+//! Keeps the tables in memory that will be needed soonest, and reads the others from their files.
 
-use std::{collections::BTreeSet, io, sync::Arc};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeSet, HashMap},
+    io,
+    sync::Arc,
+};
 
+use memmap2::MmapMut;
 use rayon::prelude::*;
 
 use super::{
-    captures::fill_forced,
-    job::Job,
-    matrix::transpose,
+    distances,
+    pair::Pair,
     table::{Known, Table},
+    values,
 };
 use crate::tablebase::{
     TableError,
-    file::{PAGE_CELLS, Source},
-    index::{Shape, Slice, SliceMap},
-    value::{Cell, Detail},
+    bits::BitSlice,
+    file::{Encoded, Source},
+    index::{Slice, SliceMap},
+    value::Detail,
 };
 
 /// The tables of one detail, within a limit on memory.
@@ -22,82 +29,126 @@ pub(super) struct Store {
     source: Source,
     detail: Detail,
     limit: u64,
-    /// The longest unused first.
-    tables: Vec<Arc<Table>>,
+    tables: HashMap<Slice, Arc<Table>>,
+    /// The pairs still to be solved that need each slice, in their order.
+    wanted_by: HashMap<Slice, BTreeSet<Pair>>,
+}
+
+/// A pair's tables, together with all that they lead to.
+pub(super) struct Solved {
+    pub(super) known: Known,
+    /// For each slice of values, the cells that its file holds.
+    stored: Vec<(Slice, MmapMut)>,
+}
+
+impl Solved {
+    pub(super) fn stored(&self, slice: Slice) -> Option<BitSlice<'_>> {
+        let marks = self.stored.iter().find(|(of, _)| *of == slice && !slice.is_derived());
+        marks.map(|(_, marks)| BitSlice::new(marks))
+    }
+
+    pub(super) fn encode(&self, slice: Slice) -> io::Result<Encoded> {
+        let table = self.known.table(slice);
+        match self.known.detail {
+            Detail::Values => Ok(Encoded::values(&table.shape, table.planes(), self.stored(slice))),
+            Detail::Distances => Encoded::distances(&table.shape, table.cells()),
+        }
+    }
 }
 
 impl Store {
-    pub(super) fn new(source: Source, detail: Detail, limit: u64) -> Self {
-        Self { source, detail, limit, tables: Vec::new() }
+    /// A store for solving `pairs`.
+    pub(super) fn new(source: Source, detail: Detail, pairs: &[Pair], limit: u64) -> Self {
+        let mut wanted_by = HashMap::<_, BTreeSet<_>>::new();
+        for &pair in pairs {
+            pair.needs().into_iter().for_each(|s| _ = wanted_by.entry(s).or_default().insert(pair));
+        }
+        Self { source, detail, limit, tables: HashMap::new(), wanted_by }
     }
 
-    /// A limit with room for the largest of `jobs`, and some for tables that later jobs will want.
-    pub(super) fn memory_for(jobs: Vec<Job>) -> u64 {
-        let cells = |slice| Shape::of(slice).cells() as u64;
-        let in_use = |job: Job| job.memory() + job.needs().into_iter().map(cells).sum::<u64>();
-        let spare = jobs.iter().map(|job| job.cells()).sum::<u64>().min(256 << 20);
-        let most = jobs.into_par_iter().map(in_use).max().unwrap_or(0);
-        most + spare
+    /// A limit with room for the largest of `pairs`, and some for tables that later ones will want.
+    pub(super) fn memory_for(pairs: &[Pair], detail: Detail) -> u64 {
+        let bytes = |slice| Table::bytes(slice, detail);
+        let in_use =
+            |pair: &Pair| pair.memory(detail) + pair.needs().into_iter().map(bytes).sum::<u64>();
+        let spare = pairs.iter().flat_map(|pair| pair.slices()).map(bytes).sum::<u64>();
+        pairs.par_iter().map(in_use).max().unwrap_or(0) + spare.min(256 << 20)
     }
 
-    /// Solves a job, and gives its tables together with all that they lead to.
-    pub(super) fn solve(&mut self, job: Job) -> Result<Known, TableError> {
-        let mut known = self.gather(job.needs())?;
-        self.make_room(job.memory());
-        job.solve(&mut known).map_err(|error| self.no_memory(job.0, &error))?;
-        self.tables.extend(job.slices().filter_map(|slice| known.tables.get(slice).cloned()));
-        Ok(known)
+    pub(super) fn solve(&mut self, pair: Pair) -> Result<Solved, TableError> {
+        let mut known = self.gather(pair.needs())?;
+        self.skip(pair);
+        self.make_room(pair.memory(self.detail));
+        for slice in pair.slices() {
+            known.tables.insert(slice, Arc::new(self.blank(slice)?));
+        }
+        let mut stored = Vec::new();
+        match self.detail {
+            Detail::Values => {
+                let marks = values::solve(pair, &mut known);
+                stored.extend(pair.slices().zip(marks.map_err(|e| self.no_memory(pair.0, &e))?));
+            }
+            Detail::Distances => distances::solve(pair, &mut known),
+        }
+        self.tables.extend(pair.slices().filter_map(|s| Some((s, known.tables.get(s)?.clone()))));
+        Ok(Solved { known, stored })
+    }
+
+    /// Keeps nothing more for the sake of `pair`.
+    pub(super) fn skip(&mut self, pair: Pair) {
+        self.wanted_by.values_mut().for_each(|pairs| _ = pairs.remove(&pair));
     }
 
     fn gather(&mut self, slices: BTreeSet<Slice>) -> Result<Known, TableError> {
         // Hold on to those in memory first, so that loading the others cannot push them out.
+        let _held: Vec<_> = slices.iter().filter_map(|s| self.tables.get(s).cloned()).collect();
         let mut tables = SliceMap::default();
-        self.tables.sort_by_key(|table| slices.contains(&table.shape.slice()));
-        for table in self.tables.iter().filter(|table| slices.contains(&table.shape.slice())) {
-            tables.insert(table.shape.slice(), table.clone());
-        }
         for slice in slices {
-            if tables.get(slice).is_none() {
-                // Loading one table may have brought in another.
-                let present = self.tables.iter().find(|table| table.shape.slice() == slice);
-                let table = present.cloned().map_or_else(|| self.load(slice), Ok)?;
-                tables.insert(slice, table);
-            }
+            let present = self.tables.get(&slice).cloned();
+            tables.insert(slice, present.map_or_else(|| self.load(slice), Ok)?);
         }
         Ok(Known { detail: self.detail, tables })
     }
 
-    /// Decodes a file, and works out again the captures that it leaves out.
-    fn load(&mut self, slice: Slice) -> Result<Arc<Table>, TableError> {
+    pub(super) fn load(&mut self, slice: Slice) -> Result<Arc<Table>, TableError> {
         let file = self.source.open(slice, self.detail)?;
-        let (known, shape) = (self.gather(slice.after_captures().collect())?, file.shape);
-        self.make_room(shape.cells() as u64);
-        let mut table = Table::blank(slice).map_err(|error| self.no_memory(slice, &error))?;
-        let pages = table.cells_mut().par_chunks_mut(PAGE_CELLS).enumerate();
-        pages.try_for_each(|(page, cells)| file.read_page(page, cells))?;
-        let blocks = table.cells_mut().par_chunks_mut(shape.block_cells()).enumerate();
-        let scratch = || vec![Cell::BLANK; 2 * shape.block_cells()];
-        blocks.for_each_init(scratch, |scratch, (block, cells)| {
-            let (forced, turned) = scratch.split_at_mut(cells.len());
-            let (mover, waiter) = shape.formations(block);
-            fill_forced(&known, mover, waiter, forced);
-            transpose(forced, cells.len() / shape.columns(), turned);
-            cells.iter_mut().zip(turned).for_each(|(cell, forced)| cell.0 |= forced.0);
-        });
+        file.check()?;
+        let mut needs: BTreeSet<_> = slice.after_captures().collect();
+        if !file.has_pages() {
+            needs.extend(slice.after_steps().chain([slice.passed()]));
+        }
+        let known = self.gather(needs)?;
+        self.make_room(Table::bytes(slice, self.detail));
+        let mut table = self.blank(slice)?;
+        match self.detail {
+            Detail::Values => values::load(&file, &known, &mut table)?,
+            Detail::Distances => distances::load(&file, &known, &mut table)?,
+        }
         let table = Arc::new(table);
-        self.tables.push(table.clone());
+        self.tables.insert(slice, table.clone());
         Ok(table)
     }
 
-    /// Drops tables that are not in use until `bytes` more will fit.
+    /// Drops tables until `bytes` more will fit, first those that will not be needed for longest.
     fn make_room(&mut self, bytes: u64) {
-        let size = |table: &Arc<Table>| table.shape.cells() as u64;
-        let mut total = bytes + self.tables.iter().map(size).sum::<u64>();
-        self.tables.retain(|table| {
-            let keep = total <= self.limit || Arc::strong_count(table) > 1;
-            total -= if keep { 0 } else { size(table) };
-            keep
+        let mut total = bytes + self.tables.values().map(|table| table.size()).sum::<u64>();
+        let idle = self.tables.iter().filter(|(_, table)| Arc::strong_count(table) == 1);
+        let mut idle: Vec<_> = idle.map(|(&slice, _)| slice).collect();
+        idle.sort_by_cached_key(|slice| {
+            let next = self.wanted_by.get(slice).and_then(BTreeSet::first);
+            // Loading a table needs smaller endings, which cost little to keep.
+            let is_small = self.tables[slice].size() < self.limit / 10_000;
+            (is_small, next.map(|&pair| Reverse(pair)), Reverse(slice.pieces()))
         });
+        for slice in idle {
+            if total > self.limit {
+                total -= self.tables.remove(&slice).map_or(0, |table| table.size());
+            }
+        }
+    }
+
+    fn blank(&self, slice: Slice) -> Result<Table, TableError> {
+        Table::blank(slice, self.detail).map_err(|error| self.no_memory(slice, &error))
     }
 
     fn no_memory(&self, slice: Slice, error: &io::Error) -> TableError {

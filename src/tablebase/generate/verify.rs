@@ -1,6 +1,6 @@
 //! Checks tables: every checksum, and every value against what its successors imply.
 //!
-//! Each job is solved again and compared with its files, which also rules out wins that only
+//! Each pair is solved again and compared with its files, which also rules out wins that only
 //! support each other in a circle. That alone would repeat any fault of the solver, so a sample of
 //! each table is also put to the move generator that plays the games.
 
@@ -9,28 +9,37 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::{
-    job::Job,
-    store::Store,
+    pair::Pair,
+    store::{Solved, Store},
     table::{Known, Table},
 };
 use crate::{
+    job::{Cancelled, Job},
     rules::Position,
     tablebase::{
-        Detail, EMBEDDED_PIECES, TableError,
+        Detail, TableError,
+        bits::{WORD, low_bits, ones},
         file::{Census, Listing, PAGE_CELLS, Source, TableFile},
-        index::Place,
+        index::Slice,
         value::Cell,
     },
 };
 
-/// One cell in this many meets the move generator. A prime, so as to fall on every column.
-const SAMPLE_STRIDE: usize = 509;
+/// One cell in so many meets the move generator. Primes, so as to fall on every column.
+fn sample_stride(slice: Slice) -> usize {
+    match slice.pieces() {
+        ..4 => 1,
+        4..7 => 509,
+        7.. => 8191,
+    }
+}
 
 /// The files to be checked.
 pub(crate) struct Verification {
     source: Source,
     listing: Listing,
-    jobs: Vec<Job>,
+    /// For each detail, the pairs that have a file.
+    pairs: [Vec<Pair>; 2],
 }
 
 impl Verification {
@@ -41,10 +50,13 @@ impl Verification {
         if listing.max_pieces() == 0 && dir.is_some() {
             return Self::plan(None);
         }
-        let mut jobs = Job::up_to(listing.max_pieces());
         // The rest are reported as missing; an unfinished build is not worth finishing in memory.
-        jobs.retain(|job| job.slices().any(|s| Detail::ALL.iter().any(|&d| listing.has(s, d))));
-        Ok(Self { source, listing, jobs })
+        let pairs = Detail::ALL.map(|detail| {
+            let mut pairs = Pair::up_to(listing.max_pieces());
+            pairs.retain(|pair| pair.slices().any(|slice| listing.has(slice, detail)));
+            pairs
+        });
+        Ok(Self { source, listing, pairs })
     }
 
     pub(crate) fn is_of_embedded(&self) -> bool {
@@ -55,27 +67,28 @@ impl Verification {
         self.listing.max_pieces()
     }
 
-    /// The work, in the units that [`Self::run`] reports.
-    pub(crate) fn work(&self) -> u64 {
-        self.jobs.iter().map(|job| job.cells()).sum()
-    }
-
     /// Gives each error to `report` once, and returns the number of sound files.
     pub(crate) fn run(
         self,
-        mut done: impl FnMut(u64),
+        job: &Job,
         mut report: impl FnMut(&TableError),
-    ) -> usize {
-        let mut errors: Vec<_> =
-            (2..=self.pieces()).filter_map(|n| self.listing.gap(&self.source, n)).collect();
+    ) -> Result<usize, Cancelled> {
+        let work = |detail: Detail| self.pairs[detail as usize].iter().map(move |p| p.work(detail));
+        job.progress.begin("verifying", Some(Detail::ALL.into_iter().flat_map(work).sum()));
+        let mut errors: Vec<_> = (2..=self.pieces())
+            .filter(|_| !self.is_of_embedded())
+            .filter_map(|n| self.listing.gap(&self.source, n))
+            .collect();
         errors.iter().for_each(&mut report);
-        let (memory, mut sound) = (Store::memory_for(self.jobs.clone()), 0);
-        let detail = |job: &Job| self.listing.detail(job.0.pieces());
-        for jobs in self.jobs.chunk_by(|a, b| detail(a) == detail(b)) {
-            let mut store = Store::new(self.source.clone(), detail(&jobs[0]), memory);
-            for &job in jobs {
-                for outcome in self.check(job, store.solve(job)) {
-                    match outcome {
+        let mut sound = 0;
+        for (detail, pairs) in Detail::ALL.into_iter().zip(&self.pairs) {
+            let memory = Store::memory_for(pairs, detail);
+            let mut store = Store::new(self.source.clone(), detail, pairs, memory);
+            for &pair in pairs {
+                job.cancel.check()?;
+                let solved = store.solve(pair);
+                for slice in pair.slices().filter(|&slice| self.listing.has(slice, detail)) {
+                    match self.check(slice, detail, &solved) {
                         Ok(()) => sound += 1,
                         Err(error) if errors.iter().any(|e| e.path() == error.path()) => {}
                         Err(error) => {
@@ -84,53 +97,74 @@ impl Verification {
                         }
                     }
                 }
-                done(job.cells());
+                job.progress.advance(pair.work(detail));
             }
         }
-        sound
+        job.progress.end();
+        Ok(sound)
     }
 
-    /// The outcome for each of a job's files that is there.
-    fn check(&self, job: Job, solved: Result<Known, TableError>) -> Vec<Result<(), TableError>> {
-        let mut outcomes = Vec::new();
-        for slice in job.slices() {
-            for detail in Detail::ALL.into_iter().filter(|&detail| self.listing.has(slice, detail))
-            {
-                outcomes.push(self.source.open(slice, detail).and_then(|file| {
-                    file.check()?;
-                    let known = solved.as_ref().map_err(TableError::clone)?;
-                    let table = known.table(slice);
-                    compare(&file, table, detail)?;
-                    let stride = if slice.pieces() < EMBEDDED_PIECES { 1 } else { SAMPLE_STRIDE };
-                    let stray = (detail == known.detail).then(|| find_stray(known, table, stride));
-                    stray
-                        .flatten()
-                        .map_or(Ok(()), |position| Err(wrong_value(&file, Some(position))))
-                }));
+    fn check(
+        &self,
+        slice: Slice,
+        detail: Detail,
+        solved: &Result<Solved, TableError>,
+    ) -> Result<(), TableError> {
+        let file = self.source.open(slice, detail)?;
+        file.check()?;
+        let solved = solved.as_ref().map_err(TableError::clone)?;
+        let table = solved.known.table(slice);
+        let census = match detail {
+            Detail::Values => {
+                compare_values(&file, table, solved)?;
+                Census::of_values(&table.shape, table.planes())
             }
+            Detail::Distances => {
+                compare_distances(&file, table)?;
+                Census::of_distances(table.cells())
+            }
+        };
+        if file.census() != census {
+            return Err(file.error("its counts do not match its values"));
         }
-        outcomes
+        let stray = find_stray(&solved.known, table, sample_stride(slice));
+        stray.map_or(Ok(()), |position| Err(wrong_value(&file, Some(position))))
     }
 }
 
-fn compare(file: &TableFile, table: &Table, detail: Detail) -> Result<(), TableError> {
+fn compare_values(file: &TableFile, table: &Table, solved: &Solved) -> Result<(), TableError> {
+    let shape = table.shape;
+    let marks = solved.stored(shape.slice());
+    (0..shape.cells()).into_par_iter().step_by(PAGE_CELLS).try_for_each(|first| {
+        let cells = PAGE_CELLS.min(shape.cells() - first);
+        let Some(decoded) = file.read_values(first..first + cells)? else { return Ok(()) };
+        for at in (0..cells).step_by(WORD) {
+            let [lost, unwon] =
+                [0, 1].map(|n| decoded.planes()[n].word(at) ^ table.planes()[n].word(first + at));
+            let held = marks.map_or(u64::MAX, |marks| marks.word(first + at));
+            // A derived slice has no marks, yet a file of version 1 holds its cells.
+            let differing = ones((lost | unwon) & held & low_bits(cells - at));
+            let mut positions = differing.filter_map(|bit| shape.position(first + at + bit));
+            if let Some(position) = positions.find(|position| !position.has_capture()) {
+                return Err(wrong_value(file, Some(position)));
+            }
+        }
+        Ok(())
+    })
+}
+
+fn compare_distances(file: &TableFile, table: &Table) -> Result<(), TableError> {
     table.cells().par_chunks(PAGE_CELLS).enumerate().try_for_each(|(page, solved)| {
         let mut stored = vec![Cell::BLANK; solved.len()];
-        file.read_page(page, &mut stored)?;
-        let differs = |(&stored, &solved): (&Cell, &Cell)| {
-            (stored != Cell::BLANK) & (stored != detail.blur(solved))
-        };
+        file.read_distances(page, &mut stored)?;
+        let differs = |(&stored, &solved)| (stored != Cell::BLANK) & (stored != solved);
         // Counting vectorises, and searching does not.
         if stored.iter().zip(solved).map(|pair| u16::from(differs(pair))).sum::<u16>() == 0 {
             return Ok(());
         }
         let cell = stored.iter().zip(solved).position(differs);
         Err(wrong_value(file, cell.and_then(|cell| table.shape.position(page * PAGE_CELLS + cell))))
-    })?;
-    if file.census() != Census::take(table.cells()).within(detail) {
-        return Err(file.error("its counts do not match its values"));
-    }
-    Ok(())
+    })
 }
 
 fn wrong_value(file: &TableFile, position: Option<Position>) -> TableError {
@@ -140,17 +174,10 @@ fn wrong_value(file: &TableFile, position: Option<Position>) -> TableError {
 
 /// A position, among every `stride`-th, whose value is not the best that its legal moves give.
 pub(super) fn find_stray(known: &Known, table: &Table, stride: usize) -> Option<Position> {
-    let cell = |position: Position| {
-        if position.ours().is_empty() {
-            return Cell::NO_MOVE;
-        }
-        let place = Place::of(&position);
-        let table = known.table(place.slice());
-        table.cells()[place.index(&table.shape)]
-    };
-    let indices = (0..table.cells().len()).into_par_iter().step_by(stride);
-    indices.filter_map(|index| table.shape.position(index)).find_first(|&position| {
-        let moves = position.legal_moves().into_iter().map(|mv| cell(position.play(mv)).before());
-        cell(position) != known.detail.blur(moves.max().unwrap_or(Cell::NO_MOVE))
+    let indices = (0..table.shape.cells()).into_par_iter().step_by(stride);
+    indices.filter_map(|index| table.shape.position(index)).find_first(|position| {
+        let moves = position.legal_moves().into_iter();
+        let best = moves.map(|mv| known.cell(&position.play(mv)).before()).max();
+        known.cell(position) != known.detail.blur(best.unwrap_or(Cell::NO_MOVE))
     })
 }

@@ -8,14 +8,16 @@
 //! Sets are numbered without regard to each other, so some cells put two pieces on one square.
 //! That costs a third more memory, and it makes a king's step the same for a whole row.
 
+mod kings;
 mod sets;
 mod shape;
 mod slice;
 
+pub(super) use kings::{KingRows, KingSteps};
 pub(super) use sets::{rank, sets_of};
 pub(super) use shape::Shape;
 pub(crate) use slice::Slice;
-pub(super) use slice::{Formation, SliceMap};
+pub(super) use slice::{Formation, SliceMap, overlap};
 
 use crate::rules::{Bitboard, Color, Position};
 
@@ -50,6 +52,15 @@ impl Place {
         Slice::holding(self.mover, self.waiter)
     }
 
+    /// Its mover and its waiter.
+    pub(super) fn block(&self) -> [Formation; 2] {
+        [self.mover, self.waiter]
+    }
+
+    pub(super) fn cell_in_block(&self) -> usize {
+        self.row * sets_of(self.mover.kings).len() + self.column
+    }
+
     /// Its cell, given the shape of its slice.
     #[inline(always)]
     pub(super) fn index(&self, shape: &Shape) -> usize {
@@ -64,6 +75,7 @@ mod tests {
     #[test]
     fn every_slice_numbers_its_positions_both_ways_and_for_both_colours() {
         for slice in (2..=MAX_PIECES).flat_map(Slice::with_pieces) {
+            assert_eq!(Slice::named(&slice.to_string()), Some(slice));
             let shape = Shape::of(slice);
             for index in (0..shape.cells()).rev().step_by(shape.cells() / 37 + 1) {
                 for position in shape.position(index).iter().flat_map(|p| [*p, p.mirrored()]) {

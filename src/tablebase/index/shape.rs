@@ -56,8 +56,12 @@ impl Shape {
         self.mover.king_sets * self.waiter.king_sets
     }
 
+    pub(in crate::tablebase) fn blocks(&self) -> usize {
+        self.mover.men_sets * self.waiter.men_sets
+    }
+
     pub(in crate::tablebase) fn cells(&self) -> usize {
-        self.mover.men_sets * self.waiter.men_sets * self.block_cells()
+        self.blocks() * self.block_cells()
     }
 
     /// The cells of a block.
@@ -121,11 +125,11 @@ impl Shape {
     }
 
     /// The number of cells that are positions.
-    #[cfg(test)]
-    pub(super) fn positions(&self) -> u64 {
+    pub(in crate::tablebase) fn positions(&self) -> u64 {
         let (ours, theirs) = (self.mover.army, self.waiter.army);
         let apart = |men: &Bitboard| {
-            self.waiter.men().iter().filter(|other| (men.rotated() & **other).is_empty()).count()
+            let men = men.rotated();
+            self.waiter.men().iter().filter(|other| (men & **other).is_empty()).count()
         };
         let free = 32 - usize::from(ours.men + theirs.men);
         let kings = choose(free, ours.kings.into())

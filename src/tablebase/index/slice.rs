@@ -6,7 +6,7 @@ use super::{
     MAX_PIECES,
     sets::{choose, rank},
 };
-use crate::rules::Bitboard;
+use crate::{rules::Bitboard, tablebase::LARGE_PIECES};
 
 /// The rows on which a man can stand.
 const ROWS: usize = 7;
@@ -18,7 +18,7 @@ const BANDS: [[u8; ROWS]; MAX_PIECES as usize + 1] = {
 };
 
 /// One side of a block: where its men stand, seen from its own chair, and how many kings it has.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(in crate::tablebase) struct Formation {
     pub(in crate::tablebase) men: Bitboard,
     pub(in crate::tablebase) kings: u8,
@@ -37,6 +37,11 @@ impl Formation {
     pub(in crate::tablebase) fn pieces(self) -> u8 {
         self.men_count + self.kings
     }
+}
+
+/// Whether two men share a square, so that the block holds no position.
+pub(in crate::tablebase) fn overlap(mover: Formation, waiter: Formation) -> bool {
+    (mover.men & waiter.men.rotated()).any()
 }
 
 /// One side of a slice: its material, and the band of rows that holds its leading man.
@@ -61,6 +66,11 @@ impl Army {
 
     pub(in crate::tablebase) fn size(self) -> u32 {
         u32::from(self.men + self.kings)
+    }
+
+    /// Orders armies so that no step lowers one's place.
+    pub(in crate::tablebase) fn advance(self) -> (u32, u8, u8) {
+        (self.size(), self.kings, self.band)
     }
 
     /// The rows on which its leading man can stand in an ending of `pieces`.
@@ -104,6 +114,23 @@ impl Slice {
         (2..=pieces).flat_map(Self::with_pieces)
     }
 
+    /// The slice that prints as `name`.
+    pub(in crate::tablebase) fn named(name: &str) -> Option<Self> {
+        let digit = |byte: u8| byte.checked_sub(b'0').filter(|&digit| digit < 10);
+        let army = |kings, men, band| {
+            Some(Army { men: digit(men)?, kings: digit(kings)?, band: digit(band)? })
+        };
+        let &[n, b'-', k1, b'k', m1, b'm', b'-', k2, b'k', m2, b'm', b'-', b1, b2] =
+            name.as_bytes()
+        else {
+            return None;
+        };
+        let slice = Self { mover: army(k1, m1, b1)?, waiter: army(k2, m2, b2)? };
+        let pieces = digit(n).map(u32::from).filter(|&n| n == slice.pieces() && n <= MAX_PIECES)?;
+        let exists = |army: Army| army.size() > 0 && !army.men_numbers(pieces).is_empty();
+        (exists(slice.mover) && exists(slice.waiter)).then_some(slice)
+    }
+
     #[inline(always)]
     pub(in crate::tablebase) fn holding(mover: Formation, waiter: Formation) -> Self {
         let bands = &BANDS[usize::from(mover.pieces() + waiter.pieces())];
@@ -116,6 +143,24 @@ impl Slice {
 
     pub(in crate::tablebase) fn pieces(self) -> u32 {
         self.mover.size() + self.waiter.size()
+    }
+
+    /// The pieces of the larger side.
+    pub(in crate::tablebase) fn per_side(self) -> u32 {
+        self.mover.size().max(self.waiter.size())
+    }
+
+    /// Whether its values are left out of the files, which halves the largest tables.
+    #[inline(always)]
+    pub(in crate::tablebase) fn is_derived(self) -> bool {
+        self.pieces() >= LARGE_PIECES && self.leads()
+    }
+
+    /// Whether its mover is the larger or farther advanced army. No move leads from one such slice
+    /// to another of as many pieces.
+    #[inline(always)]
+    pub(in crate::tablebase) fn leads(self) -> bool {
+        self.mover.advance() > self.waiter.advance()
     }
 
     /// The same boards with the other side to move.

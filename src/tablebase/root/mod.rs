@@ -1,28 +1,42 @@
 //! Chooses the move to play in a position that the tables cover.
 
-mod draw_rules;
-mod stretch;
+mod conversion;
+mod lesson;
+mod loader;
+mod progress;
 #[cfg(test)]
 mod tests;
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, time::Duration};
 
-use draw_rules::DrawRules;
-pub(super) use stretch::Stretch;
+pub(crate) use conversion::Conversions;
+pub(crate) use lesson::Step;
+use progress::History;
 
 use super::{
     Tablebases,
     probe::Unknown,
-    value::{Cell, Detail, Probe, Wdl},
+    value::{Cell, Probe, Wdl},
 };
 use crate::rules::{Game, Move, Position};
+
+/// Says whether there is time for work that takes so long.
+pub(crate) type HasTime<'a> = &'a dyn Fn(Duration) -> bool;
+
+/// Why work on a block has stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Halt {
+    OutOfTime,
+    /// A block is too large, or Whilter's own files lack it.
+    Beyond,
+}
 
 /// The legal moves, best first.
 #[derive(Clone, Debug)]
 pub(crate) struct Ranking {
     pub(crate) moves: Vec<RankedMove>,
-    /// How many moves at the head the tables cannot tell apart; a search should choose among
-    /// them. It exceeds 1 only in a win or a loss whose distance is not known.
+    /// How many moves at the head are good enough for a search to choose among. It exceeds 1 only
+    /// in a win or a loss whose distance is not known.
     pub(crate) candidates: usize,
 }
 
@@ -34,15 +48,17 @@ pub(crate) struct RankedMove {
     cell: Cell,
     /// Whether a draw rule is known to end the game first.
     drawn_by_rule: bool,
-    /// Whether it is the shortest way to progress, in a win that has no time for the quickest.
-    is_urgent: bool,
+    /// The plies within which the winner forces a capture, a man's step or the end, if known.
+    conversion: Option<u32>,
+    /// Whether it wins, but makes too little progress.
+    is_slow: bool,
     /// In a draw, how likely the opponent is to go wrong in one turn, and in two.
     pitfalls: [u32; 2],
 }
 
 impl RankedMove {
     fn new(mv: Move, cell: Cell) -> Self {
-        Self { mv, cell, drawn_by_rule: false, is_urgent: false, pitfalls: [0; 2] }
+        Self { mv, cell, drawn_by_rule: false, conversion: None, is_slow: false, pitfalls: [0; 2] }
     }
 
     /// The result of the game after this move, for the side that makes it, counting its ply.
@@ -52,15 +68,22 @@ impl RankedMove {
 
     /// A win that the rules cut short is still worth trying, and a true draw beats a reprieve.
     fn merit(&self) -> impl Ord + use<> {
-        (self.probe().value, self.is_urgent, self.cell, self.pitfalls)
+        (self.probe().value, !self.is_slow, self.cell, self.pitfalls)
+    }
+
+    /// Among equals, the winner converts as soon as it can, and the loser as late.
+    fn pace(&self) -> i64 {
+        let plies = i64::from(self.conversion.unwrap_or(u32::MAX));
+        if self.cell > Cell::DRAW { -plies } else { plies }
     }
 }
 
 impl Ranking {
     fn new(mut moves: Vec<RankedMove>) -> Self {
-        moves.sort_by_key(|ranked| Reverse(ranked.merit()));
+        let pace = |it: &RankedMove| it.cell.is_unmeasured().then(|| it.pace());
+        moves.sort_by_key(|ranked| Reverse((ranked.merit(), pace(ranked))));
         let candidates = match moves.first() {
-            Some(best) if best.cell != Cell::DRAW && best.cell.plies().is_none() => {
+            Some(best) if best.cell.is_unmeasured() => {
                 moves.iter().take_while(|other| other.merit() == best.merit()).count()
             }
             best => usize::from(best.is_some()),
@@ -72,50 +95,58 @@ impl Ranking {
 impl Tablebases {
     /// Ranks the moves of a game's current position, or gives `None` if a table is lacking.
     ///
-    /// The best move is the quickest win that the draw rules allow; or the draw that leaves the
-    /// opponent most ways to lose; or the loss that the rules can save, or else the slowest.
-    /// Once `must_stop` holds, the draw rules are followed only one move ahead.
-    pub(crate) fn rank_moves(&self, game: &Game, must_stop: &dyn Fn() -> bool) -> Option<Ranking> {
-        let mut moves = self.valued_moves(game.position()).ok()?;
-        DrawRules::new(self, game.repeatable_positions(), game.draw_count())
-            .apply(&mut moves, must_stop);
+    /// The best move is the quickest win that the draw rules allow, or without distances one that
+    /// makes progress; or the draw that leaves the opponent most ways to lose; or the loss that
+    /// the rules can save, or else the slowest. Without time, it looks only one move ahead.
+    pub(crate) fn rank_moves_in(
+        &self,
+        game: &Game,
+        conversions: &mut Conversions,
+        has_time: HasTime,
+    ) -> Option<Ranking> {
+        let mut moves = self.valued_moves(game.position(), has_time).ok()?;
+        let history = History::new(self, game.repeatable_positions(), game.draw_count());
+        history.judge(&mut moves, conversions, has_time);
         Some(Ranking::new(moves))
     }
 
-    /// The best move if there were no draw rules; `None` if there is no legal move.
-    pub(crate) fn best_move(&self, position: &Position) -> Result<Option<Move>, Unknown<'_>> {
-        Ok(Ranking::new(self.valued_moves(position)?).moves.first().map(|best| best.mv))
+    /// The same for a single position, with nothing kept for the next.
+    pub(crate) fn rank_moves(&self, game: &Game, must_stop: &dyn Fn() -> bool) -> Option<Ranking> {
+        self.rank_moves_in(game, &mut Conversions::default(), &|_| !must_stop())
     }
 
-    /// The moves of a decided position to the end of the game, as far as distances are known.
-    pub(crate) fn winning_line(&self, position: &Position) -> Result<Vec<Move>, Unknown<'_>> {
-        let (mut position, mut line) = (*position, Vec::new());
-        for _ in 0..self.try_probe(&position)?.plies.unwrap_or(0) {
-            let is_measured = self.try_probe(&position)?.plies.is_some();
-            let Some(mv) = self.best_move(&position)?.filter(|_| is_measured) else { break };
-            line.push(mv);
-            position = position.play(mv);
-        }
-        Ok(line)
+    /// The best move by the stored values alone; `None` if there is no legal move.
+    pub(crate) fn best_move(&self, position: &Position) -> Result<Option<Move>, Unknown<'_>> {
+        Ok(Ranking::new(self.valued_moves(position, &|_| false)?).moves.first().map(|best| best.mv))
     }
 
     /// The legal moves in the order of their table values.
-    fn valued_moves(&self, position: &Position) -> Result<Vec<RankedMove>, Unknown<'_>> {
+    fn valued_moves(
+        &self,
+        position: &Position,
+        has_time: HasTime,
+    ) -> Result<Vec<RankedMove>, Unknown<'_>> {
         // With too many pieces, a capture into the tables must not pass for a table position.
-        if position.piece_count() > self.max_pieces() {
-            self.try_probe(position)?;
-        }
-        let value = |mv| {
-            let cell = self.cell(&position.play(mv), Detail::Distances)?.before();
-            Ok(RankedMove::new(mv, cell))
-        };
+        self.ensure_reach(position)?;
+        let value = |mv| Ok(RankedMove::new(mv, self.cell(&position.play(mv))?.before()));
         let mut moves =
             position.legal_moves().into_iter().map(value).collect::<Result<Vec<_>, _>>()?;
+        // One win of unknown length could be the quickest, so the lengths of the others say little.
+        if moves.iter().any(|ranked| ranked.cell == Cell::WIN) {
+            let longer = moves.iter_mut().filter(|ranked| ranked.cell != Cell::WIN_IN_ONE);
+            longer.for_each(|ranked| ranked.cell = ranked.cell.min(Cell::WIN));
+        }
         moves.sort_by_key(|ranked| Reverse(ranked.cell));
-        if moves.first().is_some_and(|best| best.cell == Cell::DRAW) {
-            for ranked in moves.iter_mut().filter(|ranked| ranked.cell == Cell::DRAW) {
-                let after = position.play(ranked.mv);
-                ranked.pitfalls = [1, 2].map(|turns| self.chance_of_error(&after, turns));
+        let draws = moves.partition_point(|ranked| ranked.cell == moves[0].cell);
+        if draws > 1 && moves[0].cell == Cell::DRAW {
+            // A count that was cut short would make the last moves look worse than they are.
+            for turns in 1..=2 {
+                let chance =
+                    |it: &RankedMove| self.chance_of_error(&position.play(it.mv), turns, has_time);
+                let chances: Option<Vec<_>> = moves[..draws].iter().map(chance).collect();
+                for (ranked, chance) in moves.iter_mut().zip(chances.unwrap_or_default()) {
+                    ranked.pitfalls[turns as usize - 1] = chance;
+                }
             }
         }
         Ok(moves)
@@ -123,21 +154,26 @@ impl Tablebases {
 
     /// The chance, in millionths, that a side which moves at random loses a drawn position within
     /// `turns` moves, while its opponent keeps the draw and sets the best traps.
-    fn chance_of_error(&self, position: &Position, turns: u32) -> u32 {
-        let value = |position: &Position| self.cell(position, Detail::Values).ok().map(Cell::wdl);
-        let after = |reply| {
-            let next = position.play(reply);
-            match value(&next) {
-                Some(Wdl::Win) => 1_000_000,
-                Some(Wdl::Draw) if turns > 1 => {
-                    let options = next.legal_moves().into_iter().map(|mv| next.play(mv));
-                    let draws = options.filter(|option| value(option) == Some(Wdl::Draw));
-                    draws.map(|draw| self.chance_of_error(&draw, turns - 1)).max().unwrap_or(0)
-                }
-                _ => 0,
-            }
-        };
+    fn chance_of_error(&self, position: &Position, turns: u32, has_time: HasTime) -> Option<u32> {
+        let value =
+            |position: &Position| has_time(Duration::ZERO).then(|| self.result(position).ok());
         let replies = position.legal_moves();
-        replies.iter().copied().map(after).sum::<u32>() / replies.len().max(1) as u32
+        let mut sum = 0;
+        for next in replies.iter().map(|&reply| position.play(reply)) {
+            match value(&next)? {
+                Some(Wdl::Win) => sum += 1_000_000,
+                Some(Wdl::Draw) if turns > 1 => {
+                    let mut best = 0;
+                    for option in next.legal_moves().into_iter().map(|mv| next.play(mv)) {
+                        if value(&option)? == Some(Wdl::Draw) {
+                            best = best.max(self.chance_of_error(&option, turns - 1, has_time)?);
+                        }
+                    }
+                    sum += best;
+                }
+                _ => {}
+            }
+        }
+        Some(sum / replies.len().max(1) as u32)
     }
 }

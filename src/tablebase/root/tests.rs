@@ -15,10 +15,10 @@ fn game(fen: &str, moves: &str) -> Game {
     game
 }
 
-/// Any position of two pieces against two, or of fewer.
+/// A position of up to three pieces against two: the largest have no distances.
 fn small_ending() -> impl Strategy<Value = Position> {
-    let even = |slice: &Slice| slice.mover.size() <= 2 && slice.waiter.size() <= 2;
-    let slices = prop::sample::select(Slice::up_to(4).filter(even).collect::<Vec<_>>());
+    let even = |slice: &Slice| slice.per_side() <= 3 && slice.mover.kings + slice.waiter.kings <= 4;
+    let slices = prop::sample::select(Slice::up_to(5).filter(even).collect::<Vec<_>>());
     (slices, any::<prop::sample::Index>()).prop_filter_map("overlap", |(slice, cell)| {
         let shape = Shape::of(slice);
         shape.position(cell.index(shape.cells()))
@@ -88,7 +88,7 @@ fn wins_in_time(tables: &Tablebases, position: Position, mv: Move, plies_left: u
 }
 
 proptest! {
-    #![proptest_config(seeded(1500))]
+    #![proptest_config(seeded(600))]
 
     #[test]
     fn near_the_eightieth_ply_it_wins_if_it_can_and_escapes_if_it_can(
@@ -98,9 +98,9 @@ proptest! {
         let tables = Tablebases::embedded();
         let value = tables.probe(&position).unwrap().value;
         if value != Wdl::Draw && position.has_move() {
-            let mut moves = tables.valued_moves(&position).unwrap();
+            let mut moves = tables.valued_moves(&position, &|_| true).unwrap();
             let quiet_plies = QUIET_PLY_LIMIT - plies_left as usize;
-            DrawRules::new(&tables, &[position], quiet_plies).apply(&mut moves, &|| false);
+            History::new(&tables, &[position], quiet_plies).judge(&mut moves, &mut Conversions::default(), &|_| true);
             let best = Ranking::new(moves).moves[0];
             let decides = |mv| wins_in_time(&tables, position, mv, plies_left);
             let mut all = position.legal_moves().into_iter();

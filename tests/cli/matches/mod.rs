@@ -4,7 +4,7 @@ mod check;
 mod files;
 mod libraries;
 #[path = "../../mocks/mod.rs"]
-mod mocks;
+pub(crate) mod mocks;
 mod pondering;
 mod protocols;
 mod provenance;

@@ -8,7 +8,7 @@ use std::{
     time::Duration,
 };
 
-use super::{copy_of_five_pieces, five_pieces, stderr, table_files, tb};
+use super::{copy_of, five_pieces, stderr, table_files, tb};
 use crate::{json_lines, whilter};
 
 fn start_build(dir: &Path, args: &[&str]) -> Child {
@@ -29,7 +29,7 @@ fn assert_like_a_plain_build(dir: &Path, count: usize) {
 #[test]
 fn a_killed_build_goes_on_where_it_stopped() {
     // Most of the work is done beforehand, to keep the test short.
-    let dir = copy_of_five_pieces(|name| name.ends_with(".wdl") && !name.contains("3m"));
+    let dir = copy_of(five_pieces(), |name| name.ends_with(".wdl") && !name.contains("3m"));
     let (args, at_start) = (["--pieces", "5", "--wdl-only"], table_files(dir.path()).len());
     let mut build = start_build(dir.path(), &args);
     while table_files(dir.path()).len() < at_start + 12 && build.try_wait().unwrap().is_none() {

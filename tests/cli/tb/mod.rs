@@ -2,6 +2,7 @@
 
 mod build;
 mod damage;
+mod foreign;
 mod play;
 
 use std::{
@@ -13,12 +14,15 @@ use std::{
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
+use whilter::{notation::parse_move, rules::Position};
 
 use crate::{json_lines, whilter};
 
-/// Three kings against two, which only the file `KINGS_FILE` and its twin for distances hold.
+/// Three kings against two, whose value is built in.
 const KINGS: &str = "B:WK28,K32:BK1,K2,K3";
-const KINGS_FILE: &str = "5-3k0m-2k0m-00.wdl";
+/// Three against three, which only the file `KINGS_FILE` holds.
+const SIX_KINGS: &str = "B:WK30,K31,K32:BK1,K2,K3";
+const KINGS_FILE: &str = "6-3k0m-3k0m-00.wdl";
 
 fn tb(command: &str, dir: &Path, args: &[&str]) -> Output {
     whilter().args(["tb", command, "--dir"]).arg(dir).args(args).output().unwrap()
@@ -39,6 +43,19 @@ fn five_pieces() -> &'static Path {
     &DIR
 }
 
+const SIX_PIECES: [&str; 5] = ["--pieces", "6", "--per-side", "3", "--wdl-only"];
+
+/// The values of up to three against three, built once for all the tests. Read only.
+fn six_pieces() -> &'static Path {
+    static DIR: LazyLock<PathBuf> = LazyLock::new(|| {
+        let dir = Path::new(env!("CARGO_TARGET_TMPDIR")).join("six-pieces");
+        let _ = fs::remove_dir_all(&dir);
+        assert!(tb("build", &dir, &SIX_PIECES).status.success());
+        dir
+    });
+    &DIR
+}
+
 /// The names of the table files in a folder, in order.
 fn table_files(dir: &Path) -> Vec<String> {
     let names = fs::read_dir(dir).into_iter().flatten().map(|file| file.unwrap().file_name());
@@ -48,17 +65,24 @@ fn table_files(dir: &Path) -> Vec<String> {
     names
 }
 
-/// A folder with the files of [`five_pieces`] whose names pass `keep`.
-fn copy_of_five_pieces(keep: impl Fn(&str) -> bool) -> TempDir {
+/// A folder with those files of another whose names pass `keep`.
+fn copy_of(tables: &Path, keep: impl Fn(&str) -> bool) -> TempDir {
     let dir = tempfile::tempdir().unwrap();
-    for name in table_files(five_pieces()).iter().filter(|name| keep(name)) {
-        fs::copy(five_pieces().join(name), dir.path().join(name)).unwrap();
+    for name in table_files(tables).iter().filter(|name| keep(name)) {
+        fs::copy(tables.join(name), dir.path().join(name)).unwrap();
     }
     dir
 }
 
 fn probe(dir: &Path, fen: &str) -> Value {
     json_lines(&tb("probe", dir, &[fen, "--json"]).stdout).remove(0)
+}
+
+/// Where some moves from [`KINGS`] lead.
+fn end_of(line: &[Value]) -> Position {
+    line.iter().fold(KINGS.parse().unwrap(), |position: Position, mv| {
+        position.play(parse_move(&position, mv.as_str().unwrap()).unwrap())
+    })
 }
 
 #[test]
@@ -112,17 +136,13 @@ fn the_winning_line_is_legal_and_ends_the_game() {
     let answer =
         json_lines(&tb("probe", five_pieces(), &[KINGS, "--pv", "--json"]).stdout).remove(0);
     let line = answer["pv"].as_array().unwrap();
-    let end = line.iter().fold(KINGS.parse().unwrap(), |position, mv| {
-        let mv = whilter::notation::parse_move(&position, mv.as_str().unwrap()).unwrap();
-        whilter::rules::Position::play(&position, mv)
-    });
     assert_eq!(answer["plies"], line.len());
-    assert!(!end.has_move() && line.len() % 2 == 1);
+    assert!(!end_of(line).has_move() && line.len() % 2 == 1);
 }
 
 #[test]
 fn a_bad_or_large_position_fails_alone() {
-    let input = format!("B:W33:B1\n{KINGS}\nB:WK32:BK1,K5\n");
+    let input = format!("B:W33:B1\n{SIX_KINGS}\nB:WK32:BK1,K5\n");
     let run = whilter().args(["tb", "probe", "-", "--json"]).write_stdin(input).assert().code(1);
     let answers = json_lines(&run.get_output().stdout);
     assert_eq!(
@@ -130,19 +150,97 @@ fn a_bad_or_large_position_fails_alone() {
         (&json!(1), &json!("square 33 is outside 1-32"))
     );
     assert!(
-        answers[1]["error"].as_str().unwrap().ends_with("it has 5 pieces, and the tables reach 4")
+        answers[1]["error"].as_str().unwrap().ends_with("it has 6 pieces, and the tables reach 5; `whilter tb build --pieces 6 --wdl-only` settles it")
     );
     assert_eq!(answers[2]["plies"], 31);
 }
 
 #[test]
-fn without_distances_it_gives_the_value_and_a_move_that_keeps_it() {
-    let dir = copy_of_five_pieces(|name| name.ends_with(".wdl"));
-    let answer = probe(dir.path(), KINGS);
+fn five_pieces_have_their_values_with_no_set_up() {
+    let empty = TempDir::new().unwrap();
+    let paynes_draw = "W:WK22,K27:B13,K14,K15";
+    assert_eq!(probe(empty.path(), paynes_draw)["value"], "draw");
+    let run = whilter().args(["analyse", paynes_draw, "--depth", "9", "--json"]).output().unwrap();
+    assert_eq!(json_lines(&run.stdout)[0]["score"], json!({ "cp": 0 }));
+}
+
+#[test]
+fn without_distances_the_best_moves_still_end_the_game() {
+    let empty = TempDir::new().unwrap();
+    let answer =
+        json_lines(&tb("probe", empty.path(), &[KINGS, "--pv", "--json"]).stdout).remove(0);
     assert_eq!((&answer["value"], &answer["plies"]), (&json!("win"), &Value::Null));
-    let position = KINGS.parse().unwrap();
-    let best = whilter::notation::parse_move(&position, answer["best"].as_str().unwrap()).unwrap();
-    assert_eq!(probe(five_pieces(), &position.play(best).to_string())["value"], "loss");
+    assert_eq!(probe(empty.path(), KINGS)["best"], answer["pv"][0]);
+    let line = answer["pv"].as_array().unwrap();
+    assert!(!end_of(line).has_move() && line.len() % 2 == 1);
+}
+
+#[test]
+fn a_distance_and_a_move_agree_or_there_is_no_distance() {
+    let fen = "W:W5,17:BK1,21,27";
+    let truth = probe(five_pieces(), fen);
+    let lacks = |name: &str| name.starts_with("5-1k2m-0k2m-11") && name.ends_with(".dtw");
+    let answer = probe(copy_of(five_pieces(), |name| !lacks(name)).path(), fen);
+    assert_eq!((&truth["plies"], &answer["plies"]), (&json!(28), &Value::Null));
+    assert_eq!(answer["value"], "loss");
+}
+
+#[test]
+fn the_best_play_shows_its_only_moves_and_why_the_others_fail() {
+    for (fen, kept) in [("W:WK19,K23:B12,K28", "win"), ("W:WK22,K27:B13,K14,K15", "draw")] {
+        let answer =
+            json_lines(&tb("probe", five_pieces(), &[fen, "--pv", "--json"]).stdout).remove(0);
+        let tries = answer["tries"].as_array().unwrap();
+        assert!(!tries.is_empty(), "{answer}");
+        for attempt in tries.iter().take(4) {
+            assert!(answer["only"].as_array().unwrap().contains(&attempt["ply"]));
+            let before =
+                &answer["pv"].as_array().unwrap()[..attempt["ply"].as_u64().unwrap() as usize - 1];
+            let moves = before.iter().chain([&attempt["move"], &attempt["refutation"]]);
+            let moves: Vec<_> = moves.map(|mv| mv.as_str().unwrap()).collect();
+            let left = probe(five_pieces(), &format!("{fen} moves {}", moves.join(" ")));
+            assert!(left["value"] == attempt["value"] && left["value"] != kept, "{attempt}");
+        }
+        assert!(
+            String::from_utf8_lossy(&tb("probe", five_pieces(), &[fen, "--pv"]).stdout)
+                .contains("*: ")
+        );
+    }
+}
+
+#[test]
+fn an_ending_beyond_the_pieces_a_side_is_neither_built_nor_missed() {
+    assert!(!table_files(six_pieces()).iter().any(|name| name.contains("4k")));
+    let stats = tb("stats", six_pieces(), &["--json"]);
+    let last = json_lines(&stats.stdout).pop().unwrap();
+    assert!(stats.status.success() && last["black"] == 3 && last["complete"] == true);
+    let error = probe(six_pieces(), "B:WK31,K32:BK1,K2,K3,K4")["error"].to_string();
+    assert!(error.contains("the tables lack 4 against 2"), "{error}");
+}
+
+#[test]
+fn tables_beside_the_program_are_found() {
+    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let built = Path::new(env!("CARGO_BIN_EXE_whilter"));
+    let program = folder.path().join(built.file_name().unwrap());
+    fs::hard_link(built, &program).unwrap();
+    fs::create_dir(folder.path().join("tablebases")).unwrap();
+    fs::copy(six_pieces().join(KINGS_FILE), folder.path().join("tablebases").join(KINGS_FILE))
+        .unwrap();
+    let mut command = std::process::Command::new(program);
+    command.env("WHILTER_TABLEBASES", folder.path()).args(["tb", "probe", SIX_KINGS, "--json"]);
+    assert_eq!(json_lines(&command.output().unwrap().stdout)[0]["value"], "draw");
+}
+
+#[test]
+fn a_file_of_format_version_2_still_reads() {
+    let dir = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/tablebases-v2");
+    let endings = json_lines(&tb("stats", &dir, &["--json"]).stdout);
+    let ending = endings.iter().find(|it| it["black"] == 4 && it["white"] == 3).unwrap();
+    let counted: u64 =
+        ["wins", "draws", "losses"].iter().map(|&key| ending[key].as_u64().unwrap()).sum();
+    // Four kings on 32 squares, and three on the other 28.
+    assert_eq!(counted, 35_960 * 3_276);
 }
 
 #[test]
@@ -182,7 +280,7 @@ fn analyse_names_a_damaged_file_once_and_goes_on() {
     analyse
         .args(["analyse", "-", "--depth", "3", "--jobs", "2", "--json"])
         .env("WHILTER_TABLEBASES", folder.path());
-    let run = analyse.write_stdin(format!("{KINGS}\n").repeat(6)).output().unwrap();
+    let run = analyse.write_stdin(format!("{SIX_KINGS}\n").repeat(6)).output().unwrap();
     assert_eq!(json_lines(&run.stdout).len(), 6);
     let told = stderr(&run);
     assert_eq!(

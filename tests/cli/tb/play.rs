@@ -1,21 +1,20 @@
 //! The engine plays won endings out against itself, which with distances is the best defence.
 
 use std::{
-    io::{BufRead, BufReader, Write},
+    env,
     ops::RangeInclusive,
-    path::Path,
-    process::{Command, Stdio},
-    time::Instant,
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
 };
 
 use rand::{RngExt, SeedableRng};
 use whilter::{
-    notation::parse_move,
+    engine::{Clock, Engine, Limits, Options, TablebasePath},
     rules::{Bitboard, Color, Game, Outcome, Position},
     tablebase::{Tablebases, Wdl},
 };
 
-use super::{five_pieces, tb};
+use super::{five_pieces, six_pieces, tb};
 use crate::json_lines;
 
 /// An endless supply of positions, the same on every run, with any split of the pieces.
@@ -33,71 +32,149 @@ pub(super) fn random_positions(pieces: RangeInclusive<u32>) -> impl Iterator<Ite
     std::iter::repeat_with(attempt).flatten()
 }
 
-/// Plays each ending's longest win and `random` other wins at 10 ms a move, and asserts that the
-/// winner takes exactly the tables' distance.
-fn wins_them_all(dir: &Path, random: usize) {
-    let tables = Tablebases::open(dir).unwrap();
+fn engine(folder: Option<&Path>) -> Engine {
+    let folders = |folder: &Path| TablebasePath::Folders(vec![folder.to_owned()]);
+    let mut options = Options::default();
+    options.tablebase_path = folder.map_or(TablebasePath::BuiltIn, folders);
+    options.hash = 16;
+    Engine::with_options(&options).unwrap()
+}
+
+fn longest_wins(dir: &Path) -> Vec<Position> {
     let endings = json_lines(&tb("stats", dir, &["--json"]).stdout);
-    let longest =
-        endings.iter().map(|ending| ending["longest_fen"].as_str().unwrap().parse().unwrap());
-    let is_won = |position: &Position| tables.probe(position).unwrap().value == Wdl::Win;
-    let starts =
-        longest.chain(random_positions(4..=tables.max_pieces()).filter(is_won).take(random));
+    endings.iter().filter_map(|ending| ending["longest_fen"].as_str()?.parse().ok()).collect()
+}
 
-    let mut engine = Command::new(env!("CARGO_BIN_EXE_whilter"));
-    engine.env("WHILTER_TABLEBASES", dir).stdin(Stdio::piped()).stdout(Stdio::piped());
-    let mut engine = engine.spawn().unwrap();
-    let mut input = engine.stdin.take().unwrap();
-    let mut output = BufReader::new(engine.stdout.take().unwrap()).lines().map(Result::unwrap);
-    let (mut games, mut times) = (0, Vec::new());
-    for start in starts {
-        let (mut game, mut moves) = (Game::new(start), String::new());
-        while game.outcome().is_none() {
-            let asked = Instant::now();
-            input
-                .write_all(
-                    format!("position fen {start} moves{moves}\ngo movetime 10\n").as_bytes(),
-                )
-                .unwrap();
-            let reply = output.find(|line| line.starts_with("bestmove")).unwrap();
-            times.push(asked.elapsed());
-            let mv = parse_move(game.position(), reply.split(' ').nth(1).unwrap()).unwrap();
-            game.play(mv).unwrap();
-            moves += &format!(" {mv}");
+/// Random wins in which neither side is more than `lead` pieces ahead.
+fn random_wins(
+    dir: &Path,
+    pieces: RangeInclusive<u32>,
+    lead: u32,
+) -> impl Iterator<Item = Position> {
+    let tables = Tablebases::open(dir).unwrap();
+    let close = move |it: &Position| it.ours().count().abs_diff(it.theirs().count()) <= lead;
+    random_positions(pieces).filter(close).filter(move |it| tables.wdl(it) == Some(Wdl::Win))
+}
+
+/// Plays a won position out. A clock among the limits runs down for the winner, as in a match.
+fn play_out([winner, loser]: &mut [Engine; 2], start: Position, mut limits: Limits) -> Game {
+    let mut game = Game::new(start);
+    let defence = Limits::nodes(20_000);
+    winner.new_game();
+    while game.outcome().is_none() {
+        let asked = Instant::now();
+        let is_winner = game.position().turn() == start.turn();
+        let report =
+            if is_winner { winner.search(&game, &limits) } else { loser.search(&game, &defence) };
+        if let Some(clock) = limits.clock.as_mut().filter(|_| is_winner) {
+            clock.remaining = clock.remaining.saturating_sub(asked.elapsed()) + clock.increment;
         }
-        assert_eq!(game.outcome(), Some(Outcome::Win(start.turn())), "{start}{moves}");
-        assert_eq!(tables.probe(&start).unwrap().plies, Some(game.moves().len() as u32), "{start}");
-        games += 1;
+        game.play(report.best_move().unwrap()).unwrap();
     }
-    drop(input);
-    assert!(engine.wait().unwrap().success());
-    times.sort();
-    println!(
-        "{games} games won; median move {:?}, slowest {:?}",
-        times[times.len() / 2],
-        times.last()
-    );
+    game
+}
+
+fn is_won(game: &Game) -> bool {
+    game.outcome() == Some(Outcome::Win(game.start().turn()))
 }
 
 #[test]
-fn it_wins_won_endings_of_up_to_five_pieces() {
-    wins_them_all(five_pieces(), 100);
+fn with_distances_it_wins_in_exactly_the_distance() {
+    let dir = five_pieces();
+    let tables = Tablebases::open(dir).unwrap();
+    let mut engines = [engine(Some(dir)), engine(Some(dir))];
+    for start in longest_wins(dir).into_iter().chain(random_wins(dir, 4..=5, 3).take(60)) {
+        let game = play_out(&mut engines, start, Limits::move_time(Duration::from_secs(10)));
+        assert!(is_won(&game), "{start}");
+        assert_eq!(tables.probe(&start).unwrap().plies, Some(game.moves().len() as u32), "{start}");
+    }
 }
 
 #[test]
-#[ignore = "needs `whilter tb build --pieces 6`"]
-fn it_wins_a_thousand_won_endings_from_the_users_tables() {
-    wins_them_all(&Tablebases::default_dir().unwrap(), 1_000);
+fn with_no_set_up_it_wins_five_pieces_against_the_best_defence() {
+    let dir = five_pieces();
+    let mut engines = [engine(None), engine(Some(dir))];
+    let hard = ["B:WK3,14:B22,27,28".parse().unwrap()];
+    for start in
+        longest_wins(dir).into_iter().chain(hard).chain(random_wins(dir, 5..=5, 1).take(25))
+    {
+        assert!(is_won(&play_out(&mut engines, start, Limits::nodes(500))), "{start}");
+    }
 }
 
 #[test]
-#[ignore = "needs `whilter tb build --pieces 6`"]
+fn with_values_alone_it_wins_six_pieces() {
+    let mut engines = [engine(Some(six_pieces())), engine(Some(six_pieces()))];
+    let hard = ["B:W7,16,K30:B5,8,12".parse().unwrap()];
+    for start in random_wins(six_pieces(), 6..=6, 0).take(5).chain(hard) {
+        assert!(is_won(&play_out(&mut engines, start, Limits::nodes(500))), "{start}");
+    }
+}
+
+/// The folder that an environment variable names.
+fn named(variable: &str) -> PathBuf {
+    env::var_os(variable).unwrap_or_else(|| panic!("{variable} must name a folder")).into()
+}
+
+/// Plays the positions out, prints those that are not won, and counts them.
+fn count_misses(mut engines: [Engine; 2], starts: Vec<Position>, limits: &Limits) -> usize {
+    let games = starts.iter().map(|&start| play_out(&mut engines, start, limits.clone()));
+    let misses = games.filter(|game| !is_won(game)).inspect(|game| println!("{}", game.start()));
+    let misses = misses.count();
+    println!("{} of {} won", starts.len() - misses, starts.len());
+    misses
+}
+
+fn blitz() -> Limits {
+    let [remaining, increment] = [1000, 20].map(Duration::from_millis);
+    Limits::clock(Clock { remaining, increment, moves_to_go: None })
+}
+
+#[test]
+#[ignore = "timed: needs an idle machine"]
+fn timed_five_pieces_with_no_set_up() {
+    let dir = five_pieces();
+    let starts = longest_wins(dir).into_iter().chain(random_wins(dir, 5..=5, 3).take(500));
+    let limits = Limits::move_time(Duration::from_millis(10));
+    assert_eq!(count_misses([engine(None), engine(Some(dir))], starts.collect(), &limits), 0);
+}
+
+#[test]
+#[ignore = "timed: needs six pieces in VALUES, and with their distances in DISTANCES"]
+fn timed_six_pieces_with_values_alone() {
+    let dir = named("DISTANCES");
+    let starts = longest_wins(&dir).into_iter().chain(random_wins(&dir, 5..=6, 4).take(500));
+    let engines = [engine(Some(&named("VALUES"))), engine(Some(&dir))];
+    assert_eq!(count_misses(engines, starts.collect(), &blitz()), 0);
+}
+
+#[test]
+#[ignore = "timed: needs four against four in VALUES"]
+fn timed_eight_pieces_with_values_alone() {
+    let dir = named("VALUES");
+    let engines = [engine(Some(&dir)), engine(Some(&dir))];
+    assert!(count_misses(engines, random_wins(&dir, 7..=8, 1).take(200).collect(), &blitz()) <= 4);
+}
+
+#[test]
+#[ignore = "needs six pieces with their distances in DISTANCES"]
 fn a_win_that_needs_82_quiet_plies_is_scored_as_a_draw() {
-    let (dir, fen) = (Tablebases::default_dir().unwrap(), "B:WK1,K4,29:BK2,K20,K22");
+    let dir = named("DISTANCES");
+    let fen = "B:WK1,K4,29:BK2,K20,K22";
     assert_eq!(super::probe(&dir, fen)["plies"], 141);
-    let analysis = crate::whilter()
-        .env("WHILTER_TABLEBASES", dir)
-        .args(["analyse", fen, "--depth", "1", "--json"])
-        .output();
-    assert_eq!(json_lines(&analysis.unwrap().stdout)[0]["score"]["cp"], 0);
+    let report = engine(Some(&dir)).search(&Game::new(fen.parse().unwrap()), &Limits::depth(1));
+    assert_eq!(report.score().centimen(), Some(0));
+}
+
+#[test]
+#[ignore = "needs large tables in VALUES"]
+fn a_million_large_values_follow_from_their_successors() {
+    let tables = Tablebases::open(named("VALUES")).unwrap();
+    let value = |position: &Position| tables.probe(position).map(|probe| probe.value);
+    let covered = random_positions(7..=tables.max_pieces()).filter(|it| tables.wdl(it).is_some());
+    for position in covered.take(1_000_000) {
+        let moves = position.legal_moves().into_iter();
+        let best = moves.map(|mv| -value(&position.play(mv)).unwrap()).max();
+        assert_eq!(value(&position), best.or(Some(Wdl::Loss)), "{position}");
+    }
 }

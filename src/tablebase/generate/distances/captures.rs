@@ -1,4 +1,4 @@
-//! The values of positions with a capture, which follow at once from smaller endings.
+//! The distances of positions with a capture, which follow at once from smaller endings.
 //!
 //! A row of a block fixes every piece but the waiter's kings. Rather than look for captures in each
 //! cell, this supposes a king wherever one could be jumped, and then gives each route's value to
@@ -6,13 +6,14 @@
 
 use arrayvec::ArrayVec;
 
-use super::{matrix::in_strips, table::Known};
+use super::matrix::in_strips;
 use crate::{
     rules::{Bitboard, Color, Direction},
     tablebase::{
         at_full_speed,
+        generate::table::Known,
         index::{Formation, rank, sets_of},
-        value::{Cell, Detail},
+        value::Cell,
     },
 };
 
@@ -139,7 +140,7 @@ impl Row<'_> {
             let block = self.known.block(survivors, Formation::new(men.rotated(), kings.size));
             &block[kings.number * king_sets.len()..][..king_sets.len()]
         };
-        let offer = Offer { route, jumps: *jumps, detail: self.known.detail };
+        let offer = Offer { route, jumps: *jumps };
         if route.kings_taken.is_empty() {
             for ((cell, &kings), &outcome) in cells.iter_mut().zip(king_sets).zip(outcomes) {
                 cell.0 = cell.0.max(offer.value(kings, outcome).0);
@@ -157,7 +158,6 @@ impl Row<'_> {
 struct Offer {
     route: Route,
     jumps: Jumps,
-    detail: Detail,
 }
 
 impl Offer {
@@ -169,6 +169,6 @@ impl Offer {
         for (over, to) in self.jumps {
             refused |= (theirs & over).any() & (theirs & to).is_empty();
         }
-        Cell(self.detail.blur(outcome.before()).0 * u8::from(!refused))
+        Cell(outcome.before().0.min(Cell::WIN_IN_ONE.0) * u8::from(!refused))
     }
 }

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use wide::u8x16;
 
-use crate::tablebase::{at_full_speed, value::Cell};
+use crate::tablebase::{at_full_speed, bits::cover, value::Cell};
 
 /// The cells in a vector, and the side of the squares in which a matrix is transposed.
 pub(super) const TILE: usize = 16;
@@ -33,12 +33,6 @@ pub(super) fn in_strips(
     let rows = 64 * (1024 / width).max(1);
     let strips = matrix.par_chunks_mut(rows * width).enumerate();
     strips.map(|(nth, strip)| work(nth * rows, strip)).reduce(|| false, |a, b| a | b)
-}
-
-/// The starts of spans that cover `length`, which is at least one span. The last may overlap.
-#[inline(always)]
-pub(super) fn cover(length: usize, span: usize) -> impl Iterator<Item = usize> {
-    (0..length.div_ceil(span)).map(move |nth| (nth * span).min(length - span))
 }
 
 /// Lowers each cell to its counterpart in `other`.

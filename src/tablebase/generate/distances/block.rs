@@ -1,24 +1,24 @@
-//! Solves one block, for both sides to move.
+//! Solves one block in distances, for both sides to move.
 //!
 //! Captures and men's steps leave the block, so their values are looked up once. What remains is
 //! the kings' steps. A step changes the mover's row and keeps the column, so one vector minimum of
 //! a few rows is a ply of minimax for a whole row of positions. The sides take turns, with a
 //! transposition between them, until nothing changes; what is still undecided is drawn.
 
-use once_cell::sync::OnceCell;
 use wide::u8x16;
 
 use super::{
     captures::fill_forced,
-    matrix::{TILE, cover, in_strips, keep_least, load, store, transpose},
-    table::Known,
+    matrix::{TILE, in_strips, keep_least, load, store, transpose},
 };
 use crate::{
-    rules::{Bitboard, Color, Direction},
+    rules::{Color, Direction},
     tablebase::{
-        MAX_PIECES, at_full_speed,
-        index::{Formation, rank, sets_of},
-        value::{Cell, Detail},
+        at_full_speed,
+        bits::cover,
+        generate::table::Known,
+        index::{Formation, KingSteps, rank, sets_of},
+        value::Cell,
     },
 };
 
@@ -35,7 +35,7 @@ pub(super) struct Side {
 }
 
 /// Solves the block of two formations, and writes it with each of them to move.
-pub(super) fn solve_block(
+pub(super) fn solve(
     known: &Known,
     formations: [Formation; 2],
     sides: &mut [Side; 2],
@@ -53,7 +53,7 @@ pub(super) fn solve_block(
         transpose(&them.values, them.width, theirs);
     }
     for ply in 0.. {
-        let changed = us.back_up(theirs, known.detail);
+        let changed = us.back_up(theirs);
         if changed || ply == 0 || settles_at_once {
             transpose(&us.values, us.width, ours);
         }
@@ -105,9 +105,9 @@ impl Side {
     }
 
     /// One ply of minimax from the opponent's `replies`. Says whether any value changed.
-    fn back_up(&mut self, replies: &[Cell], detail: Detail) -> bool {
+    fn back_up(&mut self, replies: &[Cell]) -> bool {
         let (width, steps) = (self.width, KingSteps::of(self.kings));
-        let ply = Ply { steps, width, forced: &self.forced, exits: &self.exits, replies, detail };
+        let ply = Ply { steps, width, forced: &self.forced, exits: &self.exits, replies };
         in_strips(&mut self.values, width, |first_row, strip| {
             at_full_speed(
                 #[inline(always)]
@@ -128,7 +128,6 @@ struct Ply<'a> {
     forced: &'a [Cell],
     exits: &'a [Cell],
     replies: &'a [Cell],
-    detail: Detail,
 }
 
 impl Ply<'_> {
@@ -139,7 +138,7 @@ impl Ply<'_> {
         for (value, row) in strip.iter_mut().zip(first_row..) {
             if self.forced[row] == Cell::BLANK {
                 let replies = self.steps.from(row).iter().map(|&next| self.replies[next as usize]);
-                let best = self.detail.blur(replies.fold(self.exits[row], Cell::min).before());
+                let best = replies.fold(self.exits[row], Cell::min).before();
                 changed |= std::mem::replace(value, best) != best;
             }
         }
@@ -164,7 +163,7 @@ impl Ply<'_> {
                 let forced = load::<VECTORS>(&self.forced[start(row)..]);
                 let old = load::<VECTORS>(&values[column..]);
                 for nth in 0..VECTORS {
-                    let best = self.before(cells[nth]);
+                    let best = Self::before(cells[nth]);
                     cells[nth] = forced[nth] | best & forced[nth].simd_eq(u8x16::ZERO);
                     changes |= cells[nth] ^ old[nth];
                 }
@@ -174,45 +173,13 @@ impl Ply<'_> {
         changes != u8x16::ZERO
     }
 
-    /// [`Cell::before`] and [`Detail::blur`] for a vector.
+    /// [`Cell::before`] for a vector.
     #[inline(always)]
-    fn before(&self, cells: u8x16) -> u8x16 {
-        let (least, most) = (self.detail.blur(Cell::BLANK), self.detail.blur(Cell::ILLEGAL));
+    fn before(cells: u8x16) -> u8x16 {
         // A true lane is all ones, so adding it takes one away.
         let is_counted_loss = cells.min(u8x16::splat(Cell::LOSS.0 - 1)).simd_eq(cells);
-        (is_counted_loss - cells).max(u8x16::splat(least.0)).min(u8x16::splat(most.0))
-    }
-}
-
-/// For each set of so many kings, the sets that are one step away on an empty board.
-struct KingSteps {
-    starts: Vec<u32>,
-    targets: Vec<u32>,
-}
-
-impl KingSteps {
-    fn of(kings: u8) -> &'static Self {
-        static ALL: [OnceCell<KingSteps>; MAX_PIECES as usize] =
-            [const { OnceCell::new() }; MAX_PIECES as usize];
-        ALL[usize::from(kings)].get_or_init(|| Self::list(sets_of(kings)))
-    }
-
-    fn list(sets: &[Bitboard]) -> Self {
-        let (mut starts, mut targets) = (vec![0], Vec::new());
-        for &kings in sets {
-            for direction in Direction::ALL {
-                for to in kings.step(direction) & !kings {
-                    let from = to.bit().step(direction.opposite());
-                    targets.push(rank(kings ^ from | to.bit()).number as u32);
-                }
-            }
-            starts.push(targets.len() as u32);
-        }
-        Self { starts, targets }
-    }
-
-    #[inline(always)]
-    fn from(&self, set: usize) -> &[u32] {
-        &self.targets[self.starts[set] as usize..self.starts[set + 1] as usize]
+        (is_counted_loss - cells)
+            .max(u8x16::splat(Cell::NO_MOVE.0))
+            .min(u8x16::splat(Cell::WIN_IN_ONE.0))
     }
 }
