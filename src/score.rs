@@ -2,6 +2,8 @@
 
 use std::{fmt, ops};
 
+use crate::rules::Color;
+
 /// The deepest ply that the search reaches.
 pub(crate) const MAX_PLY: usize = 128;
 
@@ -65,6 +67,19 @@ impl Score {
     /// Hundredths of a man, or `None` if [`mate`](Self::mate) applies.
     pub fn centimen(self) -> Option<i32> {
         self.plies_to_end().is_none().then_some(self.0)
+    }
+
+    /// The score of `side` in words that need no convention: `White +0.35`, `Black wins in 4`,
+    /// `White wins` or `even`.
+    pub fn in_words(self, side: Color) -> String {
+        let (leader, lead) = if self < Self::DRAW { (!side, -self) } else { (side, self) };
+        match lead.mate() {
+            Some(0) => format!("{leader} has won"),
+            Some(moves) => format!("{leader} wins in {moves}"),
+            None if lead.is_decisive() => format!("{leader} wins"),
+            None if lead == Self::DRAW => "even".to_owned(),
+            None => format!("{leader} +{:.2}", f64::from(lead.0) / 100.0),
+        }
     }
 
     /// The chances that this score stands for in play between equals.
@@ -140,6 +155,15 @@ mod tests {
             ["mate 1", "mate 31", "cp -35", "mate -2", "mate 0"]
         );
         assert!(scores.is_sorted_by(|a, b| a > b));
+    }
+
+    #[test]
+    fn words_name_the_side_that_leads() {
+        let scores = [Score(35), Score(-120), Score::DRAW, Score::loss_in(4), Score::loss_in(0)];
+        assert_eq!(
+            scores.map(|score| score.in_words(Color::White)),
+            ["White +0.35", "Black +1.20", "even", "Black wins in 2", "Black has won"]
+        );
     }
 
     #[test]

@@ -2,11 +2,18 @@
 
 use serde::Serialize;
 
+use super::proof::Assessment;
 use crate::{
-    engine::{Engine, Limits, Source},
-    rules::{Game, Move, Position},
+    engine::Source,
+    rules::{Move, Position},
     score::Score,
+    tablebase::Wdl,
 };
+
+/// A move that gives away this many thousandths of the point is a fault.
+pub(super) const FAULT: u32 = 100;
+/// A move is the only one if every other gives away this many.
+const ONLY_MOVE_MARGIN: u32 = 400;
 
 /// The share of the point that a side can expect, in thousandths: a draw counts half.
 pub(crate) fn expectation(score: Score) -> u32 {
@@ -38,41 +45,48 @@ impl Verdict {
     }
 }
 
-/// A move that was played, beside the best one. Both scores are for the side that moved.
+/// The rule by which a move lets the opponent draw.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum DrawByRule {
+    Repetition,
+    QuietPlay,
+}
+
+/// A move that was played, beside the best one. All scores are for the side that moved.
 #[derive(Clone, Debug)]
 pub(crate) struct Judgement {
     pub(crate) position: Position,
     pub(crate) played: Move,
     pub(crate) score: Score,
+    pub(crate) proven: Option<Wdl>,
     /// The best move and the play after it.
     pub(crate) best_line: Vec<Move>,
     pub(crate) best_score: Score,
+    pub(crate) best_proven: Option<Wdl>,
+    /// The best of the other moves, if there was a choice.
+    pub(super) other: Option<Assessment>,
+    /// Whether it missed a capture, as the Standard Laws allow for.
+    pub(crate) is_lapse: bool,
+    pub(crate) draw_by_rule: Option<DrawByRule>,
     pub(crate) source: Source,
 }
 
 impl Judgement {
-    /// Searches the position, and then `played` alone if that was not the engine's choice.
-    pub(crate) fn new(engine: &mut Engine, game: &Game, played: Move, limits: &Limits) -> Self {
-        let position = *game.position();
-        let mut best = engine.search(game, limits);
-        let mut score = best.score();
-        if best.best_move().map(|mv| position.play(mv)) != Some(position.play(played)) {
-            // To the same depth, or the two scores would not be comparable.
-            let depth = Some(best.depth).filter(|_| best.source == Source::Search);
-            let alone = Limits {
-                search_moves: vec![played],
-                depth: depth.or(limits.depth),
-                ..limits.clone()
-            };
-            let report = engine.search(game, &alone);
-            score = report.score();
-            if score >= best.score() {
-                best = report;
-            }
-        }
-        let (best_score, source) = (best.score(), best.source);
-        let best_line = best.lines.into_iter().next().map_or_else(|| vec![played], |line| line.pv);
-        Self { position, played, score, best_line, best_score, source }
+    pub(crate) fn assessment(&self) -> Assessment {
+        Assessment { score: self.score, proven: self.proven }
+    }
+
+    pub(crate) fn best_assessment(&self) -> Assessment {
+        Assessment { score: self.best_score, proven: self.best_proven }
+    }
+
+    /// Whether no other move keeps the draw or the win. A choice of captures is too plain to count.
+    pub(crate) fn is_only_move(&self) -> bool {
+        let Some(other) = self.other.filter(|_| !self.position.has_capture()) else { return false };
+        // A search that finds a move to lose is right, but one that finds no win may be too short.
+        let is_sure = other.proven.is_some() || expectation(other.score) < 500 - ONLY_MOVE_MARGIN;
+        is_sure && expectation(self.score) >= expectation(other.score) + ONLY_MOVE_MARGIN
     }
 
     /// The expectation given away, in thousandths. Turning a draw into a loss costs 500.
@@ -82,10 +96,10 @@ impl Judgement {
 
     pub(crate) fn verdict(&self) -> Verdict {
         match self.loss() {
-            _ if self.position.legal_moves().len() == 1 => Verdict::Forced,
+            _ if self.other.is_none() => Verdict::Forced,
             _ if self.score == self.best_score => Verdict::Best,
-            ..100 => Verdict::Good,
-            100..200 => Verdict::Inaccuracy,
+            ..FAULT => Verdict::Good,
+            FAULT..200 => Verdict::Inaccuracy,
             200..300 => Verdict::Mistake,
             300.. => Verdict::Blunder,
         }

@@ -2,43 +2,66 @@
 
 use std::{fmt, time::Duration};
 
+use super::proof::Assessment;
 use crate::{
     engine::{Control, Engine, Event, Limits, Report},
     input::{self, Query},
     notation::{
-        join_moves, parse_move,
+        MoveError, join_moves, parse_move,
         pdn::{GameResult, Record},
     },
     rules::{Color, Game, Move, Position},
     score::Score,
+    tablebase::Wdl,
 };
 
-/// The result of best play for the side to move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Value {
-    Win,
-    Draw,
-    Loss,
+/// The result that `score` makes more likely than not, or else a draw.
+fn likely_result(score: Score) -> Wdl {
+    match score.chances() {
+        chances if chances.win > 500 => Wdl::Win,
+        chances if chances.loss > 500 => Wdl::Loss,
+        _ => Wdl::Draw,
+    }
 }
 
-impl Value {
-    const ALL: [Self; 3] = [Self::Win, Self::Draw, Self::Loss];
+/// Why a position is no problem.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum ProblemError {
+    #[error("nothing is expected: add bm MOVE, am MOVE, win, draw or loss")]
+    NoClaim,
+    #[error("no move or result to expect")]
+    NoSolution,
+    #[error(transparent)]
+    Move(#[from] MoveError),
+}
 
-    fn name(self) -> &'static str {
+/// How a problem went.
+#[derive(Debug)]
+pub(crate) struct Attempt {
+    /// Since when the answer has been right, if it is.
+    pub(crate) solved_after: Option<Duration>,
+    pub(crate) flaw: Option<Flaw>,
+}
+
+/// What is proven to be wrong with the problem itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Flaw {
+    /// The stated result is not the true one, or the key does not keep it.
+    Refuted,
+    /// This move keeps the result too.
+    SecondKey(Move),
+}
+
+impl Flaw {
+    pub(crate) fn name(self) -> &'static str {
         match self {
-            Self::Win => "win",
-            Self::Draw => "draw",
-            Self::Loss => "loss",
+            Self::Refuted => "refuted",
+            Self::SecondKey(_) => "second_key",
         }
     }
 
-    /// The result that `score` makes more likely than not, or else a draw.
-    fn of(score: Score) -> Self {
-        match score.chances() {
-            chances if chances.win > 500 => Self::Win,
-            chances if chances.loss > 500 => Self::Loss,
-            _ => Self::Draw,
-        }
+    pub(crate) fn second_key(self) -> Option<Move> {
+        if let Self::SecondKey(mv) = self { Some(mv) } else { None }
     }
 }
 
@@ -48,13 +71,15 @@ pub(crate) struct Expected {
     /// One of these must be chosen, unless there are none.
     best: Vec<Move>,
     avoid: Vec<Move>,
-    value: Option<Value>,
+    value: Option<Wdl>,
+    /// The result that a problem states beside its solution, which the search need not show.
+    stated: Option<Wdl>,
 }
 
 impl Expected {
     /// Finds `bm MOVE...`, `am MOVE...`, `win`, `draw` or `loss` after a position. A value among
     /// other words, as in `Payne's draw`, is part of a name.
-    pub(crate) fn parse(query: &Query) -> Result<Self, String> {
+    pub(crate) fn parse(query: &Query) -> Result<Self, ProblemError> {
         let mut expected = Self::default();
         let unquoted = query.claims.split('"').step_by(2);
         for clause in unquoted.flat_map(|text| text.split(';')) {
@@ -62,7 +87,7 @@ impl Expected {
             expected.read_clause(query.game.position(), words)?;
         }
         if expected == Self::default() {
-            return Err("nothing is expected: add bm MOVE, am MOVE, win, draw or loss".to_owned());
+            return Err(ProblemError::NoClaim);
         }
         Ok(expected)
     }
@@ -71,7 +96,7 @@ impl Expected {
         &mut self,
         position: &Position,
         words: impl Iterator<Item = &'a str>,
-    ) -> Result<(), String> {
+    ) -> Result<(), MoveError> {
         let words =
             Vec::from_iter(words.map(|word| word.trim_end_matches(['.', '!', '?']).to_lowercase()));
         let words = Vec::from_iter(words.iter().map(String::as_str));
@@ -94,12 +119,14 @@ impl Expected {
                 ("bm", _) => list = Some(&mut self.best),
                 ("am", _) => list = Some(&mut self.avoid),
                 (_, Some(moves)) if moves.is_empty() || is_number(word) => {
-                    moves.push(parse_move(position, word).map_err(|error| error.to_string())?);
+                    moves.push(parse_move(position, word)?);
                 }
                 _ => {
                     list = None;
                     let begins_claim = words[..index].last().is_none_or(|before| is_number(before));
-                    let named = Value::ALL.into_iter().find(|value| value.name() == word);
+                    let named = [Wdl::Win, Wdl::Draw, Wdl::Loss]
+                        .into_iter()
+                        .find(|it| it.to_string() == word);
                     self.value = self.value.or(named.filter(|_| begins_claim && ends_claim));
                 }
             }
@@ -108,18 +135,22 @@ impl Expected {
     }
 
     /// A problem in PDN expects the first move of its solution, or without one, its result.
-    pub(crate) fn of_record(record: &Record) -> Result<(Query, Self), String> {
+    pub(crate) fn of_record(record: &Record) -> Result<(Query, Self), ProblemError> {
         let first = input::queries(record).next().unwrap_or_default();
-        let value = match (record.result(), record.start().turn()) {
-            _ if first.played.is_some() => None,
-            (GameResult::Unknown, _) => return Err("no move or result to expect".to_owned()),
-            (GameResult::Draw, _) => Some(Value::Draw),
-            (GameResult::BlackWins, Color::Black) | (GameResult::WhiteWins, Color::White) => {
-                Some(Value::Win)
+        let stated = match (record.result(), record.start().turn()) {
+            (GameResult::Unknown, _) if first.played.is_none() => {
+                return Err(ProblemError::NoSolution);
             }
-            _ => Some(Value::Loss),
+            (GameResult::Unknown, _) => None,
+            (GameResult::Draw, _) => Some(Wdl::Draw),
+            (GameResult::BlackWins, Color::Black) | (GameResult::WhiteWins, Color::White) => {
+                Some(Wdl::Win)
+            }
+            _ => Some(Wdl::Loss),
         };
-        let expected = Self { best: first.played.into_iter().collect(), avoid: Vec::new(), value };
+        let value = stated.filter(|_| first.played.is_none());
+        let expected =
+            Self { best: Vec::from_iter(first.played), avoid: Vec::new(), value, stated };
         let note = record.tag("Event").unwrap_or_default().to_owned();
         Ok((Query { note, played: None, ..first }, expected))
     }
@@ -130,16 +161,16 @@ impl Expected {
         let chosen = |&mv: &Move| Some(position.play(mv)) == reached;
         (self.best.is_empty() || self.best.iter().any(chosen))
             && !self.avoid.iter().any(chosen)
-            && self.value.is_none_or(|value| value == Value::of(report.score()))
+            && self.value.is_none_or(|value| value == likely_result(report.score()))
     }
 
-    /// Searches, and if the answer is right, also tells since when it has been.
+    /// Searches, and holds the problem itself against whatever that proves.
     pub(crate) fn attempt(
         &self,
         engine: &mut Engine,
         game: &Game,
         limits: &Limits,
-    ) -> (Report, Option<Duration>) {
+    ) -> (Report, Attempt) {
         let mut since = None;
         let mut note = |report: &Report| {
             since = self.is_met(game.position(), report).then(|| since.unwrap_or(report.time));
@@ -150,7 +181,45 @@ impl Expected {
             }
         });
         note(&report);
-        (report, since)
+        let flaw = self.flaw(engine, game, limits, &report);
+        let solved_after = match flaw {
+            Some(Flaw::Refuted) => None,
+            // The engine's move is as good as the key, unless the problem rules it out.
+            Some(Flaw::SecondKey(mv)) if !self.avoid.contains(&mv) => since.or(Some(report.time)),
+            _ => since,
+        };
+        (report, Attempt { solved_after, flaw })
+    }
+
+    fn flaw(
+        &self,
+        engine: &mut Engine,
+        game: &Game,
+        limits: &Limits,
+        report: &Report,
+    ) -> Option<Flaw> {
+        let truth = Assessment::of_report(engine, game, &[], report).proven?;
+        if self.value.or(self.stated).is_some_and(|stated| stated != truth) {
+            return Some(Flaw::Refuted);
+        }
+        let position = game.position();
+        let chosen = report.best_move().filter(|_| truth != Wdl::Loss)?;
+        let keys = if self.best.is_empty() { vec![chosen] } else { self.best.clone() };
+        let is_key = |mv: &Move| keys.iter().any(|&key| position.play(key) == position.play(*mv));
+        let mut best_of = |search_moves: Vec<Move>| {
+            let limits = Limits { search_moves, ..limits.clone() };
+            let report = engine.search(game, &limits);
+            let proven = Assessment::of_report(engine, game, &limits.search_moves, &report).proven;
+            report.best_move().zip(proven)
+        };
+        if !is_key(&chosen) {
+            let (_, of_key) = best_of(keys.clone())?;
+            return Some(if of_key == truth { Flaw::SecondKey(chosen) } else { Flaw::Refuted });
+        }
+        let others: Vec<Move> =
+            position.legal_moves().into_iter().filter(|mv| !is_key(mv)).collect();
+        let (other, of_other) = (!others.is_empty()).then(|| best_of(others))??;
+        (of_other == truth).then_some(Flaw::SecondKey(other))
     }
 }
 
@@ -159,7 +228,7 @@ impl fmt::Display for Expected {
         let list = |name, moves: &[Move]| {
             (!moves.is_empty()).then(|| format!("{name} {}", join_moves(moves, " ")))
         };
-        let value = self.value.map(|value| value.name().to_owned());
+        let value = self.value.map(|value| value.to_string());
         let parts = [list("bm", &self.best), list("am", &self.avoid), value];
         f.pad(&parts.into_iter().flatten().collect::<Vec<_>>().join("; "))
     }
@@ -173,7 +242,8 @@ mod tests {
         let line = format!("Draw study\tB:W21-32:B1-12\t{note}");
         let mut entries = input::Reader::new(line.as_bytes(), input::Unit::Position);
         let query = entries.next().unwrap().unwrap().queries().next().unwrap();
-        Expected::parse(&query).map_or_else(|error| error, |expected| expected.to_string())
+        Expected::parse(&query)
+            .map_or_else(|error| error.to_string(), |expected| expected.to_string())
     }
 
     #[test]

@@ -1,31 +1,30 @@
 //! `whilter annotate`.
 
-use std::{
-    io::{self, Write},
-    path::PathBuf,
-    process::ExitCode,
-};
+use std::{io, path::PathBuf, process::ExitCode};
 
 use serde::Serialize;
 
 use super::{
-    batch::BatchArgs,
-    common::cut_short,
-    files::{Tally, write_json},
+    batch::{Batch, BatchArgs, Command, Piece},
+    common::warn,
+    files::json_line,
     filter::FilterArgs,
-    output::{Content, OutputArgs, Outputs},
+    output::Content,
 };
 use crate::{
     analysis::{
-        json::{AsText, ScoreJson, TagsJson, moves_as_text, result_name, source_name},
-        judge::{Judgement, Verdict},
+        json::{AsText, ScoreJson, TagsJson, moves_as_text, source_name},
+        judge::{DrawByRule, Judgement, Verdict},
         report,
-        review::{Comments, Review, Summary},
+        review::{Review, Summary},
+        study::Effort,
     },
     engine::Engine,
     input::{Failure, Input, Place},
+    job::Job,
     notation::pdn::Record,
     rules::{Move, Position},
+    tablebase::Wdl,
 };
 
 #[derive(clap::Args)]
@@ -39,8 +38,9 @@ pub(super) struct Args {
     /// Print one JSON object for each game instead of PDN
     #[arg(long)]
     json: bool,
-    #[command(flatten)]
-    output: OutputArgs,
+    /// Also mark the mistakes in the variations
+    #[arg(long)]
+    variations: bool,
     #[command(flatten)]
     batch: BatchArgs,
     #[command(flatten)]
@@ -49,72 +49,86 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let input = Input::new(&args.files);
-    let games = args.filter.games(&input)?;
-    args.output.check_ending(&[("json", "--json", args.json), ("html", "--html FILE", false)]);
-    let read = args.filter.paths(&input).into_iter();
-    let mut outputs = Outputs::new(args.output.overwrite, read.chain(args.batch.engine.files()));
-    let content = if args.json { Content::Report } else { Content::Work };
-    let output = outputs.replace(args.output.output.as_deref(), content)?;
-    let Some(html) = &args.html else {
-        return output.write(|out| annotate(&args, games, out, None));
+    let formats = [("json", "--json", args.json), ("html", "--html FILE", false)];
+    args.batch.output.check_ending(&formats);
+    let annotate = Annotate {
+        effort: Effort { limits: args.batch.limits(), variations: args.variations },
+        json: args.json,
+        has_page: args.html.is_some(),
     };
-    outputs
-        .replace(Some(html), Content::Report)?
-        .write(|page| {
-            report::write_start(page)?;
-            let status = output.write(|out| annotate(&args, games, out, Some(page)))?;
-            report::write_end(page)?;
-            Ok(status)
-        })
-        .map_err(|error| cut_short(error, "the page"))
+    let batch = Batch {
+        args: &args.batch,
+        options: args.batch.engine.options()?,
+        input: &input,
+        paths: args.filter.paths(&input),
+        content: if args.json { Content::Report } else { Content::Work },
+        page: args.html.as_deref(),
+    };
+    batch.run(annotate, args.filter.games(&input)?)
 }
 
-fn annotate(
-    args: &Args,
-    games: impl Iterator<Item = Result<(Place, Record), Failure>> + Send + 'static,
-    out: &mut dyn Write,
-    mut page: Option<&mut dyn Write>,
-) -> anyhow::Result<ExitCode> {
-    let limits = args.batch.limits();
-    let warms_up = args.batch.warms_up();
-    let work = move |engine: &mut Engine, found: Result<_, Failure>| {
-        let (place, record) = found?;
-        if warms_up {
-            engine.warm_up();
-        }
-        Ok::<_, Failure>((place, Review::new(engine, record, limits.as_ref())))
-    };
-    let pool = args.batch.engine.pool(args.batch.jobs, usize::MAX, &Default::default())?;
-    let mut tally = Tally::default();
-    for outcome in pool.stream(games, work)? {
-        match outcome {
-            Ok((place, review)) => {
-                write_review(out, args.json, place, &review)?;
-                if let Some(page) = &mut page {
-                    report::write_game(page, &review)?;
-                }
-                tally.done += 1;
-            }
-            Err(failure) => tally.fail(&failure, args.json.then_some(out))?,
-        }
-        out.flush()?;
-    }
-    tally.require_results(args.output.output.as_deref().or(args.html.as_deref()))?;
-    Ok(tally.status())
+struct Annotate {
+    effort: Effort,
+    json: bool,
+    has_page: bool,
 }
 
-fn write_review(out: &mut dyn Write, json: bool, place: Place, review: &Review) -> io::Result<()> {
-    if !json {
-        return writeln!(out, "{}", review.annotated(Comments::EveryMove));
+impl Annotate {
+    fn on_page(&self, write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> io::Result<String> {
+        let mut page = Vec::new();
+        if self.has_page {
+            write(&mut page)?;
+        }
+        String::from_utf8(page).map_err(io::Error::other)
     }
-    let game = ReviewJson {
-        place,
-        tags: TagsJson(&review.record),
-        result: result_name(review.record.result()),
-        summary: review.summary(),
-        moves: review.judgements.iter().map(MoveJson::from).collect(),
-    };
-    write_json(out, &game)
+}
+
+impl Command for Annotate {
+    type Task = (Place, Record);
+    const TASKS: &str = "games";
+
+    fn recipe(&self) -> Vec<String> {
+        let words = [
+            ("annotate", true),
+            ("--json", self.json),
+            ("--html", self.has_page),
+            ("--variations", self.effort.variations),
+        ];
+        words.iter().filter(|word| word.1).map(|word| word.0.to_owned()).collect()
+    }
+
+    fn describe((place, record): &Self::Task) -> String {
+        format!("{place} {record}")
+    }
+
+    fn work(
+        &self,
+        engine: &mut Engine,
+        (place, record): Self::Task,
+        job: &Job,
+    ) -> io::Result<Piece> {
+        let go_on = |done: f64| {
+            job.progress.status(format!("{place} {:.0}%", 100.0 * done).trim_start());
+            !job.cancel.is_cancelled()
+        };
+        let Some(review) = Review::new(engine, record, &self.effort, &go_on) else {
+            return Ok(Piece::default());
+        };
+        let text = match self.json {
+            true => json_line(&ReviewJson::new(place, &review))?,
+            false => format!("{}\n", review.annotated()),
+        };
+        let page = self.on_page(|page| report::write_game(page, &review))?;
+        Ok(Piece { text, page, counts: Vec::new() })
+    }
+
+    fn fail(&self, failure: &Failure) -> io::Result<Piece> {
+        if !self.json {
+            warn(format_args!("error: {failure}"));
+        }
+        let text = if self.json { json_line(failure)? } else { String::new() };
+        Ok(Piece { text, ..Piece::default() })
+    }
 }
 
 #[derive(Serialize)]
@@ -126,6 +140,21 @@ struct ReviewJson<'a> {
     #[serde(flatten)]
     summary: Summary,
     moves: Vec<MoveJson>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    missed_captures: Vec<MoveJson>,
+}
+
+impl<'a> ReviewJson<'a> {
+    fn new(place: Place, review: &'a Review) -> Self {
+        Self {
+            place,
+            tags: TagsJson(&review.record),
+            result: review.record.result().name(),
+            summary: review.summary(),
+            moves: review.judgements.iter().map(MoveJson::from).collect(),
+            missed_captures: review.lapses().map(|lapse| MoveJson::from(&lapse)).collect(),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -133,11 +162,16 @@ struct MoveJson {
     fen: AsText<Position>,
     r#move: AsText<Move>,
     score: ScoreJson,
+    proven: Option<AsText<Wdl>>,
     best: AsText<Move>,
     best_score: ScoreJson,
+    best_proven: Option<AsText<Wdl>>,
     pv: Vec<AsText<Move>>,
     loss: f64,
     verdict: Verdict,
+    only_move: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    allows_draw: Option<DrawByRule>,
     source: &'static str,
 }
 
@@ -147,11 +181,15 @@ impl From<&Judgement> for MoveJson {
             fen: AsText(judgement.position),
             r#move: AsText(judgement.played),
             score: judgement.score.into(),
+            proven: judgement.proven.map(AsText),
             best: AsText(judgement.best_line[0]),
             best_score: judgement.best_score.into(),
+            best_proven: judgement.best_proven.map(AsText),
             pv: moves_as_text(&judgement.best_line),
             loss: f64::from(judgement.loss()) / 1000.0,
             verdict: judgement.verdict(),
+            only_move: judgement.is_only_move(),
+            allows_draw: judgement.draw_by_rule,
             source: source_name(judgement.source),
         }
     }

@@ -19,7 +19,7 @@ pub(super) struct EngineArgs {
     pub(super) hash: Option<usize>,
     /// Set an engine option, such as Solve=true; may be repeated
     #[arg(long = "option", value_name = "NAME=VALUE")]
-    options: Vec<String>,
+    pub(super) options: Vec<String>,
 }
 
 impl EngineArgs {

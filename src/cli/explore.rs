@@ -110,7 +110,7 @@ fn show(game: &Game, found: &Exploration, book: &Book, json: bool) -> io::Result
         return print("  no game reaches it");
     }
     print("  move        games   Black    draw   White  book")?;
-    let words = |score: Score| crate::analysis::evaluation(score, position.turn());
+    let words = |score: Score| score.in_words(position.turn());
     for &(mv, results) in &found.moves {
         print(row(&mv.to_string(), results, &score(mv).map(words).unwrap_or_default()))?;
     }

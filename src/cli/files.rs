@@ -13,9 +13,11 @@ use crate::input::Failure;
 
 /// Writes one JSON object on a line of its own.
 pub(super) fn write_json(out: &mut dyn Write, object: &impl Serialize) -> io::Result<()> {
-    let mut line = serde_json::to_vec(object)?;
-    line.push(b'\n');
-    out.write_all(&line)
+    out.write_all(json_line(object)?.as_bytes())
+}
+
+pub(super) fn json_line(object: &impl Serialize) -> io::Result<String> {
+    Ok(serde_json::to_string(object)? + "\n")
 }
 
 /// How much of the input was done, and how much failed.

@@ -14,8 +14,9 @@ use crate::job::{Cancel, Job, Progress, Shard};
 
 /// Signals closer together than this are one: `timeout` and a closing terminal each send two.
 const ONE_SIGNAL: Duration = Duration::from_secs(1);
-/// How often a job with no terminal for its bar says how far it is.
-const LOG_INTERVAL: Duration = Duration::from_secs(60);
+/// A job with no terminal for its bar says how far it is, at first often and then less so.
+const SHORTEST_LOG_PAUSE: Duration = Duration::from_secs(10);
+const LONGEST_LOG_PAUSE: Duration = Duration::from_secs(60);
 const REDRAW_INTERVAL: Duration = Duration::from_millis(250);
 
 /// The one job of this process. Ctrl-C, SIGTERM and SIGHUP cancel it, and a second ends the process.
@@ -70,7 +71,8 @@ impl Meter {
     fn update(&self, change: impl FnOnce(&ProgressBar)) {
         let Some(Stage { bar, last_logged }) = &mut *self.stage() else { return };
         change(bar);
-        if bar.is_hidden() && last_logged.elapsed() >= LOG_INTERVAL {
+        let pause = (bar.elapsed() / 2).clamp(SHORTEST_LOG_PAUSE, LONGEST_LOG_PAUSE);
+        if bar.is_hidden() && last_logged.elapsed() >= pause {
             *last_logged = Instant::now();
             warn(log_line(bar));
         }

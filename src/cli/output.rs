@@ -86,15 +86,20 @@ impl Outputs {
         content: Content,
     ) -> anyhow::Result<Output> {
         let output = self.rewrite(path)?;
-        if let Some(path) = output.path().filter(|_| !self.overwrite) {
-            let is_empty = fs::metadata(path).map_or(true, |file| file.len() == 0);
-            let may_go = is_empty || (content == Content::Report && !holds_work(path));
-            ensure!(may_go, "{} exists; add --overwrite to replace it", path.display());
-        }
+        output.path().map(|path| self.check_replace(path, content)).transpose()?;
         Ok(output)
     }
 
-    /// The same, for a caller that knows that the file there, if any, may be replaced.
+    /// Refuses to put `content` in the place of a file that only `--overwrite` gives up.
+    pub(super) fn check_replace(&self, path: &Path, content: Content) -> anyhow::Result<()> {
+        let is_empty = fs::metadata(path).map_or(true, |file| file.len() == 0);
+        let may_go =
+            self.overwrite || is_empty || (content == Content::Report && !holds_work(path));
+        ensure!(may_go, "{} exists; add --overwrite to replace it", path.display());
+        Ok(())
+    }
+
+    /// Like [`replace`](Self::replace), for a caller that knows that the file there may go.
     pub(super) fn rewrite(&mut self, path: Option<&Path>) -> anyhow::Result<Output> {
         let path = path.unwrap_or(Path::new("-"));
         self.claim(path)?;

@@ -1,7 +1,6 @@
 //! `whilter analyse` and `whilter diagram`.
 
 use std::{
-    fs,
     io::{BufRead, BufReader, Write},
     process::{Command, Stdio},
     sync::mpsc,
@@ -117,19 +116,6 @@ fn a_co_process_answers_each_line_before_the_next_is_sent() {
 }
 
 #[test]
-fn a_killed_run_leaves_the_old_output() {
-    let folder = tempfile::tempdir().unwrap();
-    let output = folder.path().join("out");
-    fs::write(&output, "old").unwrap();
-    let mut child = spawn(&["analyse", "-", "--depth=1", "-o", output.to_str().unwrap()]);
-    // More than a pipe and the queue of tasks hold, so that answers have been written.
-    child.stdin.as_mut().unwrap().write_all("B:W32:B1\n".repeat(20_000).as_bytes()).unwrap();
-    child.kill().unwrap();
-    child.wait().unwrap();
-    assert_eq!(fs::read_to_string(&output).unwrap(), "old");
-}
-
-#[test]
 fn csv_keeps_its_columns_and_runs_no_formula() {
     let csv =
         analyse(&["-", "--csv", "--depth=4"], &format!("{WIN_IN_ONE} =1+\"1\"\nB:W33:B1\n"), 1);
@@ -137,7 +123,7 @@ fn csv_keeps_its_columns_and_runs_no_formula() {
     assert!(rows[1].starts_with(&format!("\"{WIN_IN_ONE}\",1,30-25,,1,")), "{csv}");
     assert!(rows[1].contains(",\"'=1+\"\"1\"\"\","), "{csv}");
     let columns = |row: &&str| row.split('"').step_by(2).collect::<String>().split(',').count();
-    assert_eq!(rows.iter().map(columns).collect::<Vec<_>>(), [16; 3]);
+    assert_eq!(rows.iter().map(columns).collect::<Vec<_>>(), [20; 3]);
 }
 
 #[test]
@@ -177,4 +163,73 @@ fn a_diagram_shows_the_position_after_the_moves() {
     let run = whilter().args(["diagram", "B:W32:B1", "1-5", "--caption", "<x>"]).assert().success();
     let svg = String::from_utf8_lossy(&run.get_output().stdout);
     assert!(svg.contains("<title>W:W32:B5</title>") && svg.contains("&lt;x&gt;"), "{svg}");
+}
+
+const FIRST_POSITION: &str = "W:WK19,K23:B12,K28";
+const TABLE_DRAW: &str = "B:WK32:BK1";
+
+#[test]
+fn a_proven_result_looks_different_from_an_estimate() {
+    let file = format!("{FIRST_POSITION}\n{TABLE_DRAW}\nB:W32:B28\nstartpos\n");
+    let found = answers(&["-", "--depth=6"], &file, 0);
+    let column = |key| json!(found.iter().map(|answer| &answer[key]).collect::<Vec<_>>());
+    assert_eq!(column("proven"), json!(["win", "draw", "loss", null]));
+    assert_eq!(column("outcome"), json!([null, null, "white", null]));
+    assert_eq!(found[1]["wdl"], json!([0, 1000, 0]));
+    assert_eq!(found[1]["legal"].as_array().unwrap().len(), 2);
+    let chances = found[3]["wdl"].as_array().unwrap().iter().map(|it| it.as_u64().unwrap());
+    assert_eq!(chances.sum::<u64>(), 1000);
+
+    assert!(analyse(&[TABLE_DRAW], "", 0).contains(" drawn "));
+    let without_tables = [TABLE_DRAW, "--depth=6", "--option=TablebasePieces=0"];
+    assert_eq!(answers(&without_tables, "", 0)[0]["proven"], Value::Null);
+    let csv = analyse(&[TABLE_DRAW, "--csv"], "", 0);
+    assert!(csv.contains(",error,proven,wdl,legal,outcome\n") && csv.contains(",draw,0 1000 0,"));
+}
+
+#[test]
+fn a_win_that_the_search_finds_is_proven_too() {
+    let answer = &answers(&[WIN_IN_ONE, "--depth=4", "--option=TablebasePieces=0"], "", 0)[0];
+    assert_eq!(json!([answer["source"], answer["proven"]]), json!(["search", "win"]));
+}
+
+#[test]
+fn nothing_is_proven_where_a_draw_rule_overrides_the_tables() {
+    let twice = "W:WK5,K7:BK1 moves 7-3 1-6 3-7 6-1 7-3 1-6 3-7";
+    let found = answers(&["-", "--depth=6"], &format!("{twice}\n{twice} 6-1\n"), 0);
+    assert_eq!(json!([found[0]["score"], found[0]["proven"]]), json!([{ "cp": 0 }, null]));
+    assert_eq!(json!([found[1]["outcome"], found[1]["proven"]]), json!(["draw", null]));
+}
+
+#[test]
+fn searchmoves_limits_the_choice_and_must_be_legal() {
+    let args = ["--depth=4", "--multipv=7", "--searchmoves", "9-13", "12-16"];
+    assert_eq!(answers(&args, "", 0)[0]["lines"].as_array().unwrap().len(), 2);
+    let refused = answers(&["--searchmoves", "9-12"], "", 1);
+    assert!(refused[0]["error"].as_str().unwrap().starts_with("--searchmoves: 9-12"));
+}
+
+#[test]
+fn a_suite_tells_a_flawed_problem_from_a_missed_one() {
+    let file = format!(
+        "{FIRST_POSITION} bm 19-15\n{FIRST_POSITION} win\n{FIRST_POSITION} draw\n\
+         B:WK32:BK1,K23 bm 23-27\n"
+    );
+    let found = answers(&["-", "--suite"], &file, 0);
+    let seen: Vec<_> = found[..4].iter().map(|it| json!([it["solved"], it["flaw"]])).collect();
+    let wanted =
+        json!([[true, "second_key"], [true, "second_key"], [false, "refuted"], [false, "refuted"]]);
+    assert_eq!(json!(seen), wanted);
+    let text = analyse(&["-", "--suite"], &file, 0);
+    assert!(text.contains("the key wins too") && text.contains("; 2 refuted; 2 with a second key"));
+}
+
+#[test]
+fn a_suite_skips_whole_games() {
+    let pdn = format!("[Event \"a\"] 11-15 23-19 1-0\n[FEN \"{WIN_IN_ONE}\"] 30-25 1-0\n");
+    let found = answers(&["-", "--suite", "--depth=6"], &pdn, 0);
+    assert_eq!(
+        json!([found[0]["game"], found[1]["positions"], found[1]["skipped"]]),
+        json!([2, 1, 1])
+    );
 }

@@ -44,8 +44,6 @@ fn annotating_again_replaces_our_notes_and_keeps_the_authors() {
     let once = text(&format!("{THROWN_AWAY}\n{forced}\n[Event \"c\"] 11-15 24-20 15-19 {{why}}"));
     assert_eq!(text(&once), once);
 
-    let stale = once.replace("The losing move: White wins in 1", "A blunder: White +9.99");
-    assert!(stale != once && text(&stale) == once);
     let edited = once.replace("White wins in 1}", "White wins in 1, alas}");
     assert!(text(&edited).contains("White wins in 1, alas}"));
 }
@@ -119,4 +117,46 @@ fn the_tables_judge_where_they_reach() {
     let judged = &games[0]["moves"][0];
     assert_eq!((&judged["source"], &judged["verdict"]), (&json!("tablebase"), &json!("blunder")));
     assert!(judged["best_score"]["mate"].as_i64().unwrap() > 1, "{judged}");
+}
+
+fn reviewed(args: &[&str], game: &str) -> (String, serde_json::Value) {
+    let pdn = String::from_utf8(annotate(args, game, 0)).unwrap().replace('\n', " ");
+    (pdn, json_lines(&annotate(&[args, &["--json"]].concat(), game, 0)).remove(0))
+}
+
+#[test]
+fn the_tables_prove_the_losing_move_and_quiet_moves_get_no_note() {
+    let (pdn, game) = reviewed(&[], THROWN_AWAY);
+    assert_eq!(game["losing_certainty"], "proven");
+    assert_eq!(game["moves"][0]["proven"], "loss");
+    assert!(pdn.contains("18x9 0-1"), "{pdn}");
+}
+
+#[test]
+fn a_move_that_allows_a_repetition_is_called_that() {
+    let game = "[FEN \"W:WK5,K7:BK1\"] 7-3 1-6 3-7 6-1 7-3 1-6 3-7";
+    let (pdn, game) = reviewed(&[], game);
+    assert!(pdn.contains("3-7?? {Allows a draw by repetition}"), "{pdn}");
+    assert_eq!(game["moves"][6]["allows_draw"], "repetition");
+}
+
+#[test]
+fn a_missed_capture_is_marked_and_can_be_the_losing_move() {
+    let huffed = "[FEN \"B:W18,K32:B1,15\"]
+        /FEN \"W:W18,K32:B5,15\"/ {Black's 1-5 misses a capture}
+        /FEN \"W:W18,K32:B5\"/ {White huffs 15} 32-27 0-1";
+    let (pdn, game) = reviewed(&[], huffed);
+    assert!(pdn.contains("{The losing move, as 1-5 misses the capture 15x22: White wins"), "{pdn}");
+    assert_eq!(game["missed_captures"][0]["verdict"], "blunder");
+    assert_eq!(game["black"]["blunders"], 1);
+    assert_eq!(reviewed(&[], &pdn).0, pdn);
+}
+
+#[test]
+fn variations_are_checked_if_asked() {
+    let game = "[FEN \"B:W18:BK10\"] 10-6 (10-14 {mine} 18x9)";
+    assert!(reviewed(&[], game).0.contains("(1. 10-14 {mine}"));
+    let (checked, _) = reviewed(&["--variations"], game);
+    assert!(checked.contains("(1. 10-14?? {A blunder: White wins in 1} (1. "), "{checked}");
+    assert_eq!(reviewed(&[], &checked).0, reviewed(&[], game).0);
 }

@@ -8,6 +8,8 @@ mod collection;
 mod commands;
 mod dialects;
 mod input;
+#[cfg(unix)]
+mod interruptions;
 mod matches;
 mod outputs;
 mod pdn;

@@ -1,4 +1,4 @@
-//! The rule for what a command may write, and long jobs that are interrupted.
+//! The rule for what a command may write.
 
 use std::{fs, path::Path};
 

@@ -118,38 +118,6 @@ fn an_output_is_replaced_only_by_results() {
 }
 
 #[test]
-#[cfg(unix)]
-fn an_interrupted_command_leaves_the_old_output_and_no_other_file() {
-    use std::{
-        io::{BufRead, BufReader, Write},
-        process::{Command, Stdio},
-    };
-
-    let folder = folder();
-    for (arguments, signal) in [
-        ("pdn - -o games.pdn", "-INT"),
-        ("analyse - -o games.pdn --depth 1", "-TERM"),
-        ("annotate - -o games.pdn --html page.html --depth 1", "-KILL"),
-    ] {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_whilter"));
-        command.current_dir(&folder).args(arguments.split(' ')).arg("--overwrite");
-        let mut child = command.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        // The error in the second game shows that the output is being written.
-        child.stdin.as_mut().unwrap().write_all(COLLECTION.as_bytes()).unwrap();
-        let error = BufReader::new(child.stderr.take().unwrap()).lines().next().unwrap().unwrap();
-        assert!(error.contains("game 2"), "{error}");
-        // Waiting would close stdin, and let the command finish.
-        let _input = child.stdin.take();
-        // A shell's background job ignores SIGINT, so another signal must follow it.
-        let kill = format!("kill {signal} {0}; kill -TERM {0}", child.id());
-        Command::new("sh").args(["-c", &kill]).output().unwrap();
-        assert!(!child.wait().unwrap().success());
-        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1, "{arguments}");
-        assert_eq!(fs::read_to_string(folder.path().join("games.pdn")).unwrap(), COLLECTION);
-    }
-}
-
-#[test]
 fn a_misleading_output_name_is_pointed_out() {
     let folder = folder();
     for (arguments, message) in [

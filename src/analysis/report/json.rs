@@ -4,10 +4,9 @@ use serde::Serialize;
 
 use crate::{
     analysis::{
-        evaluation,
         json::{AsText, TagsJson},
         judge::{Judgement, Verdict, expectation},
-        review::{Comments, Review, Summary},
+        review::{Review, Summary},
     },
     notation::pdn::{Item, Line, Record},
     rules::{Color, Move, Position},
@@ -32,7 +31,7 @@ impl GameJson {
     }
 
     pub(crate) fn reviewed(review: &Review) -> Self {
-        let record = review.annotated(Comments::FaultsOnly);
+        let record = review.annotated();
         let line = LineJson::new(&record.main, &review.judgements);
         Self { line, tags: record, summary: Some(review.summary()) }
     }
@@ -49,7 +48,7 @@ pub(crate) struct EvaluationJson {
 impl EvaluationJson {
     pub(crate) fn new(score: Score, side: Color) -> Self {
         let black = expectation(if side == Color::Black { score } else { -score });
-        Self { evaluation: evaluation(score, side), black: f64::from(black) / 1000.0 }
+        Self { evaluation: score.in_words(side), black: f64::from(black) / 1000.0 }
     }
 }
 

@@ -1,60 +1,76 @@
 //! `analyse`'s answers for spreadsheets.
 
-use std::io::{self, Write};
-
 use super::Answer;
 use crate::{
-    analysis::json::source_name,
+    analysis::{json::source_name, suite::Flaw},
     input::{Failure, Place},
-    notation::join_moves,
+    notation::{join_moves, pdn::GameResult},
 };
 
-const COLUMNS: &str =
-    "fen,rank,move,cp,mate,depth,nodes,source,pv,played,note,file,game,ply,line,error";
-const SUITE_COLUMNS: &str = ",expected,solved,solved_after";
-/// The columns before `file`, which a failure leaves empty.
-const ANSWER_COLUMNS: usize = 11;
+// Scripts count columns, so a new one goes at the end of the row.
+const ANSWER: &[&str] =
+    &["fen", "rank", "move", "cp", "mate", "depth", "nodes", "source", "pv", "played", "note"];
+const PLACE: &[&str] = &["file", "game", "ply", "line", "error"];
+const ATTEMPT: &[&str] = &["expected", "solved", "solved_after"];
+const PROOF: &[&str] = &["proven", "wdl", "legal", "outcome"];
+const FLAW: &[&str] = &["flaw", "second_key"];
 
-pub(super) fn write_header(out: &mut dyn Write, suite: bool) -> io::Result<()> {
-    writeln!(out, "{COLUMNS}{}", if suite { SUITE_COLUMNS } else { "" })
+/// The columns after `error`.
+fn last_columns(is_suite: bool) -> Vec<&'static str> {
+    if is_suite { [ATTEMPT, PROOF, FLAW].concat() } else { PROOF.to_vec() }
+}
+
+pub(super) fn header(is_suite: bool) -> String {
+    [ANSWER, PLACE, &last_columns(is_suite)].concat().join(",") + "\n"
 }
 
 /// A row for each line, or one row with no move if the position has none.
-pub(super) fn write_answer(out: &mut dyn Write, answer: &Answer) -> io::Result<()> {
-    let Answer { place, question, report, attempt } = answer;
-    let attempt = attempt.as_ref().map(|attempt| {
-        let seconds = optional(attempt.solved_after.map(|time| time.as_secs_f64()));
-        format!(",{},{},{seconds}", attempt.expected, attempt.solved_after.is_some())
-    });
-    for rank in 0..report.lines.len().max(1) {
-        let line = report.lines.get(rank);
-        let (score, pv) = line.map_or((report.score(), &[][..]), |line| (line.score, &line.pv));
-        let cells: [String; ANSWER_COLUMNS] = [
-            text(&question.game.position().to_string()),
-            (rank + 1).to_string(),
-            optional(pv.first()),
-            optional(score.centimen()),
-            optional(score.mate()),
-            report.depth.to_string(),
-            report.nodes.to_string(),
-            source_name(report.source).to_owned(),
-            join_moves(pv, " "),
-            optional(question.played),
-            text(&question.note),
-        ];
-        writeln!(out, "{},{},{}", cells.join(","), place_cells(place), optional(attempt.as_ref()))?;
-    }
-    Ok(())
+pub(super) fn answer(answer: &Answer) -> String {
+    (0..answer.report.lines.len().max(1)).map(|rank| row(answer, rank)).collect()
 }
 
-pub(super) fn write_failure(out: &mut dyn Write, failure: &Failure, suite: bool) -> io::Result<()> {
-    let (before, after) = (",".repeat(ANSWER_COLUMNS), if suite { ",,," } else { "" });
-    writeln!(
-        out,
-        "{before}{},{}{after}",
-        place_cells(&failure.place),
-        text(&failure.error.to_string())
-    )
+fn row(answer: &Answer, rank: usize) -> String {
+    let Answer { query, report, problem, .. } = answer;
+    let pv = report.lines.get(rank).map_or(&[][..], |line| &line.pv);
+    // The first row speaks for the position.
+    let value = if rank == 0 { answer.value } else { answer.line_values[rank] };
+    let mut cells = vec![
+        text(&query.game.position().to_string()),
+        (rank + 1).to_string(),
+        optional(pv.first()),
+        optional(value.score.centimen()),
+        optional(value.score.mate()),
+        report.depth.to_string(),
+        report.nodes.to_string(),
+        source_name(report.source).to_owned(),
+        join_moves(pv, " "),
+        optional(query.played),
+        text(&query.note),
+        place_cells(&query.place),
+        String::new(),
+    ];
+    if let Some((expected, attempt)) = problem {
+        let seconds = optional(attempt.solved_after.map(|time| time.as_secs_f64()));
+        cells.extend([expected.to_string(), attempt.solved_after.is_some().to_string(), seconds]);
+    }
+    let chances = value.chances();
+    cells.extend([
+        optional(value.proven),
+        format!("{} {} {}", chances.win, chances.draw, chances.loss),
+        join_moves(&query.game.position().legal_moves(), " "),
+        optional(query.game.outcome().map(|outcome| GameResult::from(outcome).name())),
+    ]);
+    if let Some((_, attempt)) = problem {
+        cells.push(optional(attempt.flaw.map(Flaw::name)));
+        cells.push(optional(attempt.flaw.and_then(Flaw::second_key)));
+    }
+    cells.join(",") + "\n"
+}
+
+pub(super) fn failure(failure: &Failure, is_suite: bool) -> String {
+    let before = ",".repeat(ANSWER.len());
+    let after = ",".repeat(last_columns(is_suite).len());
+    format!("{before}{},{}{after}\n", place_cells(&failure.place), text(&failure.error.to_string()))
 }
 
 fn place_cells(place: &Place) -> String {

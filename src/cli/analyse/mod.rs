@@ -1,32 +1,35 @@
 //! `whilter analyse`.
 
 mod csv;
-mod output;
+mod json;
 mod table;
 
-use std::{
-    iter,
-    process::ExitCode,
-    time::{Duration, Instant},
-};
+use std::{io, iter, process::ExitCode, time::Instant};
 
 use super::{
-    batch::BatchArgs,
-    engine_args::start_pool,
-    files::Tally,
+    batch::{Batch, BatchArgs, Command, Piece, Totals},
+    common::warn,
+    files::json_line,
     filter::FilterArgs,
-    output::{Content, OutputArgs},
+    output::Content,
     positions::{self, PositionArgs},
 };
 use crate::{
-    analysis::suite::Expected,
-    engine::{Engine, Limits, Report},
-    input::{Entry, Failure, Place, Query, Unit},
+    analysis::{
+        proof::Assessment,
+        suite::{Attempt, Expected, Flaw},
+    },
+    engine::{Control, Engine, Event, Limits, Report},
+    input::{Entry, Failure, Query, Unit},
+    job::Job,
+    notation::{join_moves, parse_move},
+    rules::{Move, Position},
 };
-use output::Format;
 
-/// About a second. Nodes and not time, so that the same command gives the same answer.
+/// About half a second. Nodes and not time, so that the same command gives the same answer.
 const DEFAULT_NODES: u64 = 3_000_000;
+/// A search shows its best line once it has run this many nodes.
+const WATCHED_NODES: u64 = 1_000_000;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -35,6 +38,9 @@ pub(super) struct Args {
     /// Lines to give for each position
     #[arg(long, value_name = "K")]
     multipv: Option<usize>,
+    /// Choose among these moves only
+    #[arg(long, value_name = "MOVE", num_args = 1.., value_delimiter = ',', conflicts_with = "suite")]
+    searchmoves: Vec<String>,
     /// Check each position against its expected move or value, and count those solved
     #[arg(long)]
     suite: bool,
@@ -45,123 +51,247 @@ pub(super) struct Args {
     #[arg(long, conflicts_with = "json")]
     csv: bool,
     #[command(flatten)]
-    output: OutputArgs,
-    #[command(flatten)]
     batch: BatchArgs,
     #[command(flatten)]
     filter: FilterArgs,
 }
 
-/// A question and, in a suite, what its answer should be.
-type Task = (Query, Option<Expected>);
-
-struct Answer {
-    place: Place,
-    question: Query,
-    report: Report,
-    attempt: Option<Attempt>,
-}
-
-/// How a problem of a suite went.
-struct Attempt {
-    expected: Expected,
-    solved_after: Option<Duration>,
-}
-
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let input = args.position.input();
-    let suite = args.suite;
-    let tasks =
-        args.filter.entries(&input, Unit::Position)?.flat_map(move |read| tasks(read, suite));
-    let limits = args.batch.limits().unwrap_or(Limits::nodes(DEFAULT_NODES));
-    args.output.check_ending(&[("json", "--json", args.json), ("csv", "--csv", args.csv)]);
-    let read = args.filter.paths(&input).into_iter();
-    let sink = args.output.open(read.chain(args.batch.engine.files()), Content::Report)?;
+    args.batch.output.check_ending(&[("json", "--json", args.json), ("csv", "--csv", args.csv)]);
     let mut options = args.batch.engine.options()?;
     options.multi_pv = args.multipv.unwrap_or(options.multi_pv);
-    let most = input.typed_count().unwrap_or(usize::MAX);
-    let pool = start_pool(&options, args.batch.jobs, most, &Default::default())?;
-    let warms_up = args.batch.warms_up();
-    let work = move |engine: &mut Engine, found: Result<_, Failure>| {
-        let task: Task = found?;
-        let place = task.0.place.clone();
-        if warms_up {
-            engine.warm_up();
-        }
-        Ok::<_, Failure>(answer(engine, &limits, place, task))
+    let moves = args.searchmoves.iter().flat_map(|moves| moves.split_whitespace());
+    let analyse = Analyse {
+        limits: args.batch.limits().unwrap_or(Limits::nodes(DEFAULT_NODES)),
+        lines: options.multi_pv,
+        search_moves: moves.map(String::from).collect(),
+        is_suite: args.suite,
+        format: match (args.json, args.csv) {
+            (true, _) => Format::Json,
+            (_, true) => Format::Csv,
+            _ => Format::Table,
+        },
+        start: Instant::now(),
     };
-    let format = match (args.json, args.csv) {
-        (true, _) => Format::Json,
-        (_, true) => Format::Csv,
-        _ => Format::Table,
-    };
+    let reader = analyse.clone();
+    let tasks = args.filter.entries(&input, Unit::Position)?.flat_map(move |it| reader.tasks(it));
+    let paths = args.filter.paths(&input);
+    let content = Content::Report;
+    Batch { args: &args.batch, options, input: &input, paths, content, page: None }
+        .run(analyse, tasks)
+}
 
-    let output = args.output.output.as_deref();
-    sink.write(|out| {
-        let (start, mut tally, mut solved) = (Instant::now(), Tally::default(), 0);
-        format.write_start(out, args.suite)?;
-        for outcome in pool.stream(tasks, work)? {
-            match outcome {
-                Ok(answer) => {
-                    format.write_answer(out, &answer)?;
-                    tally.done += 1;
-                    solved += u64::from(answer.attempt.is_some_and(|a| a.solved_after.is_some()));
-                }
-                Err(failure) => {
-                    tally.fail(&failure, args.json.then_some(out))?;
-                    if args.csv {
-                        csv::write_failure(out, &failure, args.suite)?;
-                    }
-                }
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Format {
+    Table,
+    Json,
+    Csv,
+}
+
+#[derive(Clone)]
+struct Analyse {
+    limits: Limits,
+    lines: usize,
+    search_moves: Vec<String>,
+    is_suite: bool,
+    format: Format,
+    start: Instant,
+}
+
+enum Task {
+    /// With the moves to choose among, or none for all.
+    Search(Query, Vec<Move>),
+    Problem(Query, Expected),
+    /// A whole game in a suite.
+    Skip,
+}
+
+struct Answer {
+    query: Query,
+    report: Report,
+    value: Assessment,
+    /// One for each of the report's lines.
+    line_values: Vec<Assessment>,
+    problem: Option<(Expected, Attempt)>,
+    is_interrupted: bool,
+}
+
+impl Analyse {
+    /// The positions of an entry. In a suite, an entry is one problem.
+    fn tasks(
+        &self,
+        read: Result<Entry, Failure>,
+    ) -> Box<dyn Iterator<Item = Result<Task, Failure>> + Send> {
+        match read {
+            Ok(entry) if self.is_suite && entry.is_game() => Box::new(iter::once(problem(entry))),
+            _ => {
+                let this = self.clone();
+                Box::new(positions::each_query(read).map(move |query| this.task(query?)))
             }
-            out.flush()?;
         }
-        tally.require_results(output)?;
-        if args.suite {
-            format.write_suite_score(out, solved, tally.done, start.elapsed())?;
+    }
+
+    fn task(&self, query: Query) -> Result<Task, Failure> {
+        if self.is_suite {
+            let expected =
+                Expected::parse(&query).map_err(|it| Failure::new(query.place.clone(), it))?;
+            return Ok(Task::Problem(query, expected));
         }
-        Ok(tally.status())
+        let moves = self.search_moves.iter().map(|text| parse_move(query.game.position(), text));
+        match moves.collect() {
+            Ok(moves) => Ok(Task::Search(query, moves)),
+            Err(error) => Err(Failure::new(query.place, format!("--searchmoves: {error}"))),
+        }
+    }
+
+    fn answer(&self, engine: &mut Engine, task: Task, job: &Job) -> Option<Answer> {
+        // No answer may depend on which positions its engine happened to get before.
+        engine.new_game();
+        let (query, moves, report, problem) = match task {
+            Task::Skip => return None,
+            Task::Search(query, moves) => {
+                let limits = Limits { search_moves: moves.clone(), ..self.limits.clone() };
+                let report = search(engine, &query, &limits, job);
+                (query, moves, report, None)
+            }
+            Task::Problem(query, expected) => {
+                let (report, attempt) = expected.attempt(engine, &query.game, &self.limits);
+                (query, Vec::new(), report, Some((expected, attempt)))
+            }
+        };
+        let value = Assessment::of_report(engine, &query.game, &moves, &report);
+        let of_line = |line| Assessment::of_line(engine, query.game.position(), line);
+        let line_values = report.lines.iter().map(of_line).collect();
+        let is_interrupted = job.cancel.is_cancelled();
+        Some(Answer { query, report, value, line_values, problem, is_interrupted })
+    }
+}
+
+/// A game that starts from the usual position sets no problem.
+fn problem(entry: Entry) -> Result<Task, Failure> {
+    match Expected::of_record(&entry.record) {
+        _ if *entry.record.start() == Position::START => Ok(Task::Skip),
+        Ok((query, expected)) => Ok(Task::Problem(Query { place: entry.place, ..query }, expected)),
+        Err(error) => Err(Failure::new(entry.place, error)),
+    }
+}
+
+/// A search that, if it may be long, shows its best line as it goes.
+fn search(engine: &mut Engine, query: &Query, limits: &Limits, job: &Job) -> Report {
+    let is_short = limits.nodes.is_some_and(|nodes| nodes <= WATCHED_NODES)
+        || limits.depth.is_some_and(|depth| depth <= 12);
+    if is_short {
+        return engine.search(&query.game, limits);
+    }
+    engine.search_with(&query.game, limits, &Control::new(), |event| {
+        if let Event::Progress(report) = event
+            && report.nodes > WATCHED_NODES
+        {
+            let score = report.score().in_words(query.game.position().turn());
+            let pv = &report.lines[0].pv;
+            let line = join_moves(&pv[..pv.len().min(table::SHOWN_PLIES)], " ");
+            job.progress.status(&format!("depth {}, {score}: {line}", report.depth));
+        }
     })
 }
 
-fn answer(
-    engine: &mut Engine,
-    limits: &Limits,
-    place: Place,
-    (question, expected): Task,
-) -> Answer {
-    // No answer may depend on which positions its engine happened to get before.
-    engine.new_game();
-    let Some(expected) = expected else {
-        return Answer {
-            place,
-            report: engine.search(&question.game, limits),
-            question,
-            attempt: None,
+impl Command for Analyse {
+    type Task = Task;
+    const TASKS: &str = "positions";
+
+    fn recipe(&self) -> Vec<String> {
+        let words = [
+            ("analyse".to_owned(), true),
+            ("--json".to_owned(), self.format == Format::Json),
+            ("--csv".to_owned(), self.format == Format::Csv),
+            ("--suite".to_owned(), self.is_suite),
+            (format!("--multipv {}", self.lines), self.lines > 1),
+            (
+                format!("--searchmoves {}", self.search_moves.join(" ")),
+                !self.search_moves.is_empty(),
+            ),
+        ];
+        words.into_iter().filter(|word| word.1).map(|word| word.0).collect()
+    }
+
+    fn describe(task: &Task) -> String {
+        let (query, expected) = match task {
+            Task::Search(query, _) => (query, String::new()),
+            Task::Problem(query, expected) => (query, expected.to_string()),
+            Task::Skip => return String::new(),
         };
-    };
-    let (report, solved_after) = expected.attempt(engine, &question.game, limits);
-    Answer { place, question, report, attempt: Some(Attempt { expected, solved_after }) }
+        let Query { place, game, note, played, .. } = query;
+        let moves: Vec<Move> = game.moves().iter().chain(played).copied().collect();
+        format!("{place} {} {} {note} {expected}", game.start(), join_moves(&moves, " "))
+    }
+
+    fn work(&self, engine: &mut Engine, task: Task, job: &Job) -> io::Result<Piece> {
+        let Some(answer) = self.answer(engine, task, job) else {
+            return Ok(Piece { counts: vec!["skipped".into()], ..Piece::default() });
+        };
+        let attempt = answer.problem.as_ref().map(|problem| &problem.1);
+        if answer.is_interrupted && attempt.is_some() {
+            return Ok(Piece::default());
+        }
+        let counts = attempt.into_iter().flat_map(|attempt| {
+            let solved = attempt.solved_after.map(|_| "solved");
+            [Some("positions"), solved, attempt.flaw.map(Flaw::name)]
+        });
+        let text = match self.format {
+            Format::Table => table::answer(&answer),
+            Format::Json => json_line(&json::AnswerJson::new(&answer))?,
+            Format::Csv => csv::answer(&answer),
+        };
+        Ok(Piece {
+            text,
+            page: String::new(),
+            counts: counts.flatten().map(String::from).collect(),
+        })
+    }
+
+    fn fail(&self, failure: &Failure) -> io::Result<Piece> {
+        if self.format != Format::Json {
+            warn(format_args!("error: {failure}"));
+        }
+        let text = match self.format {
+            Format::Table => String::new(),
+            Format::Json => json_line(failure)?,
+            Format::Csv => csv::failure(failure, self.is_suite),
+        };
+        Ok(Piece { text, ..Piece::default() })
+    }
+
+    fn head(&self) -> String {
+        if self.format == Format::Csv { csv::header(self.is_suite) } else { String::new() }
+    }
+
+    fn tail(&self, totals: &Totals) -> io::Result<String> {
+        let total = |name| totals.get(name).copied().unwrap_or(0);
+        let score = SuiteScore {
+            solved: total("solved"),
+            positions: total("positions"),
+            refuted: total("refuted"),
+            second_keys: total("second_key"),
+            skipped: total("skipped"),
+            seconds: self.start.elapsed().as_secs_f64(),
+        };
+        match self.format {
+            _ if !self.is_suite => {}
+            Format::Table => return Ok(table::suite_score(&score) + "\n"),
+            Format::Json => return json_line(&score),
+            Format::Csv => warn(table::suite_score(&score)),
+        }
+        Ok(String::new())
+    }
 }
 
-/// The positions of an entry. In a suite, an entry is one problem.
-fn tasks(
-    read: Result<Entry, Failure>,
-    suite: bool,
-) -> Box<dyn Iterator<Item = Result<Task, Failure>> + Send> {
-    match read {
-        Ok(entry) if suite && entry.is_game() => {
-            let place = entry.place;
-            Box::new(iter::once(match Expected::of_record(&entry.record) {
-                Ok((query, expected)) => Ok((Query { place, ..query }, Some(expected))),
-                Err(error) => Err(Failure::new(place, error)),
-            }))
-        }
-        _ => Box::new(positions::each_query(read).map(move |query| {
-            let query = query?;
-            let expected = suite.then(|| Expected::parse(&query)).transpose();
-            let expected = expected.map_err(|error| Failure::new(query.place.clone(), error))?;
-            Ok((query, expected))
-        })),
-    }
+#[derive(serde::Serialize)]
+struct SuiteScore {
+    solved: u64,
+    positions: u64,
+    refuted: u64,
+    second_keys: u64,
+    skipped: u64,
+    seconds: f64,
 }

@@ -1,66 +1,88 @@
 //! `analyse`'s answers for people.
 
-use std::io::{self, Write};
-
-use super::{Answer, Attempt};
+use super::{Answer, SuiteScore};
 use crate::{
-    analysis::evaluation,
+    analysis::suite::{Attempt, Expected, Flaw},
     engine::Source,
     notation::{Diagram, join_moves},
+    rules::{DrawRule, Outcome},
+    tablebase::Wdl,
 };
 
 /// The plies of a line that fit beside its move and score in a terminal.
-const SHOWN_PLIES: usize = 9;
+pub(super) const SHOWN_PLIES: usize = 9;
 
-pub(super) fn write_answer(out: &mut dyn Write, answer: &Answer) -> io::Result<()> {
-    if let Some(attempt) = &answer.attempt {
-        return write_attempt(out, answer, attempt);
+pub(super) fn answer(answer: &Answer) -> String {
+    if let Some((expected, attempt)) = &answer.problem {
+        return problem(answer, expected, attempt);
     }
-    let Answer { question, report, .. } = answer;
-    let position = question.game.position();
-    let heading = heading(answer);
-    if !heading.is_empty() {
-        writeln!(out, "{heading}")?;
+    let position = answer.query.game.position();
+    let mut lines = Vec::from_iter(Some(heading(answer)).filter(|heading| !heading.is_empty()));
+    lines.push(format!("{position}\n\n{}\n", Diagram(position)));
+    if let Some(Outcome::Draw(rule)) = answer.query.game.outcome() {
+        let rule = if rule == DrawRule::Repetition { "repetition" } else { "the 40-move rule" };
+        lines.push(format!("The game is drawn by {rule}. If it went on:"));
     }
-    writeln!(out, "{position}\n\n{}\n", Diagram(position))?;
-    if report.lines.is_empty() {
-        return writeln!(
-            out,
-            "{}: there is no move\n",
-            evaluation(report.score(), position.turn())
-        );
-    }
-    writeln!(out, "{:<10} {:<17} then", "move", "score")?;
-    for line in &report.lines {
-        let score = evaluation(line.score, position.turn());
-        let then = join_moves(&line.pv[1..line.pv.len().min(1 + SHOWN_PLIES)], " ");
-        writeln!(out, "{}", format!("{:<10} {score:<17} {then}", line.pv[0]).trim_end())?;
-    }
-    if report.source == Source::Tablebase {
-        write!(out, "from the endgame tables")?;
+    if answer.report.lines.is_empty() {
+        lines.push(format!("{}: there is no move", answer.value.in_words(position.turn())));
     } else {
-        let seconds = report.time.as_secs_f64();
-        write!(out, "depth {}, {} nodes, {seconds:.2} s", report.depth, report.nodes)?;
+        lines.push(format!("{:<10} {:<17} then", "move", "score"));
+        for (line, value) in answer.report.lines.iter().zip(&answer.line_values) {
+            let score = value.in_words(position.turn());
+            let then = join_moves(&line.pv[1..line.pv.len().min(1 + SHOWN_PLIES)], " ");
+            lines.push(format!("{:<10} {score:<17} {then}", line.pv[0]).trim_end().to_owned());
+        }
+        lines.push(origin(answer));
     }
-    match question.played {
-        Some(played) => writeln!(out, "; the game went on {played}\n"),
-        None => writeln!(out, "\n"),
-    }
+    lines.join("\n") + "\n\n"
 }
 
-fn write_attempt(out: &mut dyn Write, answer: &Answer, attempt: &Attempt) -> io::Result<()> {
-    let Answer { question, report, .. } = answer;
-    let outcome = match attempt.solved_after {
-        Some(time) => format!("solved {:7.3} s", time.as_secs_f64()),
-        None => "missed".to_owned(),
+fn origin(Answer { query, report, is_interrupted, .. }: &Answer) -> String {
+    let seconds = report.time.as_secs_f64();
+    let source = match report.source {
+        Source::Tablebase => "from the endgame tables".to_owned(),
+        Source::Book => "from the book".to_owned(),
+        Source::Search => format!("depth {}, {} nodes, {seconds:.2} s", report.depth, report.nodes),
     };
-    let best = report.best_move().map_or("none".to_owned(), |mv| mv.to_string());
-    let score = evaluation(report.score(), question.game.position().turn());
-    let expected = &attempt.expected;
-    writeln!(out, "{outcome:<16}  {best:<8} {score:<17} expected {expected:<9} {}", heading(answer))
+    let interrupted = if *is_interrupted { ", interrupted" } else { "" };
+    let played = query.played.map(|mv| format!("; the game went on {mv}")).unwrap_or_default();
+    format!("{source}{interrupted}{played}")
+}
+
+fn problem(answer: &Answer, expected: &Expected, attempt: &Attempt) -> String {
+    let outcome = match (attempt.solved_after, attempt.flaw) {
+        (Some(time), _) => format!("solved {:7.3} s", time.as_secs_f64()),
+        (None, Some(Flaw::Refuted)) => "refuted".to_owned(),
+        (None, _) => "missed".to_owned(),
+    };
+    let best = answer.report.best_move();
+    let score = answer.value.in_words(answer.query.game.position().turn());
+    let keeps = if answer.value.proven == Some(Wdl::Win) { "wins" } else { "draws" };
+    let remark = match attempt.flaw.and_then(Flaw::second_key) {
+        Some(mv) if Some(mv) == best => format!(" (the key {keeps} too; {mv} is a second key)"),
+        Some(mv) => format!(" (a second key: {mv} {keeps} too)"),
+        None => String::new(),
+    };
+    let best = best.map_or("none".to_owned(), |mv| mv.to_string());
+    format!(
+        "{outcome:<16}  {best:<8} {score:<17} expected {expected:<9} {}{remark}\n",
+        heading(answer)
+    )
 }
 
 fn heading(answer: &Answer) -> String {
-    let parts = [&answer.place.to_string(), &answer.question.note].map(String::clone);
+    let parts = [answer.query.place.to_string(), answer.query.note.clone()];
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ")
+}
+
+pub(super) fn suite_score(score: &SuiteScore) -> String {
+    let SuiteScore { solved, positions, seconds, .. } = score;
+    let others = [
+        (score.refuted, "refuted"),
+        (score.second_keys, "with a second key"),
+        (score.skipped, "skipped as whole games"),
+    ];
+    let others =
+        others.iter().filter(|it| it.0 > 0).map(|(count, what)| format!("; {count} {what}"));
+    format!("solved {solved} of {positions} in {seconds:.2} s{}", others.collect::<String>())
 }

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::Source;
 use crate::{
-    analysis::{evaluation, json::ScoreJson},
+    analysis::json::ScoreJson,
     ballots::{self, Deck, Opening},
     bookgen::stats::Survey,
     cli::common::print,
@@ -39,7 +39,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
             }))?;
         } else {
             let turn = ballot.position().turn();
-            let score = branch.score.map_or_else(|| "none".into(), |score| evaluation(score, turn));
+            let score = branch.score.map_or_else(|| "none".into(), |score| score.in_words(turn));
             let (name, mark) = (name.unwrap_or_default(), if barred { " (barred)" } else { "" });
             print(format_args!(
                 "{number:>6}  {moves:<17}  {positions:>9}  {depth:>5}  {score:<11}  {name}{mark}"

@@ -3,7 +3,7 @@
 use crate::rules::{Bitboard, Direction, Move, Position, Square};
 
 /// Every move that would be a lapse here: none unless there is a capture.
-pub(super) fn lapses(position: &Position) -> Vec<Move> {
+pub(crate) fn lapses(position: &Position) -> Vec<Move> {
     let mut moves = Vec::new();
     if position.has_capture() {
         position.for_each_step(|step| moves.push(step));

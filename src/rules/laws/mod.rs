@@ -23,6 +23,7 @@ mod tests;
 
 use std::{fmt, time::Duration};
 
+pub(crate) use lapse::lapses;
 pub(crate) use referee::Entry;
 pub use referee::Referee;
 
