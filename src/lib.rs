@@ -41,6 +41,7 @@ mod arena;
 mod bookgen;
 pub mod collection;
 mod protocol;
+pub mod prove;
 
 #[cfg(feature = "cli")]
 mod train;

@@ -17,6 +17,7 @@ mod output;
 mod pdn;
 mod perft;
 mod positions;
+mod prove;
 mod serve;
 mod tb;
 mod train;
@@ -50,6 +51,8 @@ enum Command {
     /// Find the best moves of positions or games
     #[command(visible_alias = "analyze")]
     Analyse(analyse::Args),
+    /// Prove that a position is won, drawn or lost, or check a book of problems
+    Prove(prove::Args),
     /// Mark the mistakes in games, as PDN or as a page to step through
     Annotate(annotate::Args),
     /// Check games, find some among them, and write them as clean PDN
@@ -115,6 +118,7 @@ fn execute(command: Option<Command>) -> anyhow::Result<ExitCode> {
         Some(Command::Hub) => speak(Dialect::Hub),
         Some(Command::Serve(args)) => serve::run(args),
         Some(Command::Analyse(args)) => analyse::run(args),
+        Some(Command::Prove(args)) => prove::run(args),
         Some(Command::Annotate(args)) => annotate::run(args),
         Some(Command::Pdn(args)) => pdn::run(args),
         Some(Command::Explore(args)) => explore::run(args),

@@ -14,6 +14,7 @@
 mod configure;
 mod draws;
 mod endgame;
+mod hints;
 mod opening;
 mod option_text;
 mod options;
@@ -25,6 +26,7 @@ use std::{
     time::Duration,
 };
 
+pub(crate) use hints::Hints;
 pub(crate) use option_text::{OPTIONS, OptionKind};
 pub use options::{EvalFile, OptionError, Options, TablebasePath};
 

@@ -10,7 +10,10 @@ use std::{
 use memmap2::{MmapMut, MmapRaw};
 
 use super::ordering::MoveKey;
-use crate::score::Score;
+use crate::{
+    rules::{Move, Position},
+    score::Score,
+};
 
 /// What a stored score says about the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -186,6 +189,15 @@ impl Table {
         }
         let entry = found.entry()?;
         Some(Entry { score: entry.score.later_by(ply as i32), ..entry })
+    }
+
+    /// The move that gave a position its score, which is exact or a lower bound.
+    pub(crate) fn good_move(&self, position: &Position) -> Option<(Move, Score)> {
+        let entry = self.probe(position.key(), 0).filter(|entry| entry.bound != Bound::Upper)?;
+        let mut found = None;
+        position
+            .for_each_move(|mv| found = found.or((MoveKey::of(mv) == entry.best).then_some(mv)));
+        Some((found?, entry.score))
     }
 
     /// Stores an entry over the position's old one, or else over the shallowest and oldest.

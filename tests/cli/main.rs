@@ -13,6 +13,7 @@ mod interruptions;
 mod matches;
 mod outputs;
 mod pdn;
+mod prove;
 mod serve;
 mod tb;
 mod train;

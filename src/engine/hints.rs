@@ -1,0 +1,31 @@
+//! What an engine lends to a search of another kind, such as a proof.
+
+use std::sync::Arc;
+
+use super::Engine;
+use crate::{
+    nnue::Evaluation,
+    rules::{Move, Position},
+    score::Score,
+    search::Table,
+};
+
+/// The moves that an engine's searches have found good. Any of them may be wrong.
+pub(crate) struct Hints(Arc<Table>);
+
+impl Hints {
+    /// A move, and a score that it was found to reach.
+    pub(crate) fn get(&self, position: &Position) -> Option<(Move, Score)> {
+        self.0.good_move(position)
+    }
+}
+
+impl Engine {
+    pub(crate) fn hints(&self) -> Hints {
+        Hints(Arc::clone(&self.settings.table))
+    }
+
+    pub(crate) fn evaluation(&self) -> Evaluation {
+        self.settings.evaluation.clone()
+    }
+}
