@@ -30,20 +30,24 @@ fn after_pieces<'a>(text: &'a str, doubts: &mut Vec<Doubt>) -> Result<&'a str, E
     let list = text[colon + 1..].trim_start();
     let mut rest = list.strip_prefix(|c| "BWRbwr".contains(c)).unwrap_or(list);
     while let Some(piece) = Piece::at(rest) {
-        if piece.joint.contains(',') && is_date(piece.number) {
+        let is_fraction = piece
+            .rest
+            .strip_prefix(['.', '/'])
+            .is_some_and(|rest| rest.starts_with(char::is_numeric));
+        if piece.joint.contains(',') && (is_fraction || is_date(piece.number)) {
             break;
         }
         // A last number after a space may begin a note, unless the FEN is spaced like that.
         let earlier = &text[..text.len() - rest.len()];
         let is_dash = piece.joint.contains('-');
         let is_usual = earlier.contains(if is_dash { " -" } else { ", " });
-        if piece.joint.contains(' ') && !piece.is_king && !is_usual && !continues(piece.rest) {
+        if piece.joint.contains(' ') && !is_usual && !continues(piece.rest) {
             match (is_dash, begins_words(piece.rest)) {
                 (true, true) => {
                     doubts.push(Doubt::Note(excerpt(rest.trim())));
                     break;
                 }
-                (false, false) => {}
+                (_, false) if piece.is_king || !is_dash => {}
                 _ => return Err(Error::PieceOrNote(excerpt(rest.trim()))),
             }
         }

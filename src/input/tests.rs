@@ -70,6 +70,7 @@ fn the_words_around_a_fen_are_its_note() {
         ("B:W21,K30:B1,K9,win", " [win]"),
         ("B:W21,K30:B1,K9: win", " [win]"),
         ("B:W21,K30:B1,K9,2024-01-05", " [2024-01-05]"),
+        ("B:W21,K30:B1,K9,3.5", " [3.5]"),
         ("B:W21,K30:B1,K9,5/1/24", " [5/1/24]"),
         ("B:W21,K30:B1,K9 - Black: wins", " [- Black: wins]"),
         ("B:W21,K30:B1,K9 wins in 3 moves", " [wins in 3 moves]"),
@@ -86,7 +87,7 @@ fn text_beside_a_fen_adds_no_piece() {
         &format!("{FIRST} - 31 plies"),
         &["warning: line 1: '- 31 plies' is taken as a note…", &noted],
     );
-    for tail in [" - 31", ", 31 plies"] {
+    for tail in [" - 31", ", 31 plies", ", K5 is weak"] {
         let error = format!("error: line 1: '{}' could be more pieces or a note…", tail.trim());
         assert_positions(&format!("{FIRST}{tail}"), &[&error]);
     }

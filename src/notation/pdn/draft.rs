@@ -153,7 +153,8 @@ impl Draft {
         match token.kind {
             Kind::Tag { name, value } => return self.add_tag(name, value),
             Kind::BareFen(fen) => {
-                self.past_tags = true;
+                // Tags that follow belong to it only if it stands among tags.
+                self.past_tags = !self.has_tags();
                 return self.add_tag("FEN".to_owned(), fen);
             }
             Kind::BlankLine => return,
@@ -169,6 +170,7 @@ impl Draft {
             Kind::Setup(_) => self.past_tags = true,
             Kind::Open => self.depth += 1,
             Kind::Close => self.depth = self.depth.saturating_sub(1),
+            Kind::Prose { ref text, loose: true } => self.follow_move(text),
             Kind::Mark(_) | Kind::Glyph(_) | Kind::Comment(_) | Kind::Prose { .. } => {}
         }
         if self.fault.is_none() {
@@ -184,7 +186,19 @@ impl Draft {
         if let (Kind::Move(mv), Some(Kind::Prose { text, loose: true })) = (kind, self.last())
             && !is_pointer(text)
         {
-            self.warn(self.line, Doubt::MoveAfterWords(mv.to_string()));
+            self.warn(self.line, Doubt::MoveAmongWords(mv.to_string()));
+        }
+    }
+
+    /// A line's only move may be the subject of a sentence, as in `9-14 is better`.
+    fn follow_move(&mut self, word: &str) {
+        let mut line = self.tokens.iter().rev().take_while(|token| token.line == self.line);
+        if let Some(Kind::Move(mv)) = line.next().map(|token| &token.kind)
+            && word.len() > 1
+            && word.starts_with(char::is_lowercase)
+            && !line.any(|token| matches!(token.kind, Kind::Move(_)))
+        {
+            self.warn(self.line, Doubt::MoveAmongWords(mv.to_string()));
         }
     }
 
@@ -237,8 +251,9 @@ impl Draft {
     }
 
     pub(super) fn warn(&mut self, line: u64, doubt: Doubt) {
-        if self.warnings.len() < MAX_WARNINGS {
-            self.warnings.push(Warning { line, doubt });
+        let warning = Warning { line, doubt };
+        if self.warnings.len() < MAX_WARNINGS && !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
         }
     }
 

@@ -94,9 +94,9 @@ pub enum Doubt {
     /// A game has two tags of the first name, and the later one now has the second.
     #[error("the tag {0} is given twice, so the second is kept as {1}")]
     RepeatedTag(String, String),
-    /// This move follows loose words, and was played.
-    #[error("{0} follows loose words, and was played: put braces around it if it is a remark")]
-    MoveAfterWords(String),
+    /// This move stands among loose words, and was played.
+    #[error("{0} stands among loose words, and was played: put braces around it if it is a remark")]
+    MoveAmongWords(String),
     /// This line begins with a word, so its moves were not played.
     #[error("'{0}' is taken as prose, so its moves are not played")]
     MovesInProse(String),

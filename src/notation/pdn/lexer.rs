@@ -86,11 +86,12 @@ pub(super) struct Lexer<R> {
     gap: Gap,
     /// The variations that are open, outside which `2)` is a move number.
     depth: usize,
+    after_blank_line: bool,
 }
 
 impl<R: Read> Lexer<R> {
     pub(super) fn new(text: Text<R>) -> Self {
-        Self { text, gap: Gap::LineEnd, depth: 0 }
+        Self { text, gap: Gap::LineEnd, depth: 0, after_blank_line: false }
     }
 
     pub(super) fn next(&mut self) -> Option<Token> {
@@ -127,6 +128,8 @@ impl<R: Read> Lexer<R> {
                 Kind::Tag { .. } => self.depth = 0,
                 _ => {}
             }
+            self.after_blank_line = matches!(kind, Kind::BlankLine)
+                || (self.after_blank_line && matches!(kind, Kind::Prose { .. }));
             let line = self.text.line();
             let gap = self.gap;
             let ends_line = self.text.take(length).last() == Some(&'\n');

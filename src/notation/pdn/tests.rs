@@ -27,6 +27,7 @@ fn every_spelling_of_the_moves_reads_alike() {
         "11-15 22-18 15-22 25:18 08-11",
         "11 15, 22 18, 15 22, 25 18, 8 11",
         "1) 11-15 22-18 2) 15x22 25x18 3) 8-11",
+        "1: 11-15 22-18 2: 15x22 25x18 3: 8-11",
         "1 11-15 22-18 2 15x22 25x18 3 8-11",
         "1.11 - 15 22 -18 2.15 X 22 25x\n18 3. 8- 11 *",
         "7. 11–15 1... 22-18 7 15×22 2. ... 25x18 1. 8x11",
@@ -116,7 +117,13 @@ fn a_move_named_in_prose_is_never_played_without_a_word() {
         assert_cleans(&text, &[&format!("{clean}{comment} *")]);
         assert_eq!(warnings(&text).first().and_then(|told| told.split(", so").next()), warning);
     }
-    assert!(warnings("11-15 23-19 or 9-14 instead")[0].contains("9-14 follows loose words"));
+    for prose in
+        [" or 9-14 instead", "\n9-14 is best", "\n(a) 9-14 is best", "\nNote: 2. 9-14 is best"]
+    {
+        let told = warnings(&format!("1. 11-15 23-19{prose}"));
+        assert!(told.len() == 1 && told[0].contains("9-14 stands among loose words"), "{prose}");
+    }
+    assert_cleans("11-15 *\n\nA---Or 9-14.\nB---No.\n\n9-13 *", &["1. 11-15 *", "1. 9-13 *"]);
     assert!(warnings("Cross: 11-15 23-18\n1. 9-14")[0].contains("its moves are not played"));
 }
 

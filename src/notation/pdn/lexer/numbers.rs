@@ -22,6 +22,13 @@ impl<R: Read> Lexer<R> {
             return self.number(digits);
         }
         if digits <= MAX_DIGITS {
+            // In `1: 11-15` the colon joins no squares.
+            if after == Some(':')
+                && self.text.peek(digits + 1) == Some(' ')
+                && self.begins_glued_move(digits + 2)
+            {
+                return (Kind::Number { value: self.value(0, digits), dots: 0 }, digits + 1);
+            }
             if let Some(scanned) = self.move_or_result(digits).or_else(|| self.spaced_move(digits))
             {
                 return scanned;

@@ -26,9 +26,9 @@ impl<R: Read> Lexer<R> {
         (Kind::Prose { text: self.string(0, length), loose: true }, length)
     }
 
-    fn begins_glued_move(&mut self, at: usize) -> bool {
+    pub(super) fn begins_glued_move(&mut self, at: usize) -> bool {
         let end = self.digits(at);
-        end - at <= 2
+        (1..=2).contains(&(end - at))
             && self.text.peek(end).is_some_and(|c| is_separator(c) && c != ':')
             && self.digits(end + 1) > end + 1
     }
@@ -96,7 +96,9 @@ impl<R: Read> Lexer<R> {
             }
             end = start;
         }
-        (Kind::Comment(self.string(0, end).trim().replace('{', "(").replace('}', ")")), end)
+        let text = self.string(0, end).trim().replace('{', "(").replace('}', ")");
+        // As a comment after a blank line, it would open the next game.
+        (if self.after_blank_line { Kind::aside(text) } else { Kind::Comment(text) }, end)
     }
 
     /// Passes over the rest of a line of prose, in which `11-15` is no move, and gives its start.
