@@ -48,7 +48,10 @@ pub enum MoveError {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn parse_move(position: &Position, text: &str) -> Result<Move, MoveError> {
-    let written: WrittenMove = text.parse()?;
+    let written: WrittenMove = text.trim().parse()?;
+    if let Some(mv) = written.exact(position) {
+        return Ok(mv);
+    }
     let fitting = written.candidates(position);
     match fitting.first() {
         Some(&first) if fitting.iter().all(|mv| mv.captured() == first.captured()) => Ok(first),
@@ -67,11 +70,15 @@ impl FromStr for WrittenMove {
     fn from_str(text: &str) -> Result<Self, MoveError> {
         let syntax = || MoveError::Syntax(excerpt(text));
         let mut squares = ArrayVec::new();
-        for digits in text.split(['-', 'x', 'X', ':']).map(str::trim) {
-            if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        for digits in text.as_bytes().split(|byte| matches!(byte, b'-' | b'x' | b'X' | b':')) {
+            let digits = digits.trim_ascii();
+            if digits.is_empty() || !digits.iter().all(u8::is_ascii_digit) {
                 return Err(syntax());
             }
-            let square = digits.parse().ok().and_then(Square::new);
+            // Capped, so that no number of digits overflows.
+            let square = Square::new(
+                digits.iter().fold(0, |sum, digit| (10 * sum + u32::from(digit - b'0')).min(99)),
+            );
             let square = square.ok_or_else(|| MoveError::OffBoard(excerpt(text)))?;
             squares.try_push(square).map_err(|_| syntax())?;
         }
@@ -80,22 +87,28 @@ impl FromStr for WrittenMove {
 }
 
 impl WrittenMove {
-    /// The legal moves that fit: the one with exactly this route, or else all that it shortens.
-    pub(crate) fn candidates(&self, position: &Position) -> MoveList {
-        let from = self.0[0];
-        let to = self.0[self.0.len() - 1];
-        let mut fitting = MoveList::new();
+    /// The legal move with exactly this route.
+    fn exact(&self, position: &Position) -> Option<Move> {
         let mut exact = None;
         position.for_each_move(|mv| {
-            if mv.from() == from && mv.to() == to && self.lies_along(mv) {
-                fitting.push(mv);
-                exact = exact.or((mv.route().count() == self.0.len()).then_some(mv));
+            if mv.from() == self.0[0] && mv.route().eq(self.0.iter().copied()) {
+                exact = Some(mv);
             }
         });
-        if let Some(mv) = exact {
-            fitting = MoveList::new();
-            fitting.push(mv);
-        }
+        exact
+    }
+
+    /// The legal moves that fit: the one with exactly this route, or else all that it shortens.
+    pub(crate) fn candidates(&self, position: &Position) -> MoveList {
+        let exact = self.exact(position);
+        let ends = (self.0[0], self.0[self.0.len() - 1]);
+        let mut fitting = MoveList::new();
+        position.for_each_move(|mv| {
+            let is_shortened = || (mv.from(), mv.to()) == ends && self.lies_along(mv);
+            if exact.map_or_else(is_shortened, |exact| exact == mv) {
+                fitting.push(mv);
+            }
+        });
         fitting
     }
 

@@ -153,25 +153,33 @@ impl<R: Read> Text<R> {
             length => bytes.iter().rposition(u8::is_ascii).or(Some(length - 1)),
         };
         let whole = last.map_or(0, |last| last + 1);
-        for line in bytes[..whole].split_inclusive(is_line_end) {
+        // Plain ASCII needs no decoding, so its lines need not be parted.
+        let is_ascii = bytes[..whole].is_ascii();
+        for line in bytes[..whole].split_inclusive(|byte| !is_ascii && is_line_end(byte)) {
             if line.is_ascii() {
-                self.push(line.iter().copied().map(char::from));
+                self.push(str::from_utf8(line).unwrap_or_default());
             } else {
-                self.push(encoding_of(line).decode_without_bom_handling(line).0.chars());
+                self.push(&encoding_of(line).decode_without_bom_handling(line).0);
             }
         }
         bytes.drain(..whole);
         self.undecoded = bytes;
     }
 
-    fn push(&mut self, text: impl Iterator<Item = char>) {
-        for c in text {
-            match c {
-                '\n' if self.after_carriage_return => {}
-                '\r' => self.chars.push('\n'),
-                _ => self.chars.extend(plain(c)),
+    fn push(&mut self, mut text: &str) {
+        while !text.is_empty() {
+            // Most text is copied as it is, many characters at a time.
+            let printable = text.bytes().take_while(|byte| matches!(byte, b' '..=b'~')).count();
+            self.chars.extend(text.as_bytes()[..printable].iter().copied().map(char::from));
+            let mut rest = text[printable..].chars();
+            let other = rest.next();
+            match other {
+                Some('\n') if self.after_carriage_return && printable == 0 => {}
+                Some('\r') => self.chars.push('\n'),
+                _ => self.chars.extend(other.and_then(plain)),
             }
-            self.after_carriage_return = c == '\r';
+            self.after_carriage_return = other == Some('\r');
+            text = rest.as_str();
         }
     }
 }
