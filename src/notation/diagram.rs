@@ -22,7 +22,8 @@ impl fmt::Display for Diagram<'_> {
                 let cell = |column| Square::at(row, column).map(text).unwrap_or_default();
                 (0..8).map(|column| format!("{:>2}", cell(column))).collect()
             };
-            let pieces = cells(&|square| letter(self.0.piece_at(square)).to_string());
+            let pieces =
+                cells(&|square| self.0.piece_at(square).map_or('.', Piece::letter).to_string());
             let numbers = cells(&|square| square.to_string());
             writeln!(f, "{pieces}    {}", numbers.trim_end())?;
         }
@@ -30,12 +31,10 @@ impl fmt::Display for Diagram<'_> {
     }
 }
 
-fn letter(piece: Option<Piece>) -> char {
-    match piece.map(|piece| (piece.color, piece.king)) {
-        None => '.',
-        Some((Color::Black, false)) => 'b',
-        Some((Color::Black, true)) => 'B',
-        Some((Color::White, false)) => 'w',
-        Some((Color::White, true)) => 'W',
+impl Piece {
+    /// `b` or `w` for a man, and a capital for a king.
+    pub fn letter(self) -> char {
+        let letter = if self.color == Color::Black { 'b' } else { 'w' };
+        if self.king { letter.to_ascii_uppercase() } else { letter }
     }
 }

@@ -45,6 +45,9 @@ pub enum InvalidLine {
     /// This is no mark, or does not stand straight after a move.
     #[error("'{0}' is not a mark such as ! or ?! straight after a move")]
     Mark(String),
+    /// The main line has fewer moves than this.
+    #[error("the game has no ply {0}")]
+    NoSuchPly(usize),
     /// Variations are nested too deeply.
     #[error("variations are nested beyond the limit of {MAX_NESTING}")]
     TooDeep,

@@ -41,7 +41,8 @@ pub(crate) use tag_syntax::{begins_tag, leading_tag};
 pub(crate) const MAX_GAME_CHARS: usize = 1_000_000;
 const MAX_TAG_CHARS: usize = 4096;
 pub(crate) const MAX_TAGS: usize = 256;
-pub(crate) const MAX_NESTING: usize = 100;
+/// How deeply variations may be nested.
+pub const MAX_NESTING: usize = 100;
 /// How many readings of its ambiguous captures are tried for one game.
 const MAX_READINGS: usize = 64;
 /// The warnings that are kept for one game or position.

@@ -176,6 +176,23 @@ impl Record {
         self.tag("Result").and_then(GameResult::parse).unwrap_or(GameResult::Unknown)
     }
 
+    /// Adds a comment, a mark or a variation to the move of `ply`, counted from 1, after the notes
+    /// that it has. 0 is before the first move.
+    pub fn add_note(&mut self, ply: usize, note: Item) -> Result<(), InvalidLine> {
+        let mut line = self.main.clone();
+        let after_move = self.items_to(ply).ok_or(InvalidLine::NoSuchPly(ply))?;
+        let is_note = |item: &&Item| !matches!(item, Item::Move(_) | Item::Setup(_));
+        let notes = line.items[after_move..].iter().take_while(is_note).count();
+        line.items.insert(after_move + if matches!(note, Item::Mark(_)) { 0 } else { notes }, note);
+        self.set_main_line(line)
+    }
+
+    /// How many items it takes to hold the first `plies` moves.
+    fn items_to(&self, plies: usize) -> Option<usize> {
+        let ends = (1..).zip(&self.main.items).filter(|(_, item)| matches!(item, Item::Move(_)));
+        std::iter::once(0).chain(ends.map(|(count, _)| count)).nth(plies)
+    }
+
     /// Moves the result written after the moves into its tag, or a comment if the two disagree.
     pub(super) fn settle_result(&mut self, closing: &str) {
         match self.tag("Result") {
@@ -214,6 +231,15 @@ impl Record {
             };
             Some(position)
         }))
+    }
+
+    /// The game when `plies` moves have been made and the next is due, if there are so many.
+    pub fn game_after(&self, plies: usize) -> Option<Game> {
+        self.items_to(plies)?;
+        let end = self.items_to(plies + 1).map_or(self.main.items.len(), |count| count - 1);
+        let mut game = Game::new(self.main.start);
+        self.main.items[..end].iter().for_each(|item| item.apply_to(&mut game));
+        Some(game)
     }
 
     /// The main line as a game. If the board is set up afresh on the way, it starts there.
