@@ -22,11 +22,11 @@ mod storage;
 
 pub mod notation;
 
-mod ballots;
+pub mod ballots;
 
 pub mod input;
 
-mod book;
+pub mod book;
 mod nnue;
 mod perft;
 pub mod tablebase;

@@ -45,6 +45,16 @@ impl Score {
         if self.is_decisive() { Self(self.0 - self.0.signum() * plies) } else { self }
     }
 
+    /// The score as one number, to be stored. Only its order has a meaning.
+    pub const fn to_bits(self) -> i16 {
+        self.0 as i16
+    }
+
+    /// The score that [`to_bits`](Self::to_bits) stored.
+    pub const fn from_bits(bits: i16) -> Self {
+        Self(bits as i32)
+    }
+
     /// Whether it is a proven win or loss, of known length or not.
     #[inline(always)]
     pub const fn is_decisive(self) -> bool {

@@ -24,12 +24,18 @@ pub(crate) fn expectation(score: Score) -> u32 {
 /// What is said of a move, from harmless to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Verdict {
+pub enum Verdict {
+    /// There was no other move.
     Forced,
+    /// No move scores better.
     Best,
+    /// It gives away less than a tenth of the point.
     Good,
+    /// It gives away a tenth or more.
     Inaccuracy,
+    /// It gives away two tenths or more.
     Mistake,
+    /// It gives away three tenths or more.
     Blunder,
 }
 
@@ -55,14 +61,18 @@ pub(crate) enum DrawByRule {
 
 /// A move that was played, beside the best one. All scores are for the side that moved.
 #[derive(Clone, Debug)]
-pub(crate) struct Judgement {
-    pub(crate) position: Position,
-    pub(crate) played: Move,
-    pub(crate) score: Score,
+pub struct Judgement {
+    /// Where the move was played.
+    pub position: Position,
+    /// The move.
+    pub played: Move,
+    /// Its score.
+    pub score: Score,
     pub(crate) proven: Option<Wdl>,
     /// The best move and the play after it.
-    pub(crate) best_line: Vec<Move>,
-    pub(crate) best_score: Score,
+    pub best_line: Vec<Move>,
+    /// The score of the best move.
+    pub best_score: Score,
     pub(crate) best_proven: Option<Wdl>,
     /// The best of the other moves, if there was a choice.
     pub(super) other: Option<Assessment>,
@@ -73,7 +83,8 @@ pub(crate) struct Judgement {
 }
 
 impl Judgement {
-    pub(crate) fn assessment(&self) -> Assessment {
+    /// The move's score, and what is proven of it.
+    pub fn assessment(&self) -> Assessment {
         Assessment { score: self.score, proven: self.proven }
     }
 
@@ -90,11 +101,12 @@ impl Judgement {
     }
 
     /// The expectation given away, in thousandths. Turning a draw into a loss costs 500.
-    pub(crate) fn loss(&self) -> u32 {
+    pub fn loss(&self) -> u32 {
         expectation(self.best_score).saturating_sub(expectation(self.score))
     }
 
-    pub(crate) fn verdict(&self) -> Verdict {
+    /// What the [`loss`](Self::loss) comes to.
+    pub fn verdict(&self) -> Verdict {
         match self.loss() {
             _ if self.other.is_none() => Verdict::Forced,
             _ if self.score == self.best_score => Verdict::Best,

@@ -15,4 +15,9 @@ mod svg;
 mod trail;
 pub(crate) mod turning;
 
+pub use judge::{Judgement, Verdict};
+pub use proof::Assessment;
+pub use review::{Review, SideSummary, Summary};
+pub use study::Effort;
 pub use svg::Svg;
+pub use turning::Certainty;

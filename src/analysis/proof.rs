@@ -9,15 +9,16 @@ use crate::{
 
 /// A score, and whether it is known to be the truth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Assessment {
-    pub(crate) score: Score,
+pub struct Assessment {
+    /// For the side to move.
+    pub score: Score,
     /// It never contradicts the score.
-    pub(crate) proven: Option<Wdl>,
+    pub proven: Option<Wdl>,
 }
 
 impl Assessment {
     /// A score that is proven only if it says so itself, as a win or a loss does.
-    pub(crate) fn of_score(score: Score) -> Self {
+    pub fn of_score(score: Score) -> Self {
         let result = if score > Score::DRAW { Wdl::Win } else { Wdl::Loss };
         Self { score, proven: score.is_decisive().then_some(result) }
     }
@@ -34,7 +35,7 @@ impl Assessment {
     /// The best of the moves that a search chose among, or of all if `moves` is empty.
     ///
     /// The tables know no draw rule, so nothing is proven where one overrides them.
-    pub(crate) fn of_report(engine: &Engine, game: &Game, moves: &[Move], report: &Report) -> Self {
+    pub fn of_report(engine: &Engine, game: &Game, moves: &[Move], report: &Report) -> Self {
         let position = game.position();
         let score = report.score();
         let legal = position.legal_moves();
@@ -58,7 +59,8 @@ impl Assessment {
         Self { score: (-self.score).later_by(1), proven: self.proven.map(|result| -result) }
     }
 
-    pub(crate) fn chances(self) -> Chances {
+    /// Those of the score, unless a draw is proven.
+    pub fn chances(self) -> Chances {
         match self.proven {
             Some(Wdl::Draw) => Chances { win: 0, draw: 1000, loss: 0 },
             _ => self.score.chances(),

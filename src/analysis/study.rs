@@ -19,11 +19,11 @@ const FIRST_LOOK_SHARE: f64 = 0.2;
 
 /// How much a review searches.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Effort {
+pub struct Effort {
     /// For the first look at each move. The second look then gets as many nodes as the first took.
-    pub(crate) limits: Option<Limits>,
+    pub limits: Option<Limits>,
     /// Whether the author's variations are checked too.
-    pub(crate) variations: bool,
+    pub variations: bool,
 }
 
 pub(super) struct Study<'a> {

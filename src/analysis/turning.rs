@@ -25,11 +25,12 @@ const CONVINCING_NODES: u64 = 3_000_000;
 /// How sure it is that a move lost the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Certainty {
+pub enum Certainty {
     /// Another move is proven not to lose, and this one is proven to.
     Proven,
     /// A deep search finds a good game before it, and a lost one after it.
     Clear,
+    /// The search did not show which move it was.
     Unsettled,
 }
 

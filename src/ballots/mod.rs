@@ -4,7 +4,7 @@ mod names;
 
 use std::collections::{HashMap, HashSet};
 
-pub(crate) use names::Opening;
+pub use names::Opening;
 use once_cell::sync::Lazy;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
@@ -19,7 +19,7 @@ const TWO_MOVE: &str = include_str!("../../book/two-move.txt");
 
 /// A built-in set of openings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Deck {
+pub enum Deck {
     /// The 156 three-move openings of tournament play.
     ThreeMove,
     /// Those and the 18 that are barred.
@@ -31,7 +31,8 @@ pub(crate) enum Deck {
 }
 
 impl Deck {
-    pub(crate) fn named(name: &str) -> Option<Self> {
+    /// The deck called `three-move`, `three-move-all`, `two-move` or `eleven-man`.
+    pub fn named(name: &str) -> Option<Self> {
         match name {
             "three-move" => Some(Self::ThreeMove),
             "three-move-all" => Some(Self::ThreeMoveAll),
@@ -42,7 +43,7 @@ impl Deck {
     }
 
     /// Each opening, as a game that is ready to be played on.
-    pub(crate) fn ballots(self) -> Vec<Game> {
+    pub fn ballots(self) -> Vec<Game> {
         let played = |listed: Listed| (!listed.barred).then_some(listed.game);
         match self {
             Self::ThreeMove => listed(THREE_MOVE).filter_map(played).collect(),

@@ -37,15 +37,16 @@ fn key(name: &str) -> String {
 
 /// The opening of a game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
-pub(crate) struct Opening {
+pub struct Opening {
     /// Its place among the 174 three-move ballots, from 1.
-    pub(crate) ballot: Option<usize>,
+    pub ballot: Option<usize>,
     /// The last traditional name that it has had.
-    pub(crate) name: Option<&'static str>,
+    pub name: Option<&'static str>,
 }
 
 impl Opening {
-    pub(crate) fn of(game: &Game) -> Self {
+    /// The ballot and the name that a game's positions have.
+    pub fn of(game: &Game) -> Self {
         // A game that is set up at a known opening is taken to have come by that opening's moves.
         let mut known = NAMED.iter().map(|(line, _)| line).chain(BALLOTS.iter());
         let lead_in = known.find(|line| line.position() == game.start());
@@ -59,7 +60,7 @@ impl Opening {
     }
 
     /// The moves of the three-move ballot with this number.
-    pub(crate) fn numbered(number: usize) -> Option<Game> {
+    pub fn numbered(number: usize) -> Option<Game> {
         BALLOTS.get(number.checked_sub(1)?).cloned()
     }
 

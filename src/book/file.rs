@@ -26,7 +26,7 @@ pub(crate) struct Signature(pub(crate) u32);
 
 impl Book {
     /// The book inside the program. Its pages are not read before they are probed.
-    pub(crate) fn built_in() -> Arc<Self> {
+    pub fn built_in() -> Arc<Self> {
         static BOOK: Lazy<Arc<Book>> = Lazy::new(|| {
             let book = Book::decode(&BUILT_IN[Format::HEADER_BYTES..], Cow::Borrowed);
             Arc::new(book.expect("a test checks the built-in book"))
@@ -34,7 +34,8 @@ impl Book {
         BOOK.clone()
     }
 
-    pub(crate) fn load(path: &Path) -> Result<Self, FileError> {
+    /// The book in a file, which is checked in full.
+    pub fn load(path: &Path) -> Result<Self, FileError> {
         FORMAT.load(path, |_, body| Self::from_body(body))
     }
 

@@ -18,6 +18,7 @@ pub(crate) use entry::{Effort, Entry, Key};
 pub(crate) use file::Signature;
 pub(crate) use link::{Link, Plies};
 
+pub use crate::storage::FileError;
 use crate::{
     rules::{Move, Position},
     score::Score,
@@ -25,7 +26,7 @@ use crate::{
 
 /// Scored positions. It is probed as it lies in the file, so there is nothing to unpack.
 #[derive(Debug, Default)]
-pub(crate) struct Book {
+pub struct Book {
     /// The engine whose searches scored it.
     pub(crate) signature: Signature,
     /// The positions that it grows from.
@@ -36,12 +37,13 @@ pub(crate) struct Book {
 
 /// A move of a position in the book.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct BookMove {
-    pub(crate) mv: Move,
+pub struct BookMove {
+    /// The move.
+    pub mv: Move,
     /// For the side that makes the move.
-    pub(crate) score: Score,
+    pub score: Score,
     /// Whether a full search stands behind the score. No other move is played.
-    pub(crate) trusted: bool,
+    pub trusted: bool,
 }
 
 impl Book {
@@ -65,7 +67,7 @@ impl Book {
     }
 
     /// Every legal move with its score, best first, or none if the position is out of book.
-    pub(crate) fn moves(&self, position: &Position) -> Vec<BookMove> {
+    pub fn moves(&self, position: &Position) -> Vec<BookMove> {
         let legal = position.legal_moves();
         if legal.len() > 1 && !self.entry(position).is_some_and(|entry| entry.expanded) {
             return Vec::new();

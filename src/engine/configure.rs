@@ -151,7 +151,8 @@ impl Engine {
         self.settings.table.clear();
     }
 
-    pub(crate) fn tablebases(&self) -> Arc<Tablebases> {
+    /// The endgame tables that it has open.
+    pub fn tablebases(&self) -> Arc<Tablebases> {
         Arc::clone(&self.settings.tablebases)
     }
 

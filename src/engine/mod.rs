@@ -32,11 +32,10 @@ pub use options::{EvalFile, OptionError, Options, TablebasePath};
 
 pub use crate::{
     book::Variety,
-    job::SEARCH_STACK_BYTES,
+    job::{Cancel, Pool, SEARCH_STACK_BYTES},
     search::{Clock, Control, Limits, Line, Priority, Report, Source},
 };
 use crate::{
-    job::{Cancel, Pool},
     nnue::{Evaluation, Network},
     rules::{Game, Move},
     search::{Blur, Budget, Searcher, Settings, Tuning},
@@ -140,7 +139,7 @@ impl Engine {
     }
 
     /// Another engine with the same options, which shares this one's book, tables and network.
-    pub(crate) fn sibling(&self) -> Result<Self, OptionError> {
+    pub fn sibling(&self) -> Result<Self, OptionError> {
         let mut sibling = Self::start(self.options.clone(), self.tablebases())?;
         sibling.settings.evaluation = self.settings.evaluation.clone();
         sibling.settings.tuning = self.settings.tuning;
@@ -151,11 +150,7 @@ impl Engine {
     }
 
     /// This engine and its siblings, `size` in all, whose searches stop on `cancel`.
-    pub(crate) fn into_pool(
-        mut self,
-        size: usize,
-        cancel: &Cancel,
-    ) -> Result<Pool<Self>, OptionError> {
+    pub fn into_pool(mut self, size: usize, cancel: &Cancel) -> Result<Pool<Self>, OptionError> {
         self.cancel = Some(cancel.clone());
         let mut engines = (1..size).map(|_| self.sibling()).collect::<Result<Vec<_>, _>>()?;
         engines.push(self);

@@ -9,7 +9,7 @@ type Reaction = Arc<Mutex<dyn Fn() + Send>>;
 
 /// Whether a job has been called off. Clones share it.
 #[derive(Clone, Default)]
-pub(crate) struct Cancel(Arc<Shared>);
+pub struct Cancel(Arc<Shared>);
 
 #[derive(Default)]
 struct Shared {
@@ -30,12 +30,14 @@ pub(crate) struct Watch {
 }
 
 impl Cancel {
-    pub(crate) fn cancel(&self) {
+    /// Calls the job off, for good.
+    pub fn cancel(&self) {
         self.0.flag.store(true, SeqCst);
         self.reactions().iter().for_each(react);
     }
 
-    pub(crate) fn is_cancelled(&self) -> bool {
+    /// Whether any clone has called it off.
+    pub fn is_cancelled(&self) -> bool {
         self.flag().load(SeqCst)
     }
 

@@ -7,8 +7,9 @@ mod shard;
 
 use std::sync::Arc;
 
-pub(crate) use cancel::{Cancel, Cancelled};
-pub(crate) use pool::Pool;
+pub use cancel::Cancel;
+pub(crate) use cancel::Cancelled;
+pub use pool::Pool;
 pub(crate) use shard::Shard;
 
 /// The stack that a thread needs in order to search, in bytes.

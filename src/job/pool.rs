@@ -17,7 +17,7 @@ use super::{Cancel, SEARCH_STACK_BYTES};
 const TASKS_AHEAD: usize = 64;
 
 /// At least one worker. None starts a task once the job is cancelled.
-pub(crate) struct Pool<W> {
+pub struct Pool<W> {
     workers: Vec<W>,
     cancel: Cancel,
 }
@@ -44,7 +44,7 @@ impl<W: Send> Pool<W> {
     }
 
     /// The answers in the order of the tasks. After a cancel, only those finished before it.
-    pub(crate) fn map<T: Sync, A: Send>(
+    pub fn map<T: Sync, A: Send>(
         &mut self,
         tasks: &[T],
         work: impl Fn(&mut W, &T) -> A + Sync,
@@ -70,7 +70,7 @@ impl<W: Send> Pool<W> {
     ///
     /// After a cancel the answers end with those of the tasks that had begun, which `work` may have
     /// cut short. The threads end when the tasks do, or soon after the answers are dropped.
-    pub(crate) fn stream<T: Send + 'static, A: Send + 'static>(
+    pub fn stream<T: Send + 'static, A: Send + 'static>(
         self,
         tasks: impl Iterator<Item = T> + Send + 'static,
         work: impl Fn(&mut W, T) -> A + Send + Sync + 'static,

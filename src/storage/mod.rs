@@ -45,7 +45,7 @@ impl Fault {
 /// A fault and the file that has it.
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {fault}", path.display())]
-pub(crate) struct FileError {
+pub struct FileError {
     pub(crate) path: PathBuf,
     pub(crate) fault: Fault,
 }

@@ -21,11 +21,12 @@ use crate::{
     rules::{Color, Position},
 };
 
-pub(crate) struct Review {
+/// A game with every move judged.
+pub struct Review {
     /// Without the notes of any earlier review.
     pub(crate) record: Record,
     /// One for each move of the main line.
-    pub(crate) judgements: Vec<Judgement>,
+    pub judgements: Vec<Judgement>,
     main: ReviewedLine,
     turning: Option<TurningPoint>,
     departure: Option<Departure>,
@@ -39,9 +40,9 @@ pub(super) struct ReviewedLine {
 
 /// How one side played.
 #[derive(Debug, PartialEq, Serialize)]
-pub(crate) struct SideSummary {
+pub struct SideSummary {
     /// In per cent, or `None` if the side never had a choice.
-    pub(crate) accuracy: Option<f64>,
+    pub accuracy: Option<f64>,
     inaccuracies: usize,
     mistakes: usize,
     blunders: usize,
@@ -49,17 +50,21 @@ pub(crate) struct SideSummary {
 
 /// What is said of the game as a whole. Plies count from 1.
 #[derive(Serialize)]
-pub(crate) struct Summary {
+pub struct Summary {
     #[serde(flatten)]
     naming: Naming,
-    pub(crate) left_book_ply: Option<usize>,
+    /// The first move that the opening book does not play.
+    pub left_book_ply: Option<usize>,
     /// The likeliest suspect, unless that is a missed capture, which is no ply.
-    pub(crate) losing_ply: Option<usize>,
-    pub(crate) losing_certainty: Option<Certainty>,
+    pub losing_ply: Option<usize>,
+    /// How sure that is.
+    pub losing_certainty: Option<Certainty>,
     /// The moves that may have lost, likeliest first.
-    pub(crate) suspect_plies: Vec<usize>,
-    pub(crate) black: SideSummary,
-    pub(crate) white: SideSummary,
+    pub suspect_plies: Vec<usize>,
+    /// How Black played.
+    pub black: SideSummary,
+    /// How White played.
+    pub white: SideSummary,
 }
 
 impl Review {
@@ -75,7 +80,8 @@ impl Review {
         Self::new(engine, record, &Effort { limits: limits.cloned(), variations: false }, &go_on)
     }
 
-    pub(crate) fn new(
+    /// Judges a game. `go_on` hears what share is done, and may call the review off.
+    pub fn new(
         engine: &mut Engine,
         mut record: Record,
         effort: &Effort,
@@ -95,7 +101,8 @@ impl Review {
         Self { record, judgements, main, turning, departure }
     }
 
-    pub(crate) fn summary(&self) -> Summary {
+    /// What is said of the game as a whole.
+    pub fn summary(&self) -> Summary {
         let suspects = self.suspects();
         Summary {
             naming: Naming::of(&self.record),
@@ -146,7 +153,7 @@ impl Review {
     }
 
     /// The record with marks, comments and better lines added. Nothing of its author's is changed.
-    pub(crate) fn annotated(&self) -> Record {
+    pub fn annotated(&self) -> Record {
         let summary = self.summary();
         let mut record = self.record.clone();
         for (name, value) in

@@ -28,6 +28,11 @@ pub(crate) struct Try {
 }
 
 impl Tablebases {
+    /// Like [`probe`](Self::probe), with the best move unless there is no move.
+    pub fn probe_with_move(&self, position: &Position) -> Option<(Probe, Option<Move>)> {
+        self.verdict(position, &mut Conversions::default()).ok()
+    }
+
     /// A position's value and its best move, whatever the draw rules say. A distance is given only
     /// where the move bears it out.
     pub(crate) fn verdict(
