@@ -35,7 +35,10 @@ pub enum TextError {
     #[error("cannot read on: {0}")]
     Unreadable(String),
     /// It holds zero bytes.
-    #[error("not a text file (or UTF-16 with no byte order mark): save it as UTF-8 text or CSV")]
+    #[error(
+        "not a text file: it holds a NUL byte, as a picture or UTF-16 with no byte order mark \
+         does. Save it as UTF-8 text or CSV"
+    )]
     Binary,
 }
 
