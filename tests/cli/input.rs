@@ -35,8 +35,11 @@ const FILES: [&str; 8] = [
 ];
 
 /// Each command up to its input, and what it prints only if it has read the position.
-const COMMANDS: [(&str, &str); 9] = [
+const COMMANDS: [(&str, &str); 12] = [
     ("explore --games=68 --json", FEN),
+    ("explore 68 --json --games", "\"games\":1"),
+    ("pdn 68 --json --reaching", FEN),
+    ("prove --json --nodes=1 --hash=4 --threads=1", FEN),
     ("analyse --json --depth=1 --hash=1 --jobs=1", FEN),
     ("annotate --json --depth=1 --hash=1 --jobs=1", ""),
     ("pdn --json", FEN),
@@ -94,7 +97,7 @@ fn every_command_takes_a_position_in_every_form() {
     thread::scope(|scope| {
         for (arguments, wanted) in COMMANDS {
             scope.spawn(move || {
-                outputs(arguments, true, |_, form, printed| {
+                outputs(arguments, !arguments.contains(" 68 "), |_, form, printed| {
                     // A review shows the position as its start, or as its last move.
                     let is_review = printed.contains(FEN) || printed.contains("\"move\":\"12-16\"");
                     let is_right =
@@ -136,6 +139,26 @@ fn the_classic_endings_have_their_names() {
         ["Second Position", "Third Position", "Fourth Position", "Fifth Position", "Payne's Draw"];
     let run = whilter().args(["pdn", "--json"]).args(names).assert().success();
     assert_eq!(json_lines(&run.get_output().stdout).len(), names.len());
+}
+
+#[test]
+fn openings_have_the_names_that_players_use() {
+    let names = ["Black Hole", "Twilight Zone", "Gemini I", "Black Doctor", "Octopus"];
+    let run = whilter().args(["book", "probe", "--json"]).args(names).assert().success();
+    assert_eq!(json_lines(&run.get_output().stdout).len(), names.len());
+}
+
+#[test]
+fn the_probes_read_a_game_as_analyse_does() {
+    let fens = |command: &str| {
+        let game = "[Event \"An ending\"]\n[FEN \"W:WK19,K23:B12,K28\"]\n1... 23-27\n2. 28-32 *\n";
+        let run = whilter().args(command.split(' ')).write_stdin(game).assert().success();
+        Vec::from_iter(json_lines(&run.get_output().stdout).iter().map(|line| line["fen"].clone()))
+    };
+    let analysed = fens("analyse - --json --depth=1");
+    assert_eq!(analysed.len(), 3);
+    assert_eq!(fens("tb probe - --json"), analysed);
+    assert_eq!(fens("book probe - --json"), analysed);
 }
 
 #[test]

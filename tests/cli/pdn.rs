@@ -43,7 +43,8 @@ fn json_has_each_game_or_its_fault() {
 fn a_cleaned_collection_is_already_clean() {
     let folder = folder();
     let first = whilter().current_dir(&folder).args(["pdn", "."]).assert().code(1);
-    let (clean, errors) = (&first.get_output().stdout, &first.get_output().stderr);
+    let clean = &first.get_output().stdout;
+    let errors = &first.get_output().stderr;
     let errors = String::from_utf8_lossy(errors);
     assert!(
         errors.contains("games.pdn, game 2, line 7: 9-13")

@@ -362,9 +362,11 @@ fn text_cannot_break_out_of_a_tag_or_a_comment() {
 
 /// A line that `choices` steers: moves, with every kind of note between them.
 fn steered_line(start: Position, choices: &mut impl Iterator<Item = (u8, String)>) -> Line {
-    let (mut game, mut items) = (Game::new(start), Vec::new());
+    let mut game = Game::new(start);
+    let mut items = Vec::new();
     while let Some((choice, text)) = choices.next() {
-        let (before, legal) = (*game.position(), game.position().legal_moves());
+        let before = *game.position();
+        let legal = game.position().legal_moves();
         let Some(&mv) = legal.get(usize::from(choice) % legal.len().max(1)) else { break };
         game.push(mv);
         items.push(Item::Move(mv));

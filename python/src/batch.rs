@@ -1,0 +1,167 @@
+//! Many positions or games, spread over a pool of engines.
+
+use std::collections::VecDeque;
+
+use crossbeam::channel::{Sender, unbounded};
+use pyo3::{
+    exceptions::PyValueError,
+    prelude::*,
+    types::{PyIterator, PyString},
+};
+use whilter::{
+    analysis::{Effort, Review},
+    engine::{Cancel, Engine, Limits},
+    notation::pdn::Record,
+    rules::Game,
+    tablebase::TableError,
+};
+
+use crate::{
+    TableWarning,
+    arguments::option_error,
+    board::{game_of, wrong_type},
+    game::record_of,
+    results::{Answer, review_row},
+    task::{Task, cores},
+    warn,
+};
+
+/// The inputs that are taken ahead for each engine, so that one slow search idles no other.
+const AHEAD: usize = 16;
+const MAX_JOBS: usize = 1024;
+
+#[derive(Clone)]
+pub(crate) enum Work {
+    Analyse(Limits),
+    Review(Effort),
+}
+
+enum Job {
+    Analyse(Game, Limits),
+    Review(Record, Option<u64>, Effort),
+}
+
+enum Done {
+    Analysis(Answer),
+    /// A review unless it was called off, and its game's number.
+    Review(Option<Box<Review>>, Option<u64>),
+}
+
+/// The answers, in the order of the inputs.
+#[pyclass(module = "whilter")]
+pub(crate) struct Batch {
+    inputs: Py<PyIterator>,
+    work: Work,
+    /// `None` once the inputs have ended, which lets the engines go.
+    jobs: Option<Sender<Job>>,
+    /// For each input that is taken, the exception to raise in place of its answer, if any.
+    pending: VecDeque<Option<PyErr>>,
+    most_pending: usize,
+    /// Each answer, with the faults that were found in the tables meanwhile.
+    task: Task<(Done, Vec<TableError>)>,
+}
+
+impl Batch {
+    pub(crate) fn start(
+        engine: Engine,
+        inputs: &Bound<'_, PyAny>,
+        work: Work,
+        jobs: Option<usize>,
+    ) -> PyResult<Self> {
+        if inputs.is_instance_of::<PyString>() {
+            return Err(wrong_type(inputs, "an iterable of positions or games"));
+        }
+        let size = jobs.unwrap_or((cores() / engine.options().threads).max(1));
+        if !(1..=MAX_JOBS).contains(&size) {
+            return Err(PyValueError::new_err(format!("jobs must be from 1 to {MAX_JOBS}")));
+        }
+        let size = inputs.len().map_or(size, |count| count.clamp(1, size));
+        let cancel = Cancel::default();
+        let pool = inputs.py().detach(|| engine.into_pool(size, &cancel)).map_err(option_error)?;
+        let (jobs, queue) = unbounded();
+        let watched = cancel.clone();
+        let answers = pool.stream(queue.into_iter(), move |engine, job| {
+            (run(engine, job, &watched), engine.tablebases().take_errors())
+        })?;
+        Ok(Self {
+            inputs: inputs.try_iter()?.unbind(),
+            work,
+            jobs: Some(jobs),
+            pending: VecDeque::new(),
+            most_pending: AHEAD * size,
+            task: Task::start(move || cancel.cancel(), |send| answers.for_each(send))?,
+        })
+    }
+
+    fn take_inputs(&mut self, py: Python<'_>) {
+        let mut inputs = self.inputs.bind(py).clone();
+        while let Some(jobs) = self.jobs.as_ref().filter(|_| self.pending.len() < self.most_pending)
+        {
+            match inputs.next() {
+                Some(Ok(input)) => {
+                    // The engines have gone only if the batch was stopped, which its answers show.
+                    let sent = self.job(&input).map(|job| drop(jobs.send(job)));
+                    self.pending.push_back(sent.err());
+                }
+                Some(Err(error)) if error.is_instance_of::<pyo3::exceptions::PyException>(py) => {
+                    self.pending.push_back(Some(error));
+                    self.jobs = None;
+                }
+                // Ctrl-C does not wait its turn.
+                Some(Err(interrupt)) => {
+                    self.task.finish(py);
+                    self.pending = [Some(interrupt)].into();
+                    self.jobs = None;
+                }
+                None => self.jobs = None,
+            }
+        }
+    }
+
+    fn job(&self, input: &Bound<'_, PyAny>) -> PyResult<Job> {
+        Ok(match self.work.clone() {
+            Work::Analyse(limits) => Job::Analyse(game_of(input)?, limits),
+            Work::Review(effort) => {
+                let (record, number) = record_of(input)?;
+                Job::Review(record, number, effort)
+            }
+        })
+    }
+}
+
+#[pymethods]
+impl Batch {
+    fn __iter__(this: Py<Self>) -> Py<Self> {
+        this
+    }
+
+    pub(crate) fn __next__<'py>(&mut self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        self.take_inputs(py);
+        if let Some(Some(error)) = self.pending.pop_front() {
+            return Err(error);
+        }
+        let Some((done, faults)) = self.task.next(py)? else { return Ok(None) };
+        faults.iter().try_for_each(|fault| warn::<TableWarning>(py, fault))?;
+        match done {
+            Done::Analysis(answer) => answer.row(py).map(Some),
+            Done::Review(review, number) => {
+                review.map(|review| review_row(py, &review, number)).transpose()
+            }
+        }
+    }
+}
+
+fn run(engine: &mut Engine, job: Job, cancel: &Cancel) -> Done {
+    // No answer may depend on which inputs its engine happened to get before.
+    engine.new_game();
+    match job {
+        Job::Analyse(game, limits) => {
+            let report = engine.search(&game, &limits);
+            Done::Analysis(Answer::new(engine, &game, &limits, report))
+        }
+        Job::Review(record, number, effort) => {
+            let review = Review::new(engine, record, &effort, &|_| !cancel.is_cancelled());
+            Done::Review(review.map(Box::new), number)
+        }
+    }
+}

@@ -1,0 +1,31 @@
+import doctest
+import re
+import shutil
+from pathlib import Path
+
+import whilter
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_the_package_has_the_version_of_the_crate():
+    assert f'\nversion = "{whilter.__version__}"\n' in (ROOT / "pyproject.toml").read_text()
+
+
+def test_everything_public_has_a_docstring():
+    things = [getattr(whilter, name) for name in whilter.__all__]
+    native = [it for it in things if isinstance(it, type) and it.__module__ == "whilter"]
+    things += [it for owner in native for name, it in vars(owner).items() if name[0] != "_"]
+    assert [it for it in things if not it.__doc__] == []
+    assert doctest.testmod(whilter).failed == 0
+
+
+def test_the_examples_in_the_manual_run(tmp_path, monkeypatch):
+    shutil.copy(ROOT / "tools/examples/games.pdn", tmp_path)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("MPLBACKEND", "Agg")
+    manual = "".join((ROOT / page).read_text("utf-8") for page in ("README.md", "docs/python.md"))
+    for example in re.findall(r"```python\n(.*?)```", manual, re.DOTALL):
+        exec(example, {})
+    assert (tmp_path / "losses.png").stat().st_size > 0
+    assert "??" in (tmp_path / "annotated.pdn").read_text(encoding="utf-8")
