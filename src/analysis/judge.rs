@@ -1,6 +1,6 @@
 //! Judges one move by the winning chances that it gives away.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::proof::Assessment;
 use crate::{
@@ -22,7 +22,8 @@ pub(crate) fn expectation(score: Score) -> u32 {
 }
 
 /// What is said of a move, from harmless to worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
     /// There was no other move.

@@ -7,6 +7,7 @@ mod notes;
 mod opening;
 mod ownership;
 pub(crate) mod proof;
+#[cfg(feature = "cli")]
 pub(crate) mod report;
 pub(crate) mod review;
 pub(crate) mod study;

@@ -127,7 +127,8 @@ impl Command for Annotate {
             warn(format_args!("error: {failure}"));
         }
         let text = if self.json { json_line(failure)? } else { String::new() };
-        Ok(Piece { text, ..Piece::default() })
+        let page = self.on_page(|page| report::write_fault(page, &failure.to_string()))?;
+        Ok(Piece { text, page, ..Piece::default() })
     }
 }
 

@@ -1,7 +1,9 @@
 //! `whilter serve`.
 
 use std::{
+    fs,
     io::{self, IsTerminal},
+    path::{Path, PathBuf},
     process::ExitCode,
 };
 
@@ -9,12 +11,20 @@ use anyhow::{Context, anyhow};
 
 use super::{
     common::{print, warn},
-    engine_args::EngineArgs,
+    engine_args::{EngineArgs, start_engine},
 };
-use crate::web::{Engines, Server};
+use crate::{
+    engine::Options,
+    web::{NamedFile, Server},
+};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
+    /// A collection of games or problems to open. It is only read
+    file: Option<PathBuf>,
+    /// A book to show, drill and play from, such as one that `analyse --keep` has grown
+    #[arg(long, value_name = "FILE")]
+    book: Option<PathBuf>,
     /// The port on 127.0.0.1; 0 takes a free one. The browser keeps its games for each port
     #[arg(long, value_name = "N", default_value_t = 2132)]
     port: u16,
@@ -25,8 +35,15 @@ pub(super) struct Args {
     engine: EngineArgs,
 }
 
-pub(super) fn run(Args { port, no_open, engine }: Args) -> anyhow::Result<ExitCode> {
-    let engines = Engines::new(move || engine.engine())?;
+pub(super) fn run(
+    Args { file, book, port, no_open, mut engine }: Args,
+) -> anyhow::Result<ExitCode> {
+    // Unlike the other commands, this one also plays. Its analysis never comes from the book.
+    engine.options.insert(0, "OwnBook=true".to_owned());
+    let options = engine.options()?;
+    let engine = start_engine(&Options { book_file: book.or(options.book_file), ..options })?;
+    let named = file.map(|path| read(&path).with_context(|| path.display().to_string()));
+    let named = named.transpose()?;
     let server = Server::bind(port).map_err(|error| match error.kind() {
         io::ErrorKind::AddrInUse => anyhow!(
             "port {port} is in use, perhaps by a board that is already at \
@@ -42,6 +59,11 @@ pub(super) fn run(Args { port, no_open, engine }: Args) -> anyhow::Result<ExitCo
             warn(format_args!("warning: cannot open a browser: {error}"));
         }
     }
-    server.run(engines).context("cannot serve the board")?;
+    server.run(engine, named).context("cannot serve the board")?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn read(path: &Path) -> anyhow::Result<NamedFile> {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    Ok(NamedFile::new(name, fs::read(path)?)?)
 }

@@ -1,37 +1,64 @@
 //! The page's files. They are part of the program, so no request can reach the disk.
+//!
+//! A debug build reads them from `web/` each time, so a change to the page needs no compiling.
 
-use once_cell::sync::Lazy;
+use std::sync::Arc;
 
-use crate::{analysis::Svg, rules::Position};
+use axum::{
+    Router,
+    extract::State,
+    http::{StatusCode, Uri, header::CONTENT_TYPE},
+    response::{Html, IntoResponse, Response},
+    routing::get,
+};
+use rust_embed::Embed;
 
-/// Each file is served under its path in `src/`, so that imports mean the same in both places.
-macro_rules! files {
-    ($($folder:literal: $($name:literal)*;)*) => {
-        [$($((concat!($folder, $name), include_str!(concat!("..", $folder, $name))),)*)*]
-    };
-}
-
-const FILES: &[(&str, &str)] = &files! {
-    "/analysis/report/": "board.js" "dom.js" "moves.js" "review.js" "tree.js" "shared.css";
-    "/web/page/": "analysis.js" "arrows.js" "branches.js" "clock.js" "editor.js" "files.js" "hand.js" "lines.js"
-        "main.js" "new-game.js" "notices.js" "play.js" "play-view.js" "server.js" "stage.js"
-        "store.js" "board.css" "controls.css" "layout.css" "icon.svg";
+use super::{Shared, refusal::Refusal};
+use crate::{
+    analysis::{
+        Svg,
+        report::{SharedFiles, text_of},
+    },
+    notation::excerpt,
+    rules::Position,
 };
 
-static PAGE: Lazy<String> = Lazy::new(|| {
-    include_str!("page/index.html").replace("{board}", &Svg::new(Position::START).to_string())
-});
+#[derive(Embed)]
+#[folder = "web/board"]
+struct BoardFiles;
 
-/// The media type and the text of the file at `path`.
-pub(super) fn find(path: &str) -> Option<(&'static str, &'static str)> {
-    if path == "/" {
-        return Some(("text/html; charset=utf-8", &PAGE));
-    }
-    let (_, text) = FILES.iter().find(|file| file.0 == path)?;
-    let media_type = match path.rsplit_once('.')?.1 {
-        "js" => "text/javascript; charset=utf-8",
-        "css" => "text/css; charset=utf-8",
-        _ => "image/svg+xml",
+pub(super) fn router() -> Router<Arc<Shared>> {
+    Router::new()
+        .route("/", get(page))
+        .route("/board/{*name}", get(file::<BoardFiles>))
+        .route("/shared/{*name}", get(file::<SharedFiles>))
+        .route("/named", get(named_file))
+        .fallback(async |uri: Uri| not_found(&uri))
+}
+
+async fn page() -> Html<String> {
+    let board = Svg::new(Position::START).to_string();
+    Html(text_of::<BoardFiles>("index.html").replace("{board}", &board))
+}
+
+async fn file<Folder: Embed>(uri: Uri) -> Result<Response, Refusal> {
+    let name = uri.path().splitn(3, '/').last().unwrap_or_default();
+    let file = Folder::get(name).ok_or_else(|| not_found(&uri))?;
+    let media_type = match name.rsplit('.').next() {
+        Some("js") => "text/javascript; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        Some("svg") => "image/svg+xml",
+        _ => return Err(not_found(&uri)),
     };
-    Some((media_type, text))
+    Ok(([(CONTENT_TYPE, media_type)], file.data).into_response())
+}
+
+/// The collection that the command line named, as it was read at the start.
+async fn named_file(State(shared): State<Arc<Shared>>, uri: Uri) -> Result<Response, Refusal> {
+    let named = shared.named.as_ref().ok_or_else(|| not_found(&uri))?;
+    Ok(named.bytes.clone().into_response())
+}
+
+fn not_found(uri: &Uri) -> Refusal {
+    Refusal::new(StatusCode::NOT_FOUND, format!("there is nothing at {}", excerpt(uri.path())))
 }

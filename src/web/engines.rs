@@ -5,12 +5,12 @@ use std::{
     time::Duration,
 };
 
-use hyper::StatusCode;
+use axum::http::StatusCode;
 
 use super::refusal::Refusal;
 use crate::{
     book::Book,
-    engine::{Engine, OptionError},
+    engine::{Engine, OptionError, Options},
     tablebase::Tablebases,
 };
 
@@ -21,8 +21,6 @@ const HANDOVER: Duration = Duration::from_millis(20);
 /// How long a request waits when every engine is busy.
 const QUEUE: Duration = Duration::from_secs(1);
 
-type Factory = Box<dyn Fn() -> anyhow::Result<Engine> + Send + Sync>;
-
 /// What a request needs of an engine.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Role {
@@ -30,49 +28,57 @@ pub(super) struct Role {
     pub(super) lines: u8,
     /// Keeps a weak level's misjudgements the same for a whole game.
     pub(super) seed: u32,
+    /// Whether the position is a composed problem.
+    pub(super) solves: bool,
 }
 
 impl Role {
-    pub(super) const ANALYST: Self = Self { skill: 20, lines: 1, seed: 0 };
+    pub(super) const ANALYST: Self = Self { skill: 20, lines: 1, seed: 0, solves: false };
 
-    /// Sets only what differs from the `last` role, since most options empty the hash table.
-    fn apply(self, engine: &mut Engine, last: Option<Self>) -> Result<(), OptionError> {
-        let options = |Self { skill, lines, seed }| {
-            [("Skill", skill.into()), ("MultiPV", lines.into()), ("Seed", seed)]
-        };
-        let is_new = |option: &_| last.is_none_or(|last| !options(last).contains(option));
-        let mut changes = options(self).into_iter().filter(is_new);
-        changes.try_for_each(|(name, value)| engine.set_option(name, &value.to_string()))
+    fn over(self, options: &Options) -> Options {
+        Options {
+            skill: self.skill.into(),
+            multi_pv: self.lines.into(),
+            seed: self.seed.into(),
+            solve: self.solves || options.solve,
+            ..options.clone()
+        }
     }
 }
 
-pub(crate) struct Engines {
-    make: Factory,
+pub(super) struct Engines {
+    /// It never searches: the others are its siblings.
+    model: Mutex<Engine>,
     pool: Mutex<Pool>,
     returned: Condvar,
-    pub(super) book: Arc<Book>,
-    pub(super) tablebases: Arc<Tablebases>,
 }
 
+#[derive(Default)]
 struct Pool {
-    /// Each with its last role, if that is known.
-    idle: Vec<(Engine, Option<Role>)>,
+    idle: Vec<Engine>,
     lent: usize,
 }
 
 impl Engines {
-    /// Makes one engine now, so that a wrong option is found at once, and the rest when needed.
-    pub(crate) fn new(
-        make: impl Fn() -> anyhow::Result<Engine> + Send + Sync + 'static,
-    ) -> anyhow::Result<Self> {
-        let first = make()?;
-        Ok(Self {
-            make: Box::new(make),
-            book: first.book(),
-            tablebases: first.tablebases(),
-            pool: Mutex::new(Pool { idle: vec![(first, None)], lent: 0 }),
-            returned: Condvar::new(),
-        })
+    pub(super) fn new(model: Engine) -> Self {
+        Self { model: Mutex::new(model), pool: Mutex::default(), returned: Condvar::new() }
+    }
+
+    pub(super) fn book(&self) -> Arc<Book> {
+        self.model().book()
+    }
+
+    pub(super) fn tablebases(&self) -> Arc<Tablebases> {
+        self.model().tablebases()
+    }
+
+    pub(super) fn options(&self) -> Options {
+        self.model().options().clone()
+    }
+
+    /// Looks in the usual folder again. Every search from now on uses the tables that are there.
+    pub(super) fn reopen_tablebases(&self) -> Result<(), OptionError> {
+        self.model().set_option("TablebasePath", "")
     }
 
     /// Lends an engine to `work`.
@@ -81,20 +87,20 @@ impl Engines {
         role: Role,
         work: impl FnOnce(&mut Engine) -> T,
     ) -> Result<T, Refusal> {
-        let mut loan = self.reserve(role)?;
-        let (engine, last) = match &mut loan.engine {
+        let options = role.over(&self.options());
+        let mut loan = self.reserve(&options)?;
+        let engine = match &mut loan.engine {
             Some(idle) => idle,
-            none => {
-                let made = (self.make)().map_err(|error| Refusal::internal(format!("{error:#}")));
-                none.insert((made?, None))
-            }
+            none => none.insert(self.model().sibling().map_err(Refusal::internal)?),
         };
-        role.apply(engine, last.take()).map_err(Refusal::bad)?;
-        *last = Some(role);
+        engine.configure(&options).map_err(Refusal::bad)?;
+        if !Arc::ptr_eq(&engine.tablebases(), &self.tablebases()) {
+            engine.set_tablebases(self.tablebases());
+        }
         Ok(work(engine))
     }
 
-    fn reserve(&self, role: Role) -> Result<Loan<'_>, Refusal> {
+    fn reserve(&self, options: &Options) -> Result<Loan<'_>, Refusal> {
         let wait = |pool, time, is_blocked: fn(&mut Pool) -> bool| {
             let waited = self.returned.wait_timeout_while(pool, time, is_blocked);
             waited.unwrap_or_else(PoisonError::into_inner).0
@@ -106,11 +112,16 @@ impl Engines {
             return Err(Refusal::new(StatusCode::TOO_MANY_REQUESTS, cause));
         }
         pool.lent += 1;
-        let engine = match pool.idle.iter().rposition(|idle| idle.1 == Some(role)) {
+        // A change of options may empty the transposition table.
+        let engine = match pool.idle.iter().rposition(|idle| idle.options() == options) {
             Some(suited) => Some(pool.idle.remove(suited)),
             None => pool.idle.pop(),
         };
         Ok(Loan { engines: self, engine })
+    }
+
+    fn model(&self) -> MutexGuard<'_, Engine> {
+        self.model.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn pool(&self) -> MutexGuard<'_, Pool> {
@@ -121,7 +132,7 @@ impl Engines {
 /// One of the places for a search, given back however the request ends.
 struct Loan<'a> {
     engines: &'a Engines,
-    engine: Option<(Engine, Option<Role>)>,
+    engine: Option<Engine>,
 }
 
 impl Drop for Loan<'_> {

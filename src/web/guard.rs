@@ -3,14 +3,41 @@
 //! Listening on loopback is not enough, since any page in the user's browser can send requests
 //! there. Its `Origin` gives it away, or its `Host` if it has pointed its own name at loopback.
 
-use hyper::{
-    HeaderMap, StatusCode,
-    header::{HOST, ORIGIN},
+use axum::{
+    extract::Request,
+    http::{
+        HeaderMap, HeaderName, HeaderValue, StatusCode,
+        header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, HOST, ORIGIN, X_CONTENT_TYPE_OPTIONS},
+    },
+    middleware::Next,
+    response::{IntoResponse, Response},
 };
 
 use super::refusal::Refusal;
 
-pub(super) fn admit(headers: &HeaderMap) -> Result<(), Refusal> {
+/// The page runs only its own files, talks only to this server, and cannot be framed. The hash is
+/// that of the import map in `index.html`.
+const POLICY: &str = "default-src 'self'; \
+    script-src 'self' 'sha256-tC3LTOI6tU1kQziSk74p/WN9zOAmPIQuorH9MKoRlaw='; \
+    base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+pub(super) async fn watch(request: Request, next: Next) -> Response {
+    let mut response = match admit(request.headers()) {
+        Ok(()) => next.run(request).await,
+        Err(refusal) => refusal.into_response(),
+    };
+    for (name, value) in [
+        (CONTENT_SECURITY_POLICY, POLICY),
+        (X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (HeaderName::from_static("cross-origin-resource-policy"), "same-origin"),
+        (CACHE_CONTROL, "no-store"),
+    ] {
+        response.headers_mut().insert(name, HeaderValue::from_static(value));
+    }
+    response
+}
+
+fn admit(headers: &HeaderMap) -> Result<(), Refusal> {
     let forbidden = |cause| Refusal::new(StatusCode::FORBIDDEN, cause);
     let [host] = Vec::from_iter(headers.get_all(HOST))[..] else {
         return Err(Refusal::bad("a request needs exactly one Host header"));

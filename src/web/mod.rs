@@ -1,17 +1,18 @@
-//! The board in a browser: a server for one person on one machine, and the page that it serves.
+//! The board in a browser: a server for one person on one machine. Its page is in `web/`.
 //!
 //! The server keeps no games. The page sends its game with each question, which is why a game
 //! outlives the server and why tabs cannot disturb each other. The page knows no rules.
 //!
-//! `http` carries requests, `guard` decides which are heard, `assets` holds the files in `page/`,
-//! and `api` answers the page's questions with the help of `engines`.
+//! `guard` decides which requests are heard, and `assets` holds the page's files. `call` carries a
+//! question to `api`, which answers it with the help of `engines` and `shelf`.
 
 mod api;
 mod assets;
+mod call;
 mod engines;
 mod guard;
-mod http;
 mod refusal;
+mod shelf;
 
 use std::{
     io,
@@ -19,15 +20,25 @@ use std::{
     sync::Arc,
 };
 
-pub(crate) use engines::Engines;
+use axum::{middleware, serve::ListenerExt};
+use engines::Engines;
+pub(crate) use shelf::NamedFile;
+use shelf::Shelf;
 
-use crate::engine::SEARCH_STACK_BYTES;
+use crate::engine::{Engine, SEARCH_STACK_BYTES};
 
 /// More requests than these wait their turn.
 const MOST_AT_ONCE: usize = 32;
 
 /// A port of the loopback address, taken and ready to be served.
 pub(crate) struct Server(TcpListener);
+
+/// What all requests share.
+struct Shared {
+    engines: Engines,
+    shelf: Shelf,
+    named: Option<NamedFile>,
+}
 
 impl Server {
     /// Port 0 takes any free one.
@@ -39,13 +50,25 @@ impl Server {
         Ok(format!("http://{}/", self.0.local_addr()?))
     }
 
-    /// Serves until the process ends.
-    pub(crate) fn run(self, engines: Engines) -> io::Result<()> {
+    /// Serves until the process ends. Every search is made by `engine` or by one like it.
+    pub(crate) fn run(self, engine: Engine, mut named: Option<NamedFile>) -> io::Result<()> {
+        let shelf = Shelf::holding(named.as_mut());
+        let shared = Shared { engines: Engines::new(engine), shelf, named };
+        let router = assets::router()
+            .merge(api::router())
+            .layer(middleware::from_fn(guard::watch))
+            .with_state(Arc::new(shared));
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .thread_stack_size(SEARCH_STACK_BYTES)
             .max_blocking_threads(MOST_AT_ONCE)
             .build()?;
-        runtime.block_on(http::serve(self.0, Arc::new(engines)))
+        self.0.set_nonblocking(true)?;
+        runtime.block_on(async {
+            // Without this, a short line of analysis may be held back for 40 ms.
+            let listener = tokio::net::TcpListener::from_std(self.0)?
+                .tap_io(|stream| drop(stream.set_nodelay(true)));
+            axum::serve(listener, router).await
+        })
     }
 }

@@ -2,13 +2,17 @@
 
 use std::fmt::Display;
 
-use hyper::StatusCode;
+use axum::{
+    http::StatusCode,
+    response::{IntoResponse, Response},
+};
 
 /// A status, and its cause in words for the person at the page.
-#[derive(Debug)]
-pub(super) struct Refusal {
-    pub(super) status: StatusCode,
-    pub(super) cause: String,
+#[derive(Debug, thiserror::Error)]
+#[error("{cause}")]
+pub(crate) struct Refusal {
+    status: StatusCode,
+    cause: String,
 }
 
 impl Refusal {
@@ -24,5 +28,11 @@ impl Refusal {
     /// The server is.
     pub(super) fn internal(cause: impl Display) -> Self {
         Self::new(StatusCode::INTERNAL_SERVER_ERROR, cause)
+    }
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        (self.status, self.cause + "\n").into_response()
     }
 }

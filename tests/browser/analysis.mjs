@@ -1,8 +1,6 @@
-/** The analysis board, and the report that shares its code. */
+/** The analysis board. */
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { WHILTER } from "./harness.mjs";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 const THROWN_AWAY = `[Black "${MARKUP}"]\n[FEN "B:W18:BK10"]\n1. 10-14 {${MARKUP}} 18x9 0-1\n`;
@@ -39,13 +37,11 @@ export default {
   async "a PDN file is picked from, shown as text and reviewed"(tab) {
     await tab.press("Analysis");
     const games = `[Event "Good"] 1. 11-15 *\n[Event "Bad"] 1. 11-14 *\n${THROWN_AWAY}`;
-    const file = { name: "games.pdn", mimeType: "text/plain", buffer: Buffer.from(`\ufeff${games}`, "utf16le") };
-    await tab.press("Open");
-    const [chooser] = await Promise.all([tab.page.waitForEvent("filechooser"), tab.press("Choose a file")]);
-    await chooser.setFiles(file);
-    await tab.reads("#games .fault", "11-14 is illegal");
+    await tab.openFile("games.pdn", Buffer.from(`\ufeff${games}`, "utf16le"));
+    await tab.reads("#rows .fault", "11-14 is illegal");
     await tab.page.getByLabel("Find a game").fill("onerror");
-    await tab.page.locator("#games button").click();
+    await tab.reads("#found", "1 found");
+    await tab.page.locator("#rows button").click();
     await tab.reads(".seat b", MARKUP);
     await tab.reads("#moves .comment", MARKUP);
     assert.equal(await tab.page.locator("main img, dialog img").count(), 0);
@@ -65,7 +61,6 @@ export default {
     assert.equal(await tab.savedPdn(), "1. 11-15 22-18 (1... 23-19 2. 8-11) *\n");
     await tab.page.keyboard.press("ArrowDown");
     await tab.press("Delete from here");
-    await tab.press("Yes");
     await tab.reads("#moves [aria-current]", "11-15");
     assert.equal(await tab.savedPdn(), "1. 11-15 22-18 *\n");
   },
@@ -82,19 +77,19 @@ export default {
 
   async "the lines, the bar and the tables tell of a position"(tab) {
     await tab.analyse("W:WK19,K23:B12,K28");
-    await tab.reads("#evaluation", "White wins in 31");
-    await tab.reads("#knowledge button", /23-27\s*win in 31/);
+    await tab.reads("#evaluation.proven", "White wins in 31");
+    await tab.reads("#knowledge button", /23-27\s*W wins in 31/);
     assert.equal(await tab.page.locator("#bar").getAttribute("aria-valuenow"), "0");
     await tab.page.locator(".arrows .best").waitFor();
-    await tab.page.locator(".line button").nth(1).click();
+    await tab.page.locator(".pv button").nth(1).click();
     await tab.reads("#evaluation", "White wins in 30");
     assert.equal(await tab.page.locator("#moves button").count(), 2);
   },
 
   async "a book move is played, and its opening is named"(tab) {
     await tab.analyse("1. 11-15");
-    await tab.page.locator(".shelf", { hasText: "Book" }).getByRole("button", { name: "11-15" }).click();
-    await tab.page.locator(".shelf").getByRole("button", { name: "22-18" }).click();
+    await tab.page.locator(".book").getByRole("button", { name: "11-15" }).click();
+    await tab.page.locator(".book").getByRole("button", { name: "22-18" }).click();
     await tab.reads("#opening", "Single Corner");
   },
 
@@ -103,22 +98,69 @@ export default {
     await tab.press("Set up");
     await tab.press("Empty board");
     await tab.click(1, 30);
-    await tab.reads("#editor-fault", "A Black man cannot stand on square 30");
+    await tab.reads("#editor-fault", "Black man cannot stand on square 30");
     await tab.page.getByRole("radio", { name: "White king" }).click();
     await tab.click(30);
     await tab.page.getByRole("radio", { name: "White", exact: true }).check();
+    await tab.open(tab.page.url());
+    await tab.shows("W:WK30:B1");
     await tab.press("Analyse");
     await tab.reads("#effort", "tables");
     await tab.shows("W:WK30:B1");
   },
 
-  async "the report steps through a game"(tab) {
-    const annotate = ["annotate", "-", "--depth=6", "--html=-", "--output=/dev/null"];
-    await tab.page.goto("about:blank");
-    await tab.page.setContent(`${execFileSync(WHILTER, annotate, { input: THROWN_AWAY })}`);
-    await tab.reads("h1", MARKUP);
-    await tab.page.keyboard.press("ArrowRight");
-    await tab.shows("W:W18:BK14");
-    await tab.reads("#status", "blunder");
+  async "the usual start is taken wherever a position is"(tab) {
+    await tab.analyse("B:W21-32:B1-12");
+    await tab.press("Set up");
+    await tab.press("Usual start");
+    await tab.press("Analyse");
+    await tab.press("Play on");
+    await tab.page.locator("#new-game").getByRole("button", { name: "Start" }).click();
+    await tab.reads("#detail", "Black begins");
+  },
+
+  async "an opening's name opens as its position"(tab) {
+    await tab.analyse("Single Corner");
+    await tab.reads("#moves [aria-current]", "22-18");
+  },
+
+  async "a notice stands clear of the board, and goes with the next action"(tab) {
+    await tab.analyse("B:W18,32:B1,15");
+    await tab.click(1);
+    await tab.reads("#notice", "A capture is compulsory: 15x22");
+    const notice = await tab.page.locator("#notice").boundingBox();
+    const board = await tab.page.locator("#board").boundingBox();
+    assert.ok(notice && board && notice.y + notice.height <= board.y);
+    await tab.click(15);
+    assert.equal(await tab.page.locator("#notice").textContent(), "");
+  },
+
+  async "chosen moves are searched, and a result is remembered"(tab) {
+    await tab.analyse("1. 11-15");
+    await tab.reads("#effort", /Estimate · depth \d\d/);
+    await tab.page.route("**/api/analyse", () => {});
+    await tab.press("Next");
+    await tab.reads("#evaluation", "…");
+    await tab.press("Back");
+    await tab.reads("#effort", /depth \d\d/);
+    await tab.page.unroute("**/api/analyse");
+    await tab.press("Engine settings");
+    await tab.page.getByLabel("Lines").fill("7");
+    await tab.page.keyboard.press("Enter");
+    await tab.page.locator(".pv").nth(6).waitFor();
+    await tab.page.locator("#only").getByText("12-16").click();
+    await tab.reads("#effort", "Chosen moves");
+    assert.deepEqual(await tab.page.locator(".pv button:first-child").allInnerTexts(), ["12-16"]);
+  },
+
+  async "a build of tables gives its needs first, and can be stopped"(tab) {
+    await tab.press("Tables");
+    await tab.page.locator("#tables select").selectOption("5");
+    await tab.reads("#plan", /about \d+ (second|minute)s? to build.* MB of disk/);
+    await tab.press("Build");
+    await tab.page.locator("#tables progress:not([value='0'])").waitFor();
+    await tab.press("Stop");
+    await tab.reads("#plan", "Stopped");
+    await tab.page.getByRole("button", { name: "Build", exact: true }).waitFor();
   },
 };

@@ -4,11 +4,15 @@ import assert from "node:assert/strict";
 import { after, describe, test } from "node:test";
 import analysis from "./analysis.mjs";
 import clocks from "./clocks.mjs";
+import collections from "./collections.mjs";
 import edits from "./edits.mjs";
-import { Server, Tab, launchBrowser } from "./harness.mjs";
+import { Tab, launchBrowser } from "./harness.mjs";
 import laws from "./laws.mjs";
 import play from "./play.mjs";
+import practice from "./practice.mjs";
 import recovery from "./recovery.mjs";
+import report from "./report.mjs";
+import { Server } from "./server.mjs";
 
 /**
  * @typedef {object} Setting
@@ -49,7 +53,8 @@ async function run(name, scenario, context) {
 
 // Two at a time, since a game is mostly spent waiting for the other side.
 describe("the board", { concurrency: 2 }, () => {
-  for (const [name, scenario] of Object.entries({ ...play, ...laws, ...clocks, ...analysis, ...edits, ...recovery })) {
+  const all = { ...play, ...laws, ...clocks, ...analysis, ...edits, ...collections, ...practice, ...report, ...recovery };
+  for (const [name, scenario] of Object.entries(all)) {
     test(name, { timeout: 3 * PATIENCE }, (context) => run(name, scenario, context));
   }
 });

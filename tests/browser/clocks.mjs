@@ -1,7 +1,5 @@
 /** When the clocks run, and what a tab that is left alone may change. */
 
-import assert from "node:assert/strict";
-
 /** @typedef {import("./harness.mjs").Tab} Tab */
 
 /**
@@ -27,9 +25,6 @@ function setHidden(tab, isHidden) {
   }, isHidden);
 }
 
-/** @param {Tab} tab */
-const sharedGame = (tab) => tab.page.evaluate(() => localStorage.getItem("whilter.play"));
-
 /** @type {import("./board.test.mjs").Scenarios} */
 export default {
   async "an idle tab that runs out of time leaves the shared game alone"(tab, { newTab }) {
@@ -46,16 +41,17 @@ export default {
     await idle.reads("#detail", "White ran out of time");
   },
 
-  async "the engine's move in an idle tab leaves the shared game alone"(tab, { newTab }) {
-    // Only the second tab hears from the engine.
-    await tab.page.route("**/api/act", () => {});
-    await tab.ready();
-    await tab.click(11, 15);
-    await tab.reads("#status", "thinking");
-    const before = await sharedGame(tab);
-    const idle = await newTab();
-    await idle.reads("#detail", "White played");
-    assert.equal(await sharedGame(idle), before);
+  async "closing a tab gives back no time, and undoes no loss on time"(tab, { newTab }) {
+    await startClock(tab);
+    await tab.page.clock.fastForward(40_000);
+    await tab.reads(".clock.running", "0:20");
+    await tab.page.close();
+    const second = await newTab();
+    await second.reads(".clock.running", "0:20");
+    await second.page.clock.fastForward(30_000);
+    await second.reads("#detail", "White ran out of time");
+    await second.page.close();
+    await (await newTab()).reads("#detail", "White ran out of time");
   },
 
   async "a clock stops while its tab is hidden"(tab) {
@@ -67,7 +63,7 @@ export default {
     await tab.reads(".clock.running", "0:50");
   },
 
-  async "a player's clock stops while the server is down"(tab, { server, errors }) {
+  async "a player's clock stops while the server is down"(tab, { server }) {
     await startClock(tab);
     await server.stop();
     await tab.page.clock.fastForward(1000);
@@ -79,7 +75,5 @@ export default {
     await tab.page.locator("#trouble").waitFor({ state: "hidden" });
     await tab.page.clock.fastForward(60_000);
     await tab.reads("#detail", "White ran out of time");
-    // Chromium itself logs each connection that fails.
-    assert.deepEqual(errors.splice(0).filter((error) => !error.includes("net::ERR_CONNECTION")), []);
   },
 };

@@ -1,40 +1,14 @@
-/** A server, and Chromium with the board open in it. `WHILTER` and `CHROMIUM` name the programs. */
+/** Chromium with the board open in it. `CHROMIUM` names the program. */
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { createInterface } from "node:readline";
 import { chromium } from "playwright-core";
-
-export const WHILTER = process.env.WHILTER ?? "target/debug/whilter";
 
 export function launchBrowser() {
   const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
   const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
-}
-
-export class Server {
-  url = "";
-  /** @type {import("node:child_process").ChildProcess | undefined} */
-  process;
-
-  /** Starts it, on the same port if it has run before. */
-  async start() {
-    const port = this.url ? new URL(this.url).port : "0";
-    // The small book and tables, so that no test depends on what a user has installed.
-    const options = ["--hash=4", "--option=BookFile=tests/data/version-1.book", "--option=TablebasePath=<built-in>"];
-    const started = spawn(WHILTER, ["serve", "--port", port, ...options], { stdio: ["ignore", "pipe", "inherit"] });
-    this.process = started;
-    [this.url] = await once(createInterface(started.stdout), "line");
-    return this;
-  }
-
-  async stop() {
-    if (this.process?.kill()) await once(this.process, "exit");
-  }
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic", "--disable-background-networking"] });
 }
 
 /** The page, as its user handles it. */
@@ -45,7 +19,9 @@ export class Tab {
    */
   constructor(page, errors) {
     this.page = page;
-    page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+    // Chromium itself logs each question that is refused, or that finds no server.
+    const isExpected = (/** @type {string} */ text) => /status of 4(00|09|10)|net::ERR_CONNECTION/.test(text);
+    page.on("console", (message) => message.type() === "error" && !isExpected(message.text()) && errors.push(message.text()));
     page.on("pageerror", (error) => errors.push(String(error.stack)));
   }
 
@@ -53,6 +29,7 @@ export class Tab {
   async open(url) {
     await this.page.goto(url);
     await this.page.locator("#near b").waitFor();
+    await this.page.locator("[data-action=play][title]").waitFor();
     return this;
   }
 
@@ -112,11 +89,18 @@ export class Tab {
 
   /** @param {number[]} squares */
   async click(...squares) {
+    await this.#endDoubleClick();
     for (const square of squares) await this.page.mouse.click(...(await this.centre(square)));
+  }
+
+  /** A test is quicker than a hand, so its click on a square could pass for the rest of one on a button. */
+  #endDoubleClick() {
+    return this.page.evaluate(() => dispatchEvent(new PointerEvent("pointerdown", { clientX: -99 })));
   }
 
   /** @param {number[]} squares */
   async drag(...squares) {
+    await this.#endDoubleClick();
     for (const [index, square] of squares.entries()) {
       await this.page.mouse.move(...(await this.centre(square)));
       if (index === 0) await this.page.mouse.down();
@@ -153,9 +137,23 @@ export class Tab {
     await dialog.locator("[name=start]").selectOption(position ? "position" : (deck ?? "usual"));
     if (position) await dialog.locator("[name=position]").fill(position);
     await dialog.getByRole("button", { name: "Start" }).click();
+    await this.page.locator("#question[open], #new-game:not([open])").first().waitFor({ state: "attached" });
+    if (await this.page.locator("#question").isVisible()) await this.press("Yes");
     await dialog.waitFor({ state: "hidden" });
     await this.page.locator("#standing[aria-busy=false]").waitFor();
     if (fen && !choose.includes("Just watch")) await this.shows(fen);
+  }
+
+  /**
+   * Opens a file through the dialog that a button shows.
+   * @param {string} name
+   * @param {string | Buffer} content
+   */
+  async openFile(name, content, button = "Open") {
+    await this.press(button);
+    const [chooser] = await Promise.all([this.page.waitForEvent("filechooser"), this.press("Choose a file")]);
+    await chooser.setFiles({ name, mimeType: "text/plain", buffer: Buffer.from(content) });
+    await this.page.locator("#open").waitFor({ state: "hidden" });
   }
 
   async savedPdn() {

@@ -44,7 +44,7 @@ export default {
     await missCapture(tab);
     await tab.press("Compel");
     await tab.shows(ONE_CAPTURE);
-    await tab.click(15, 22, 22);
+    await tab.click(15, 22);
     await tab.shows("W:W32:B1,22");
     await tab.reads("#status", "White to move");
   },
@@ -124,7 +124,7 @@ export default {
     await tab.click(1, 5);
     await tab.reads("#detail", "White huffs 15");
     await tab.drag(2, 10);
-    await tab.reads("#detail", "Black forfeits for an improper move");
+    await tab.reads("#detail", "Black forfeits for an improper move: 2-10");
     await tab.press("Next game");
     await tab.reads("#detail", "game 2");
     await tab.reads("#near:has(.white)", "You");
@@ -157,5 +157,44 @@ export default {
     await tab.reads("#status", "Time!");
     await tab.page.clock.fastForward(60_000);
     await tab.reads("#detail", "Black forfeits for not moving");
+  },
+
+  async "a jump that is begun outlasts a reload, and is let go by a button"(tab) {
+    await tab.newGame({ choose: TWO_PLAYERS, fen: DOUBLE });
+    await tab.click(1, 10, 32);
+    await tab.reads("#detail", "has jumped to 10");
+    await tab.open(tab.page.url());
+    await tab.reads("#detail", "has jumped to 10");
+    assert.deepEqual(await tab.marked("held"), [1, 10]);
+    await tab.press("Let go on 10");
+    await tab.reads("#choices", "Huff 10");
+  },
+
+  async "nothing can be touched while the server is down"(tab, { server }) {
+    await tab.newGame({ choose: TWO_PLAYERS });
+    await server.stop();
+    await tab.reads("#trouble", "does not answer");
+    await tab.click(1, 2, 3);
+    await server.start();
+    await tab.page.locator("#trouble").waitFor({ state: "hidden" });
+    await tab.click(11, 15);
+    await tab.reads("#status", "White to move");
+    assert.doesNotMatch(await tab.page.locator("#table").innerText(), /cautioned/);
+  },
+
+  async "on a phone a swipe touches nothing, and the huff's buttons are in the clear"(tab) {
+    await tab.page.setViewportSize({ width: 844, height: 390 });
+    await tab.newGame({ choose: TWO_PLAYERS, fen: ONE_CAPTURE });
+    const finger = await tab.page.context().newCDPSession(tab.page);
+    for (const [type, square] of /** @type {const} */ ([["touchStart", 15], ["touchMove", 7]])) {
+      const [x, y] = await tab.centre(square);
+      await finger.send("Input.dispatchTouchEvent", { type, touchPoints: [{ x, y }] });
+    }
+    await finger.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    for (const square of [1, 5]) await tab.page.touchscreen.tap(...(await tab.centre(square)));
+    await tab.reads("#status", "White may huff");
+    const huff = await tab.page.locator("#choices").boundingBox();
+    const resign = await tab.page.getByRole("button", { name: "Resign" }).boundingBox();
+    assert.ok(huff && resign && huff.y + huff.height <= resign.y);
   },
 };

@@ -16,7 +16,7 @@ export default {
       await tab.click(...(await tab.marked("movable")).slice(-1));
       for (let hops; (hops = await tab.marked("landing")).length > 0; ) await tab.click(...hops.slice(0, 1));
     }
-    await tab.reads("#status", "White wins");
+    await tab.reads("#status", "You lose");
     assert.match(await tab.savedPdn(), /\[Black "You"\][^]*\[Result "0-1"\]\n1\. 12-16 [^]* 10\. /);
     await tab.press("Next game");
     await tab.reads("#far", /Whilter, level 14.*1 of 1/);
@@ -34,22 +34,30 @@ export default {
     await tab.page.locator("#moves .by-white").waitFor();
     await tab.press("Take back");
     await tab.shows(`${start}`);
+    await tab.press("Put back");
+    await tab.page.locator("#moves .by-white").waitFor();
+    await tab.press("Back");
+    await tab.reads("#status", "An earlier position");
+    await tab.click(1);
+    await tab.reads("#status", "Your move");
     await tab.press("Hint");
     await tab.page.locator(".arrows .best").waitFor();
   },
 
   async "a draw offer is judged, and a game is resigned"(tab) {
     await tab.press("Offer draw");
+    await tab.press("Yes");
     await tab.reads("#notice", "Whilter declines the draw");
     await tab.press("Resign");
     await tab.press("Yes");
     await tab.reads("#detail", "Black resigned");
     await tab.newGame({ fen: "B:WK32:BK1" });
-    // Twice before the first is answered, which must not end the game twice.
-    await tab.page.getByRole("button", { name: "Offer draw" }).evaluate((/** @type {HTMLElement} */ offer) => {
-      offer.click();
-      offer.click();
-    });
+    await tab.page.keyboard.press("d");
+    await tab.page.keyboard.press("Enter");
+    await tab.page.locator("#question").waitFor({ state: "hidden" });
+    await tab.reads("#status", "Your move");
+    await tab.page.keyboard.press("d");
+    await tab.press("Yes");
     await tab.reads("#status", "Drawn");
   },
 
@@ -85,11 +93,21 @@ export default {
     for (let game = 0; game < 2; game++) {
       await tab.reads("#opening", /allot 1$/);
       await tab.press("Resign");
-      await tab.press("Yes");
+      await tab.press("Black");
       await tab.press("Next game");
       await tab.reads("#status", "White to move");
     }
     await tab.reads("#opening", /allot 174$/);
+  },
+
+  async "an eleven-man ballot is found by the men that it lacks"(tab) {
+    const dialog = tab.page.locator("#new-game");
+    await tab.press("New game");
+    await dialog.locator("[name=start]").selectOption("eleven-man");
+    await dialog.getByText("more: narrow the search").waitFor({ state: "attached" });
+    await dialog.getByLabel("Find a ballot").fill("without 5 and 21");
+    assert.match(await dialog.locator(".ballot option:checked").innerText(), /^without 5 and 21: /);
+    assert.ok((await dialog.locator(".ballot option").count()) < 100);
   },
 
   async "a multiple jump is seen to land on each of its squares"(tab) {
@@ -137,9 +155,52 @@ export default {
       for (const mode of ["Analysis", "Play"]) {
         await tab.press(mode);
         assert.equal(await tab.page.locator("html").evaluate((page) => page.scrollWidth), screen.width);
+        const small = await tab.page.locator("button:visible:not([role=switch], .pv *)").evaluateAll((all) =>
+          all.filter((one) => one.getBoundingClientRect().height < 44).map((one) => one.outerHTML),
+        );
+        assert.deepEqual(small, []);
         const box = await tab.page.locator("#board").boundingBox();
         assert.ok(box && box.width >= 290 && box.y + box.height <= screen.height, JSON.stringify(box));
       }
     }
+  },
+
+  async "the second click of a double click does not act on what has come under it"(tab) {
+    await tab.freezeTime();
+    await tab.newGame({ choose: ["A friend"] });
+    await tab.press("Resign");
+    await tab.press("White");
+    const box = await tab.page.getByRole("button", { name: "Next game" }).boundingBox();
+    assert.ok(box);
+    await tab.page.mouse.click(box.x + box.width / 2, box.y + box.height / 2);
+    await tab.reads("#status", "Black to move");
+    await tab.page.mouse.down({ clickCount: 2 });
+    await tab.page.mouse.up({ clickCount: 2 });
+    assert.ok(await tab.page.locator("#question").isHidden());
+  },
+
+  async "a new game asks before it replaces one, keeps its terms, and needs a position with play in it"(tab) {
+    const dialog = tab.page.locator("#new-game");
+    await tab.newGame({ choose: ["A friend"], clock: "5+3" });
+    await tab.click(11, 15);
+    await tab.reads("#status", "White to move");
+    await tab.open(tab.page.url());
+    await tab.press("New game");
+    assert.equal(await dialog.locator("[name=clock]").inputValue(), "5+3");
+    await dialog.getByRole("button", { name: "Start" }).click();
+    await tab.reads("#question[open]", "Give up the game");
+    await tab.press("No");
+    await dialog.locator("[name=start]").selectOption("position");
+    await dialog.locator("[name=position]").fill("B:W:B");
+    await dialog.getByRole("button", { name: "Start" }).click();
+    await tab.reads("#new-game .fault", "over already");
+    await tab.reads("#moves", "11-15");
+  },
+
+  async "Play on gives the user the side to move"(tab) {
+    await tab.analyse("W:WK32:BK1");
+    await tab.press("Play on");
+    await tab.page.locator("#new-game").getByRole("button", { name: "Start" }).click();
+    await tab.reads("#near:has(.white)", "You");
   },
 };

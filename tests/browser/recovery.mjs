@@ -33,7 +33,7 @@ export default {
     await (await newTab()).shows(fen);
   },
 
-  async "a move made while the server is down is answered when it is back"(tab, { server, errors }) {
+  async "a move made while the server is down is answered when it is back"(tab, { server }) {
     await tab.ready();
     await server.stop();
     await tab.click(11, 15);
@@ -41,8 +41,6 @@ export default {
     await server.start();
     await tab.page.locator("#moves .by-white").waitFor();
     assert.ok(await tab.page.locator("#trouble").isHidden());
-    // Chromium itself logs each connection that fails.
-    assert.deepEqual(errors.splice(0).filter((error) => !error.includes("net::ERR_CONNECTION")), []);
   },
 
   async "two tabs keep their own games and searches"(tab, { newTab }) {
@@ -64,7 +62,7 @@ export default {
     const other = await newTab();
     await other.page.route("**/api/analyse", (route) => route.continue({ postData: question }));
     await other.press("Analysis");
-    await other.reads("#effort", "Depth");
+    await other.reads("#effort", "depth");
     const rest = [await search(), await search(), await search()];
     assert.equal((await search()).status, 429);
     await other.page.close();
@@ -86,8 +84,33 @@ export default {
   },
 
   async "what a newer version kept is set aside"(tab, { newTab }) {
-    const kept = await tabWith(tab, newTab, { "whilter.play": { version: 2 } });
+    const kept = await tabWith(tab, newTab, { "whilter.play": { version: 99 } });
     await kept.reads("#notice", "another version");
-    assert.equal(await kept.page.evaluate(() => localStorage.getItem("whilter.play.unread")), '{"version":2}');
+    assert.equal(await kept.page.evaluate(() => localStorage.getItem("whilter.play.unread")), '{"version":99}');
+  },
+
+  async "a new game that is cancelled while the server is down replaces nothing"(tab, { server }) {
+    await tab.newGame({ choose: ["A friend"], moves: "11-15" });
+    await server.stop();
+    await tab.press("New game");
+    await tab.page.locator("[name=position]").fill("9-14");
+    await tab.page.locator("#new-game").getByRole("button", { name: "Start" }).click();
+    await tab.reads("#trouble", "does not answer");
+    await tab.press("Cancel");
+    await server.start();
+    await tab.page.locator("#trouble").waitFor({ state: "hidden" });
+    await tab.click(22, 18);
+    await tab.reads("#moves", /11-15\s*22-18/);
+  },
+
+  async "a game that the first version played on after the last piece was huffed is taken up"(tab, { newTab }) {
+    const match = JSON.parse(readFileSync("tests/data/board-v1.json", "utf8"))["whilter.play"];
+    match.sheet.opening.start = "B:W18:B15";
+    match.sheet.deeds = [
+      { kind: "move", route: [15, 19], by: "Black" },
+      { kind: "huff", square: 19, by: "White" },
+      { kind: "move", route: [18, 14], by: "White" },
+    ];
+    await (await tabWith(tab, newTab, { "whilter.play": match })).reads("#status", "White wins");
   },
 };

@@ -6,7 +6,7 @@
 use super::{GameResult, Item, Record};
 use crate::rules::{
     Color, Game, Move, Outcome,
-    laws::{Choice, Ending, Entry, Referee},
+    laws::{Act, Choice, Ending, Entry, Forfeit, Offence, Referee},
 };
 
 impl From<Ending> for GameResult {
@@ -42,13 +42,28 @@ impl From<&Referee> for Record {
             }
         }
         if let Some(ending) = referee.ending() {
-            if let Ending::Forfeit(loser, offence) = ending {
-                items.push(Item::Comment(format!("{loser} forfeits for {offence}")));
-            }
+            items.extend(forfeit_in_words(referee).map(Item::Comment));
             record.set_tag("Result", GameResult::from(ending).as_pdn());
         }
         record
     }
+}
+
+/// Who has forfeited the game, if anyone has, and by which move or touch.
+pub(crate) fn forfeit_in_words(referee: &Referee) -> Option<String> {
+    let Forfeit { player, offence, act } = referee.forfeit()?;
+    let detail = match (act, referee.touched()) {
+        (Act::Touch(square), _) => format!(": the piece on {square}"),
+        (Act::Play(route), touched) => {
+            let played = Vec::from_iter(route.iter().map(ToString::to_string)).join("-");
+            match touched.filter(|_| *offence == Offence::TouchedPieceLeft) {
+                Some(square) => format!(": {played} after touching {square}"),
+                None => format!(": {played}"),
+            }
+        }
+        _ => String::new(),
+    };
+    Some(format!("{player} forfeits for {offence}{detail}"))
 }
 
 fn lapse(player: Color, mv: Move) -> String {
@@ -59,10 +74,25 @@ fn lapse(player: Color, mv: Move) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{
-        notation::pdn::Reader,
-        rules::{Square, laws::Act},
-    };
+    use crate::{notation::pdn::Reader, rules::Square};
+
+    #[test]
+    fn a_forfeit_names_its_move_or_its_piece() {
+        let square = |number| Square::new(number).unwrap();
+        let touch = |number| Act::Touch(square(number));
+        let play = |from, to| Act::Play(vec![square(from), square(to)]);
+        for (acts, words) in [
+            ([touch(1), touch(2)], "after a caution: the piece on 2"),
+            ([touch(11), play(9, 13)], "the piece touched: 9-13 after touching 11"),
+            ([touch(11), play(11, 18)], "an improper move: 11-18"),
+        ] {
+            let mut referee = Referee::new(Game::default());
+            for act in acts {
+                referee.rule(Color::Black, act).unwrap();
+            }
+            assert!(forfeit_in_words(&referee).unwrap().ends_with(words), "{words}");
+        }
+    }
 
     #[test]
     fn a_game_with_all_three_choices_is_read_back() {

@@ -31,6 +31,7 @@ mod tests;
 mod write;
 
 pub use error::{Doubt, Error, Fault, Warning};
+pub(crate) use laws::forfeit_in_words;
 pub use line::{InvalidLine, Item, Line};
 pub use reader::Reader;
 pub(crate) use reader::read_moves;

@@ -42,6 +42,7 @@ pub(super) fn huffable(before: &Position, lapse: Move) -> Bitboard {
 
 /// The position without the waiting side's piece on `square`. A huff is not a move.
 pub(super) fn huffed(position: &Position, square: Square) -> Position {
-    let (theirs, kings) = (position.theirs() & !square.bit(), position.kings() & !square.bit());
+    let theirs = position.theirs() & !square.bit();
+    let kings = position.kings() & !square.bit();
     Position::from_roles(position.ours(), theirs, kings, position.turn())
 }

@@ -24,8 +24,8 @@ mod tests;
 use std::{fmt, time::Duration};
 
 pub(crate) use lapse::lapses;
-pub(crate) use referee::Entry;
 pub use referee::Referee;
+pub(crate) use referee::{Entry, Forfeit};
 
 use super::{Color, Move, Outcome, Square};
 

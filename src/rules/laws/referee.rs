@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{
     Act, Choice, Ending, GRACE, Offence, OutOfOrder, Ruling, TIME_FOR_A_MOVE, lapse, time_to_choose,
 };
-use crate::rules::{Bitboard, Color, Game, Move, Position, Square};
+use crate::rules::{Bitboard, Color, Game, Move, Outcome, Position, Square};
 
 /// Something that changed the board or the turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,6 +13,14 @@ pub(crate) enum Entry {
     Move(Move),
     Lapse(Move),
     Choice(Choice),
+}
+
+/// Who lost by an offence, and what it was that they did.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Forfeit {
+    pub(crate) player: Color,
+    pub(crate) offence: Offence,
+    pub(crate) act: Act,
 }
 
 /// Keeps a game and rules on what its players do. It has no clock: [`Act::Delay`] tells it the time.
@@ -28,7 +36,7 @@ pub struct Referee {
     touched: Option<Square>,
     arranging: [bool; 2],
     cautioned: [bool; 2],
-    forfeit: Option<(Color, Offence)>,
+    forfeit: Option<Forfeit>,
 }
 
 impl Referee {
@@ -53,12 +61,19 @@ impl Referee {
 
     /// How the game ended, if it has.
     pub fn ending(&self) -> Option<Ending> {
+        let turn = self.position().turn();
         match self.forfeit {
-            Some((color, offence)) => Some(Ending::Forfeit(color, offence)),
+            Some(Forfeit { player, offence, .. }) => Some(Ending::Forfeit(player, offence)),
+            None if self.has_huffed_the_last_piece() => Some(Ending::Played(Outcome::Win(turn))),
             // A side that a lapse has blocked in can still huff or compel.
             None if self.open_lapse().is_some() => None,
             None => self.game.outcome().map(Ending::Played),
         }
+    }
+
+    fn has_huffed_the_last_piece(&self) -> bool {
+        let has_huffed = matches!(self.entries[..], [.., (Entry::Choice(Choice::Huff(_)), _)]);
+        has_huffed && !self.position().theirs().any()
     }
 
     /// What the side to move may do about the last move; nothing unless that was a lapse.
@@ -88,7 +103,7 @@ impl Referee {
             }
             Act::Touch(square) => self.touch(player, square)?,
             _ if player != self.position().turn() => return Err(OutOfOrder::NotTheirTurn(player)),
-            Act::Play(route) => self.play(&route)?,
+            Act::Play(ref route) => self.play(route)?,
             Act::Choose(choice) => self.choose(choice)?,
             Act::Delay(time) if time >= self.time_allowed() + GRACE => {
                 Ruling::Forfeit(Offence::Delay)
@@ -97,7 +112,7 @@ impl Referee {
             Act::Delay(_) => Ruling::InOrder,
         };
         if let Ruling::Forfeit(offence) = ruling {
-            self.forfeit = Some((player, offence));
+            self.forfeit = Some(Forfeit { player, offence, act });
         }
         Ok(ruling)
     }
@@ -197,6 +212,14 @@ impl Referee {
 
     pub(crate) fn is_arranging(&self, player: Color) -> bool {
         self.arranging[player.index()]
+    }
+
+    pub(crate) fn is_cautioned(&self, player: Color) -> bool {
+        self.cautioned[player.index()]
+    }
+
+    pub(crate) fn forfeit(&self) -> Option<&Forfeit> {
+        self.forfeit.as_ref()
     }
 
     pub(crate) fn touched(&self) -> Option<Square> {

@@ -151,13 +151,20 @@ fn a_compelled_capture_must_be_the_one_begun_and_be_finished() {
 
 #[test]
 fn a_side_that_a_lapse_blocks_in_still_has_its_choice() {
-    let (fen, lapse) = ("B:W9:B2,5,6,K10", [10, 14]);
+    let fen = "B:W9:B2,5,6,K10";
+    let lapse = [10, 14];
     let mut blocked = referee(fen);
     assert_eq!(play(&mut blocked, &lapse), Ruling::Lapse);
     assert!(!blocked.position().has_move() && blocked.ending().is_none());
     assert_eq!(after_lapse(fen, &lapse, Choice::Huff(square(5))).ending(), None);
     let stood = after_lapse(fen, &lapse, Choice::LetStand);
     assert_eq!(stood.ending(), Some(Ending::Played(Outcome::Win(Black))));
+}
+
+#[test]
+fn huffing_the_last_piece_wins() {
+    let huffed = after_lapse("B:W18:B15", &[15, 19], Choice::Huff(square(19)));
+    assert_eq!(huffed.ending(), Some(Ending::Played(Outcome::Win(White))));
 }
 
 #[test]
@@ -174,7 +181,8 @@ fn lapses_that_stand_count_toward_a_repetition() {
 fn an_act_out_of_order_changes_nothing() {
     let mut referee = referee(ONE_CAPTURE);
     play(&mut referee, &[1, 5]);
-    let (before, step) = (referee.clone(), Act::Play(vec![square(32), square(28)]));
+    let before = referee.clone();
+    let step = Act::Play(vec![square(32), square(28)]);
     for (player, act, fault) in [
         (Black, Act::Choose(Choice::Compel), OutOfOrder::NotTheirTurn(Black)),
         (White, step, OutOfOrder::ChoiceAwaited),

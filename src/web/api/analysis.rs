@@ -1,12 +1,13 @@
-//! The best lines of a position, sent again each time that they improve.
+//! Searches: the best lines of a position, and what one move is worth.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Answered, Call, Path, position::MoveJson};
+use super::{Answer, Call, Path, Played, read_move};
 use crate::{
-    analysis::{json::source_name, report::json::EvaluationJson},
-    engine::{Event, Limits, Line, Report},
-    rules::Position,
+    analysis::{proof::Assessment, report::json::Evaluation},
+    engine::{self, Engine, Event, Limits, Source},
+    rules::{Game, Move, Position},
+    score::Score,
     web::engines::Role,
 };
 
@@ -14,66 +15,157 @@ use crate::{
 /// A tab that is left open should not keep a core busy.
 const USUAL_NODES: u64 = 200_000_000;
 const DEEPER_NODES: u64 = 100 * USUAL_NODES;
+/// Someone is waiting to hear whether a move is right.
+const WEIGHING_NODES: u64 = 1_500_000;
 /// More of a line than the page has room for.
 const SHOWN_PLIES: usize = 24;
 
 #[derive(Deserialize)]
-struct Question {
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct Search {
     #[serde(flatten)]
     path: Path,
     lines: u8,
+    /// The moves to search, or none for all.
+    #[serde(default)]
+    only: Vec<String>,
     #[serde(default)]
     deeper: bool,
 }
 
-pub(super) fn analyse(call: &Call) -> Answered {
-    let Question { path, lines, deeper } = call.read()?;
-    let game = path.game()?;
-    let limits = Limits::nodes(if deeper { DEEPER_NODES } else { USUAL_NODES });
-    let send = |report: &Report| call.answer(ReportJson::new(report, game.position()));
-    let last = call.engines.lend(Role { lines, ..Role::ANALYST }, |engine| {
-        engine.search_with(&game, &limits, &call.control, |event| {
-            if let Event::Progress(report) = event {
-                // The last report is sent again below, where a failure can be passed on.
-                let _ = send(report);
-            }
-        })
-    })?;
-    send(&last)
-}
-
 #[derive(Serialize)]
-struct ReportJson {
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct Report {
     depth: u32,
     nps: u64,
-    source: &'static str,
-    #[serde(flatten)]
-    score: EvaluationJson,
-    lines: Vec<LineJson>,
+    /// Whether the endgame tables gave it, with no search.
+    tables: bool,
+    evaluation: Evaluation,
+    lines: Vec<Line>,
 }
 
 #[derive(Serialize)]
-struct LineJson {
-    #[serde(flatten)]
-    score: EvaluationJson,
-    pv: Vec<MoveJson>,
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Line {
+    evaluation: Evaluation,
+    pv: Vec<Played>,
 }
 
-impl ReportJson {
-    fn new(report: &Report, position: &Position) -> Self {
+/// Answers again each time that the lines improve.
+pub(super) fn analyse(call: &Call<Report>, search: Search) -> Answer<Report> {
+    let game = search.path.game()?;
+    let position = game.position();
+    let mut limits = Limits::nodes(if search.deeper { DEEPER_NODES } else { USUAL_NODES });
+    limits.search_moves =
+        search.only.iter().map(|text| read_move(position, text)).collect::<Answer<_>>()?;
+    call.search(Role { lines: search.lines, ..Role::ANALYST }, |engine| {
+        let last = engine.search_with(&game, &limits, &call.control, |event| {
+            if let Event::Progress(report) = event {
+                let best = Assessment::of_score(report.score());
+                call.tell(Report::new(report, position, best, |it| Assessment::of_score(it.score)));
+            }
+        });
+        let best = Assessment::of_report(engine, &game, &limits.search_moves, &last);
+        Report::new(&last, position, best, |line| Assessment::of_line(engine, position, line))
+    })
+}
+
+impl Report {
+    fn new(
+        report: &engine::Report,
+        position: &Position,
+        best: Assessment,
+        assess: impl Fn(&engine::Line) -> Assessment,
+    ) -> Self {
+        let evaluation = |assessment| Evaluation::new(assessment, position.turn());
         let step = |position: &mut Position, mv| {
-            Some(MoveJson::new(&std::mem::replace(position, position.play(mv)), mv))
+            Some(Played::new(&std::mem::replace(position, position.play(mv)), mv))
         };
-        let line = |line: &Line| LineJson {
-            score: EvaluationJson::new(line.score, position.turn()),
+        let line = |line: &engine::Line| Line {
+            evaluation: evaluation(assess(line)),
             pv: line.pv.iter().copied().take(SHOWN_PLIES).scan(*position, step).collect(),
         };
         Self {
             depth: report.depth,
             nps: report.nodes_per_second(),
-            source: source_name(report.source),
-            score: EvaluationJson::new(report.score(), position.turn()),
+            tables: report.source == Source::Tablebase,
+            evaluation: evaluation(best),
             lines: report.lines.iter().map(line).collect(),
         }
     }
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct Trial {
+    #[serde(flatten)]
+    path: Path,
+    r#move: Option<String>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct Comparison {
+    /// None if there is no move.
+    best: Option<Weighed>,
+    tried: Option<Weighed>,
+}
+
+#[derive(Clone, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Weighed {
+    #[serde(flatten)]
+    played: Played,
+    /// For the side that makes the move: the result that is likelier than not, or else a draw.
+    value: Value,
+    evaluation: Evaluation,
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+enum Value {
+    Win,
+    Draw,
+    Loss,
+}
+
+impl From<Score> for Value {
+    fn from(score: Score) -> Self {
+        match score.chances() {
+            chances if chances.win > 500 => Self::Win,
+            chances if chances.loss > 500 => Self::Loss,
+            _ => Self::Draw,
+        }
+    }
+}
+
+/// Sets a move of a problem beside the best one.
+pub(super) fn weigh(call: &Call<Comparison>, trial: Trial) -> Answer<Comparison> {
+    let game = trial.path.game()?;
+    let tried = trial.r#move.map(|text| read_move(game.position(), &text)).transpose()?;
+    call.search(Role { solves: true, ..Role::ANALYST }, |engine| {
+        let best = best_of(call, engine, &game, None);
+        let tried = tried.and_then(|mv| match &best {
+            Some(best) if best.played.r#move == mv.to_string() => Some(best.clone()),
+            _ => best_of(call, engine, &game, Some(mv)),
+        });
+        Comparison { best, tried }
+    })
+}
+
+fn best_of(
+    call: &Call<Comparison>,
+    engine: &mut Engine,
+    game: &Game,
+    only: Option<Move>,
+) -> Option<Weighed> {
+    let limits = Limits { search_moves: Vec::from_iter(only), ..Limits::nodes(WEIGHING_NODES) };
+    let report = engine.search_with(game, &limits, &call.control, |_| {});
+    let assessment = Assessment::of_report(engine, game, &limits.search_moves, &report);
+    Some(Weighed {
+        played: Played::new(game.position(), report.best_move()?),
+        value: report.score().into(),
+        evaluation: Evaluation::new(assessment, game.position().turn()),
+    })
 }

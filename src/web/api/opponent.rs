@@ -2,11 +2,10 @@
 
 use std::{cmp::Reverse, time::Duration};
 
-use serde::Deserialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 
 use super::{
-    Answered, Call,
+    Answer, Call,
     play::{Deed, Sheet},
 };
 use crate::{
@@ -29,47 +28,53 @@ const LEVEL: Score = Score(20);
 const FEW_PIECES: u32 = 14;
 
 #[derive(Deserialize)]
-struct Question {
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct Turn {
     sheet: Sheet,
     skill: u8,
-    clock: Option<ClockJson>,
+    clock: Option<TimeLeft>,
 }
 
 /// In milliseconds.
 #[derive(Deserialize)]
-struct ClockJson {
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct TimeLeft {
     remaining: u32,
     increment: u32,
 }
 
 /// What the engine does for the side whose turn it is.
-pub(super) fn act(call: &Call) -> Answered {
-    let Question { sheet, skill, clock } = call.read()?;
+pub(super) fn act(call: &Call<Deed>, Turn { sheet, skill, clock }: Turn) -> Answer<Deed> {
     let table = sheet.replay()?;
     table.ensure_in_play()?;
-    let limits =
-        clock.map_or(Limits::move_time(MOVE_TIME), |ClockJson { remaining, increment }| {
-            let [remaining, increment] =
-                [remaining, increment].map(|ms| Duration::from_millis(ms.into()));
-            Limits::clock(Clock { remaining, increment, moves_to_go: None })
-        });
+    let limits = clock.map_or(Limits::move_time(MOVE_TIME), |TimeLeft { remaining, increment }| {
+        let [remaining, increment] =
+            [remaining, increment].map(|ms| Duration::from_millis(ms.into()));
+        Limits::clock(Clock { remaining, increment, moves_to_go: None })
+    });
     let seed = sheet.lot.wrapping_add(sheet.round) % i32::MAX as u32 + 1;
-    let deed = call.engines.lend(Role { skill, seed, lines: 1 }, |engine| {
+    let deed = call.search(Role { skill, seed, ..Role::ANALYST }, |engine| {
         let mut opponent = Opponent { engine, control: &call.control };
         match opponent.choose(&table.referee) {
             Some(choice) => Some(Deed::from(choice)),
             None => opponent.search(&table.referee, limits).best_move().map(Deed::from),
         }
     })?;
-    call.answer(deed.ok_or_else(|| Refusal::bad(OutOfOrder::GameOver))?)
+    deed.ok_or_else(|| Refusal::bad(OutOfOrder::GameOver))
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct DrawAnswer {
+    /// Why the draw is declined, if it is.
+    refusal: Option<&'static str>,
 }
 
 /// The first player offers. The engine judges at full strength, whatever its level.
-pub(super) fn judge_draw_offer(call: &Call) -> Answered {
-    let sheet: Sheet = call.read()?;
+pub(super) fn judge_draw_offer(call: &Call<DrawAnswer>, sheet: Sheet) -> Answer<DrawAnswer> {
     let table = sheet.replay()?;
     table.ensure_in_play()?;
-    let score = call.engines.lend(Role::ANALYST, |engine| {
+    let score = call.search(Role::ANALYST, |engine| {
         Opponent { engine, control: &call.control }.weigh(&table.referee, !sheet.first_player())
     })?;
     let refusal = if score > LEVEL {
@@ -79,7 +84,7 @@ pub(super) fn judge_draw_offer(call: &Call) -> Answered {
     } else {
         None
     };
-    call.answer(json!({ "refusal": refusal }))
+    Ok(DrawAnswer { refusal })
 }
 
 struct Opponent<'a> {

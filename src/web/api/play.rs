@@ -2,60 +2,47 @@
 
 use std::time::Duration;
 
+use axum::http::StatusCode;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 use super::{
-    Answered, Call, Path,
-    position::{alternatives, opening_in_words, outcome_in_words},
+    Answer, Call, Path, Played, Refusal,
+    position::{opening_in_words, outcome_in_words},
 };
 use crate::{
-    analysis::{json::AsText, report::json::GameJson},
-    notation::pdn::{GameResult, Item, Record},
+    analysis::report::json,
+    notation::pdn::{GameResult, Item, Record, forfeit_in_words},
     rules::{
         Color, Move, Outcome, Square,
         laws::{Act, Choice, Ending, GRACE, OutOfOrder, Referee, Ruling, color_by_lot},
     },
-    web::refusal::Refusal,
 };
 
-/// A game as the page keeps it. Browsers store this shape, so a change needs a version in `store.js`.
+/// A game as the page keeps it. Browsers store this shape, so a change needs a version in `upgrade.js`.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct Sheet {
     opening: Path,
     laws: bool,
     /// The first player's colour, if it was chosen and not left to the lot.
-    color: Option<Side>,
+    color: Option<json::Color>,
     pub(super) lot: u32,
     /// The games of the match before this one.
     pub(super) round: u32,
     deeds: Vec<Signed>,
 }
 
-#[derive(Clone, Copy, Deserialize)]
-enum Side {
-    Black,
-    White,
-}
-
-impl From<Side> for Color {
-    fn from(side: Side) -> Self {
-        match side {
-            Side::Black => Self::Black,
-            Side::White => Self::White,
-        }
-    }
-}
-
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Signed {
-    by: Side,
+    by: json::Color,
     #[serde(flatten)]
     deed: Deed,
 }
 
 /// An [`Act`] under the laws, or one of the ways to end a game that they do not govern.
 #[derive(Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub(super) enum Deed {
     Move { route: Vec<u32> },
@@ -90,7 +77,8 @@ impl From<Choice> for Deed {
 pub(super) struct Table {
     pub(super) referee: Referee,
     laws: bool,
-    ruling: Ruling,
+    /// The square whose piece has just cost a caution.
+    caution: Option<u32>,
     /// A result that the referee had no part in, and its cause.
     settled: Option<(GameResult, String)>,
 }
@@ -100,16 +88,16 @@ impl Sheet {
         self.color.filter(|_| !self.laws).map_or(color_by_lot(self.lot, self.round), Color::from)
     }
 
-    pub(super) fn replay(&self) -> Result<Table, Refusal> {
+    pub(super) fn replay(&self) -> Answer<Table> {
         let referee = Referee::new(self.opening.game()?);
-        let mut table = Table { referee, laws: self.laws, ruling: Ruling::InOrder, settled: None };
+        let mut table = Table { referee, laws: self.laws, caution: None, settled: None };
         self.deeds.iter().try_for_each(|signed| table.follow(signed.by.into(), &signed.deed))?;
         Ok(table)
     }
 }
 
 impl Table {
-    fn follow(&mut self, player: Color, deed: &Deed) -> Result<(), Refusal> {
+    fn follow(&mut self, player: Color, deed: &Deed) -> Answer<()> {
         self.ensure_in_play()?;
         let square = |number: &u32| {
             Square::new(*number).ok_or_else(|| Refusal::bad(format!("there is no square {number}")))
@@ -133,8 +121,12 @@ impl Table {
             Deed::Stand => Act::Choose(Choice::LetStand),
             Deed::Delay { milliseconds } => Act::Delay(Duration::from_millis(*milliseconds)),
         };
-        self.ruling = self.referee.rule(player, act).map_err(Refusal::bad)?;
-        if !self.laws && self.ruling != Ruling::InOrder {
+        let ruling = self.referee.rule(player, act).map_err(Refusal::bad)?;
+        self.caution = match (ruling, deed) {
+            (Ruling::Caution, Deed::Touch { square }) => Some(*square),
+            _ => None,
+        };
+        if !self.laws && ruling != Ruling::InOrder {
             return Err(Refusal::bad(format!(
                 "the move is illegal in {}",
                 self.referee.position()
@@ -143,8 +135,9 @@ impl Table {
         Ok(())
     }
 
-    pub(super) fn ensure_in_play(&self) -> Result<(), Refusal> {
-        self.ending().map_or(Ok(()), |_| Err(Refusal::bad(OutOfOrder::GameOver)))
+    pub(super) fn ensure_in_play(&self) -> Answer<()> {
+        self.ending()
+            .map_or(Ok(()), |_| Err(Refusal::new(StatusCode::CONFLICT, OutOfOrder::GameOver)))
     }
 
     fn ending(&self) -> Option<(GameResult, String)> {
@@ -152,7 +145,7 @@ impl Table {
             let ending = self.referee.ending()?;
             let cause = match ending {
                 Ending::Played(outcome) => outcome_in_words(outcome, self.referee.position()),
-                Ending::Forfeit(loser, offence) => format!("{loser} forfeits for {offence}"),
+                Ending::Forfeit(..) => forfeit_in_words(&self.referee)?,
             };
             Some((ending.into(), cause))
         })
@@ -168,26 +161,59 @@ impl Table {
     }
 }
 
-pub(super) fn describe(call: &Call) -> Answered {
-    let sheet: Sheet = call.read()?;
+/// What a sheet comes to.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct View {
+    /// How many there are on the sheet.
+    deeds: usize,
+    /// The first player's colour.
+    player: json::Color,
+    turn: json::Color,
+    game: json::Game,
+    opening: String,
+    moves: Vec<Played>,
+    choices: Vec<Deed>,
+    touched: Option<u8>,
+    arranging: bool,
+    compelled: bool,
+    /// The square whose piece has just cost a caution.
+    caution: Option<u32>,
+    cautioned: Vec<json::Color>,
+    /// The milliseconds before time is called, and those after.
+    allowed: u64,
+    grace: u64,
+    ending: Option<End>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct End {
+    result: &'static str,
+    cause: String,
+}
+
+pub(super) fn describe(_: &Call<View>, sheet: Sheet) -> Answer<View> {
     let table = sheet.replay()?;
-    let (referee, position) = (&table.referee, table.referee.position());
+    let referee = &table.referee;
+    let position = referee.position();
     let moves = if sheet.laws { referee.possible_moves() } else { referee.proper_moves() };
-    let ending =
-        |(result, cause): (GameResult, _)| json!({ "result": result.as_pdn(), "cause": cause });
-    call.answer(json!({
-        "player": AsText(sheet.first_player()),
-        "game": GameJson::new(table.record()),
-        "opening": opening_in_words(referee.game()),
-        "turn": AsText(position.turn()),
-        "moves": alternatives(position, &moves),
-        "choices": Vec::from_iter(referee.choices().into_iter().map(Deed::from)),
-        "touched": referee.touched().map(Square::number),
-        "arranging": referee.is_arranging(position.turn()),
-        "compelled": referee.compelled_lapse().is_some(),
-        "caution": table.ruling == Ruling::Caution,
-        "allowed": referee.time_allowed().as_millis() as u64,
-        "grace": GRACE.as_millis() as u64,
-        "ending": table.ending().map(ending),
-    }))
+    let cautioned = [Color::Black, Color::White].into_iter().filter(|&it| referee.is_cautioned(it));
+    Ok(View {
+        deeds: sheet.deeds.len(),
+        player: sheet.first_player().into(),
+        turn: position.turn().into(),
+        game: json::Game::new(table.record()),
+        opening: opening_in_words(referee.game()),
+        moves: Played::each(position, &moves),
+        choices: referee.choices().into_iter().map(Deed::from).collect(),
+        touched: referee.touched().map(Square::number),
+        arranging: referee.is_arranging(position.turn()),
+        compelled: referee.compelled_lapse().is_some(),
+        caution: table.caution,
+        cautioned: cautioned.map(Into::into).collect(),
+        allowed: referee.time_allowed().as_millis() as u64,
+        grace: GRACE.as_millis() as u64,
+        ending: table.ending().map(|(result, cause)| End { result: result.as_pdn(), cause }),
+    })
 }

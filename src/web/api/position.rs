@@ -3,38 +3,22 @@
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
-use super::{Answered, Call, Path, read_fen};
+use super::{Answer, Call, Path, Played, Refusal, read_fen};
 use crate::{
-    analysis::{json::AsText, report::json::EvaluationJson},
+    analysis::{proof::Assessment, report::json::Evaluation},
     ballots::Opening,
-    book::{Book, BookMove},
-    notation::{MoveError, parse_move},
-    rules::{Color, DrawRule, Game, Move, Outcome, Position, QUIET_PLY_LIMIT},
-    tablebase::{Tablebases, Wdl},
+    book::{self, Book, Variety},
+    notation::{MoveError, parse_move, pdn::GameResult},
+    rules::{Color, DrawRule, Game, Outcome, Position, QUIET_PLY_LIMIT},
+    score::Score,
+    tablebase::{Probe, Tablebases, Wdl},
 };
 
 /// The board waits for this answer, so a long win is checked against the draw rules only briefly.
 const TIME_FOR_TABLES: Duration = Duration::from_millis(50);
 
-#[derive(Serialize)]
-pub(super) struct MoveJson {
-    r#move: AsText<Move>,
-    /// The position after it.
-    fen: AsText<Position>,
-}
-
-impl MoveJson {
-    pub(super) fn new(before: &Position, mv: Move) -> Self {
-        Self { r#move: AsText(mv), fen: AsText(before.play(mv)) }
-    }
-}
-
-/// `moves`, each played from `position`.
-pub(super) fn alternatives(position: &Position, moves: &[Move]) -> Vec<MoveJson> {
-    moves.iter().map(|&mv| MoveJson::new(position, mv)).collect()
-}
+const LOST: Score = Score(-60);
 
 pub(super) fn outcome_in_words(outcome: Outcome, position: &Position) -> String {
     let lacking = |loser: Color| if position.pieces(loser).any() { "move" } else { "pieces" };
@@ -57,76 +41,107 @@ pub(super) fn opening_in_words(game: &Game) -> String {
     }
 }
 
-pub(super) fn describe(call: &Call) -> Answered {
-    let game = call.read::<Path>()?.game()?;
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct Facts {
+    moves: Vec<Played>,
+    /// Why the game is over, if it is.
+    outcome: Option<String>,
+    result: Option<&'static str>,
+    opening: String,
+    book: Vec<BookMove>,
+    tables: Vec<TableMove>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct BookMove {
+    #[serde(flatten)]
+    played: Played,
+    evaluation: Evaluation,
+    /// Whether its score is near enough to the best.
+    sound: bool,
+    /// Whether no other move holds.
+    only: bool,
+    /// The plies of best play that the book knows, this move included.
+    depth: usize,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct TableMove {
+    #[serde(flatten)]
+    played: Played,
+    evaluation: Evaluation,
+}
+
+pub(super) fn describe(call: &Call<Facts>, path: Path) -> Answer<Facts> {
+    let game = path.game()?;
     let position = game.position();
-    call.answer(json!({
-        "moves": alternatives(position, &position.legal_moves()),
-        "outcome": game.outcome().map(|outcome| outcome_in_words(outcome, position)),
-        "opening": opening_in_words(&game),
-        "book": book_moves(&call.engines.book, position),
-        "tables": table_verdicts(&call.engines.tablebases, &game),
-    }))
+    Ok(Facts {
+        moves: Played::each(position, &position.legal_moves()),
+        outcome: game.outcome().map(|outcome| outcome_in_words(outcome, position)),
+        result: game.outcome().map(|outcome| GameResult::from(outcome).as_pdn()),
+        opening: opening_in_words(&game),
+        book: book_moves(&call.shared.engines.book(), position),
+        tables: table_moves(&call.shared.engines.tablebases(), &game),
+    })
 }
 
-#[derive(Serialize)]
-struct BookMoveJson {
-    #[serde(flatten)]
-    played: MoveJson,
-    #[serde(flatten)]
-    score: EvaluationJson,
-    trusted: bool,
-}
-
-fn book_moves(book: &Book, position: &Position) -> Vec<BookMoveJson> {
-    let describe = |BookMove { mv, score, trusted }| BookMoveJson {
-        played: MoveJson::new(position, mv),
-        score: EvaluationJson::new(score, position.turn()),
-        trusted,
+fn book_moves(book: &Book, position: &Position) -> Vec<BookMove> {
+    let moves = book.moves(position);
+    let describe = |found: &book::BookMove| BookMove {
+        played: Played::new(position, found.mv),
+        evaluation: Evaluation::new(Assessment::of_score(found.score), position.turn()),
+        sound: book::good_enough(&moves, Variety::Sound).any(|sound| sound.mv == found.mv),
+        only: found.score > LOST
+            && moves.len() > 1
+            && moves.iter().all(|other| other.mv == found.mv || other.score <= LOST),
+        depth: book.line(position, found.mv).len(),
     };
-    book.moves(position).into_iter().map(describe).collect()
-}
-
-#[derive(Serialize)]
-struct VerdictJson {
-    #[serde(flatten)]
-    played: MoveJson,
-    value: AsText<Wdl>,
-    /// The winner's moves to the end, if they are known.
-    moves: Option<u32>,
+    moves.iter().map(describe).collect()
 }
 
 /// Every move, best first, or none if the tables do not cover the position.
-fn table_verdicts(tablebases: &Tablebases, game: &Game) -> Vec<VerdictJson> {
+fn table_moves(tablebases: &Tablebases, game: &Game) -> Vec<TableMove> {
     let start = Instant::now();
     let ranking = tablebases.rank_moves(game, &|| start.elapsed() > TIME_FOR_TABLES);
+    let position = game.position();
     let moves = ranking.into_iter().flat_map(|ranking| ranking.moves);
     moves
-        .map(|ranked| VerdictJson {
-            played: MoveJson::new(game.position(), ranked.mv),
-            value: AsText(ranked.probe().value),
-            moves: ranked.probe().plies.map(|plies| plies.div_ceil(2)),
+        .map(|ranked| TableMove {
+            played: Played::new(position, ranked.mv),
+            evaluation: Evaluation::new(assess(ranked.probe()), position.turn()),
         })
         .collect()
 }
 
-/// Gives a typed move in full, or says what is wrong with it.
-pub(super) fn read_move(call: &Call) -> Answered {
-    #[derive(Deserialize)]
-    struct Typed {
-        fen: String,
-        text: String,
-        /// Whether a referee is to judge the move, whatever it is.
-        #[serde(default)]
-        laws: bool,
-    }
+fn assess(probe: Probe) -> Assessment {
+    let plies = probe.plies.map(|plies| plies as usize);
+    let score = match probe.value {
+        Wdl::Win => plies.map_or(Score::TABLE_WIN, Score::win_in),
+        Wdl::Draw => Score::DRAW,
+        Wdl::Loss => plies.map_or(-Score::TABLE_WIN, Score::loss_in),
+    };
+    Assessment { score, proven: Some(probe.value) }
+}
 
-    let Typed { fen, text, laws } = call.read()?;
-    call.answer(match parse_move(&read_fen(&fen)?, &text) {
-        Ok(mv) => json!({ "move": AsText(mv) }),
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct TypedMove {
+    fen: String,
+    text: String,
+    /// Whether a referee is to judge the move, whatever it is.
+    laws: bool,
+}
+
+/// Gives a typed move in full, or says what is wrong with it.
+pub(super) fn read_move(_: &Call<String>, typed: TypedMove) -> Answer<String> {
+    match parse_move(&read_fen(&typed.fen)?, &typed.text) {
+        Ok(mv) => Ok(mv.to_string()),
         Err(
             MoveError::Unfinished(..) | MoveError::CaptureCompulsory(..) | MoveError::Illegal(..),
-        ) if laws => json!({ "move": text }),
-        Err(fault) => json!({ "fault": AsText(fault) }),
-    })
+        ) if typed.laws => Ok(typed.text),
+        Err(fault) => Err(Refusal::bad(fault)),
+    }
 }

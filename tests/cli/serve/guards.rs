@@ -15,14 +15,16 @@ fn the_page_is_served_on_loopback_under_a_strict_policy() {
 }
 
 #[test]
-fn every_file_of_the_page_is_built_in() {
+fn the_pages_files_are_served_with_their_types() {
     let server = Server::start();
-    for file in std::fs::read_dir("src/web/page").unwrap().map(|entry| entry.unwrap().path()) {
-        let name = file.file_name().unwrap().to_str().unwrap();
-        if name != "index.html" {
-            let served = server.get(&format!("/web/page/{name}")).text();
-            assert!(served == std::fs::read_to_string(&file).unwrap(), "{name}");
-        }
+    for (path, media_type) in [
+        ("/board/model/edits.js", "text/javascript"),
+        ("/shared/shared.css", "text/css"),
+        ("/board/icon.svg", "image/svg+xml"),
+    ] {
+        let file = server.get(path);
+        assert!(file.headers.contains(media_type), "{path}");
+        assert!(file.text() == std::fs::read_to_string(format!("web{path}")).unwrap(), "{path}");
     }
 }
 
@@ -59,8 +61,13 @@ fn a_foreign_host_or_origin_is_refused() {
 #[test]
 fn no_path_reaches_the_disk() {
     let server = Server::start();
-    for path in ["/Cargo.toml", "/web/page/../../../Cargo.toml", "/web/mod.rs", "/%2e%2e/README.md"]
-    {
+    for path in [
+        "/Cargo.toml",
+        "/board/../../Cargo.toml",
+        "/board/../report/report.js",
+        "/named",
+        "/%2e%2e/README.md",
+    ] {
         server.get(path).assert_refused(404, "there is nothing at");
     }
 }
@@ -68,18 +75,18 @@ fn no_path_reaches_the_disk() {
 #[test]
 fn a_large_body_is_refused_before_it_is_read() {
     let server = Server::start();
-    let headers = format!("Host: localhost\r\nContent-Length: {}", (8 << 20) + 1);
-    assert_eq!(server.send("POST /api/games", &headers, b"").status, 413);
-    server.post("games", vec![b' '; 9 << 20]).assert_refused(413, "limit of 8 MiB");
+    let headers = format!("Host: localhost\r\nContent-Length: {}", (256 << 20) + 1);
+    server.send("POST /api/collect", &headers, b"").assert_refused(413, "limit of 256 MiB");
+    server.send("POST /api/save", &headers, b"").assert_refused(413, "limit of 64 MiB");
 }
 
 #[test]
 fn a_bad_request_is_told_its_fault() {
     let server = Server::start();
-    server.get("/api/position").assert_refused(405, "only POST");
-    server.send("PUT /", "Host: localhost", b"").assert_refused(405, "only GET");
+    assert_eq!(server.get("/api/position").status, 405);
+    assert_eq!(server.send("PUT /", "Host: localhost", b"").status, 405);
     server.post("position", "[".repeat(10_000)).assert_refused(400, "not the JSON expected");
-    server.post("open", b"\xFF\x00").assert_refused(400, "not a text file");
+    server.post("collect", b"\xFF\x00").assert_refused(400, "not a text file");
     let study = |item| json!({ "tags": [], "start": START, "items": [item] });
     for (route, question, cause) in [
         ("position", json!({}), "missing field `start`"),
@@ -87,7 +94,11 @@ fn a_bad_request_is_told_its_fault() {
         ("position", json!({ "start": START, "moves": ["11-14"] }), "11-14 is illegal"),
         ("analyse", json!({ "start": START, "lines": 0 }), "MultiPV must be"),
         ("ballots", json!({ "deck": "Cargo.toml" }), "no deck called"),
-        ("save", study(json!({ "kind": "move", "move": "9-9", "mark": "" })), "9-9 is illegal"),
+        (
+            "save",
+            study(json!({ "kind": "move", "move": "9-9", "fen": "", "mark": "" })),
+            "9-9 is illegal",
+        ),
         ("save", study(json!({ "kind": "open", "start": START })), "opened and closed"),
         ("save", study(json!({ "kind": "close" })), "opened and closed"),
     ] {

@@ -1,19 +1,20 @@
 //! `whilter serve`, as its page talks to it. `tests/browser` drives the page itself.
 
 mod analysis;
+mod collection;
 mod guards;
 mod play;
+mod tables;
 
 use std::{
     io::{BufRead, BufReader, Read, Write},
     net::TcpStream,
+    path::Path,
     process::{Child, Command, Stdio},
     time::Duration,
 };
 
 use serde_json::Value;
-
-use crate::json_lines;
 
 const START: &str = "B:W21-32:B1-12";
 
@@ -33,11 +34,16 @@ struct Response {
 
 impl Server {
     fn start() -> Self {
+        Self::with(&[], env!("CARGO_TARGET_TMPDIR").as_ref())
+    }
+
+    /// With more arguments, and a usual folder of tables.
+    fn with(args: &[&str], tables: &Path) -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_whilter"));
-        command.args(["serve", "--port=0", "--option=BookFile=tests/data/version-1.book"]);
-        command.env("WHILTER_TABLEBASES", env!("CARGO_TARGET_TMPDIR"));
-        let (mut process, mut url) =
-            (command.stdout(Stdio::piped()).spawn().unwrap(), String::new());
+        command.args(["serve", "--port=0", "--book=tests/data/version-1.book"]);
+        command.args(args).env("WHILTER_TABLEBASES", tables);
+        let mut process = command.stdout(Stdio::piped()).spawn().unwrap();
+        let mut url = String::new();
         BufReader::new(process.stdout.take().unwrap()).read_line(&mut url).unwrap();
         let address = url.trim_start_matches("http://").trim_end_matches(['/', '\n']).to_owned();
         Self { process, address }
@@ -49,7 +55,8 @@ impl Server {
         stream.set_read_timeout(Some(Duration::from_secs(120))).unwrap();
         let head = format!("{line} HTTP/1.0\r\n{headers}\r\n\r\n");
         stream.write_all(&[head.as_bytes(), body].concat()).unwrap();
-        let (mut body, mut headers) = (BufReader::new(stream), String::new());
+        let mut body = BufReader::new(stream);
+        let mut headers = String::new();
         while body.read_line(&mut headers).unwrap() > "\r\n".len() {}
         Response { status: headers[9..12].parse().unwrap(), headers, body }
     }
@@ -59,7 +66,8 @@ impl Server {
     }
 
     fn post(&self, route: &str, body: impl AsRef<[u8]>) -> Response {
-        let (host, body) = (&self.address, body.as_ref());
+        let host = &self.address;
+        let body = body.as_ref();
         let headers =
             format!("Host: {host}\r\nOrigin: http://{host}\r\nContent-Length: {}", body.len());
         self.send(&format!("POST /api/{route}"), &headers, body)
@@ -86,14 +94,17 @@ impl Response {
 
     /// The last line.
     fn answer(self) -> Value {
-        let (status, text) = (self.status, self.text());
+        let status = self.status;
+        let text = self.text();
         assert_eq!(status, 200, "{text}");
-        json_lines(text.as_bytes()).pop().unwrap()
+        let mut last: Value = serde_json::from_str(text.lines().last().unwrap()).unwrap();
+        last.get_mut("answer").unwrap_or_else(|| panic!("{text}")).take()
     }
 
     #[track_caller]
     fn assert_refused(self, expected: u16, cause: &str) {
-        let (status, text) = (self.status, self.text());
+        let status = self.status;
+        let text = self.text();
         assert!(status == expected && text.contains(cause), "{status} {text}");
     }
 }

@@ -31,14 +31,6 @@ fn the_engine_takes_each_choice_where_it_alone_is_best() {
 }
 
 #[test]
-fn the_engine_plays_on_after_huffing_the_last_piece() {
-    let server = Server::start();
-    let huff = json!({ "by": "White", "kind": "huff", "square": 19 });
-    let sheet = sheet("B:W18:B15", true, json!([by_black(&[15, 19]), huff]));
-    assert_eq!(server.ask("act", json!({ "sheet": sheet, "skill": 20 }))["route"][0], 18);
-}
-
-#[test]
 fn only_the_laws_allow_a_missed_capture_and_they_draw_lots() {
     let server = Server::start();
     let missed = |laws| sheet("B:W18,32:B1,15", laws, json!([by_black(&[1, 5])]));
@@ -59,9 +51,9 @@ fn nothing_follows_the_end_of_a_game() {
     let view = server.ask("play", resigned.clone());
     assert_eq!(view["ending"], json!({ "result": "0-1", "cause": "Black resigned" }));
     let more = sheet(START, false, json!([resign, by_black(&[11, 15])]));
-    server.post("play", more.to_string()).assert_refused(400, "the game is over");
+    server.post("play", more.to_string()).assert_refused(409, "the game is over");
     let question = json!({ "sheet": resigned, "skill": 3 });
-    server.post("act", question.to_string()).assert_refused(400, "the game is over");
+    server.post("act", question.to_string()).assert_refused(409, "the game is over");
 }
 
 #[test]

@@ -1,0 +1,286 @@
+//! A collection: its list of games, the moves played in a position, and the whole as PDN.
+
+use std::{cmp::Reverse, collections::HashMap};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Answer, Call, Played, Refusal, Upload, read_fen, study::Saved};
+use crate::{
+    analysis::report::json::Game,
+    collection::{Filter, Results},
+    notation::pdn::{GameResult, Record},
+    rules::Position,
+    web::shelf::{Fault, GameFile},
+};
+
+/// A file that the server has been sent, and what the page has made of it since.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct CollectionRef {
+    id: String,
+    edits: Vec<Edit>,
+}
+
+/// A game that replaces the one of its number, or follows the last.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Edit {
+    number: usize,
+    game: Game,
+}
+
+impl CollectionRef {
+    fn lend<A, T>(self, call: &Call<A>, work: impl FnOnce(&GameFile) -> T) -> Answer<T> {
+        let read = |Edit { number, game }| Ok((number, game.into_record().map_err(Refusal::bad)?));
+        let edits = self.edits.into_iter().map(read).collect::<Answer<_>>()?;
+        call.shared.shelf.lend(&self.id, edits, work)
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct Collected {
+    id: String,
+    games: usize,
+    /// The game, if there is just one.
+    only: Option<Game>,
+    /// Where that game is first shown.
+    ply: usize,
+    warnings: Vec<String>,
+}
+
+pub(super) fn collect(call: &Call<Collected>, Upload(bytes): Upload) -> Answer<Collected> {
+    let file = GameFile::read(bytes)?;
+    let collected = Collected {
+        id: file.id.clone(),
+        games: file.len(),
+        only: file.game(1).filter(|_| file.len() == 1).cloned().map(Game::new),
+        ply: file.game(1).map_or(0, |first| file.first_ply(first)),
+        warnings: file.warnings.clone(),
+    };
+    call.shared.shelf.put(file);
+    Ok(collected)
+}
+
+pub(super) fn export(call: &Call<Saved>, collection: CollectionRef) -> Answer<Saved> {
+    collection.lend(call, |file| Saved { pdn: file.to_pdn() })
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct GameRef {
+    collection: CollectionRef,
+    number: usize,
+}
+
+pub(super) fn game(call: &Call<Game>, GameRef { collection, number }: GameRef) -> Answer<Game> {
+    let record = collection.lend(call, |file| file.game(number).cloned())?;
+    record.map(Game::new).ok_or_else(|| Refusal::bad(format!("there is no game {number}")))
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct Exploring {
+    collection: CollectionRef,
+    fen: String,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct Explored {
+    total: Tally,
+    /// The most played first.
+    moves: Vec<TalliedMove>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct TalliedMove {
+    #[serde(flatten)]
+    played: Played,
+    tally: Tally,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Tally {
+    games: u64,
+    black: u64,
+    draw: u64,
+    white: u64,
+}
+
+impl From<Results> for Tally {
+    fn from(Results { games, black, draw, white, .. }: Results) -> Self {
+        Self { games, black, draw, white }
+    }
+}
+
+pub(super) fn explore(call: &Call<Explored>, question: Exploring) -> Answer<Explored> {
+    let position = read_fen(&question.fen)?;
+    let found = question.collection.lend(call, |file| file.games.explore(&position, false))?;
+    let tallied = |(mv, results): (_, Results)| TalliedMove {
+        played: Played::new(&position, mv),
+        tally: results.into(),
+    };
+    Ok(Explored {
+        total: found.total.into(),
+        moves: found.moves.into_iter().map(tallied).collect(),
+    })
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct Selecting {
+    collection: CollectionRef,
+    selection: Selection,
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+struct Selection {
+    /// Words of the tags and comments, or a game's number.
+    words: String,
+    result: Option<String>,
+    reaching: Option<String>,
+    either_colour: bool,
+    unique: bool,
+    /// Only the games that start from a set-up position.
+    problems: bool,
+    order: Order,
+    skip: usize,
+    count: usize,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+enum Order {
+    Number,
+    Newest,
+    Oldest,
+    Black,
+    White,
+    Event,
+    Shortest,
+    Longest,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct Listing {
+    total: usize,
+    rows: Vec<Row>,
+}
+
+#[derive(Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Row {
+    number: usize,
+    black: String,
+    white: String,
+    event: String,
+    date: String,
+    result: String,
+    plies: usize,
+    /// Where it reaches the position that was asked for.
+    ply: usize,
+    edited: bool,
+    /// Why it could not be read.
+    fault: Option<String>,
+}
+
+pub(super) fn list(call: &Call<Listing>, question: Selecting) -> Answer<Listing> {
+    let Selecting { collection, selection } = question;
+    let filter = Filter {
+        reaching: selection.reaching.as_deref().map(read_fen).into_iter().collect::<Answer<_>>()?,
+        either_colour: selection.either_colour,
+        result: selection.result.as_deref().and_then(GameResult::parse),
+        text: Some(selection.words.clone()).filter(|words| !words.trim().is_empty()),
+        unique: selection.unique,
+        ..Filter::default()
+    };
+    collection.lend(call, |file| selection.list(file, &filter))
+}
+
+impl Selection {
+    fn list(&self, file: &GameFile, filter: &Filter) -> Listing {
+        let record = |index: usize| file.games.get(index).expect("the index was just selected");
+        let mut found = file.games.select(filter);
+        found.retain(|&index| !self.problems || *record(index).start() != Position::START);
+        self.order.sort(&mut found, record);
+        let numbered = self.words.trim().parse().ok();
+        if let Some(index) = numbered.and_then(|number| file.numbers.binary_search(&number).ok()) {
+            found.retain(|&other| other != index);
+            found.insert(0, index);
+        }
+
+        let visits =
+            filter.reaching.iter().flat_map(|it| file.games.reaching(it, self.either_colour));
+        let plies: HashMap<_, _> = visits.map(|visit| (visit.game, visit.ply)).collect();
+        let row = |&index: &usize| Row {
+            number: file.numbers[index],
+            ply: plies.get(&index).copied().unwrap_or_else(|| file.first_ply(record(index))),
+            edited: file.edited.contains(&file.numbers[index]),
+            ..Row::from(record(index))
+        };
+        // Faulty games head the whole list, so that none goes unseen.
+        let faults =
+            if *filter == Filter::default() && !self.problems { &file.faults[..] } else { &[] };
+        let rows = faults.iter().map(Row::from).chain(found.iter().map(row));
+        let rows = rows.skip(self.skip).take(self.count).collect();
+        Listing { total: faults.len() + found.len(), rows }
+    }
+}
+
+impl Order {
+    /// Games that lack the tag come last.
+    fn sort<'a>(self, games: &mut [usize], record: impl Fn(usize) -> &'a Record) {
+        let text = |index, name| known_tag(record(index), name).to_lowercase();
+        let mut by_tag = |name| {
+            games.sort_by_cached_key(|&index| {
+                let text = text(index, name);
+                (text.is_empty(), text)
+            });
+        };
+        match self {
+            Self::Number => {}
+            Self::Oldest => by_tag("Date"),
+            Self::Black => by_tag("Black"),
+            Self::White => by_tag("White"),
+            Self::Event => by_tag("Event"),
+            Self::Newest => games.sort_by_cached_key(|&index| Reverse(text(index, "Date"))),
+            Self::Shortest => games.sort_by_cached_key(|&index| record(index).moves().count()),
+            Self::Longest => games.sort_by_cached_key(|&it| Reverse(record(it).moves().count())),
+        }
+    }
+}
+
+/// A tag without the `?` that stands for what is unknown.
+fn known_tag<'a>(record: &'a Record, name: &str) -> &'a str {
+    let value = record.tag(name).unwrap_or_default();
+    let known = value.trim_end_matches(['?', '.', '*']);
+    if known.is_empty() || name == "Date" { known } else { value }
+}
+
+impl From<&Record> for Row {
+    fn from(record: &Record) -> Self {
+        let tag = |name| known_tag(record, name).to_owned();
+        Self {
+            black: tag("Black"),
+            white: tag("White"),
+            event: tag("Event"),
+            date: tag("Date"),
+            result: tag("Result"),
+            plies: record.moves().count(),
+            ..Self::default()
+        }
+    }
+}
+
+impl From<&Fault> for Row {
+    fn from(fault: &Fault) -> Self {
+        Self { number: fault.number, fault: Some(fault.cause.clone()), ..Self::default() }
+    }
+}

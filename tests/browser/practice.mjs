@@ -1,0 +1,45 @@
+/** Problems and drills. */
+
+const PROBLEMS = `[Event "First Position"] [FEN "W:WK19,K23:B12,K28"] 1... 23-27 28-32 2. 19-23 0-1
+
+[Event "A whole game"] 1. 11-15 *
+
+[Event "Keep away"] [FEN "B:W18:BK10"] 1/2-1/2
+`;
+
+/** @type {import("./board.test.mjs").Scenarios} */
+export default {
+  async "a problem is solved against the defence, and a move that loses the value is taken back"(tab) {
+    await tab.press("Practice");
+    await tab.openFile("problems.pdn", PROBLEMS, "Open a file");
+    await tab.reads("#task", "White to win");
+    await tab.ready();
+    await tab.click(23, 27);
+    await tab.reads("#moves", "28-32");
+    await tab.ready();
+    await tab.click(19, 23);
+    await tab.reads("#task", /^Solved$/);
+    await tab.press("Next problem");
+    await tab.reads("#progress", "Problem 2 of 2 · 1 solved");
+    await tab.reads("#task", "Black to draw");
+    await tab.ready();
+    await tab.click(10, 14);
+    await tab.reads("#advice", "10-14 loses: that is proven");
+    await tab.shows("B:W18:BK10");
+  },
+
+  async "a mistake in a drill comes back after a reload"(tab) {
+    await tab.press("Practice");
+    await tab.page.locator("#exercises option").nth(1).waitFor({ state: "attached" });
+    await tab.page.locator("#exercises").getByLabel("Find a ballot").fill("ballot 120");
+    await tab.page.locator("#exercises").getByRole("radio", { name: "White" }).check();
+    await tab.press("Drill it");
+    await tab.press("Hint");
+    await tab.reads("#progress", "1 mistake will come back");
+    await tab.open(tab.page.url());
+    await tab.reads("#advice", "You went wrong here before");
+    await tab.ready();
+    await tab.click(25, 18);
+    await tab.reads("#moves", "25x18");
+  },
+};

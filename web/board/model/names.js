@@ -1,0 +1,32 @@
+/** Names for the files that are downloaded. */
+
+import { tagOf } from "#shared/notation.js";
+
+/** @import { Game } from "#shared/api.js" */
+
+const LONGEST_STEM = 80;
+
+/**
+ * @param {string} words
+ * @param {string} fallback
+ */
+function pdnName(words, fallback) {
+  const stem = words.match(/[\p{L}\p{N}]+/gu)?.join("-") ?? fallback;
+  return `${[...stem].slice(0, LONGEST_STEM).join("")}.pdn`;
+}
+
+/**
+ * Such as `Tinsley-Chinook-1994-08-15.pdn`.
+ * @param {Game} game
+ * @param {Date} today
+ */
+export function gameFileName(game, today) {
+  const who = `${tagOf(game, "Black")} ${tagOf(game, "White")}`.trim() || tagOf(game, "Event") || "analysis";
+  const when = tagOf(game, "Date") || today.toLocaleDateString("sv");
+  return pdnName(`${who} ${when} ${tagOf(game, "Round")}`, "game");
+}
+
+/** @param {string} name Of the file that was opened. */
+export function collectionFileName(name) {
+  return pdnName(name.replace(/\.\w+$/, ""), "games");
+}

@@ -1,0 +1,71 @@
+/** Practice: the choice between problems and a drill. */
+
+import { find, findAs } from "#shared/dom.js";
+import { START, counted } from "#shared/notation.js";
+import { stepsFrom } from "#shared/tree.js";
+import { BallotPicker } from "../ballots.js";
+import { collection } from "../collection.js";
+import { rootOf } from "../model/study.js";
+import { keep, restore } from "../store.js";
+import { Desk } from "./desk.js";
+import { Drilling } from "./drilling.js";
+import { Solving } from "./solving.js";
+
+/** @typedef {"solving" | "drilling" | ""} Exercise */
+
+const desk = new Desk();
+const solving = new Solving(desk, save);
+const drilling = new Drilling(desk, save);
+const ballots = new BallotPicker(findAs(HTMLInputElement, "#exercises [type=search]"), findAs(HTMLSelectElement, "#exercises .ballot"));
+/** @type {Exercise} */
+let doing = "";
+
+function save() {
+  keep("practice", { doing, solving: solving.kept, drilling: drilling.kept });
+}
+
+/** @param {Exercise} next */
+async function start(next) {
+  doing = next === "solving" && !collection.open ? "" : next;
+  desk.stop();
+  save();
+  find("#exercises").hidden = doing !== "";
+  for (const part of ["#exercise", "#moves", "#steps", "#practice-tools"]) find(part).hidden = doing === "";
+  if (doing) return { solving, drilling }[doing].resume();
+  desk.setUp(START, "Black", "");
+  const { open } = collection;
+  find("#problem-file").textContent = open ? `${open.name} is open, with ${counted(collection.size, "game")}.` : "";
+  find("[data-action=solveProblems]").hidden = !open;
+  await ballots.load("three-move-all");
+}
+
+/** @type {import("../main.js").Mode} */
+export const practice = {
+  restore: () =>
+    restore("practice", (/** @type {{ doing: Exercise, solving: Solving["kept"], drilling: Drilling["kept"] }} */ kept) => {
+      doing = kept.doing;
+      solving.kept = kept.solving;
+      drilling.kept = kept.drilling;
+    }),
+
+  enter: () => start(doing),
+  leave: () => desk.stop(),
+  study: () => desk.study,
+
+  actions: {
+    first: () => desk.show(rootOf(desk.study)),
+    back: () => desk.show(desk.shown?.previous),
+    forward: () => desk.show(desk.shown?.next),
+    last: () => desk.show(stepsFrom(rootOf(desk.study)).at(-1)),
+    solveProblems: () => start("solving"),
+    stopPractice: () => start(""),
+
+    drill() {
+      const ballot = ballots.pick();
+      if (!ballot) return undefined;
+      const side = findAs(HTMLInputElement, "[name=side][value=Black]").checked ? "Black" : "White";
+      drilling.kept.drill = { name: ballot.opening || ballot.name, opening: ballot.path, side };
+      return start("drilling");
+    },
+  },
+};

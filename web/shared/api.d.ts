@@ -1,0 +1,291 @@
+// Written from src/web/api by `UPDATE_TYPES=1 cargo test --lib declarations`.
+
+export type Api = {
+  about: { question: null, answer: About },
+  position: { question: Path, answer: Facts },
+  move: { question: TypedMove, answer: string },
+  analyse: { question: Search, answer: Report },
+  weigh: { question: Trial, answer: Comparison },
+  ballots: { question: DeckName, answer: Array<Ballot> },
+  read: { question: Typed, answer: Game },
+  save: { question: Game, answer: Saved },
+  review: { question: Game, answer: Reviewing },
+  collect: { question: Upload, answer: Collected },
+  games: { question: Selecting, answer: Listing },
+  game: { question: GameRef, answer: Game },
+  explore: { question: Exploring, answer: Explored },
+  export: { question: CollectionRef, answer: Saved },
+  play: { question: Sheet, answer: View },
+  act: { question: Turn, answer: Deed },
+  draw: { question: Sheet, answer: DrawAnswer },
+  plan: { question: Size, answer: Plan },
+  build: { question: Size, answer: Building },
+};
+
+export type About = {
+/**
+ * The collection that the command line names, which is at `/named`.
+ */
+named: Named | null, tablePieces: number, largestFileMebibytes: number, };
+
+export type Ballot = { name: string, opening: string, path: Path, };
+
+/**
+ * A move's part in a loss.
+ */
+export type Blame = "The losing move";
+
+export type BookMove = { evaluation: Evaluation,
+/**
+ * Whether its score is near enough to the best.
+ */
+sound: boolean,
+/**
+ * Whether no other move holds.
+ */
+only: boolean,
+/**
+ * The plies of best play that the book knows, this move included.
+ */
+depth: number, move: string, fen: string, };
+
+export type Building = {
+/**
+ * The share of the work.
+ */
+done: number, };
+
+export type Collected = { id: string, games: number,
+/**
+ * The game, if there is just one.
+ */
+only: Game | null, warnings: Array<string>, };
+
+/**
+ * A file that the server has been sent, and what the page has made of it since.
+ */
+export type CollectionRef = { id: string, edits: Array<Edit>, };
+
+export type Color = "Black" | "White";
+
+export type Comparison = {
+/**
+ * None if there is no move.
+ */
+best: Weighed | null, tried: Weighed | null, };
+
+export type DeckName = { deck: string, };
+
+/**
+ * An [`Act`] under the laws, or one of the ways to end a game that they do not govern.
+ */
+export type Deed = { "kind": "move", route: Array<number>, } | { "kind": "touch", square: number, } | { "kind": "arrange", begin: boolean, } | { "kind": "huff", square: number, } | { "kind": "compel" } | { "kind": "stand" } | { "kind": "delay", milliseconds: number, } | { "kind": "resign" } | { "kind": "flag" } | { "kind": "draw" };
+
+export type DrawAnswer = {
+/**
+ * Why the draw is declined, if it is.
+ */
+refusal: string | null, };
+
+/**
+ * A game that replaces the one of its number, or follows the last.
+ */
+export type Edit = { number: number, game: Game, };
+
+export type End = { result: string, cause: string, };
+
+/**
+ * A score in the forms that a page shows.
+ */
+export type Evaluation = { words: string, leader: Color | null,
+/**
+ * Black's expected share of the point.
+ */
+black: number, proven: boolean,
+/**
+ * For Black.
+ */
+score: number, };
+
+export type Explored = { total: Tally,
+/**
+ * The most played first.
+ */
+moves: Array<TalliedMove>, };
+
+export type Exploring = { collection: CollectionRef, fen: string, };
+
+export type Facts = { moves: Array<Played>,
+/**
+ * Why the game is over, if it is.
+ */
+outcome: string | null, result: string | null, opening: string, book: Array<BookMove>, tables: Array<TableMove>, };
+
+/**
+ * Browsers store this shape, so a change needs a version in `web/board/model/upgrade.js`.
+ */
+export type Game = { tags: Array<[string, string]>, start: string, items: Array<Item>, };
+
+export type GameRef = { collection: CollectionRef, number: number, };
+
+/**
+ * A variation lies between an `open` and a `close`, since JSON cannot nest as deeply as PDN.
+ */
+export type Item = { "kind": "move", move: string, fen: string, mark: string, judged: Judged | null, } | { "kind": "setup", fen: string, } | { "kind": "comment", text: string, } | { "kind": "open", start: string, } | { "kind": "close" };
+
+/**
+ * What a review made of a move.
+ */
+export type Judged = { verdict: Verdict, blame: Blame | null, evaluation: Evaluation, };
+
+export type Line = { evaluation: Evaluation, pv: Array<Played>, };
+
+export type Listing = { total: number, rows: Array<Row>, };
+
+export type Named = { id: string, name: string, games: number, };
+
+export type Order = "number" | "newest" | "oldest" | "black" | "white" | "event" | "shortest" | "longest";
+
+/**
+ * A position, as the moves that lead to it, since they count toward the draw rules.
+ */
+export type Path = { start: string, moves: Array<string>, };
+
+/**
+ * What a build needs, in words.
+ */
+export type Plan = { folder: string, complete: boolean, disk: string, memory: string, time: string,
+/**
+ * Why it cannot be done.
+ */
+obstacle: string | null, };
+
+/**
+ * A move, and the position after it.
+ */
+export type Played = { move: string, fen: string, };
+
+export type Report = { depth: number, nps: number,
+/**
+ * Whether the endgame tables gave it, with no search.
+ */
+tables: boolean, evaluation: Evaluation, lines: Array<Line>, };
+
+export type Reviewing = {
+/**
+ * The share of the work.
+ */
+done: number,
+/**
+ * In the last answer only.
+ */
+game: Game | null, };
+
+export type Row = { number: number, black: string, white: string, event: string, date: string, result: string, plies: number,
+/**
+ * Where it reaches the position that was asked for.
+ */
+ply: number, edited: boolean,
+/**
+ * Why it could not be read.
+ */
+fault: string | null, };
+
+export type Saved = { pdn: string, };
+
+export type Search = { lines: number,
+/**
+ * The moves to search, or none for all.
+ */
+only: Array<string>, deeper: boolean, start: string, moves: Array<string>, };
+
+export type Selecting = { collection: CollectionRef, selection: Selection, };
+
+export type Selection = {
+/**
+ * Words of the tags and comments, or a game's number.
+ */
+words: string, result: string | null, reaching: string | null, eitherColour: boolean, unique: boolean,
+/**
+ * Only the games that start from a set-up position.
+ */
+problems: boolean, order: Order, skip: number, count: number, };
+
+/**
+ * A game as the page keeps it. Browsers store this shape, so a change needs a version in `upgrade.js`.
+ */
+export type Sheet = { opening: Path, laws: boolean,
+/**
+ * The first player's colour, if it was chosen and not left to the lot.
+ */
+color: Color | null, lot: number,
+/**
+ * The games of the match before this one.
+ */
+round: number, deeds: Array<Signed>, };
+
+export type Signed = { by: Color, } & ({ "kind": "move", route: Array<number>, } | { "kind": "touch", square: number, } | { "kind": "arrange", begin: boolean, } | { "kind": "huff", square: number, } | { "kind": "compel" } | { "kind": "stand" } | { "kind": "delay", milliseconds: number, } | { "kind": "resign" } | { "kind": "flag" } | { "kind": "draw" });
+
+export type Size = { pieces: number, };
+
+export type TableMove = { evaluation: Evaluation, move: string, fen: string, };
+
+export type TalliedMove = { tally: Tally, move: string, fen: string, };
+
+export type Tally = { games: number, black: number, draw: number, white: number, };
+
+/**
+ * In milliseconds.
+ */
+export type TimeLeft = { remaining: number, increment: number, };
+
+export type Trial = { move: string | null, start: string, moves: Array<string>, };
+
+export type Turn = { sheet: Sheet, skill: number, clock: TimeLeft | null, };
+
+export type Typed = { text: string, };
+
+export type TypedMove = { fen: string, text: string,
+/**
+ * Whether a referee is to judge the move, whatever it is.
+ */
+laws: boolean, };
+
+/**
+ * A file as it lies on the user's disk.
+ */
+export type Upload = Blob;
+
+export type Value = "win" | "draw" | "loss";
+
+/**
+ * What is said of a move, from harmless to worst.
+ */
+export type Verdict = "forced" | "best" | "good" | "inaccuracy" | "mistake" | "blunder";
+
+/**
+ * What a sheet comes to.
+ */
+export type View = {
+/**
+ * How many there are on the sheet.
+ */
+deeds: number,
+/**
+ * The first player's colour.
+ */
+player: Color, turn: Color, game: Game, opening: string, moves: Array<Played>, choices: Array<Deed>, touched: number | null, arranging: boolean, compelled: boolean,
+/**
+ * The square whose piece has just cost a caution.
+ */
+caution: number | null, cautioned: Array<Color>,
+/**
+ * The milliseconds before time is called, and those after.
+ */
+allowed: number, grace: number, ending: End | null, };
+
+export type Weighed = {
+/**
+ * For the side that makes the move: the result that is likelier than not, or else a draw.
+ */
+value: Value, evaluation: Evaluation, move: string, fen: string, };
