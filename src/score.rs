@@ -103,6 +103,12 @@ impl Score {
         let (win, loss) = (thousandths(self.0), thousandths(-self.0));
         Chances { win, draw: 1000 - win - loss, loss }
     }
+
+    /// The share of the point that the side to move can expect, in thousandths: a draw counts half.
+    pub(crate) fn expectation(self) -> u32 {
+        let chances = self.chances();
+        chances.win + chances.draw / 2
+    }
 }
 
 /// The chances of each result for the side to move, in thousandths that add up to 1000.

@@ -17,8 +17,7 @@ const ONLY_MOVE_MARGIN: u32 = 400;
 
 /// The share of the point that a side can expect, in thousandths: a draw counts half.
 pub(crate) fn expectation(score: Score) -> u32 {
-    let chances = score.chances();
-    chances.win + chances.draw / 2
+    score.expectation()
 }
 
 /// What is said of a move, from harmless to worst.

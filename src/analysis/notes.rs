@@ -14,13 +14,11 @@ use crate::{
 
 /// The plies of a better line that are worth reading.
 const VARIATION_PLIES: usize = 10;
-/// PDN's sign for an only move, which players write as a star.
-const ONLY_MOVE: Item = Item::Glyph(7);
 
 /// The sign that follows a move, if it has earned one.
 pub(super) fn mark(judgement: &Judgement) -> Option<Item> {
     let fault = judgement.verdict().fault().map(|(mark, _)| Item::Mark(mark.to_owned()));
-    fault.or(judgement.is_only_move().then_some(ONLY_MOVE))
+    fault.or(judgement.is_only_move().then_some(Item::ONLY_MOVE))
 }
 
 /// A fault's name and what it leads to. `blame` is given if it is, or may be, the losing move.

@@ -23,6 +23,14 @@ impl Assessment {
         Self { score, proven: score.is_decisive().then_some(result) }
     }
 
+    /// A book's score, which may be settled by the tables.
+    pub(crate) fn of_book(score: Score, is_settled: bool) -> Self {
+        match score {
+            Score::DRAW if is_settled => Self { score, proven: Some(Wdl::Draw) },
+            _ => Self::of_score(score),
+        }
+    }
+
     /// One line of a search of `position`.
     pub(crate) fn of_line(engine: &Engine, position: &Position, line: &Line) -> Self {
         if line.score == Score::DRAW && table_value(engine, position, line.pv[0]) == Some(Wdl::Draw)

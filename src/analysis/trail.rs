@@ -190,7 +190,8 @@ impl Step {
         let position = self.game.position();
         let best = book.moves(position).into_iter().find(|found| others.contains(&found.mv))?;
         best.trusted.then(|| {
-            let value = Assessment::of_score(best.score);
+            let is_settled = others.iter().all(|&mv| book.is_settled(position, mv));
+            let value = Assessment::of_book(best.score, is_settled);
             Some(Finding { value, line: book.line(position, best.mv), source: Source::Book })
         })
     }

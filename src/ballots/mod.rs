@@ -95,11 +95,17 @@ fn from_the_start<'a>(moves: impl Iterator<Item = &'a str>) -> Game {
     game
 }
 
+/// How each eleven-man ballot comes about.
+static ELEVEN_MAN: Lazy<HashMap<Position, Game>> =
+    Lazy::new(|| eleven_man_games().into_iter().map(|game| (*game.position(), game)).collect());
+
+pub(crate) fn is_eleven_man(position: &Position) -> bool {
+    ELEVEN_MAN.contains_key(position)
+}
+
 /// Such as `without 9 and 24: 10-14 22-18`, if `position` is an eleven-man ballot.
 pub(crate) fn eleven_man_name(position: &Position) -> Option<String> {
-    static WAYS: Lazy<HashMap<Position, Game>> =
-        Lazy::new(|| eleven_man_games().into_iter().map(|game| (*game.position(), game)).collect());
-    let game = WAYS.get(position)?;
+    let game = ELEVEN_MAN.get(position)?;
     let removed = Position::START.occupied() & !game.start().occupied();
     let squares = Vec::from_iter(removed.into_iter().map(|square| square.to_string()));
     Some(format!("without {}: {}", squares.join(" and "), join_moves(game.moves(), " ")))

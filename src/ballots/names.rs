@@ -64,6 +64,11 @@ impl Opening {
         BALLOTS.get(number.checked_sub(1)?).cloned()
     }
 
+    /// The moves of every opening that has a name.
+    pub(crate) fn named_lines() -> impl Iterator<Item = &'static Game> {
+        NAMED.iter().map(|(line, _)| line)
+    }
+
     /// The opening or the classic ending with this name.
     pub(crate) fn named(name: &str) -> Option<Game> {
         BY_NAME.get(&key(name)).cloned()

@@ -1,5 +1,7 @@
 //! Which of the book's moves to play.
 
+use std::cmp::Reverse;
+
 use rand::{SeedableRng, seq::IndexedRandom};
 use rand_pcg::Pcg64;
 
@@ -15,6 +17,10 @@ const EQUAL_MARGIN: i32 = 3;
 const SOUND_MARGIN: i32 = 15;
 /// Below this, about one game in five is lost.
 const SOUND_FLOOR: Score = Score(-35);
+/// Beside an only move, every other gives away this many thousandths of the point.
+const ONLY_MOVE_MARGIN: u32 = 250;
+/// A run of only moves is followed no further than this.
+const LONGEST_RUN: usize = 6;
 
 /// How freely the book chooses: the values of `BookVariety`, in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +58,28 @@ pub(crate) fn playable(moves: &[BookMove], variety: Variety) -> impl Iterator<It
     good_enough(moves, variety).filter(|found| found.trusted)
 }
 
+/// The one move among `moves`, given best first, that keeps the draw or the win. A choice of
+/// captures is too plain to have one.
+pub(crate) fn only_move(moves: &[BookMove]) -> Option<Move> {
+    let [best, next, ..] = moves else { return None };
+    let is_alone = best.score.expectation() >= next.score.expectation() + ONLY_MOVE_MARGIN;
+    (is_alone && !best.mv.is_capture()).then_some(best.mv)
+}
+
+/// How hard a move makes the opponent's task; greater is harder.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Pressure {
+    only_moves: usize,
+    safe_replies: Reverse<usize>,
+}
+
+impl Pressure {
+    /// Its share of the games, among moves that are as good.
+    fn weight(self) -> f64 {
+        ((self.only_moves + 1) as f64 / (self.safe_replies.0 + 1) as f64).powi(2)
+    }
+}
+
 impl Book {
     /// The move to play among `allowed`, or `None` if a search must decide. The same seed gives
     /// the same move in the same position.
@@ -70,20 +98,41 @@ impl Book {
             return None;
         }
         let is_ahead = moves.first()?.score > Score::DRAW;
-        let options: Vec<(BookMove, usize)> = playable(&moves, variety)
+        let options: Vec<(BookMove, Pressure)> = playable(&moves, variety)
             .filter(|found| !(is_ahead && risks_repetition(game, found.mv)))
-            .map(|found| (found, self.safe_replies(position.play(found.mv))))
+            .map(|found| (found, self.pressure(position.play(found.mv))))
             .collect();
         let mut random = Pcg64::seed_from_u64(seed ^ position.key());
         let chosen = match variety {
-            Variety::Best => options.iter().min_by_key(|(_, replies)| *replies),
-            Variety::Equal => {
-                let weight = |&(_, replies): &_| (replies as f64 + 1.0).powi(-2);
-                options.choose_weighted(&mut random, weight).ok()
-            }
+            Variety::Best => options.iter().min_by_key(|&&(_, pressure)| Reverse(pressure)),
+            Variety::Equal => options.choose_weighted(&mut random, |option| option.1.weight()).ok(),
             Variety::Sound => options.choose(&mut random),
         };
         chosen.map(|&(found, _)| found)
+    }
+
+    /// The pressure on the side to move.
+    fn pressure(&self, position: Position) -> Pressure {
+        Pressure {
+            only_moves: self.only_moves(position, LONGEST_RUN),
+            safe_replies: Reverse(self.safe_replies(position)),
+        }
+    }
+
+    /// The longest run of only moves that the side to move can be made to find within `turns`, by
+    /// an opponent who gives nothing away. Captures neither count nor end the run.
+    fn only_moves(&self, position: Position, turns: usize) -> usize {
+        let moves = self.moves(&position);
+        let is_only = only_move(&moves).is_some();
+        let Some(best) = moves.first().filter(|it| turns > 0 && (is_only || it.mv.is_capture()))
+        else {
+            return 0;
+        };
+        let after = position.play(best.mv);
+        let attacks = self.moves(&after);
+        let runs = playable(&attacks, Variety::Equal)
+            .map(|attack| self.only_moves(after.play(attack.mv), turns - 1));
+        usize::from(is_only) + runs.max().unwrap_or(0)
     }
 
     /// The sound moves that the side to move has at its next real choice. Where the book does not

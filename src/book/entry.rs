@@ -48,6 +48,8 @@ pub(crate) struct Effort(u8);
 
 impl Effort {
     pub(crate) const NONE: Self = Self(0);
+    /// For a draw that the endgame tables prove, so that no search could tell more.
+    pub(crate) const ENDLESS: Self = Self(Self::MOST);
     const MOST: u8 = TRUSTED - 1;
 
     pub(crate) fn of(nodes: u64) -> Self {
@@ -76,6 +78,11 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
+    /// Whether the score is the truth: a forced win or loss, or a draw by the tables.
+    pub(crate) fn is_settled(self) -> bool {
+        self.score.is_decisive() || self.effort == Effort::ENDLESS
+    }
+
     pub(super) fn pack(self, key: Key) -> Record {
         let [a, b, c, d, e, f, ..] = key.0.to_le_bytes();
         let [low, high] = (self.score.0 as i16).to_le_bytes();

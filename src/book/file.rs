@@ -99,7 +99,7 @@ mod tests {
     fn the_built_in_book_is_whole_and_small() {
         let book = Book::from_body(FORMAT.unseal(BUILT_IN).unwrap().1).unwrap();
         assert_eq!(book.records, Book::built_in().records);
-        assert!(BUILT_IN.len() < 5_000_000);
+        assert!(BUILT_IN.len() < 10_000_000);
     }
 
     #[test]

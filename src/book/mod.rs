@@ -13,7 +13,7 @@ mod tests;
 use std::{borrow::Cow, cmp::Reverse, collections::HashSet, iter};
 
 pub use choice::Variety;
-pub(crate) use choice::{good_enough, playable};
+pub(crate) use choice::{good_enough, only_move, playable};
 pub(crate) use entry::{Effort, Entry, Key};
 pub(crate) use file::Signature;
 pub(crate) use link::{Link, Plies};
@@ -61,7 +61,7 @@ impl Book {
         self.records.iter().map(|record| (Key::in_record(record), Entry::unpack(record)))
     }
 
-    fn entry(&self, position: &Position) -> Option<Entry> {
+    pub(crate) fn entry(&self, position: &Position) -> Option<Entry> {
         let index = self.records.binary_search_by_key(&Key::of(position), Key::in_record).ok()?;
         Some(Entry::unpack(&self.records[index]))
     }
@@ -90,6 +90,16 @@ impl Book {
             position = position.play(best);
             Some(best)
         })
+    }
+
+    /// How deep a move is known: the plies of its [`line`](Self::line).
+    pub(crate) fn depth(&self, position: &Position, mv: Move) -> usize {
+        1 + self.best_play(position.play(mv)).count()
+    }
+
+    /// Whether a move's score is proven.
+    pub(crate) fn is_settled(&self, position: &Position, mv: Move) -> bool {
+        self.entry(&Link::after(position, mv).position).is_some_and(Entry::is_settled)
     }
 
     /// A move, and the best play after it.

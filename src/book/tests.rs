@@ -70,6 +70,27 @@ fn among_equals_it_prefers_to_leave_fewest_safe_replies() {
 }
 
 #[test]
+fn among_equals_it_prefers_the_longest_run_of_only_moves() {
+    let short = [("9-14", 0), ("9-14 22-17", 0)];
+    let long =
+        [("11-15", 0), ("11-15 23-19", 0), ("11-15 23-19 8-11", 0), ("11-15 23-19 8-11 22-17", 0)];
+    let book = book_of(Position::START, &[&long[..], &short].concat());
+    assert_eq!(distinct(choices(&book, &Game::default(), Variety::Best)), "11-15");
+    let chosen = choices(&book, &Game::default(), Variety::Equal);
+    assert!((120..160).contains(&chosen.iter().filter(|mv| *mv == "11-15").count()));
+}
+
+#[test]
+fn an_only_move_keeps_a_result_that_the_others_give_away() {
+    let starred = |best, next| {
+        let book = book_of(Position::START, &[("11-15", best), ("9-14", next)]);
+        only_move(&book.moves(&Position::START)).is_some()
+    };
+    assert!(starred(-20, -80) && starred(90, 10));
+    assert!(!starred(0, -25) && !starred(-100, -190) && !starred(190, 100));
+}
+
+#[test]
 fn it_repeats_a_position_only_when_it_is_not_ahead() {
     let start = "B:WK32,21:BK1,12".parse().unwrap();
     for (score, expected) in [(40, "5-9"), (0, "5-1 5-9")] {

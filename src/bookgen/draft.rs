@@ -1,6 +1,9 @@
 //! A book that can be changed.
 
-use std::collections::{HashMap, HashSet};
+use std::{
+    cmp,
+    collections::{HashMap, HashSet},
+};
 
 use super::graph::Graph;
 use crate::{
@@ -17,11 +20,6 @@ pub(crate) struct Draft {
 }
 
 impl Draft {
-    /// An empty book, to be scored by the engine with this signature.
-    pub(crate) fn new(signature: Signature) -> Self {
-        Self { signature, ..Self::default() }
-    }
-
     pub(crate) fn to_book(&self) -> Book {
         let entries = self.entries.iter().map(|(&key, &entry)| (key, entry));
         Book::new(self.signature, self.roots.clone(), entries)
@@ -32,11 +30,7 @@ impl Draft {
         self.entries.len()
     }
 
-    pub(crate) fn has_roots(&self) -> bool {
-        !self.roots.is_empty()
-    }
-
-    pub(super) fn roots(&self) -> &[Position] {
+    pub(crate) fn roots(&self) -> &[Position] {
         &self.roots
     }
 
@@ -44,12 +38,26 @@ impl Draft {
         self.entries.get(&key).copied()
     }
 
-    pub(super) fn has(&self, position: &Position) -> bool {
-        self.entries.contains_key(&Key::of(position))
+    /// The entry of the next choice from `position`, which is blank until it is searched.
+    fn next_choice(&self, position: Position) -> Entry {
+        self.get(Key::of(&Link::from(position).position)).unwrap_or_default()
     }
 
-    pub(super) fn insert(&mut self, key: Key, entry: Entry) {
-        self.entries.insert(key, entry);
+    pub(super) fn settles(&self, position: Position) -> bool {
+        self.next_choice(position).is_settled()
+    }
+
+    /// Whether the moves of the next choice from `position` are scored, or due to be.
+    pub(crate) fn covers(&self, position: Position) -> bool {
+        self.next_choice(position).expanded
+    }
+
+    /// Keeps whichever entry knows more. Ties are broken so that the order of arrival, and with it
+    /// the number of cores, makes no difference.
+    pub(super) fn learn(&mut self, key: Key, entry: Entry) {
+        let rank = |it: &Entry| (it.expanded, it.effort, it.favourite, it.score);
+        let known = self.entries.entry(key).or_insert(entry);
+        *known = cmp::max_by_key(*known, entry, rank);
     }
 
     pub(super) fn expand(&mut self, key: Key) {
@@ -67,14 +75,18 @@ impl Draft {
     /// second call, after a kill, keeps the work done since the first.
     pub(crate) fn outdate_leaves(&mut self, signature: Signature) {
         if std::mem::replace(&mut self.signature, signature) != signature {
-            self.entries.values_mut().for_each(|entry| entry.effort = Effort::NONE);
+            let estimates = self.entries.values_mut().filter(|entry| !entry.is_settled());
+            estimates.for_each(|entry| entry.effort = Effort::NONE);
         }
     }
 
-    /// Withdraws the trust in leaves whose search was smaller than `full`.
-    pub(super) fn distrust_leaves_below(&mut self, full: Effort) {
-        let leaves = self.entries.values_mut().filter(|entry| !entry.expanded);
-        leaves.for_each(|leaf| leaf.trusted &= leaf.effort >= full);
+    /// Among the leaves that `focus` leads to, trusts just those whose search was as long as `full`.
+    pub(super) fn review_trust(&mut self, focus: &[Position], full: Effort) {
+        for node in Graph::new(self, focus).nodes {
+            if let Some(leaf) = self.entries.get_mut(&node.key).filter(|entry| !entry.expanded) {
+                leaf.trusted = leaf.is_settled() || leaf.effort >= full;
+            }
+        }
     }
 
     /// Notes that the engine with this signature adds scores, and says whether it gave all the rest.
@@ -96,13 +108,14 @@ impl Draft {
                 *ours = theirs;
             }
         }
-        self.back_up();
+        self.back_up(&[]);
         is_alike
     }
 
-    /// Brings the score of every expanded position up to date.
-    pub(super) fn back_up(&mut self) -> Graph {
-        let mut graph = Graph::new(self, &self.roots);
+    /// Brings the score of every expanded position up to date. The graph starts with `focus`.
+    pub(super) fn back_up(&mut self, focus: &[Position]) -> Graph {
+        let mut graph = Graph::new(self, focus);
+        graph.extend(self, &self.roots);
         graph.back_up();
         self.entries.extend(graph.nodes.iter().filter_map(|node| Some((node.key, node.entry?))));
         graph

@@ -5,10 +5,13 @@
 //! something up. An only move adds next to nothing, so the book goes deepest where the defence is
 //! narrow.
 
-use std::{cmp::Reverse, collections::BinaryHeap};
+use std::{
+    cmp::Reverse,
+    collections::{BinaryHeap, HashSet},
+};
 
 use super::graph::{Graph, NodeId};
-use crate::{book::Key, job::Shard, score::Score};
+use crate::{ballots, book::Key, rules::Position, score::Score};
 
 /// The loss of score that makes a move `e` times less likely: for the book's side, and for its
 /// opponent, who may play anything plausible.
@@ -16,6 +19,8 @@ const OWN_TOLERANCE: f64 = 3.0;
 const OPPONENT_TOLERANCE: f64 = 8.0;
 /// What even an only move costs.
 const PLY_COST: f64 = 0.2;
+/// An eleven-man ballot is met far more seldom than a three-move one.
+const ELEVEN_MAN_COST: f64 = 4.0;
 /// Games are won and lost between these leads.
 const CALM_BELOW: f64 = 20.0;
 const DECIDED_ABOVE: f64 = 70.0;
@@ -30,44 +35,48 @@ impl Cost {
     }
 }
 
-/// The shard's roots that are still leaves or, if there are none, its `count` cheapest leaves.
-pub(super) fn leaves_to_expand(graph: &Graph, shard: Shard, count: usize) -> Vec<Key> {
-    let roots = shard.parts(graph.root_count as u64).map(|root| root as NodeId);
-    let can_expand = |&id: &NodeId| {
-        let node = &graph.nodes[id];
-        node.entry.is_some_and(|entry| !entry.expanded) && node.position.has_move()
+/// The `count` leaves that lie cheapest from `roots`, by lines that do not cross `fence`.
+pub(super) fn leaves_to_expand(
+    graph: &Graph,
+    roots: &[Position],
+    fence: &HashSet<Key>,
+    count: usize,
+) -> Vec<NodeId> {
+    let is_open = |id: NodeId| {
+        graph.nodes[id].entry.is_some_and(|entry| !entry.expanded && !entry.is_settled())
     };
-    let mut chosen: Vec<NodeId> = roots.clone().filter(can_expand).collect();
-    if chosen.is_empty() {
-        let mut leaves: Vec<(Cost, NodeId)> = cheapest_lines(graph, roots)
-            .filter(|(_, id)| can_expand(id) && !graph.entry(*id).score.is_decisive())
-            .map(|(cost, id)| (cost.plus(lack_of_interest(graph.entry(id).score)), id))
-            .collect();
-        leaves.sort_unstable();
-        chosen.extend(leaves.iter().take(count).map(|&(_, id)| id));
-    }
-    chosen.into_iter().map(|id| graph.nodes[id].key).collect()
+    let mut leaves: Vec<(Cost, NodeId)> = cheapest_lines(graph, roots, fence)
+        .filter(|&(_, id)| is_open(id))
+        .map(|(cost, id)| (cost.plus(lack_of_interest(graph.entry(id).score)), id))
+        .collect();
+    leaves.sort_unstable();
+    leaves.iter().take(count).map(|&(_, id)| id).collect()
 }
 
 /// The cost of the cheapest line to each node, with the book on either side (Dijkstra's method).
 fn cheapest_lines(
     graph: &Graph,
-    roots: impl Iterator<Item = NodeId>,
+    roots: &[Position],
+    fence: &HashSet<Key>,
 ) -> impl Iterator<Item = (Cost, NodeId)> {
-    let mut costs = vec![[None; 2]; graph.nodes.len()];
-    let mut queue: BinaryHeap<_> = roots
-        .flat_map(|root| [true, false].map(|is_ours| Reverse((Cost::default(), root, is_ours))))
-        .collect();
+    let mut costs = vec![[None; 2]; graph.focus_end];
+    let mut queue = BinaryHeap::new();
+    for root in roots {
+        let cost = Cost::default();
+        let cost = if ballots::is_eleven_man(root) { cost.plus(ELEVEN_MAN_COST) } else { cost };
+        queue.extend([true, false].map(|is_ours| Reverse((cost, graph.id(root), is_ours))));
+    }
     while let Some(Reverse((cost, id, is_ours))) = queue.pop() {
         let known = &mut costs[id][usize::from(is_ours)];
-        if known.is_some() {
+        if known.is_some() || fence.contains(&graph.nodes[id].key) {
             continue;
         }
         *known = Some(cost);
-        if !graph.is_inner(id) {
+        if !graph.is_inner(id) || graph.entry(id).is_settled() {
             continue;
         }
-        let (best, edges) = (graph.entry(id).score, &graph.nodes[id].edges);
+        let best = graph.entry(id).score;
+        let edges = &graph.nodes[id].edges;
         let tolerance = if is_ours { OWN_TOLERANCE } else { OPPONENT_TOLERANCE };
         let loss = |edge| f64::from(best.0 - graph.score(edge).0) / tolerance;
         let choice = edges.iter().map(|edge| (-loss(edge)).exp()).sum::<f64>().ln();

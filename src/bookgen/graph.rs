@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::Draft;
 use crate::{
-    book::{Entry, Key, Link, Plies},
+    book::{Effort, Entry, Key, Link, Plies},
     rules::Position,
     score::Score,
 };
@@ -27,39 +27,51 @@ pub(super) struct Edge {
     pub(super) plies: Plies,
 }
 
-/// Each position once, however many lines reach it. The roots come first, in their order.
+/// Each position once, however many lines reach it.
+#[derive(Default)]
 pub(super) struct Graph {
     pub(super) nodes: Vec<Node>,
-    pub(super) root_count: usize,
+    ids: HashMap<Key, NodeId>,
+    /// The nodes before this one are those that the graph's first roots lead to.
+    pub(super) focus_end: NodeId,
 }
 
 impl Graph {
     pub(super) fn new(draft: &Draft, roots: &[Position]) -> Self {
-        let (mut nodes, mut ids) = (Vec::new(), HashMap::new());
-        let mut id_of = |nodes: &mut Vec<Node>, position: Position| {
-            let key = Key::of(&position);
-            *ids.entry(key).or_insert_with(|| {
-                nodes.push(Node { position, key, entry: draft.get(key), edges: Vec::new() });
-                nodes.len() - 1
-            })
-        };
+        let mut graph = Self::default();
+        graph.extend(draft, roots);
+        Self { focus_end: graph.nodes.len(), ..graph }
+    }
+
+    /// Adds all that `roots` lead to.
+    pub(super) fn extend(&mut self, draft: &Draft, roots: &[Position]) {
+        let mut next = self.nodes.len();
         for &root in roots {
-            id_of(&mut nodes, root);
+            self.add(draft, root);
         }
-        let root_count = nodes.len();
-        let mut next = 0;
-        while let Some(&Node { position, entry, .. }) = nodes.get(next) {
+        while let Some(&Node { position, entry, .. }) = self.nodes.get(next) {
             if entry.is_some_and(|entry| entry.expanded) {
-                let links = position.legal_moves().into_iter().map(|mv| Link::after(&position, mv));
-                let edge = |link: Link| Edge {
-                    child: id_of(&mut nodes, link.position),
-                    plies: link.plies,
-                };
-                nodes[next].edges = links.map(edge).collect();
+                let moves = position.legal_moves();
+                let links = moves.iter().map(|&mv| Link::after(&position, mv));
+                let edge =
+                    |link: Link| Edge { child: self.add(draft, link.position), plies: link.plies };
+                self.nodes[next].edges = links.map(edge).collect();
             }
             next += 1;
         }
-        Self { nodes, root_count }
+    }
+
+    fn add(&mut self, draft: &Draft, position: Position) -> NodeId {
+        let key = Key::of(&position);
+        *self.ids.entry(key).or_insert_with(|| {
+            self.nodes.push(Node { position, key, entry: draft.get(key), edges: Vec::new() });
+            self.nodes.len() - 1
+        })
+    }
+
+    /// The node of a position that is in the graph, such as a root.
+    pub(super) fn id(&self, position: &Position) -> NodeId {
+        self.ids[&Key::of(position)]
     }
 
     /// Whether a node is expanded and all its moves have scores.
@@ -78,7 +90,8 @@ impl Graph {
         edge.plies.back_up(self.entry(edge.child).score)
     }
 
-    /// Gives each inner node the score of its best move, and that move's trust.
+    /// Gives each inner node the score of its best move, and that move's trust. A node whose
+    /// moves are all settled is settled too.
     ///
     /// Play that goes round a cycle for ever is a draw. So the scores start as draws, and move away
     /// from that only as far as a side can force its way to a leaf. They never move back, so the
@@ -97,6 +110,11 @@ impl Graph {
         self.settle(&inner, |graph, id, entry| {
             let mut best = graph.nodes[id].edges.iter().filter(|e| graph.score(e) == entry.score);
             Entry { trusted: best.any(|edge| graph.entry(edge.child).trusted), ..entry }
+        });
+        self.settle(&inner, |graph, id, entry| {
+            let mut children = graph.nodes[id].edges.iter().map(|edge| graph.entry(edge.child));
+            let is_proven = children.all(Entry::is_settled);
+            Entry { effort: if is_proven { Effort::ENDLESS } else { entry.effort }, ..entry }
         });
     }
 

@@ -1,97 +1,159 @@
 //! Making an opening book from the engine's own searches, and looking one over.
 //!
-//! A build goes round three steps. [`graph`] backs the scores of the leaves up to the roots,
-//! [`dropout`] picks the leaves most worth expanding, and [`plan`] lists the searches that the
-//! new and the newly important leaves need. All its state is the book itself, so it resumes from
-//! any saved file.
+//! A build goes in rounds. [`graph`] backs the scores of the leaves up to the roots, and [`plan`]
+//! lists the work that is due: the leaves that [`dropout`] picks, the games of [`selfplay`], and
+//! the searches that [`looks`] asks for. The engines then take a [`task`] each. All the state is
+//! the book itself, so a build resumes from any saved file.
 
 pub(crate) mod audit;
 mod draft;
 mod dropout;
-pub(crate) mod export;
 mod graph;
+pub(crate) mod kept;
+mod looks;
 mod plan;
+pub(crate) mod repertoire;
+mod selfplay;
 pub(crate) mod stats;
+mod task;
 #[cfg(test)]
 mod tests;
 
+use std::{
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
+    time::{Duration, Instant},
+};
+
 pub(crate) use draft::Draft;
-use plan::Task;
+use plan::Plan;
+use task::Task;
 
 use crate::{
-    book::{Effort, Entry, Key, Link, Signature},
+    book::{Book, Effort, Signature},
     engine::{Engine, Limits, OptionError},
     job::{Pool, Shard},
     rules::{Game, Position},
 };
 
-/// The most leaves expanded at once. Each batch is chosen knowing the scores of the last.
-const LARGEST_BATCH: usize = 256;
-/// About how many new positions one expansion brings.
-const POSITIONS_PER_EXPANSION: usize = 6;
-/// The searches for each engine between two saves: all that a kill can cost.
-const SEARCHES_PER_SAVE: usize = 128;
+/// The usual size of a full search.
+pub(crate) const FULL_NODES: u64 = 2_000_000;
+/// A long round hands over what it has found this often.
+const STINT: Duration = Duration::from_secs(25);
 
 /// What a build is to reach.
 pub(crate) struct Goal {
-    /// The size at which no more leaves are expanded.
+    /// The size at which the book stops growing.
     pub(crate) positions: usize,
+    /// The time at which it does. The searches that are due are still made.
+    pub(crate) until: Option<Instant>,
     /// The nodes of a full search.
     pub(crate) nodes: u64,
-    /// The share of the roots to grow from.
+    /// The nodes that a leaf must have had for the book to play toward it.
+    pub(crate) trusted_nodes: u64,
+    /// The roots to grow from, or none for all.
+    pub(crate) focus: Vec<Position>,
+    /// The share of those that falls to this build.
     pub(crate) shard: Shard,
+    pub(crate) self_play: bool,
 }
 
-/// Grows `draft` to its goal, and hands it to `save` whenever it has gained.
-///
-/// Each search starts from an empty table, so the result does not depend on the number of engines.
-pub(crate) fn build<E>(
-    draft: &mut Draft,
-    goal: &Goal,
-    engines: &mut Pool<Engine>,
-    mut save: impl FnMut(&Draft) -> Result<(), E>,
-) -> Result<(), E> {
-    draft.distrust_leaves_below(Effort::of(goal.nodes));
-    loop {
-        let graph = draft.back_up();
-        let tasks = plan::searches(&graph, goal);
-        // A few searches that are left over wait for the next batch, to keep every core busy.
-        let batch = (draft.len() / 32).clamp(4, LARGEST_BATCH);
-        let room = goal.positions.saturating_sub(draft.len()).div_ceil(POSITIONS_PER_EXPANSION);
-        let has_new = tasks.iter().any(|task| !draft.has(&task.position));
-        if tasks.len() <= batch / 4 && !has_new {
-            let leaves = dropout::leaves_to_expand(&graph, goal.shard, batch.min(room));
-            if !leaves.is_empty() {
-                leaves.into_iter().for_each(|leaf| draft.expand(leaf));
-                continue;
-            }
+impl Goal {
+    /// A book of this size from all roots, with full searches of `nodes`.
+    pub(crate) fn new(positions: usize, nodes: u64) -> Self {
+        Self {
+            positions,
+            until: None,
+            nodes,
+            trusted_nodes: nodes,
+            focus: Vec::new(),
+            shard: Shard::default(),
+            self_play: true,
         }
-        if tasks.is_empty() {
-            return save(draft);
-        }
-        for tasks in tasks.chunks(SEARCHES_PER_SAVE * engines.workers().len()) {
-            for (key, entry) in engines.map(tasks, search_leaf) {
-                draft.insert(key, entry);
-            }
-            draft.back_up();
-            save(draft)?;
-        }
+    }
+
+    fn is_late(&self) -> bool {
+        self.until.is_some_and(|until| Instant::now() >= until)
     }
 }
 
-fn search_leaf(engine: &mut Engine, task: &Task) -> (Key, Entry) {
-    engine.new_game();
-    let report = engine.search(&Game::new(task.position), &Limits::nodes(task.nodes));
-    let favourite = report.best_move().filter(|_| task.is_full);
-    let entry = Entry {
-        score: report.score(),
-        effort: Effort::of(task.nodes),
-        expanded: false,
-        trusted: task.is_full,
-        favourite: favourite
-            .map(|mv| Key::of(&Link::after(&task.position, mv).position).nickname()),
-    };
-    (Key::of(&task.position), entry)
+/// How a build ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ending {
+    /// No search is due.
+    Finished,
+    /// The engines were cancelled, or the nodes ran out.
+    Stopped,
+}
+
+/// A book, and the engines that grow it.
+pub(crate) struct Builder {
+    pub(crate) draft: Draft,
+    engines: Pool<Engine>,
+    /// The nodes searched so far.
+    pub(crate) nodes: u64,
+    /// No task begins after so many.
+    pub(crate) most_nodes: u64,
+}
+
+impl Builder {
+    pub(crate) fn new(draft: Draft, engines: Pool<Engine>) -> Self {
+        Self { draft, engines, nodes: 0, most_nodes: u64::MAX }
+    }
+
+    /// Grows the draft to its goal. `on_gain` is handed the book after each round, in the course of
+    /// a long one, and at the end.
+    pub(crate) fn build<E>(
+        &mut self,
+        goal: &Goal,
+        mut on_gain: impl FnMut(&Book) -> Result<(), E>,
+    ) -> Result<Ending, E> {
+        let mut plan = Plan::new(&self.draft, goal);
+        self.draft.review_trust(&plan.focus, Effort::of(goal.trusted_nodes));
+        loop {
+            let mut tasks = plan.next_round(&mut self.draft);
+            let book = self.draft.to_book();
+            on_gain(&book)?;
+            if tasks.is_empty() {
+                return Ok(Ending::Finished);
+            }
+            loop {
+                let ending = self.work(&mut tasks, &book, goal);
+                if ending == Ending::Finished && tasks.is_empty() {
+                    break;
+                }
+                self.draft.back_up(&[]);
+                on_gain(&self.draft.to_book())?;
+                if ending == Ending::Stopped {
+                    return Ok(ending);
+                }
+            }
+        }
+    }
+
+    /// Works on `tasks` for a stint, and leaves those that are still to be done.
+    fn work(&mut self, tasks: &mut Vec<Task>, book: &Book, goal: &Goal) -> Ending {
+        let start = Instant::now();
+        let nodes = AtomicU64::new(self.nodes);
+        let answers = self.engines.map(tasks, |engine, &task| {
+            let is_due = !(task.is_growth() && goal.is_late());
+            if !is_due || start.elapsed() > STINT || nodes.load(Relaxed) >= self.most_nodes {
+                return Err(is_due.then_some(task));
+            }
+            let findings = task.run(engine, book, goal);
+            nodes.fetch_add(findings.nodes, Relaxed);
+            Ok(findings.entries)
+        });
+        self.nodes = nodes.into_inner();
+        let is_stopped = answers.len() < tasks.len() || self.nodes >= self.most_nodes;
+        tasks.clear();
+        for answer in answers {
+            match answer {
+                Ok(entries) => entries.into_iter().for_each(|(key, it)| self.draft.learn(key, it)),
+                Err(put_off) => tasks.extend(put_off),
+            }
+        }
+        if is_stopped { Ending::Stopped } else { Ending::Finished }
+    }
 }
 
 /// What tells this engine from one with another network or search.

@@ -1,93 +1,122 @@
-//! Which leaves need a search, and how long a one.
-//!
-//! Most moves lose a man, and a glance shows that. A move that is close to the best gets a second
-//! look, and the best gets a full search. If that lowers its score, the next best gets one.
+//! What to do in each round of a build: cover the roots, mend what is due, and grow.
 
-use std::cmp::Reverse;
+use std::collections::HashSet;
 
 use super::{
-    Goal,
-    graph::{Edge, Graph, Node, NodeId},
+    Draft, Goal, dropout,
+    graph::{Edge, Graph, NodeId},
+    looks::{Choice, Standard},
+    selfplay::Bout,
+    task::{RUN, Task},
 };
-use crate::{book::Effort, rules::Position};
+use crate::{
+    ballots,
+    book::{Key, Link},
+    rules::Position,
+};
 
-/// The fractions of a full search that a glance and a second look take.
-const GLANCE: u64 = 100;
-const SECOND_LOOK: u64 = 20;
-/// A move that a glance puts this near the best could turn out to be the best.
-const CLOSE: i32 = 40;
+/// A round extends one leaf for so many positions in focus, within these bounds. Each round is
+/// chosen knowing the scores of the last.
+const POSITIONS_PER_LEAF: usize = 100;
+const FEWEST_LEAVES: usize = 4;
+const MOST_LEAVES: usize = 1024;
+/// About how many new positions one expansion brings.
+const POSITIONS_PER_EXPANSION: usize = 6;
+/// A game of self-play is due each time that the book has gained so many positions. The book's
+/// size thus tells a resumed build which game is next.
+const POSITIONS_PER_BOUT: usize = 150;
 
-/// A search to make.
-pub(super) struct Task {
-    pub(super) position: Position,
-    pub(super) nodes: u64,
-    pub(super) is_full: bool,
+pub(super) struct Plan<'a> {
+    goal: &'a Goal,
+    /// The roots that must be expanded.
+    roots: Vec<Position>,
+    /// The roots that are grown from.
+    pub(super) focus: Vec<Position>,
+    /// The roots that other shards grow from.
+    fence: HashSet<Key>,
+    /// The roots that self-play starts from.
+    openings: Vec<Position>,
+    next_bout: usize,
 }
 
-/// The searches that are due, longest first so that the cores finish together.
-pub(super) fn searches(graph: &Graph, goal: &Goal) -> Vec<Task> {
-    let mut plan = Plan { graph, full: goal.nodes, wanted: vec![0; graph.nodes.len()] };
-    for root in goal.shard.parts(graph.root_count as u64) {
-        plan.require(root as NodeId, GLANCE);
-    }
-    (0..graph.nodes.len()).for_each(|id| plan.review_moves(id));
-    let due = graph.nodes.iter().zip(plan.wanted).filter(|&(_, nodes)| nodes > 0);
-    let task = |(node, nodes): (&Node, u64)| Task {
-        position: node.position,
-        // A shorter search never replaces a longer one.
-        nodes: nodes.max(node.entry.map_or(0, |entry| entry.effort.nodes())),
-        is_full: nodes == goal.nodes,
-    };
-    let mut tasks: Vec<Task> = due.map(task).collect();
-    tasks.sort_by_key(|task| Reverse(task.nodes));
-    tasks
-}
-
-struct Plan<'a> {
-    graph: &'a Graph,
-    full: u64,
-    /// For each node, the nodes of the search that it is due, or 0.
-    wanted: Vec<u64>,
-}
-
-impl Plan<'_> {
-    /// Whether a node is a leaf that has had less than this fraction of a full search.
-    fn lacks(&self, id: NodeId, fraction: u64) -> bool {
-        let entry = self.graph.entry(id);
-        let is_short = entry.effort < Effort::of(self.full.div_ceil(fraction));
-        !entry.expanded && (is_short || (fraction == 1 && !entry.trusted))
-    }
-
-    /// Asks for that search if the node lacks it, and says whether it did.
-    fn require(&mut self, id: NodeId, fraction: u64) -> bool {
-        let lacks = self.lacks(id, fraction);
-        if lacks {
-            self.wanted[id] = self.wanted[id].max(self.full.div_ceil(fraction));
+impl<'a> Plan<'a> {
+    pub(super) fn new(draft: &Draft, goal: &'a Goal) -> Self {
+        let share = |all: &[Position]| -> Vec<Position> {
+            goal.shard.parts(all.len() as u64).map(|index| all[index as usize]).collect()
+        };
+        let chosen: Vec<_> = goal.focus.iter().map(|&root| Link::from(root).position).collect();
+        let grown = if chosen.is_empty() { draft.roots() } else { &chosen };
+        let focus = share(grown);
+        let ours: HashSet<Key> = focus.iter().map(Key::of).collect();
+        let is_opening = |root: &Position| goal.self_play && !ballots::is_eleven_man(root);
+        Self {
+            goal,
+            roots: [share(draft.roots()), focus.clone()].concat(),
+            fence: grown.iter().map(Key::of).filter(|key| !ours.contains(key)).collect(),
+            openings: focus.iter().copied().filter(is_opening).collect(),
+            focus,
+            next_bout: draft.len() / POSITIONS_PER_BOUT,
         }
-        lacks
     }
 
-    fn review_moves(&mut self, id: NodeId) {
-        let graph = self.graph;
-        let (entry, edges) = (graph.entry(id), &graph.nodes[id].edges);
-        let mut is_waiting = false;
-        for edge in edges {
-            // What a full search of this position found, shorter ones of its moves might miss.
-            let is_favourite = entry.favourite == Some(graph.nodes[edge.child].key.nickname());
-            let is_close = graph.is_inner(id) && graph.score(edge) >= entry.score - CLOSE;
-            let fraction = match (is_favourite, is_close) {
-                (true, _) => 1,
-                (_, true) => SECOND_LOOK,
-                _ => GLANCE,
+    /// Backs the scores up, and gives the tasks of the next round; none if the build is done.
+    pub(super) fn next_round(&mut self, draft: &mut Draft) -> Vec<Task> {
+        let mut unscored = HashSet::new();
+        let mut tasks = Vec::new();
+        for root in &self.roots {
+            let key = Key::of(root);
+            if draft.get(key).is_none() {
+                tasks.extend(unscored.insert(key).then_some(Task::Score(*root)));
+            } else if root.has_move() {
+                draft.expand(key);
+            }
+        }
+        let graph = draft.back_up(&self.focus);
+        if !tasks.is_empty() {
+            return tasks;
+        }
+        let due = self.due(&graph);
+        let batch = (graph.focus_end / POSITIONS_PER_LEAF).clamp(FEWEST_LEAVES, MOST_LEAVES);
+        let room = self.goal.positions.saturating_sub(draft.len());
+        // A few reviews go along with the next batch, to keep every core busy.
+        let is_ready = due.len() <= batch && due.iter().all(|&(id, _)| graph.is_inner(id));
+        let mut leaves = Vec::new();
+        if is_ready && room > 0 && !self.goal.is_late() {
+            let count = batch.min(room.div_ceil(POSITIONS_PER_EXPANSION * (1 + RUN)));
+            leaves = dropout::leaves_to_expand(&graph, &self.focus, &self.fence, count);
+            tasks.extend(self.bouts(draft.len()).map(Task::Play));
+            tasks.extend(leaves.iter().map(|&id| Task::Extend(graph.nodes[id].position)));
+        }
+        // A leaf that is extended needs no search of its own.
+        let reviews = due.iter().filter(|(_, leaf)| !leaves.contains(leaf));
+        tasks.extend(reviews.map(|&(id, _)| Task::Review(graph.nodes[id].position)));
+        tasks
+    }
+
+    /// Each node with a move that is due a search, and the leaf that the move leads to. Out of
+    /// focus, only a node with no move to play counts.
+    fn due(&self, graph: &Graph) -> Vec<(NodeId, NodeId)> {
+        let standard = Standard::new(self.goal.nodes);
+        let due_leaf = |id: NodeId| {
+            let edges = &graph.nodes[id].edges;
+            let choice = |edge: &Edge| Choice {
+                score: graph.score(edge),
+                key: graph.nodes[edge.child].key,
+                entry: graph.entry(edge.child),
             };
-            is_waiting |= self.require(edge.child, fraction);
-        }
-        let mut best = edges.iter().filter(|edge| graph.score(edge) == entry.score);
-        if !is_waiting
-            && best.clone().all(|edge| self.lacks(edge.child, 1))
-            && let Some(&Edge { child, .. }) = best.next()
-        {
-            self.require(child, 1);
-        }
+            let choices: Vec<Choice> = edges.iter().map(choice).collect();
+            let (index, _) = standard.next_look(graph.entry(id), &choices)?;
+            Some((id, edges[index].child))
+        };
+        let is_playable = |id| graph.is_inner(id) && graph.entry(id).trusted;
+        let watched = (0..graph.nodes.len()).filter(|&id| id < graph.focus_end || !is_playable(id));
+        watched.filter_map(due_leaf).collect()
+    }
+
+    /// The games that have fallen due at this size of the book.
+    fn bouts(&mut self, positions: usize) -> impl Iterator<Item = Bout> {
+        let end = positions / POSITIONS_PER_BOUT;
+        let numbers = std::mem::replace(&mut self.next_bout, end)..end;
+        numbers.filter_map(|number| Bout::numbered(number, &self.openings))
     }
 }

@@ -19,7 +19,7 @@ pub(crate) struct Totals {
     pub(crate) roots: usize,
     /// The moves that it may play, at its widest variety.
     pub(crate) playable_moves: usize,
-    /// The shortest search of a leaf that such a move leads to.
+    /// The shortest search of a leaf that such a move leads to, unless the leaf is settled.
     pub(crate) fewest_leaf_nodes: Option<u64>,
 }
 
@@ -53,7 +53,10 @@ impl<'a> Survey<'a> {
             expanded: self.book.entries().filter(|(_, entry)| entry.expanded).count(),
             roots: self.book.roots.len(),
             playable_moves: moves.len(),
-            fewest_leaf_nodes: reached.filter(|e| !e.expanded).map(|e| e.effort.nodes()).min(),
+            fewest_leaf_nodes: reached
+                .filter(|entry| !entry.expanded && !entry.is_settled())
+                .map(|leaf| leaf.effort.nodes())
+                .min(),
         }
     }
 

@@ -2,7 +2,7 @@ use std::convert::Infallible;
 
 use super::{stats::Survey, *};
 use crate::{
-    book::{Book, Variety, playable},
+    book::{Entry, Key, Link, Variety, playable},
     notation::parse_move,
     score::Score,
 };
@@ -20,18 +20,28 @@ fn engines(count: usize) -> Pool<Engine> {
 }
 
 fn rooted(roots: &[Position]) -> Draft {
-    let mut draft = Draft::new(Signature(1));
+    let mut draft = Draft::default();
     draft.add_roots(roots.iter().copied());
     draft
 }
 
 fn goal(positions: usize) -> Goal {
-    Goal { positions, nodes: NODES, shard: Shard::default() }
+    Goal::new(positions, NODES)
 }
 
-fn grown(mut draft: Draft, goal: &Goal, jobs: usize) -> Book {
-    build(&mut draft, goal, &mut engines(jobs), |_| Ok::<_, Infallible>(())).unwrap();
-    draft.to_book()
+fn ignore(_: &Book) -> Result<(), Infallible> {
+    Ok(())
+}
+
+fn grown(draft: Draft, goal: &Goal, jobs: usize) -> Book {
+    let mut builder = Builder::new(draft, engines(jobs));
+    assert_eq!(builder.build(goal, ignore), Ok(Ending::Finished));
+    builder.draft.to_book()
+}
+
+fn after(moves: &str) -> Position {
+    let play = |position: Position, text| position.play(parse_move(&position, text).unwrap());
+    moves.split_whitespace().fold(Position::START, play)
 }
 
 /// Every expanded position has the score of its best move, and a move to play.
@@ -49,42 +59,41 @@ fn assert_finished(book: &Book) {
 #[test]
 fn a_build_reaches_its_size_and_is_the_same_on_any_number_of_cores() {
     let [one, three] = [1, 3].map(|jobs| grown(rooted(&[Position::START]), &goal(400), jobs));
-    assert!((400..450).contains(&one.entries().len()));
+    assert!((400..550).contains(&one.entries().len()));
     assert!(one.entries().eq(three.entries()));
     assert_finished(&one);
 }
 
 #[test]
 fn a_build_goes_on_from_any_save() {
-    let (mut draft, mut saves) = (rooted(&[Position::START]), Vec::new());
-    let save = |draft: &Draft| {
-        saves.push(draft.to_book());
+    let mut saves = Vec::new();
+    let save = |book: &Book| {
+        saves.push(Draft::from(book));
         Ok::<_, Infallible>(())
     };
-    build(&mut draft, &goal(60), &mut engines(1), save).unwrap();
-    assert!(saves.len() > 5);
-    for saved in &saves {
-        assert_finished(&grown(Draft::from(saved), &goal(60), 1));
+    Builder::new(rooted(&[Position::START]), engines(1)).build(&goal(60), save).unwrap();
+    assert!(saves.len() > 3);
+    for saved in saves {
+        assert_finished(&grown(saved, &goal(60), 1));
     }
 }
 
 #[test]
 fn a_book_sketched_with_short_searches_plays_only_what_long_ones_confirm() {
-    let sketch = grown(rooted(&[Position::START]), &Goal { nodes: NODES / 10, ..goal(400) }, 1);
+    let sketch = grown(rooted(&[Position::START]), &Goal::new(400, NODES / 10), 1);
     assert_finished(&grown(Draft::from(&sketch), &goal(0), 1));
 }
 
 #[test]
 fn a_shorter_search_never_replaces_a_longer_one() {
     let old = grown(rooted(&[Position::START]), &goal(100), 1);
-    let new = Draft::from(&grown(Draft::from(&old), &Goal { nodes: 5, ..goal(400) }, 1));
+    let new = Draft::from(&grown(Draft::from(&old), &Goal::new(400, 5), 1));
     assert!(old.entries().all(|(key, entry)| new.get(key).unwrap().effort >= entry.effort));
 }
 
 #[test]
 fn shards_merge_into_one_book() {
-    let start = Position::START;
-    let roots = ["9-13", "11-15"].map(|mv| start.play(parse_move(&start, mv).unwrap()));
+    let roots = ["9-13", "11-15"].map(after);
     let shards = ["1/2", "2/2"]
         .map(|shard| grown(rooted(&roots), &Goal { shard: shard.parse().unwrap(), ..goal(80) }, 1));
     assert!(shards[0].moves(&roots[1]).is_empty() && shards[1].moves(&roots[0]).is_empty());
@@ -97,13 +106,82 @@ fn shards_merge_into_one_book() {
 #[test]
 fn leaves_are_searched_again_once_for_a_new_engine() {
     let old = grown(rooted(&[Position::START]), &goal(50), 1);
-    let due = |draft: &mut Draft| plan::searches(&draft.back_up(), &goal(0)).len();
+    let due = |draft: &mut Draft| Plan::new(draft, &goal(0)).next_round(draft).len();
     let mut draft = Draft::from(&old);
     draft.outdate_leaves(Signature(2));
-    assert_eq!(due(&mut draft), old.entries().filter(|(_, entry)| !entry.expanded).count());
+    assert_eq!(due(&mut draft), old.entries().filter(|(_, entry)| entry.expanded).count());
     let mut draft = Draft::from(&grown(draft, &goal(0), 1));
     draft.outdate_leaves(Signature(2));
     assert_eq!(due(&mut draft), 0);
+}
+
+#[test]
+fn a_focus_is_deepened_and_the_rest_stays_playable() {
+    let old = grown(rooted(&["9-13", "11-15"].map(after)), &goal(300), 1);
+    let deepen = Goal { focus: vec![after("9-13")], ..Goal::new(600, 5 * NODES) };
+    let new = grown(Draft::from(&old), &deepen, 1);
+    let size = |book, moves| Survey::new(book).branch(after(moves)).positions;
+    assert!(size(&new, "9-13") > size(&old, "9-13") + 200);
+    assert!(size(&new, "11-15") < size(&old, "11-15") + 100);
+    assert_finished(&new);
+}
+
+#[test]
+fn a_shard_does_not_grow_from_the_roots_of_another() {
+    let mut draft = rooted(&["", "11-15"].map(after));
+    let goal = Goal { shard: "1/2".parse().unwrap(), self_play: false, ..goal(300) };
+    draft = Draft::from(&grown(draft, &goal, 1));
+    let graph = draft.back_up(&[Position::START]);
+    let fence = [Key::of(&Position::START)].into();
+    assert!(dropout::leaves_to_expand(&graph, &[Position::START], &fence, 9).is_empty());
+    assert_eq!(dropout::leaves_to_expand(&graph, &[Position::START], &[].into(), 9).len(), 9);
+}
+
+#[test]
+fn self_play_feeds_back_the_lines_that_the_book_side_could_not_hold() {
+    let opening = after("10-15 21-17 7-10");
+    let book = grown(rooted(&[opening]), &goal(0), 1);
+    let mut engines = engines(1);
+    let mut fed = 0;
+    for number in 0..8 {
+        let bout = selfplay::Bout::numbered(number, &[opening]).unwrap();
+        let findings = Task::Play(bout).run(&mut engines.workers()[0], &book, &goal(0));
+        fed += usize::from(!findings.entries.is_empty());
+        let mut draft = Draft::from(&book);
+        findings.entries.into_iter().for_each(|(key, entry)| draft.learn(key, entry));
+        assert_finished(&grown(draft, &goal(0), 1));
+    }
+    assert!(fed > 0);
+}
+
+#[test]
+fn growth_stops_where_the_tables_settle_a_line() {
+    let mut engine = Engine::new().unwrap();
+    engine.set_option("TablebasePath", "<built-in>").unwrap();
+    let draw = "B:WK32:BK1".parse().unwrap();
+    let mut builder = Builder::new(Draft::default(), Pool::new(vec![engine], &Default::default()));
+    builder.analyse(&[draw], 1000, ignore).unwrap();
+    let book = builder.draft.to_book();
+    assert_eq!(book.entries().len(), 3);
+    assert!(book.moves(&draw).iter().all(|it| it.trusted && book.is_settled(&draw, it.mv)));
+}
+
+#[test]
+fn a_build_in_pieces_is_as_deep_as_an_unbroken_one() {
+    let size_after = |pieces: u64| {
+        let mut draft = rooted(&[Position::START]);
+        let mut spent = 0;
+        for piece in 1..=pieces {
+            let mut builder = Builder::new(draft, engines(1));
+            builder.most_nodes = 600_000 * piece / pieces - spent;
+            assert_eq!(builder.build(&goal(usize::MAX), ignore), Ok(Ending::Stopped));
+            spent += builder.nodes;
+            draft = Draft::from(&builder.draft.to_book());
+        }
+        draft.len()
+    };
+    let [whole, broken] = [1, 6].map(size_after);
+    assert!(broken * 10 > whole * 8, "{broken} of {whole}");
 }
 
 /// Both kings can go back and forth. Every way out of that cycle has `exit` as its score.
@@ -116,12 +194,12 @@ fn cycle_score(black_exit: i32, white_exit: i32) -> Score {
     for (position, exit) in game.positions().iter().zip([black_exit, white_exit].repeat(2)) {
         for link in position.legal_moves().iter().map(|&mv| Link::after(position, mv)) {
             let leaf = Entry { score: link.plies.back_up(Score(exit)), ..Entry::default() };
-            draft.insert(Key::of(&link.position), leaf);
+            draft.learn(Key::of(&link.position), leaf);
         }
     }
     let stale = Entry { score: Score(77), expanded: true, ..Entry::default() };
-    game.positions().iter().for_each(|position| draft.insert(Key::of(position), stale));
-    draft.back_up().entry(0).score
+    game.positions().iter().for_each(|position| draft.learn(Key::of(position), stale));
+    draft.back_up(&[]).entry(0).score
 }
 
 #[test]

@@ -83,7 +83,6 @@ pub(super) fn time_or_ms(text: &str) -> Result<Duration, TimeError> {
 }
 
 /// The same, where a bare number is in seconds.
-#[allow(dead_code)]
 pub(super) fn time_or_seconds(text: &str) -> Result<Duration, TimeError> {
     let bare = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     bare.or_else(|| time_with_unit(text)).ok_or(TimeError { bare_unit: "seconds" })

@@ -233,3 +233,51 @@ fn a_suite_skips_whole_games() {
         json!([2, 1, 1])
     );
 }
+
+#[test]
+fn people_are_told_when_a_table_build_would_settle_a_position() {
+    let hint = "`whilter tb build --pieces 7 --per-side 4 --wdl-only` would settle it";
+    let text = |position, option| analyse(&[position, "--depth=2", option], "", 0);
+    let seven = "B:W21,22,23,24:B1,2,3";
+    assert!(text(seven, "--hash=1").contains(hint));
+    assert!(!text(seven, "--option=TablebasePieces=5").contains("tb build"));
+    for position in ["startpos", "Payne's Draw", "B:W14,15,22,23:BK10,1,2"] {
+        assert!(!text(position, "--hash=1").contains("tb build"), "{position}");
+    }
+}
+
+#[test]
+fn kept_analysis_goes_on_from_its_file_and_serves_a_review() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("game.book");
+    let file = path.to_str().unwrap();
+    let keep =
+        |nodes| answers(&["11-15", "--keep", file, "--hash=8", "--jobs=1", nodes], "", 0).remove(0);
+    let first = keep("--nodes=10000");
+    assert_eq!(json!([first["source"], first["proven"]]), json!(["book", null]));
+    assert_eq!(first["lines"].as_array().unwrap().len(), 3);
+    let size = || path.metadata().unwrap().len();
+    let small = size();
+    assert!(keep("--nodes=7000000")["depth"].as_u64() > first["depth"].as_u64() && size() > small);
+
+    let option = format!("--option=BookFile={file}");
+    let mut review = whilter();
+    review.args(["annotate", "11-15 21-17", "--json", "--depth=2", &option]);
+    let game = json_lines(&review.assert().success().get_output().stdout).remove(0);
+    assert_eq!(game["moves"][1]["source"], "book");
+}
+
+#[test]
+fn kept_analysis_ends_when_all_is_settled_and_keeps_the_place_of_a_bad_line() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("endings.book");
+    let file = format!("{TABLE_DRAW}\nB:W33:B1\n{FIRST_POSITION}\nB:W32:B28\nB:W18:BK14\n");
+    let found = answers(&["-", "--keep", path.to_str().unwrap()], &file, 1);
+    let column = |key| json!(found.iter().map(|answer| &answer[key]).collect::<Vec<_>>());
+    assert_eq!(column("proven"), json!(["draw", null, "win", "loss", "win"]));
+    assert_eq!(json!([found[1]["line"], found[2]["best"]]), json!([2, "23-27"]));
+
+    std::fs::write(&path, "1. 11-15 *").unwrap();
+    analyse(&[TABLE_DRAW, "--keep", path.to_str().unwrap()], "", 1);
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), "1. 11-15 *");
+}

@@ -3,6 +3,10 @@
 use std::{collections::HashSet, fs, path::Path};
 
 use serde_json::{Value, json};
+use whilter::{
+    notation::pdn::{Item, Line, Reader},
+    rules::Color,
+};
 
 use crate::{client::Client, json_lines, whilter};
 
@@ -45,7 +49,10 @@ fn a_book_of_version_1_reads_as_it_was_written() {
     let pv = ["11-15", "22-18", "15x22", "25x18"];
     assert_eq!(
         answer["moves"][0],
-        json!({"move": "11-15", "pv": pv, "score": {"cp": 3}, "variety": 0})
+        json!({
+            "move": "11-15", "pv": pv, "score": {"cp": 3}, "variety": 0,
+            "depth": 4, "only_move": false, "proven": null,
+        })
     );
 }
 
@@ -148,7 +155,7 @@ fn refresh_mends_a_book_that_two_evaluations_scored() {
         (fs::read(&path).unwrap(), text(&run.get_output().stderr).to_owned())
     };
     let (mixed, warning) = build("--nodes 2000 --option EvalFile=<simple>");
-    assert!(warning.contains("below the 20000"), "{warning}");
+    assert!(warning.contains("below the 20000") && warning.contains("--refresh"), "{warning}");
     let (mended, _) = build("--nodes 2000 --refresh");
     assert_ne!(mixed, mended);
     assert_eq!(build("--nodes 2000 --refresh --threads 2").0, mended);
@@ -201,4 +208,92 @@ fn the_built_in_book_covers_every_ballot() {
     assert_eq!(ballots.len(), 174);
     assert!(ballots.iter().all(|ballot| ballot["depth"].as_u64() > Some(0)));
     assert_eq!(totals["fewest_leaf_nodes"], 2_000_000);
+}
+
+fn stdout(arguments: &[&str]) -> String {
+    text(&book(arguments).success().get_output().stdout).to_owned()
+}
+
+#[test]
+fn an_opening_is_deepened_in_a_copy_of_the_built_in_book() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("mine.book");
+    let file = name(&path);
+    let doctor = ["build", "Black Doctor", "--book", file, "--nodes", "1000", "--hash", "1"];
+    let other_network = ["--positions", "0", "--option", "EvalFile=<simple>"];
+    let run = book(&[&doctor[..], &other_network].concat()).success();
+    assert!(text(&run.get_output().stderr).contains("scored the built-in book"));
+    let rows = json_lines(stdout(&["stats", "--json", "--book", file]).as_bytes());
+    let own = &rows[rows.len() - 2];
+    assert!(rows[173]["ballot"] == 174 && own["ballot"].is_null() && rows.len() < 184);
+    assert!(own["name"] == "Black Doctor" && own["depth"].as_u64() > Some(0), "{own}");
+
+    let before = fs::read(&path).unwrap();
+    let refusal = book(&["build", "--book", file, "--from-built-in"]).code(1);
+    assert!(text(&refusal.get_output().stderr).contains("mine.book exists"));
+    book(&["build", "Sicilian", "--book", file]).code(2);
+    assert!(fs::read(&path).unwrap() == before);
+}
+
+#[test]
+fn a_timed_build_ends_by_itself_and_stats_gives_the_books_own_roots() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("mine.book");
+    let fen = "B:W21,22,23,24,25,26,27,28,29,30,31:B1,2,3,4,5,6,7,8,9,10,11";
+    let build = ["build", fen, "--book", name(&path), "--no-ballots", "--nodes=1000", "--hash=1"];
+    book(&[&build[..], &["--for", "0.2s"]].concat()).success();
+    book(&[&build[..], &["--positions", "0"]].concat()).success();
+    let rows = json_lines(stdout(&["stats", "--json", "--book", name(&path)]).as_bytes());
+    assert_eq!(json!([rows.len(), rows[0]["fen"], rows[1]["roots"]]), json!([2, fen, 1]));
+}
+
+#[test]
+fn probe_stars_an_only_move_and_tells_a_proof_from_an_estimate() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("payne.book");
+    book(&["build", "Payne's Draw", "--no-ballots", "--book", name(&path)]).success();
+    let best = &probe(name(&path), "Payne's Draw")["moves"][0];
+    let seen = json!([best["move"], best["only_move"], best["proven"]]);
+    assert_eq!(seen, json!(["27-23", true, "draw"]));
+    assert!(stdout(&["probe", "Payne's Draw", "--book", name(&path)]).contains("27-23*   drawn"));
+}
+
+/// Checks that in a line and its variations, only `free` has other moves, and counts those.
+fn tries(line: &Line, free: Color) -> usize {
+    let variations = line.items.iter().filter_map(|item| match item {
+        Item::Variation(variation) => Some(variation),
+        _ => None,
+    });
+    let count = |variation: &Line| {
+        assert_eq!(variation.start.turn(), free);
+        1 + tries(variation, free)
+    };
+    variations.map(count).sum()
+}
+
+#[test]
+fn a_repertoire_has_one_move_for_its_side_and_every_try_for_the_other() {
+    for (side, free) in [("black", Color::White), ("white", Color::Black)] {
+        let pdn = stdout(&["export", "Octopus", "--side", side]);
+        let record = Reader::new(pdn.as_bytes()).next().unwrap().unwrap();
+        assert!(tries(record.main_line(), free) > 3, "{pdn}");
+    }
+    let pdn = stdout(&["export", "Octopus"]).replace('\n', " ");
+    assert!(pdn.contains("$7") && pdn.contains("{Transposes to 10-15 21-17 7-10 "), "{pdn}");
+    // A score is in words, and stands only at the end of a line.
+    assert!(pdn.contains("{White +0.") && !pdn.contains("{-") && !pdn.contains("{+"));
+    assert_eq!(pdn.matches('{').count(), pdn.matches(" (").count());
+}
+
+#[test]
+fn every_letter_of_a_printed_repertoire_leads_to_its_note() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("octopus.html");
+    assert_eq!(stdout(&["export", "Octopus", "--side", "black", "--html", name(&path)]), "");
+    let page = fs::read_to_string(path).unwrap();
+    let values = |before: &str| -> HashSet<String> {
+        page.split(before).skip(1).map(|rest| rest.split('"').next().unwrap().into()).collect()
+    };
+    assert_eq!(values("href=\"#note-"), values("id=\"note-"));
+    assert!(page.contains("<b>A</b>") && page.contains("<svg") && page.contains("Octopus"));
 }

@@ -153,3 +153,24 @@ fn a_long_search_shows_its_progress_and_gives_its_best_line_when_interrupted() {
     assert!(answer["interrupted"] == true && answer["depth"].as_u64().unwrap() > 10, "{answer}");
     assert_eq!(ended.status.code(), Some(1));
 }
+
+#[test]
+fn a_growing_book_is_saved_on_a_signal_and_whole_after_a_kill() {
+    for (command, signal) in [
+        ("analyse --jobs 1 --keep my.book", libc::SIGINT),
+        ("book build startpos --no-ballots --jobs 1 --book my.book", libc::SIGTERM),
+        ("analyse --jobs 1 --keep my.book", libc::SIGKILL),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let folder = folder.path();
+        let child = start(folder, process(command));
+        let begun = Instant::now();
+        while !folder.join("my.book").exists() {
+            assert!(begun.elapsed() < Duration::from_secs(100), "nothing was saved");
+            thread::sleep(Duration::from_millis(10));
+        }
+        let status = interrupt(signal, child).status.code();
+        assert_eq!(status, (signal != libc::SIGKILL).then_some(1));
+        finish(folder, "book stats --book my.book", 0);
+    }
+}

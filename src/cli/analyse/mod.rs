@@ -2,9 +2,10 @@
 
 mod csv;
 mod json;
+mod keep;
 mod table;
 
-use std::{io, iter, process::ExitCode, time::Instant};
+use std::{io, iter, path::PathBuf, process::ExitCode, time::Instant};
 
 use super::{
     batch::{Batch, BatchArgs, Command, Piece, Totals},
@@ -24,6 +25,7 @@ use crate::{
     job::Job,
     notation::{join_moves, parse_move},
     rules::{Move, Position},
+    tablebase::Tablebases,
 };
 
 /// About half a second. Nodes and not time, so that the same command gives the same answer.
@@ -41,6 +43,10 @@ pub(super) struct Args {
     /// Choose among these moves only
     #[arg(long, value_name = "MOVE", num_args = 1.., value_delimiter = ',', conflicts_with = "suite")]
     searchmoves: Vec<String>,
+    /// Keep the analysis in this book file, and go on with what it has; --hash is then all the
+    /// memory [default: 1024]
+    #[arg(long, value_name = "BOOK", conflicts_with_all = ["suite", "searchmoves", "depth"])]
+    keep: Option<PathBuf>,
     /// Check each position against its expected move or value, and count those solved
     #[arg(long)]
     suite: bool,
@@ -74,6 +80,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         },
         start: Instant::now(),
     };
+    if let Some(path) = &args.keep {
+        return keep::run(&args, &analyse, path);
+    }
     let reader = analyse.clone();
     let tasks = args.filter.entries(&input, Unit::Position)?.flat_map(move |it| reader.tasks(it));
     let paths = args.filter.paths(&input);
@@ -115,6 +124,8 @@ struct Answer {
     line_values: Vec<Assessment>,
     problem: Option<(Expected, Attempt)>,
     is_interrupted: bool,
+    /// A last line, for people only.
+    remark: Option<String>,
 }
 
 impl Analyse {
@@ -164,8 +175,25 @@ impl Analyse {
         let of_line = |line| Assessment::of_line(engine, query.game.position(), line);
         let line_values = report.lines.iter().map(of_line).collect();
         let is_interrupted = job.cancel.is_cancelled();
-        Some(Answer { query, report, value, line_values, problem, is_interrupted })
+        let remark = table_hint(engine, query.game.position()).filter(|_| value.proven.is_none());
+        Some(Answer { query, report, value, line_values, problem, is_interrupted, remark })
     }
+
+    fn text(&self, answer: &Answer) -> io::Result<String> {
+        match self.format {
+            Format::Table => Ok(table::answer(answer)),
+            Format::Json => json_line(&json::AnswerJson::new(answer)),
+            Format::Csv => Ok(csv::answer(answer)),
+        }
+    }
+}
+
+/// How to get the tables that hold a position, if the engine lacks them and would use them.
+fn table_hint(engine: &Engine, position: &Position) -> Option<String> {
+    let command = Tablebases::build_for(position)?;
+    let is_allowed = position.piece_count() as usize <= engine.options().tablebase_pieces;
+    (is_allowed && engine.tablebases().probe(position).is_none())
+        .then(|| format!("This is an estimate; `{command}` would settle it."))
 }
 
 /// A game that starts from the usual position sets no problem.
@@ -238,13 +266,8 @@ impl Command for Analyse {
             let solved = attempt.solved_after.map(|_| "solved");
             [Some("positions"), solved, attempt.flaw.map(Flaw::name)]
         });
-        let text = match self.format {
-            Format::Table => table::answer(&answer),
-            Format::Json => json_line(&json::AnswerJson::new(&answer))?,
-            Format::Csv => csv::answer(&answer),
-        };
         Ok(Piece {
-            text,
+            text: self.text(&answer)?,
             page: String::new(),
             counts: counts.flatten().map(String::from).collect(),
         })

@@ -33,6 +33,7 @@ pub(super) fn answer(answer: &Answer) -> String {
             lines.push(format!("{:<10} {score:<17} {then}", line.pv[0]).trim_end().to_owned());
         }
         lines.push(origin(answer));
+        lines.extend(answer.remark.clone());
     }
     lines.join("\n") + "\n\n"
 }
@@ -41,6 +42,12 @@ fn origin(Answer { query, report, is_interrupted, .. }: &Answer) -> String {
     let seconds = report.time.as_secs_f64();
     let source = match report.source {
         Source::Tablebase => "from the endgame tables".to_owned(),
+        Source::Book if report.nodes > 0 => {
+            format!(
+                "{} plies deep, after {} more nodes in {seconds:.2} s",
+                report.depth, report.nodes
+            )
+        }
         Source::Book => "from the book".to_owned(),
         Source::Search => format!("depth {}, {} nodes, {seconds:.2} s", report.depth, report.nodes),
     };

@@ -6,6 +6,7 @@ use super::{Searchers, Source};
 use crate::{
     bookgen::audit::{self, Mistake},
     cli::common::{print, progress_bar},
+    job::Job,
     notation::join_moves,
 };
 
@@ -29,7 +30,8 @@ pub(super) struct Args {
 /// Prints the mistakes as a file for `book build --roots`.
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let moves = audit::sample(&*args.source.open()?, args.moves, args.seed);
-    let (mut engines, bar) = (args.searchers.start()?, progress_bar("audit", moves.len() as u64));
+    let mut engines = args.searchers.start(&Job::default())?;
+    let bar = progress_bar("audit", moves.len() as u64);
     let mistakes = audit::check(&moves, args.nodes, &mut engines, || bar.inc(1));
     bar.finish_and_clear();
     for Mistake { position, line, before, after } in &mistakes {

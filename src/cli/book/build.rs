@@ -1,39 +1,57 @@
 //! `whilter book build` and `whilter book merge`.
 
 use std::{
+    ffi::OsString,
     path::{Path, PathBuf},
     process::ExitCode,
-    time::{Duration, Instant},
+    time::Duration,
 };
 
-use super::Searchers;
+use super::{
+    Searchers,
+    growth::{self, Growth},
+};
 use crate::{
-    ballots::Deck,
+    ballots::{Deck, Opening},
     book::Book,
-    bookgen::{self, Draft, Goal, stats::Survey},
+    bookgen::{self, Builder, Draft, Ending, FULL_NODES, Goal, stats::Survey},
     cli::{
-        common::{print, progress_bar, usage, warn},
+        common::{print, time_or_seconds, usage, warn},
         files::Tally,
+        job,
         output::Outputs,
         positions,
     },
     input::{Input, Unit},
     job::Shard,
+    rules::{Game, Position},
 };
 
-/// How often a build that has no terminal for its bar says how far it is.
-const LOG_INTERVAL: Duration = Duration::from_secs(60);
+/// With no limit given: the size of a whole book, and the time for deepening a part of one.
+const DEFAULT_POSITIONS: usize = 100_000;
+const DEFAULT_TIME: Duration = Duration::from_secs(600);
+/// The share of its time in which a book grows. The rest is for the searches that are then due.
+const GROWING_SHARE: f64 = 0.9;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
+    /// Deepen only from here: a FEN, moves, an opening's name, a ballot's number or a file of those.
+    /// A new file then starts as a copy of the built-in book
+    #[arg(value_name = "POSITION")]
+    position: Vec<OsString>,
     /// The book to make, or to extend if the file exists
     #[arg(long, value_name = "FILE", default_value = "whilter.book")]
     book: PathBuf,
     /// Grow to this many searched positions; with 0, only cover the roots
-    #[arg(long, value_name = "N", default_value_t = 100_000)]
-    positions: usize,
+    /// [default: 100000, unless there is a time]
+    #[arg(long, value_name = "N")]
+    positions: Option<usize>,
+    /// Stop after this time, such as 90s or 8h; a bare number is seconds
+    /// [default: 10m for a POSITION, unless there is a size]
+    #[arg(long = "for", value_name = "TIME", value_parser = time_or_seconds)]
+    time: Option<Duration>,
     /// The nodes for each leaf that the book would play toward
-    #[arg(long, value_name = "N", default_value_t = 2_000_000,
+    #[arg(long, value_name = "N", default_value_t = FULL_NODES,
           value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
     /// Also grow from this position, or those in a file of any form; may be repeated
@@ -45,9 +63,12 @@ pub(super) struct Args {
     /// Start a new file as a copy of the built-in book
     #[arg(long)]
     from_built_in: bool,
-    /// Start a new file with no roots but those in --roots
-    #[arg(long, requires = "roots", conflicts_with = "from_built_in")]
+    /// Start a new file with no roots but POSITION and those in --roots
+    #[arg(long, conflicts_with = "from_built_in")]
     no_ballots: bool,
+    /// Also cover the first plies of the eleven-man ballots
+    #[arg(long)]
+    eleven_man: bool,
     /// Search the leaves again, if another network or search scored them
     #[arg(long)]
     refresh: bool,
@@ -59,62 +80,105 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let _lock = Outputs::new(false, &args.roots).grow(&args.book)?;
-    let mut engines = args.searchers.start()?;
-    let signature = bookgen::signature(args.searchers.engine.engine()?)?;
-    let mut draft = if args.book.exists() {
-        Draft::from(&Book::load(&args.book)?)
-    } else if args.from_built_in {
-        Draft::from(&*Book::built_in())
-    } else {
-        let mut draft = Draft::new(signature);
-        if !args.no_ballots {
-            let ballots = Deck::ThreeMoveAll.ballots();
-            draft.add_roots(ballots.iter().flat_map(|ballot| ballot.positions()).copied());
-        }
-        draft
-    };
+    let focus = (!args.position.is_empty()).then(|| Input::new(&args.position));
+    let inputs = [focus.iter().flat_map(Input::paths).collect(), args.roots.clone()].concat();
+    let _lock = Outputs::new(false, inputs).grow(&args.book)?;
+    let mut draft = args.first_draft()?;
     let mut tally = Tally::default();
-    let roots = args.roots.iter().map(|roots| Input::new([roots]));
-    for found in roots.flat_map(|roots| positions::entries(&roots, Unit::Position)) {
-        match found {
-            Ok(entry) => draft.add_roots(entry.record.main.positions_within(args.plies)),
-            Err(failure) => tally.fail(&failure, None)?,
-        }
-    }
-    if !draft.has_roots() {
+    let focus = args.add_roots(&mut draft, focus.as_ref(), &mut tally)?;
+    if focus.is_empty() && !args.position.is_empty() {
+        return Err(usage("there is no position to grow from"));
+    } else if draft.roots().is_empty() {
         return Err(usage("the book has no roots to grow from"));
     }
+    let signature = bookgen::signature(args.searchers.engine.engine()?)?;
     if args.refresh {
         draft.outdate_leaves(signature);
     }
-    draft.admit_scores_of(signature);
+    let scored = if args.book.exists() { &args.book } else { Path::new("the built-in book") };
+    growth::admit(&mut draft, signature, scored);
     if let Some(usual) = Survey::new(&draft.to_book()).totals().fewest_leaf_nodes
         && args.nodes < usual
     {
         warn(format_args!("warning: --nodes is below the {usual} that the book has had so far"));
     }
 
-    let goal = Goal {
-        positions: args.positions,
-        nodes: args.nodes,
-        shard: args.shard.unwrap_or_default(),
-    };
-    let (bar, mut logged) = (progress_bar("book", goal.positions as u64), Instant::now());
-    let mut save = |draft: &Draft| {
-        bar.set_position(draft.len() as u64);
-        if bar.is_hidden() && logged.elapsed() > LOG_INTERVAL {
-            warn(format_args!("{} of {} positions", draft.len(), goal.positions));
-            logged = Instant::now();
-        }
-        draft.to_book().save(&args.book)
-    };
-    // At once, so that a file that cannot be written costs no searching.
-    save(&draft)?;
-    bookgen::build(&mut draft, &goal, &mut engines, save)?;
-    bar.finish_and_clear();
-    summarise(&args.book, &draft)?;
+    let job = job::start(args.shard.unwrap_or_default())?;
+    let mut builder = Builder::new(draft, args.searchers.start(&job)?);
+    let time =
+        args.time.or((args.positions.is_none() && !focus.is_empty()).then_some(DEFAULT_TIME));
+    let size =
+        args.positions.unwrap_or(if time.is_some() { usize::MAX } else { DEFAULT_POSITIONS });
+    let mut growth = Growth::begin(&args.book, &job, time);
+    let until = time.and_then(|time| growth.start.checked_add(time.mul_f64(GROWING_SHARE)));
+    let goal = Goal { until, focus, shard: job.shard, ..Goal::new(size, args.nodes) };
+    let ending = builder.build(&goal, |book| growth.gained(book))?;
+    let signalled = growth.end(&builder.draft.to_book())?;
+    summarise(&args.book, &builder.draft)?;
+    if ending == Ending::Stopped {
+        warn(
+            "searches are still due: the same command goes on, and --positions 0 makes just those",
+        );
+    }
+    signalled?;
     Ok(tally.status())
+}
+
+impl Args {
+    fn first_draft(&self) -> anyhow::Result<Draft> {
+        if self.book.exists() {
+            let name = self.book.display();
+            anyhow::ensure!(
+                !self.from_built_in,
+                "{name} exists, and --from-built-in starts a new file; leave it out to go on"
+            );
+            return Ok(Draft::from(&Book::load(&self.book)?));
+        }
+        let mut draft = Draft::default();
+        if self.from_built_in || !(self.position.is_empty() || self.no_ballots) {
+            draft = Draft::from(&*Book::built_in());
+        } else if !self.no_ballots {
+            let ballots = Deck::ThreeMoveAll.ballots();
+            draft.add_roots(ballots.iter().flat_map(Game::positions).copied());
+            draft.add_roots(Opening::named_lines().flat_map(Game::positions).copied());
+        }
+        Ok(draft)
+    }
+
+    /// Adds the roots that the flags name, and gives those of `focus`.
+    fn add_roots(
+        &self,
+        draft: &mut Draft,
+        focus: Option<&Input>,
+        tally: &mut Tally,
+    ) -> anyhow::Result<Vec<Position>> {
+        let mut records = |input: &Input| -> anyhow::Result<Vec<_>> {
+            let mut records = Vec::new();
+            for found in positions::entries(input, Unit::Position) {
+                match found {
+                    Ok(entry) => records.push(entry.record),
+                    Err(failure) => tally.fail(&failure, None)?,
+                }
+            }
+            Ok(records)
+        };
+        for roots in &self.roots {
+            let games = records(&Input::new([roots]))?;
+            draft.add_roots(games.iter().flat_map(|game| game.main.positions_within(self.plies)));
+        }
+        if self.eleven_man {
+            draft.add_roots(Deck::ElevenMan.ballots().iter().map(|ballot| *ballot.position()));
+        }
+        let mut ends = Vec::new();
+        for record in focus.map(records).transpose()?.into_iter().flatten() {
+            let game = record.game();
+            // The book must know the way there too.
+            let gaps: Vec<_> = game.positions().iter().filter(|&&it| !draft.covers(it)).collect();
+            draft.add_roots(gaps.into_iter().chain([game.position()]).copied());
+            ends.push(*game.position());
+        }
+        Ok(ends)
+    }
 }
 
 #[derive(clap::Args)]
@@ -131,12 +195,8 @@ pub(super) fn merge(args: MergeArgs) -> anyhow::Result<ExitCode> {
     let _lock = Outputs::new(false, None::<PathBuf>).grow(&args.book)?;
     let mut draft = Draft::default();
     for path in Some(&args.book).filter(|path| path.exists()).into_iter().chain(&args.inputs) {
-        let is_alike = draft.merge(&Book::load(path)?);
-        if !is_alike {
-            warn(format_args!(
-                "warning: another engine scored {}; 'book build --refresh' makes the scores alike",
-                path.display()
-            ));
+        if !draft.merge(&Book::load(path)?) {
+            growth::warn_of_mixture(path);
         }
     }
     draft.to_book().save(&args.book)?;

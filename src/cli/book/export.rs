@@ -1,20 +1,28 @@
 //! `whilter book export`.
 
-use std::process::ExitCode;
+use std::{path::PathBuf, process::ExitCode};
 
 use anyhow::Context;
 
-use super::Source;
+use super::{Source, page::Page};
 use crate::{
     ballots::Opening,
-    bookgen::export::export,
+    bookgen::repertoire::Repertoire,
     cli::{
         common::{usage, warn},
-        output::{Content, OutputArgs},
+        output::{Content, OutputArgs, Outputs},
         positions::{self, PositionArgs},
     },
     notation::pdn::MAX_GAME_CHARS,
+    rules::Color,
 };
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Side {
+    #[value(alias = "red")]
+    Black,
+    White,
+}
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -26,31 +34,59 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value_t = 12,
           value_parser = clap::value_parser!(u8).range(1..=60))]
     plies: u8,
+    /// A repertoire: one move for this side, and every serious try for the other
+    #[arg(long, ignore_case = true)]
+    side: Option<Side>,
+    /// Write a page for print, with lettered notes and diagrams; PDN then needs -o
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     #[command(flatten)]
     output: OutputArgs,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let input = args.opening.input();
-    let output = args.output.open(input.paths().iter().chain(&args.source.book), Content::Work)?;
+    let OutputArgs { output, overwrite } = &args.output;
+    args.output.check_ending(&[("html", "--html FILE", false)]);
+    let mut outputs = Outputs::new(*overwrite, input.paths().iter().chain(&args.source.book));
+    let wants_pdn = output.is_some() || args.html.is_none();
+    let pdn = wants_pdn.then(|| outputs.replace(output.as_deref(), Content::Work)).transpose()?;
+    let page = args.html.map(|path| outputs.replace(Some(&path), Content::Report)).transpose()?;
+
     let book = args.source.open()?;
     let game = positions::one(&input).map_err(usage)?;
-    let position = game.position();
-    anyhow::ensure!(!book.moves(position).is_empty(), "{position} is out of book");
+    let side = args.side.map(|side| Color::ALL[side as usize]);
+    let tree = |plies: u8| Repertoire::new(&book, &game, side, plies.into());
+    let repertoire =
+        tree(args.plies).with_context(|| format!("{} is out of book", game.position()))?;
     let opening = Opening::of(&game);
-    let pdn_to = |plies: u8| {
-        let mut record = export(&book, &game, plies.into());
-        record.set_tag("Event", "Whilter's opening book");
+    let event = side.map_or_else(
+        || "Whilter's opening book".to_owned(),
+        |side| format!("A repertoire for {side}"),
+    );
+    if let Some(page) = page {
+        let title = if opening == Opening::default() {
+            event.clone()
+        } else {
+            format!("{event}: {opening}")
+        };
+        let html = Page { repertoire: &repertoire, title: &title, side }.render();
+        page.write(|out| Ok(out.write_all(html.as_bytes())?))?;
+    }
+    let Some(pdn) = pdn else { return Ok(ExitCode::SUCCESS) };
+    let text_to = |plies: u8| {
+        let mut record = tree(plies)?.to_record();
+        record.set_tag("Event", &event);
         if opening != Opening::default() {
             record.set_tag("Opening", opening.to_string());
         }
-        (plies, record.to_string())
+        Some((plies, record.to_string())).filter(|(_, text)| text.len() < MAX_GAME_CHARS)
     };
-    let fitting = (1..=args.plies).rev().map(pdn_to).find(|(_, pdn)| pdn.len() < MAX_GAME_CHARS);
-    let (plies, record) = fitting.context("the opening is too long for one PDN game")?;
+    let fitting = (1..=args.plies).rev().find_map(text_to);
+    let (plies, text) = fitting.context("the opening is too long for one PDN game")?;
     if plies < args.plies {
         warn(format_args!("warning: stopped at {plies} plies, the most that fit in one PDN game"));
     }
-    output.write(|out| Ok(write!(out, "{record}")?))?;
+    pdn.write(|out| Ok(out.write_all(text.as_bytes())?))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -3,6 +3,8 @@
 mod audit;
 mod build;
 mod export;
+pub(super) mod growth;
+mod page;
 mod probe;
 mod stats;
 
@@ -25,9 +27,9 @@ pub(super) struct Args {
 enum Command {
     /// List the book's moves and scores in positions
     Probe(probe::Args),
-    /// Give the size, depth and score of each ballot
+    /// Give the size, depth and score of each ballot and root
     Stats(stats::Args),
-    /// Write an opening's tree as PDN with variations
+    /// Write an opening's tree or a repertoire, as PDN or for print
     Export(export::Args),
     /// Make a book or extend one; run it again to resume
     Build(build::Args),
@@ -74,8 +76,8 @@ struct Searchers {
 }
 
 impl Searchers {
-    fn start(&self) -> anyhow::Result<Pool<Engine>> {
-        let mut pool = self.engine.pool(self.jobs, usize::MAX, &Job::default())?;
+    fn start(&self, job: &Job) -> anyhow::Result<Pool<Engine>> {
+        let mut pool = self.engine.pool(self.jobs, usize::MAX, job)?;
         pool.each(Engine::warm_up);
         Ok(pool)
     }

@@ -6,9 +6,9 @@ use serde_json::json;
 
 use super::Source;
 use crate::{
-    analysis::json::ScoreJson,
+    analysis::{json::ScoreJson, proof::Assessment},
     ballots::Opening,
-    book::{Book, BookMove, Variety, playable},
+    book::{Book, BookMove, Variety, only_move, playable},
     cli::{
         common::print,
         files::Tally,
@@ -62,12 +62,23 @@ impl Answer<'_> {
         self.book.line(self.game.position(), found.mv)
     }
 
+    fn value(&self, found: &BookMove) -> Assessment {
+        Assessment::of_book(found.score, self.book.is_settled(self.game.position(), found.mv))
+    }
+
+    fn is_only_move(&self, found: &BookMove) -> bool {
+        only_move(&self.moves) == Some(found.mv)
+    }
+
     fn as_json(&self) -> serde_json::Value {
         let opening = Opening::of(self.game);
         let moves = self.moves.iter().map(|found| {
             json!({
                 "move": found.mv.to_string(),
                 "score": ScoreJson::from(found.score),
+                "proven": self.value(found).proven.map(|value| value.to_string()),
+                "depth": self.book.depth(self.game.position(), found.mv),
+                "only_move": self.is_only_move(found),
                 "variety": self.variety(found),
                 "pv": Vec::from_iter(self.line(found).iter().map(Move::to_string)),
             })
@@ -83,16 +94,20 @@ impl Answer<'_> {
     fn as_text(&self) -> String {
         let heading = format!("{}  {}", self.game.position(), Opening::of(self.game));
         let mut lines = vec![heading.trim_end().to_owned()];
+        lines.push(match self.moves.is_empty() {
+            true => "  out of book".to_owned(),
+            false => format!("  {:<8} {:<16} {:<6} depth  then", "move", "score", "plays"),
+        });
         lines.extend(self.moves.iter().map(|found| {
             let standing =
                 self.variety(found).map_or("", |level| ["best", "equal", "sound"][level]);
-            let (mv, score) = (found.mv.to_string(), found.score.to_string());
-            let rest = join_moves(&self.line(found)[1..], " ");
-            format!("  {mv:<8} {score:<8} {standing:<6} {rest}").trim_end().to_owned()
+            let mv = format!("{}{}", found.mv, if self.is_only_move(found) { "*" } else { "" });
+            let score = self.value(found).in_words(self.game.position().turn());
+            let line = self.line(found);
+            let rest = join_moves(&line[1..], " ");
+            let row = format!("  {mv:<8} {score:<16} {standing:<6} {:>5}  {rest}", line.len());
+            row.trim_end().to_owned()
         }));
-        if self.moves.is_empty() {
-            lines.push("  out of book".to_owned());
-        }
         lines.join("\n")
     }
 }

@@ -1,6 +1,6 @@
 //! `whilter book stats`.
 
-use std::process::ExitCode;
+use std::{collections::HashSet, process::ExitCode};
 
 use serde_json::json;
 
@@ -8,39 +8,45 @@ use super::Source;
 use crate::{
     analysis::json::ScoreJson,
     ballots::{self, Deck, Opening},
-    bookgen::stats::Survey,
+    book::{Book, Key, Link},
+    bookgen::stats::{Branch, Survey},
     cli::common::print,
+    rules::Game,
 };
 
 #[derive(clap::Args)]
 pub(super) struct Args {
     #[command(flatten)]
     source: Source,
-    /// Print one JSON object for each ballot, and then one of totals
+    /// Print one JSON object for each ballot and root, and then one of totals
     #[arg(long)]
     json: bool,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let book = args.source.open()?;
-    let (survey, tournament_deck) = (Survey::new(&book), Deck::ThreeMove.ballots());
+    let survey = Survey::new(&book);
+    let tournament_deck = Deck::ThreeMove.ballots();
     if !args.json {
         print("ballot  moves              positions  depth  score        name")?;
     }
-    for (ballot, number) in Deck::ThreeMoveAll.ballots().iter().zip(1..) {
-        let (branch, moves) = (survey.branch(*ballot.position()), ballots::name(ballot));
-        let (name, barred) = (Opening::of(ballot).name, !tournament_deck.contains(ballot));
-        let (positions, depth) = (branch.positions, branch.depth);
+    for (number, game) in rows(&book) {
+        let Branch { score, positions, depth } = survey.branch(*game.position());
+        let name = Opening::of(&game).name;
+        let barred = number.is_some() && !tournament_deck.contains(&game);
         if args.json {
-            let (fen, score) = (ballot.position().to_string(), branch.score.map(ScoreJson::from));
             print(json!({
-                "ballot": number, "moves": moves, "fen": fen, "name": name, "barred": barred,
-                "score": score, "positions": positions, "depth": depth,
+                "ballot": number, "moves": number.map(|_| ballots::name(&game)),
+                "fen": game.position().to_string(), "name": name, "barred": barred,
+                "score": score.map(ScoreJson::from), "positions": positions, "depth": depth,
             }))?;
         } else {
-            let turn = ballot.position().turn();
-            let score = branch.score.map_or_else(|| "none".into(), |score| score.in_words(turn));
-            let (name, mark) = (name.unwrap_or_default(), if barred { " (barred)" } else { "" });
+            let number = number.map_or_else(|| "root".to_owned(), |number| number.to_string());
+            let moves = ballots::name(&game);
+            let turn = game.position().turn();
+            let score = score.map_or_else(|| "none".into(), |score| score.in_words(turn));
+            let name = name.unwrap_or_default();
+            let mark = if barred { " (barred)" } else { "" };
             print(format_args!(
                 "{number:>6}  {moves:<17}  {positions:>9}  {depth:>5}  {score:<11}  {name}{mark}"
             ))?;
@@ -59,4 +65,21 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         }
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// The ballots that a book has moves for, by their numbers, and then its other roots. Of a book that
+/// began as the built-in one, those are the roots that it has gained.
+fn rows(book: &Book) -> Vec<(Option<usize>, Game)> {
+    let ballots = (1..).map(Some).zip(Deck::ThreeMoveAll.ballots());
+    let mut rows: Vec<_> =
+        ballots.filter(|(_, it)| !book.moves(it.position()).is_empty()).collect();
+    let own: HashSet<Key> = book.roots.iter().map(Key::of).collect();
+    let mut known: HashSet<Key> = Book::built_in().roots.iter().map(Key::of).collect();
+    if !known.is_subset(&own) {
+        known.clear();
+    }
+    known.extend(rows.iter().map(|(_, ballot)| Key::of(&Link::from(*ballot.position()).position)));
+    let others = book.roots.iter().filter(|root| !known.contains(&Key::of(root)));
+    rows.extend(others.map(|&root| (None, Game::new(root))));
+    rows
 }

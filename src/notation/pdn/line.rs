@@ -32,6 +32,11 @@ pub enum Item {
     Setup(Position),
 }
 
+impl Item {
+    /// PDN's sign for an only move, which players write as a star.
+    pub(crate) const ONLY_MOVE: Self = Self::Glyph(7);
+}
+
 /// Why a line cannot be part of a record.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
