@@ -8,7 +8,7 @@ use crate::{
     nnue::{Evaluation, Evaluator, Network},
     protocol,
     rules::{Game, Move, Position},
-    search::Table,
+    search::TranspositionTable,
 };
 
 /// Counts the move sequences of a length, on one thread.
@@ -31,7 +31,7 @@ pub fn evaluator(file: Option<&[u8]>) -> Option<impl FnMut(&[Position]) -> i64 +
 /// A function that probes a hash table for each position, stores those that it lacks, and counts
 /// the hits.
 pub fn hash_table(mebibytes: usize) -> std::io::Result<impl Fn(&[Position]) -> usize> {
-    let table = Table::new(mebibytes)?;
+    let table = TranspositionTable::new(mebibytes)?;
     table.touch_pages();
     Ok(move |positions: &[Position]| {
         positions.iter().filter(|position| table.remember(position.key())).count()

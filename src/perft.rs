@@ -49,7 +49,8 @@ fn count(isa: impl Isa, position: &Position, depth: u32, stop: &AtomicBool) -> u
 /// that their moves can be counted several at a time, with no branch to mispredict.
 #[inline(always)]
 fn count_in_bulk(position: &Position, depth: u32) -> u64 {
-    let (mut leaves, mut total) = (Leaves::new(), 0);
+    let mut leaves = Leaves::new();
+    let mut total = 0;
     if depth == 2 {
         leaves.add_children(position);
     } else {
@@ -88,7 +89,8 @@ impl Leaves {
         position.for_each_move(
             #[inline(always)]
             |mv| {
-                let (child, [ours, theirs, kings]) = (position.play(mv), &mut self.boards);
+                let child = position.play(mv);
+                let [ours, theirs, kings] = &mut self.boards;
                 let at = len % Self::CAPACITY;
                 (ours[at], theirs[at], kings[at]) = (child.ours(), child.theirs(), child.kings());
                 len += 1;
@@ -108,7 +110,8 @@ impl Leaves {
     #[inline(always)]
     fn drain(&mut self) -> u64 {
         const LANES: usize = 8;
-        let (len, mut total) = (std::mem::take(&mut self.len), 0);
+        let len = std::mem::take(&mut self.len);
+        let mut total = 0;
         for first in (0..len).step_by(LANES) {
             let mut unsettled = 0u32;
             for lane in 0..LANES {

@@ -11,7 +11,7 @@ use crate::{
     book::Book,
     memory,
     nnue::{Evaluation, Network},
-    search::Table,
+    search::TranspositionTable,
     storage::FileError,
     tablebase::{TableError, Tablebases},
 };
@@ -92,7 +92,7 @@ impl Engine {
             .then(|| new.eval_file.load().map_err(|error| Id::EvalFile.unavailable(error)))
             .transpose()?;
         let table = changes(Id::Hash, new.hash != old.hash)
-            .then(|| new_table(new.hash, self.settings.table.mebibytes()))
+            .then(|| new_tt(new.hash, self.settings.tt.mebibytes()))
             .transpose()?;
         // Last, since it is the one step that changes the engine if it succeeds.
         self.searcher.set_threads(new.threads).map_err(|error| Id::Threads.unavailable(error))?;
@@ -109,7 +109,7 @@ impl Engine {
             self.set_evaluation(evaluation);
         }
         if let Some(table) = table {
-            self.settings.table = Arc::new(table);
+            self.settings.tt = Arc::new(table);
             self.warm = false;
             self.warm_up();
         }
@@ -119,7 +119,7 @@ impl Engine {
         }
         let scoring = |it: &Options| (it.tablebase_pieces, it.skill, it.solve);
         if scoring(new) != scoring(&old) {
-            self.settings.table.clear();
+            self.settings.tt.clear();
         }
         Ok(())
     }
@@ -130,7 +130,7 @@ impl Engine {
         settings.lines = options.multi_pv;
         settings.move_overhead = options.move_overhead;
         settings.solve = options.solve;
-        settings.table_pieces =
+        settings.tablebase_pieces =
             settings.tablebases.max_pieces().min(options.tablebase_pieces as u32);
         book.is_on = options.own_book;
         book.variety = options.book_variety;
@@ -148,7 +148,7 @@ impl Engine {
 
     pub(crate) fn set_evaluation(&mut self, evaluation: Evaluation) {
         self.settings.evaluation = evaluation;
-        self.settings.table.clear();
+        self.settings.tt.clear();
     }
 
     /// The endgame tables that it has open.
@@ -161,11 +161,11 @@ impl Engine {
         self.folder_error = None;
         self.conversions = Default::default();
         self.follow_options();
-        self.settings.table.clear();
+        self.settings.tt.clear();
     }
 
     /// Like setting `TablebasePieces`, but what earlier searches found is kept.
-    pub(crate) fn limit_table_pieces(&mut self, most: u32) {
+    pub(crate) fn limit_tablebase_pieces(&mut self, most: u32) {
         self.options.tablebase_pieces = ALL_PIECES.min(most as usize);
         self.follow_options();
     }
@@ -191,11 +191,13 @@ impl EvalFile {
 }
 
 /// A transposition table of `wanted` MiB, if that fits in the free memory and `released` MiB more.
-pub(super) fn new_table(wanted: usize, released: usize) -> Result<Table, OptionError> {
+pub(super) fn new_tt(wanted: usize, released: usize) -> Result<TranspositionTable, OptionError> {
     let free = (wanted > released).then(memory::free_bytes).flatten();
     let table = match free.map(|bytes| (bytes >> 20) + released as u64) {
         Some(free) if wanted as u64 > free => Err(MemoryError::TooLittleFree { wanted, free }),
-        _ => Table::new(wanted).map_err(|error| MemoryError::Refused { wanted, error }),
+        _ => {
+            TranspositionTable::new(wanted).map_err(|error| MemoryError::Refused { wanted, error })
+        }
     };
     table.map_err(|error| OptionId::Hash.unavailable(error))
 }

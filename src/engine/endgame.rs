@@ -18,7 +18,7 @@ pub(super) fn consult(
     conversions: &mut Conversions,
     candidates: &mut Vec<Move>,
 ) -> Option<Report> {
-    if game.position().piece_count() > settings.table_pieces_within(limits) {
+    if game.position().piece_count() > settings.tablebase_pieces_within(limits) {
         return None;
     }
     let has_time = |time| !control.is_stopped() && budget.has_time_for(time, control);

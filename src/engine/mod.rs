@@ -105,9 +105,9 @@ impl Engine {
     /// An engine with the built-in book and network, whatever files `options` name.
     fn start(options: Options, tablebases: Arc<Tablebases>) -> Result<Self, OptionError> {
         let settings = Settings {
-            table: Arc::new(configure::new_table(options.hash, options::DEFAULT_HASH)?),
+            tt: Arc::new(configure::new_tt(options.hash, options::DEFAULT_HASH)?),
             evaluation: Evaluation::Network(Network::built_in()),
-            table_pieces: 0,
+            tablebase_pieces: 0,
             tablebases,
             blur: Blur::default(),
             lines: 1,
@@ -161,7 +161,7 @@ impl Engine {
     ///
     /// With one thread and a depth or node limit, the same calls then give the same results.
     pub fn new_game(&mut self) {
-        self.settings.table.clear();
+        self.settings.tt.clear();
         self.searcher.forget();
         self.reseed();
     }
@@ -174,7 +174,7 @@ impl Engine {
     /// Does now the one-time work that would otherwise slow the first search.
     pub fn warm_up(&mut self) {
         if !std::mem::replace(&mut self.warm, true) {
-            self.settings.table.touch_pages();
+            self.settings.tt.touch_pages();
         }
     }
 
@@ -240,7 +240,7 @@ impl Engine {
         let mut announced = (Vec::new(), 0);
         let mut announce = |report: &Report| {
             if !self.warm && report.nodes > LONG_SEARCH {
-                settings.table.prefer_huge_pages();
+                settings.tt.prefer_huge_pages();
             }
             if listener.is_none() && self.warning_log.is_none() {
                 return;
@@ -255,7 +255,7 @@ impl Engine {
             let Some(listener) = &mut listener else { return };
             if (&report.lines, report.nodes) != (&announced.0, announced.1) {
                 announced = (report.lines.clone(), report.nodes);
-                let hash_full = settings.table.thousandths_full();
+                let hash_full = settings.tt.thousandths_full();
                 listener(Event::Progress(&Report { hash_full, ..report.clone() }));
             }
         };

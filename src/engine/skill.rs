@@ -32,7 +32,7 @@ pub(super) fn handicap(
         Pcg64::seed_from_u64(seed ^ position.key()).random_range(0..ALWAYS_ALERT) < level;
     let tuning = if is_alert { settings.tuning } else { settings.tuning.without_horizon_tactics() };
     (
-        Settings { table_pieces: 0, blur: Blur { amount, seed }, tuning, ..settings.clone() },
+        Settings { tablebase_pieces: 0, blur: Blur { amount, seed }, tuning, ..settings.clone() },
         Limits {
             nodes: Some(limits.nodes.map_or(nodes, |asked| asked.min(nodes))),
             ..limits.clone()

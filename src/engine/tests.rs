@@ -37,7 +37,8 @@ fn best(report: &Report) -> String {
 
 #[test]
 fn win_distances_agree_with_the_tables() {
-    let (mut engine, tables) = (engine(&[NO_TABLES]), Tablebases::embedded());
+    let mut engine = engine(&[NO_TABLES]);
+    let tables = Tablebases::embedded();
     let mut checked = 0;
     for (index, turn) in (0..32 * 32 * 32).step_by(97).zip(["B", "W"].iter().cycle()) {
         let [a, b, c] = [index % 32, index / 32 % 32, index / 1024].map(|square| square + 1);
@@ -64,7 +65,8 @@ fn the_tables_answer_at_the_root_and_end_lines_in_the_tree() {
 
 #[test]
 fn a_lost_side_takes_the_third_repetition_but_is_not_fooled_by_the_second() {
-    let (fen, round) = ("W:WK32:BK1,K2,K3", "32-28 1-5 28-32 5-1 ");
+    let fen = "W:WK32:BK1,K2,K3";
+    let round = "32-28 1-5 28-32 5-1 ";
     let score_after =
         |moves: &str| engine(&[NO_TABLES]).search(&game(fen, moves), &Limits::depth(2)).score();
     assert_eq!(score_after(&round.repeat(2)), Score::DRAW);
@@ -195,7 +197,8 @@ fn a_single_move_is_played_at_once_only_under_a_clock() {
 fn a_satisfied_ponder_ends_at_the_hit_and_not_with_its_iteration() {
     let forced = game("B:W21-32:B1-12", "11-15 22-18");
     let clock = Clock { remaining: Duration::from_secs(3600), ..Clock::default() };
-    let (control, mut nodes_at_hit) = (Control::pondering(), 0);
+    let control = Control::pondering();
+    let mut nodes_at_hit = 0;
     let report = engine(&[]).search_with(&forced, &Limits::clock(clock), &control, |event| {
         if let Event::Progress(report @ Report { depth: 12, .. }) = event {
             control.ponder_hit();

@@ -6,7 +6,7 @@ use super::{
     Features, Kernel, Network,
     cache::Cache,
     material,
-    network::{SUMS, Sums},
+    network::{ACCUMULATOR_WIDTH, Accumulator},
     phase, simple,
 };
 use crate::{rules::Position, score::Score};
@@ -29,33 +29,33 @@ impl Evaluation {
     }
 }
 
-/// The first layer's sums for a set of inputs.
+/// One side's accumulator, and the inputs that it stands for.
 #[derive(Clone, Copy)]
-struct Accumulator {
-    sums: Sums,
+struct Perspective {
+    accumulator: Accumulator,
     features: Features,
 }
 
 /// One thread's evaluation state.
 ///
-/// There is no stack to push and pop. It keeps the sums of the last position that it evaluated
+/// There is no stack to push and pop. It keeps the accumulator of the last position that it evaluated
 /// with each side to move: in a depth-first search that is a near relative of the next one, so a
 /// few rows of weights bring it up to date, and nodes that never evaluate cost nothing.
 pub(crate) struct Evaluator {
     evaluation: Evaluation,
-    latest: [Accumulator; 2],
+    latest: [Perspective; 2],
     cache: Cache,
 }
 
 impl Evaluator {
     pub(crate) fn new(evaluation: Evaluation) -> Self {
-        let sums = match &evaluation {
+        let accumulator = match &evaluation {
             Evaluation::Network(network) => network.first_biases,
-            Evaluation::Simple => Sums([0; SUMS]),
+            Evaluation::Simple => Accumulator([0; ACCUMULATOR_WIDTH]),
         };
         Self {
             evaluation,
-            latest: [Accumulator { sums, features: Features::default() }; 2],
+            latest: [Perspective { accumulator, features: Features::default() }; 2],
             cache: Cache::new(),
         }
     }
@@ -89,13 +89,13 @@ impl Evaluator {
         let centimen = match &self.evaluation {
             Evaluation::Simple => simple::evaluate(position),
             Evaluation::Network(network) => {
-                let accumulator = &mut self.latest[position.turn().index()];
-                if K::HOLDS_ALL_SUMS {
-                    accumulator.update::<SUMS>(network, position);
+                let perspective = &mut self.latest[position.turn().index()];
+                if K::HOLDS_ACCUMULATOR {
+                    perspective.update::<ACCUMULATOR_WIDTH>(network, position);
                 } else {
-                    accumulator.update::<{ SUMS / 2 }>(network, position);
+                    perspective.update::<{ ACCUMULATOR_WIDTH / 2 }>(network, position);
                 }
-                network.heads[phase(position)].forward(kernel, &accumulator.sums)
+                network.heads[phase(position)].forward(kernel, &perspective.accumulator)
                     + material(position)
             }
         };
@@ -103,15 +103,16 @@ impl Evaluator {
     }
 }
 
-impl Accumulator {
-    /// Takes `RUN` sums at a time through all the rows, so that they can stay in registers.
+impl Perspective {
+    /// Takes `RUN` neurons at a time through all the rows, so that they can stay in registers.
     ///
-    /// Wrapping arithmetic makes the sums independent of the path taken, whatever the weights.
+    /// Wrapping arithmetic makes the accumulator independent of the path taken, whatever the weights.
     #[inline(always)]
     fn update<const RUN: usize>(&mut self, network: &Network, position: &Position) {
         let features = Features::of(position);
-        let (gained, lost) = (features.without(self.features), self.features.without(features));
-        for (run, stored) in self.sums.0.as_chunks_mut::<RUN>().0.iter_mut().enumerate() {
+        let gained = features.without(self.features);
+        let lost = self.features.without(features);
+        for (run, stored) in self.accumulator.0.as_chunks_mut::<RUN>().0.iter_mut().enumerate() {
             let row = |input: usize| &network.first_weights[input].0.as_chunks::<RUN>().0[run];
             let mut sums = *stored;
             for input in gained.inputs(position.turn()) {
@@ -143,7 +144,8 @@ mod tests {
 
     /// The built-in network with random bytes in its integer layers, to reach their extremes.
     fn extreme_network() -> Arc<Network> {
-        let (mut network, mut rng) = (Network::built_in(), rand_pcg::Pcg64::seed_from_u64(1));
+        let mut network = Network::built_in();
+        let mut rng = rand_pcg::Pcg64::seed_from_u64(1);
         let weights = Arc::make_mut(&mut network);
         rng.fill_bytes(bytemuck::cast_slice_mut(&mut weights.first_weights));
         for head in &mut weights.heads {

@@ -14,7 +14,9 @@ pub(crate) struct Features(u128);
 impl Features {
     #[inline(always)]
     pub(crate) fn of(position: &Position) -> Self {
-        let (ours, theirs, kings) = (position.ours(), position.theirs(), position.kings());
+        let ours = position.ours();
+        let theirs = position.theirs();
+        let kings = position.kings();
         let lane = |pieces: Bitboard, index: u32| u128::from(pieces.0) << (32 * index);
         Self(
             lane(ours & !kings, 0)

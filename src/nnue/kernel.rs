@@ -10,8 +10,8 @@ type Weights = [WeightBlock; PRODUCTS / 4];
 
 /// An instruction set that can run the network.
 pub(crate) trait Kernel: Isa {
-    /// Whether all the first layer's sums fit in its vector registers at once.
-    const HOLDS_ALL_SUMS: bool = false;
+    /// Whether the whole accumulator fits in its vector registers at once.
+    const HOLDS_ACCUMULATOR: bool = false;
 
     /// The dot product of `inputs` with the weights of each neuron.
     fn second_layer(self, inputs: &[u8; PRODUCTS], weights: &Weights) -> [i32; SECOND];
@@ -56,7 +56,8 @@ impl Kernel for cpu::Avx2 {
             while active != 0 {
                 let index = active.trailing_zeros() as usize;
                 active &= active - 1;
-                let (four, block) = (&inputs.as_chunks().0[index], &weights[index]);
+                let four = &inputs.as_chunks().0[index];
+                let block = &weights[index];
                 let four = _mm256_set1_epi32(i32::from_le_bytes(*four));
                 let vectors: [__m256i; SECOND / 8] = bytemuck::cast(*block);
                 for (dot, weights) in dots.iter_mut().zip(vectors) {
@@ -71,7 +72,7 @@ impl Kernel for cpu::Avx2 {
 
 #[cfg(target_arch = "x86_64")]
 impl Kernel for cpu::Avx512 {
-    const HOLDS_ALL_SUMS: bool = true;
+    const HOLDS_ACCUMULATOR: bool = true;
 
     #[inline(always)]
     fn second_layer(self, inputs: &[u8; PRODUCTS], weights: &Weights) -> [i32; SECOND] {

@@ -1,7 +1,7 @@
-//! The evaluation: a small quantised network whose first layer is updated incrementally.
+//! The evaluation: an NNUE, a small quantised network whose first layer is updated incrementally.
 //!
 //! ```text
-//! 128 piece-squares -> 512 sums -> 256 products of pairs -> 16 -> 32 -> 1, plus material
+//! 128 piece-squares -> accumulator of 512 -> 256 products of pairs -> 16 -> 32 -> 1, plus material
 //! ```
 //!
 //! The board is always seen from the side to move. The layers after the first exist once for
@@ -19,5 +19,6 @@ pub(crate) use evaluator::{Evaluation, Evaluator};
 pub(crate) use features::{Features, INPUTS, PHASES, material, phase};
 pub(crate) use kernel::Kernel;
 pub(crate) use network::{
-    DOT_ONE, Network, OUTPUT_UNIT, PRODUCTS, SECOND, SUM_ONE, SUMS, THIRD, WEIGHT_ONE,
+    ACCUMULATOR_ONE, ACCUMULATOR_WIDTH, DOT_ONE, Network, OUTPUT_UNIT, PRODUCTS, SECOND, THIRD,
+    WEIGHT_ONE,
 };

@@ -1,4 +1,4 @@
-//! The network's weights, their file, and the pass from the first layer's sums to a score.
+//! The network's weights, their file, and the pass from the accumulator to a score.
 
 use std::{mem::offset_of, path::Path, sync::Arc};
 
@@ -12,16 +12,16 @@ use super::{
 use crate::storage::{self, Fault, FileError, Format};
 
 /// The width of the first layer.
-pub(crate) const SUMS: usize = 512;
-/// Its outputs: each is the product of two clipped sums.
-pub(crate) const PRODUCTS: usize = SUMS / 2;
+pub(crate) const ACCUMULATOR_WIDTH: usize = 512;
+/// Its outputs: each is the product of two clipped values of the accumulator.
+pub(crate) const PRODUCTS: usize = ACCUMULATOR_WIDTH / 2;
 /// The width of the second layer.
 pub(crate) const SECOND: usize = 16;
 /// The width of the third layer.
 pub(crate) const THIRD: usize = 32;
 
-/// The integer that stands for 1.0 in the first layer's weights and sums.
-pub(crate) const SUM_ONE: f32 = 256.0;
+/// The integer that stands for 1.0 in the first layer's weights and the accumulator.
+pub(crate) const ACCUMULATOR_ONE: f32 = 256.0;
 /// The same for the second layer's weights.
 pub(crate) const WEIGHT_ONE: f32 = 64.0;
 /// The same for the second layer's biases and dot products. A product of 1.0 is 128.
@@ -35,7 +35,7 @@ const _: () = assert!(cfg!(target_endian = "little"), "weights are stored as the
 /// A value for each neuron of the first layer.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(crate) struct Sums(pub(crate) [i16; SUMS]);
+pub(crate) struct Accumulator(pub(crate) [i16; ACCUMULATOR_WIDTH]);
 
 /// The weights from four consecutive products to each neuron of the second layer: the shape
 /// that byte dot-product instructions take.
@@ -58,8 +58,8 @@ pub(crate) struct Head {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Network {
-    pub(crate) first_weights: [Sums; INPUTS],
-    pub(crate) first_biases: Sums,
+    pub(crate) first_weights: [Accumulator; INPUTS],
+    pub(crate) first_biases: Accumulator,
     pub(crate) heads: [Head; PHASES],
 }
 
@@ -118,8 +118,8 @@ impl Head {
     /// Rust neither reorders nor fuses float operations, so every instruction set gives the same
     /// bits. For the same reason the sums are split by hand, to keep their chains short.
     #[inline(always)]
-    pub(super) fn forward(&self, kernel: impl Kernel, sums: &Sums) -> i32 {
-        let dots = kernel.second_layer(&products(sums), &self.second_weights);
+    pub(super) fn forward(&self, kernel: impl Kernel, accumulator: &Accumulator) -> i32 {
+        let dots = kernel.second_layer(&products(accumulator), &self.second_weights);
         let mut second = [0.0; SECOND];
         for neuron in 0..SECOND {
             second[neuron] =
@@ -128,7 +128,8 @@ impl Head {
         // Left to itself, the compiler converts these one at a time, each where it is used.
         let second = std::hint::black_box(&second);
 
-        let (mut even, mut odd) = (self.third_biases, [0.0; THIRD]);
+        let mut even = self.third_biases;
+        let mut odd = [0.0; THIRD];
         for input in (0..SECOND).step_by(2) {
             for neuron in 0..THIRD {
                 even[neuron] += second[input] * self.third_weights[input][neuron];
@@ -167,14 +168,15 @@ fn rectify(value: f32) -> f32 {
     if value > 0.0 { value } else { 0.0 }
 }
 
-/// Multiplies the two halves of the clipped sums. A product fires only when two patterns are both
+/// Multiplies the two halves of the clipped accumulator. A product fires only when two patterns are both
 /// present, and it halves the work of the next layer.
 #[inline(always)]
-fn products(sums: &Sums) -> [u8; PRODUCTS] {
+fn products(accumulator: &Accumulator) -> [u8; PRODUCTS] {
     let mut products = [0; PRODUCTS];
     for (index, product) in products.iter_mut().enumerate() {
         let clip = |sum: i16| sum.clamp(0, 255) as u16;
-        *product = ((clip(sums.0[index]) * clip(sums.0[index + PRODUCTS]) + 256) >> 9) as u8;
+        *product =
+            ((clip(accumulator.0[index]) * clip(accumulator.0[index + PRODUCTS]) + 256) >> 9) as u8;
     }
     products
 }

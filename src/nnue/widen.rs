@@ -36,7 +36,8 @@ pub(crate) fn widened(mut narrow: &[u8], parts: &[Part]) -> Result<Vec<u8>, Faul
 
 /// The narrow body that `wide` was made from, if it was.
 pub(super) fn narrowed(wide: &[u8], parts: &[Part]) -> Option<Vec<u8>> {
-    let (mut narrow, mut rest) = (Vec::new(), wide);
+    let mut narrow = Vec::new();
+    let mut rest = wide;
     for &part in parts {
         let (length, runs) = match part {
             Part::Kept(length) => (length, 1),

@@ -66,7 +66,8 @@ impl Bitboard {
     #[inline(always)]
     pub(crate) const fn step(self, direction: Direction) -> Self {
         // Rows are staggered, so even and odd rows shift by different amounts.
-        let (even, odd) = (self.0 & EVEN_ROWS, self.0 & ODD_ROWS);
+        let even = self.0 & EVEN_ROWS;
+        let odd = self.0 & ODD_ROWS;
         Self(match direction {
             Direction::DownLeft => even << 4 | (odd & !LEFT_EDGE) << 3,
             Direction::DownRight => (even & !RIGHT_EDGE) << 5 | odd << 4,

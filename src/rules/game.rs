@@ -122,7 +122,8 @@ impl Game {
 
     /// How the current position ends the game, if it does. A win outranks a draw by rule.
     pub fn outcome(&self) -> Option<Outcome> {
-        let (position, recent) = (self.position(), self.repeatable_positions());
+        let position = self.position();
+        let recent = self.repeatable_positions();
         if !position.has_move() {
             Some(Outcome::Win(!position.turn()))
         } else if recent.iter().filter(|&earlier| earlier == position).count() >= 3 {

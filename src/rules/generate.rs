@@ -42,7 +42,8 @@ impl Position {
     /// The legal move, if there is exactly one. `jumpers` come from [`Self::jumpers`].
     #[inline(always)]
     pub(crate) fn only_move(&self, jumpers: Bitboard) -> Option<Move> {
-        let (mut last, mut count) = (None, 0);
+        let mut last = None;
+        let mut count = 0;
         let note = |mv| (last, count) = (Some(mv), count + 1);
         match jumpers.count() {
             0 if self.step_count() == 1 => self.for_each_step(note),
@@ -55,7 +56,8 @@ impl Position {
     /// Our pieces that may travel down the board, and those that may travel up.
     #[inline(always)]
     fn movers(&self) -> (u32, u32) {
-        let (ours, kings) = (self.ours().0, self.kings().0);
+        let ours = self.ours().0;
+        let kings = self.kings().0;
         let black = u32::from(self.turn() == Color::Black).wrapping_neg();
         (ours & (kings | black), ours & (kings | !black))
     }
@@ -63,7 +65,8 @@ impl Position {
     /// Our pieces that can step straight down, slant down, straight up and slant up.
     #[inline(always)]
     fn steppers(&self) -> [u32; 4] {
-        let ((down, up), empty) = (self.movers(), !self.occupied().0);
+        let (down, up) = self.movers();
+        let empty = !self.occupied().0;
         [down & empty >> 4, down & slant_up(empty), up & empty << 4, up & slant_down(empty)]
     }
 
@@ -89,7 +92,8 @@ impl Position {
     /// Visits the steps that end where an enemy piece could jump at once.
     #[inline(always)]
     pub(crate) fn for_each_offer(&self, visit: impl FnMut(Move)) {
-        let ((down, up), empty) = (self.passed().movers(), !self.occupied().0);
+        let (down, up) = self.passed().movers();
+        let empty = !self.occupied().0;
         // The squares under attack from each side. Beyond one there must be room to land, which
         // the step itself makes if it comes from there.
         let attacks = [slant_up(up), up >> 4, slant_down(down), down << 4];
@@ -109,7 +113,8 @@ impl Position {
     fn visit_steps(&self, [a, b, c, d]: [u32; 4], mut visit: impl FnMut(Move)) {
         // Forward steps first, and both kinds in one loop, whose end is then mispredicted once.
         // The second loop is empty until there are kings.
-        let (down, up) = (u64::from(a) | u64::from(b) << 32, u64::from(c) | u64::from(d) << 32);
+        let down = u64::from(a) | u64::from(b) << 32;
+        let up = u64::from(c) | u64::from(d) << 32;
         let order =
             if self.turn() == Color::Black { [(down, 0), (up, 1)] } else { [(up, 1), (down, 0)] };
         for (mut steps, way) in order {
@@ -123,8 +128,10 @@ impl Position {
     /// Whether `mv` is one of the steps.
     #[inline(always)]
     pub(crate) fn allows_step(&self, mv: Move) -> bool {
-        let ((down, up), from) = (self.movers(), mv.from().bit().0);
-        let (down, up) = (down & from, up & from);
+        let (down, up) = self.movers();
+        let from = mv.from().bit().0;
+        let down = down & from;
+        let up = up & from;
         let reached = Bitboard(down << 4 | slant_down(down) | up >> 4 | slant_up(up));
         (reached & !self.occupied()).contains(mv.to())
     }
@@ -149,7 +156,8 @@ impl Position {
                 | slant_up((up & c) >> 4)
                 | slant_up(up & d) >> 4
         };
-        let (men, kings) = (self.men().0, self.kings().0);
+        let men = self.men().0;
+        let kings = self.kings().0;
         let onward = landings(down & men, 0) & (a | b)
             | landings(0, up & men) & (c | d)
             | landings(down & kings, up & kings) & (a | b | c | d);
@@ -161,6 +169,7 @@ impl Position {
     /// Visits every finished capture by `jumpers`, which come from [`Self::jumpers`].
     #[inline(always)]
     pub(crate) fn for_each_capture(&self, jumpers: Bitboard, mut visit: impl FnMut(Move)) {
+        debug_assert!(jumpers == self.jumpers());
         let lanes = |low: u32, high: u32| u64::from(low) | u64::from(high) << 32;
         // A man never turns back, so its own jumps change none of those still open to it. It
         // also keeps its direction for the whole move, and so stops on the king row.
@@ -251,7 +260,8 @@ static JUMPS: [[(Bitboard, Square, Direction); 4]; 32] = {
     let mut table = [[(Bitboard::EMPTY, Square::from_index(0), Direction::DownLeft); 4]; 32];
     let mut index = 0;
     while index < 128 {
-        let (from, way) = (Square::from_index(index as u32 / 4), index % 4);
+        let from = Square::from_index(index as u32 / 4);
+        let way = index % 4;
         let over = neighbour(from, way);
         let direction = Direction::ALL[way / 2 * 2 + (over.column() > from.column()) as usize];
         table[index / 4][way] = (over.bit(), from.jump(direction), direction);

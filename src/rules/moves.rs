@@ -31,6 +31,7 @@ impl Move {
     /// This capture with one more jump.
     #[inline(always)]
     pub(super) fn then_jump(self, over: Bitboard, to: Square, direction: Direction) -> Self {
+        debug_assert!((self.captured & over).is_empty(), "a piece is jumped only once");
         Self {
             captured: self.captured | over,
             from: self.from,

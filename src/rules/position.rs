@@ -154,7 +154,11 @@ impl Position {
     #[inline(always)]
     #[must_use]
     pub fn play(&self, mv: Move) -> Self {
-        let (from, to) = (mv.from().bit(), mv.to().bit());
+        let from = mv.from().bit();
+        let to = mv.to().bit();
+        debug_assert!((self.ours & from).any(), "the piece is not ours");
+        debug_assert!((self.occupied() & !from & to).is_empty(), "it lands on another");
+        debug_assert!((mv.captured() & !self.theirs).is_empty(), "it takes what is not theirs");
         let crowned = if (self.kings & from).any() { to } else { to & self.turn.king_row() };
         Self {
             ours: self.theirs & !mv.captured(),

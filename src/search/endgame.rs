@@ -26,10 +26,10 @@ const LEAST_CLOCK_FOR_DISK: Duration = Duration::from_millis(40);
 
 impl Settings {
     /// The most pieces to probe for under `limits`.
-    pub(crate) fn table_pieces_within(&self, limits: &Limits) -> u32 {
+    pub(crate) fn tablebase_pieces_within(&self, limits: &Limits) -> u32 {
         let least = self.move_overhead + LEAST_CLOCK_FOR_DISK;
         let is_pressed = limits.clock.is_some_and(|clock| clock.remaining < least);
-        if is_pressed { self.table_pieces.min(LARGE_PIECES - 1) } else { self.table_pieces }
+        if is_pressed { self.tablebase_pieces.min(LARGE_PIECES - 1) } else { self.tablebase_pieces }
     }
 }
 
@@ -40,7 +40,7 @@ impl<K: Kernel> Worker<'_, K> {
     /// is, an inner node is searched on, and at the horizon the evaluation measures progress.
     /// Large tables cost too much near the horizon, unless the root is in them.
     #[inline(always)]
-    pub(super) fn table_score(
+    pub(super) fn tablebase_score(
         &mut self,
         position: &Position,
         window: (Score, Score),
@@ -48,11 +48,11 @@ impl<K: Kernel> Worker<'_, K> {
         depth: i32,
     ) -> Option<Score> {
         let pieces = position.piece_count();
-        if pieces > self.table_pieces {
+        if pieces > self.tablebase_pieces {
             return None;
         }
-        let is_remote = pieces >= LARGE_PIECES && !self.is_root_in_tables;
-        if is_remote && depth < self.tuning.large_table_depth {
+        let is_remote = pieces >= LARGE_PIECES && !self.is_root_in_tablebases;
+        if is_remote && depth < self.tuning.large_tablebase_depth {
             return None;
         }
         self.kernel.enter(
@@ -72,7 +72,7 @@ impl<K: Kernel> Worker<'_, K> {
         let tables = &self.job.settings.tablebases;
         let is_large = position.piece_count() >= LARGE_PIECES;
         let value = if is_large { self.large_value(position) } else { tables.wdl(position) }?;
-        self.count_table_hit();
+        self.count_tablebase_hit();
         let sign = match value {
             Wdl::Draw => return Some(Score::DRAW),
             Wdl::Win if LEAST_WIN >= beta => return Some(LEAST_WIN),
@@ -106,7 +106,7 @@ impl<K: Kernel> Worker<'_, K> {
         let value = tables.wdl(position);
         let waited = start.elapsed();
         if waited > SLOW_PROBE {
-            if !self.is_root_in_tables {
+            if !self.is_root_in_tablebases {
                 self.disk_rests_until = start + waited * WAITING_SHARE;
             }
             self.check_limits();

@@ -11,7 +11,8 @@ pub(super) struct MoveTag(u8);
 impl MoveTag {
     #[inline(always)]
     pub(super) fn new(mover: Color, mv: Move) -> Self {
-        let (from, to) = (mv.from().index(), mv.to().index());
+        let from = mv.from().index();
+        let to = mv.to().index();
         // A square's two neighbours in a row have consecutive numbers.
         let direction = usize::from(to < from) << 1 | to & 1;
         Self((mover.index() << 7 | from << 2 | direction) as u8)
@@ -44,6 +45,7 @@ impl History {
     /// Moves the counters toward their limit, more slowly the nearer they are.
     #[inline(always)]
     pub(super) fn reward(&mut self, context: Context, tag: MoveTag, bonus: i32) {
+        debug_assert!(bonus.abs() <= LIMIT, "a counter would overflow");
         let nudge = |counter: &mut i16| {
             *counter += (bonus - i32::from(*counter) * bonus.abs() / LIMIT) as i16;
         };

@@ -16,9 +16,9 @@ mod quiescence;
 mod report;
 mod root;
 mod strokes;
-mod table;
 mod threads;
 mod time;
+mod transposition;
 mod tuning;
 mod worker;
 
@@ -26,9 +26,9 @@ pub use control::Control;
 pub use limits::{Clock, Limits};
 pub use priority::Priority;
 pub use report::{Line, Report, Source};
-pub(crate) use table::Table;
 pub(crate) use threads::Searcher;
 pub(crate) use time::Budget;
+pub(crate) use transposition::TranspositionTable;
 pub(crate) use tuning::Tuning;
 pub(crate) use worker::{Blur, Settings};
 

@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use super::{
     history::MoveTag,
     ordering::{MoveKey, MovePicker},
-    table::{Bound, Entry},
+    transposition::{Bound, Entry},
     worker::Worker,
 };
 use crate::{
@@ -16,23 +16,23 @@ use crate::{
 
 /// What is expected of a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum NodeType {
     /// It may lie on the principal variation, and needs an exact score.
-    Principal,
+    Pv,
     /// One move will reach beta.
     Cut,
     /// No move will beat alpha.
     All,
 }
 
-/// The question that a node answers: where does its score lie against this window, at this depth?
+/// What a node is asked: where its score lies against this window, at this depth.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Node {
     pub(super) alpha: Score,
     pub(super) beta: Score,
     pub(super) depth: i32,
     pub(super) ply: usize,
-    pub(super) kind: Kind,
+    pub(super) kind: NodeType,
 }
 
 impl Node {
@@ -40,16 +40,16 @@ impl Node {
     #[inline(always)]
     pub(super) fn child(self, depth: i32) -> Self {
         let kind = match self.kind {
-            Kind::Principal => Kind::Principal,
-            Kind::Cut => Kind::All,
-            Kind::All => Kind::Cut,
+            NodeType::Pv => NodeType::Pv,
+            NodeType::Cut => NodeType::All,
+            NodeType::All => NodeType::Cut,
         };
         Self { alpha: -self.beta, beta: -self.alpha, depth, ply: self.ply + 1, kind }
     }
 
     /// The cheaper question of whether the score reaches `beta`.
     #[inline(always)]
-    pub(super) fn testing(self, beta: Score, kind: Kind) -> Self {
+    pub(super) fn testing(self, beta: Score, kind: NodeType) -> Self {
         Self { alpha: beta - 1, beta, kind, ..self }
     }
 }
@@ -58,7 +58,7 @@ impl<K: Kernel> Worker<'_, K> {
     /// The score of a position: exact inside the node's window, and a bound outside it.
     #[inline(always)]
     pub(super) fn search(&mut self, position: &Position, node: Node) -> Score {
-        if node.kind == Kind::Principal {
+        if node.kind == NodeType::Pv {
             self.path.clear_line(node.ply);
             self.deepest_ply = self.deepest_ply.max(node.ply);
         }
@@ -78,6 +78,8 @@ impl<K: Kernel> Worker<'_, K> {
     #[inline(always)]
     fn search_node(&mut self, position: &Position, mut node: Node) -> Score {
         let ply = node.ply;
+        debug_assert!(node.alpha < node.beta && node.depth > 0);
+        debug_assert!(node.kind == NodeType::Pv || node.beta == node.alpha + 1);
         if self.should_stop() {
             return Score::DRAW;
         }
@@ -89,7 +91,7 @@ impl<K: Kernel> Worker<'_, K> {
             return node.alpha;
         }
 
-        // A single reply costs no depth, and is not worth a visit to the table.
+        // A single reply costs no depth, and is not worth a probe.
         let jumpers = position.jumpers();
         if let Some(mv) = position.only_move(jumpers) {
             let child = self.play(position, mv, ply);
@@ -100,19 +102,21 @@ impl<K: Kernel> Worker<'_, K> {
         if jumpers.is_empty() && !position.has_step() {
             return Score::loss_in(ply);
         }
-        if let Some(score) = self.table_score(position, (node.alpha, node.beta), ply, node.depth) {
+        if let Some(score) =
+            self.tablebase_score(position, (node.alpha, node.beta), ply, node.depth)
+        {
             return score;
         }
 
-        // The table's bucket is on its way from memory while the network runs. With a capture
+        // The transposition table's bucket is on its way from memory while the network runs. With a capture
         // pending there is nothing to evaluate, and nothing is pruned.
         let key = position.key();
-        self.table.prefetch(key);
+        self.tt.prefetch(key);
         let eval = if jumpers.any() { None } else { Some(self.evaluate(position, ply)) };
         if let Some(score) = self.reverse_futility(position, node, eval) {
             return score;
         }
-        let entry = self.table.probe(key, ply);
+        let entry = self.tt.probe(key, ply);
         if let Some(entry) = entry.filter(|entry| self.can_trust(entry, node)) {
             return entry.score;
         }
@@ -120,20 +124,22 @@ impl<K: Kernel> Worker<'_, K> {
             return score;
         }
 
-        let hint = entry.map_or(MoveKey::NONE, |entry| entry.best);
-        let mut picker = MovePicker::new(hint);
+        let tt_move = entry.map_or(MoveKey::NONE, |entry| entry.best);
+        let mut picker = MovePicker::new(tt_move);
         if jumpers.any() {
             picker.use_captures(position, jumpers);
         }
-        let (context, original_alpha) = (self.path.context(ply), node.alpha);
-        let (mut best_score, mut best_move) = (-Score::INFINITE, hint);
+        let context = self.path.context(ply);
+        let original_alpha = node.alpha;
+        let mut best_score = -Score::INFINITE;
+        let mut best_move = tt_move;
         let mut tried = ArrayVec::<MoveTag, 16>::new();
         while let Some(mv) = picker.next(position, self.history, context) {
             let score = if tried.is_empty() {
                 let depth = node.depth - 1 + self.extension(position, mv, node, entry);
                 let child = self.play(position, mv, ply);
                 -self.search(&child, node.child(depth))
-            } else if let Some(ceiling) = self.hopeless(position, mv, node, eval) {
+            } else if let Some(ceiling) = self.futility(position, mv, node, eval) {
                 best_score = best_score.max(ceiling);
                 continue;
             } else {
@@ -161,9 +167,10 @@ impl<K: Kernel> Worker<'_, K> {
             let _ = tried.try_push(tag);
         }
 
+        debug_assert!(best_score > -Score::INFINITE, "no move was searched");
         let bound = Bound::of(best_score, original_alpha, node.beta);
         let entry = Entry { best: best_move, score: best_score, depth: node.depth, bound };
-        self.table.store(key, ply, entry);
+        self.tt.store(key, ply, entry);
         best_score
     }
 
@@ -176,23 +183,24 @@ impl<K: Kernel> Worker<'_, K> {
         node: Node,
         reduction: i32,
     ) -> Score {
-        let (test, depth) = (node.testing(node.alpha + 1, Kind::All), node.depth - 1);
+        let test = node.testing(node.alpha + 1, NodeType::All);
+        let depth = node.depth - 1;
         let mut score = -self.search(child, test.child(depth - reduction));
         if score > node.alpha && reduction > 0 {
-            let kind = if node.kind == Kind::Cut { Kind::Cut } else { Kind::All };
+            let kind = if node.kind == NodeType::Cut { NodeType::Cut } else { NodeType::All };
             score = -self.search(child, Node { kind, ..test }.child(depth));
         }
-        if score > node.alpha && node.kind == Kind::Principal {
+        if score > node.alpha && node.kind == NodeType::Pv {
             score = -self.search(child, node.child(depth));
         }
         score
     }
 
-    /// Whether a stored result answers this node. The table knows nothing of the 80-ply rule, so
-    /// it is not believed when that is near.
+    /// Whether a stored result answers this node. It knows nothing of the 80-ply rule, so it is
+    /// not believed when that is near.
     #[inline(always)]
     fn can_trust(&self, entry: &Entry, node: Node) -> bool {
-        node.kind != Kind::Principal
+        node.kind != NodeType::Pv
             && entry.depth >= node.depth
             && entry.settles(node.alpha, node.beta)
             && self.path.quiet_plies(node.ply) < QUIET_PLY_LIMIT - 16
@@ -200,7 +208,7 @@ impl<K: Kernel> Worker<'_, K> {
 
     #[inline(always)]
     pub(super) fn note_best(&mut self, mv: Move, node: Node) {
-        if node.kind == Kind::Principal {
+        if node.kind == NodeType::Pv {
             self.path.extend_line(mv, node.ply);
         }
     }

@@ -26,8 +26,8 @@ impl MoveKey {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
-    /// The table's step, which often cuts off before any move is generated.
-    Hinted,
+    /// The transposition table's step, which often cuts off before any move is generated.
+    TtMove,
     GenerateSteps,
     Steps,
     Captures,
@@ -36,7 +36,7 @@ enum Stage {
 /// The moves of one node. It is built in place, being too large to move about.
 pub(super) struct MovePicker {
     stage: Stage,
-    hint: MoveKey,
+    tt_move: MoveKey,
     captures: MoveList,
     /// A priority in the high bits, over a step's key or a capture's index.
     waiting: ArrayVec<i32, MAX_MOVES>,
@@ -44,11 +44,11 @@ pub(super) struct MovePicker {
 
 impl MovePicker {
     #[inline(always)]
-    pub(super) fn new(hint: MoveKey) -> Self {
-        Self { stage: Stage::Hinted, hint, captures: MoveList::new(), waiting: ArrayVec::new() }
+    pub(super) fn new(tt_move: MoveKey) -> Self {
+        Self { stage: Stage::TtMove, tt_move, captures: MoveList::new(), waiting: ArrayVec::new() }
     }
 
-    /// Hands out these captures instead of steps: the table's first, then the greediest.
+    /// Hands out these captures instead of steps: the TT move first, then the greediest.
     #[inline(always)]
     pub(super) fn use_captures(&mut self, position: &Position, jumpers: Bitboard) {
         self.stage = Stage::Captures;
@@ -57,7 +57,7 @@ impl MovePicker {
             #[inline(always)]
             |mv| {
                 let loot = 4 * mv.captured().count() + (mv.captured() & position.kings()).count();
-                let priority = if MoveKey::of(mv) == self.hint { 100 } else { loot as i32 };
+                let priority = if MoveKey::of(mv) == self.tt_move { 100 } else { loot as i32 };
                 self.waiting.push(priority << 10 | self.captures.len() as i32);
                 self.captures.push(mv);
             },
@@ -71,11 +71,11 @@ impl MovePicker {
         history: &History,
         context: Context,
     ) -> Option<Move> {
-        if self.stage == Stage::Hinted {
+        if self.stage == Stage::TtMove {
             self.stage = Stage::GenerateSteps;
-            // Two positions can share a table entry, so its move must be checked.
-            if position.allows_step(self.hint.as_step()) {
-                return Some(self.hint.as_step());
+            // Two positions can share an entry, so its move must be checked.
+            if position.allows_step(self.tt_move.as_step()) {
+                return Some(self.tt_move.as_step());
             }
         }
         if self.stage == Stage::GenerateSteps {
@@ -83,7 +83,7 @@ impl MovePicker {
             position.for_each_step(
                 #[inline(always)]
                 |mv| {
-                    if MoveKey::of(mv) != self.hint {
+                    if MoveKey::of(mv) != self.tt_move {
                         let priority = history.score(context, MoveTag::new(position.turn(), mv));
                         self.waiting.push(priority << 10 | i32::from(MoveKey::of(mv).0));
                     }

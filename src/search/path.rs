@@ -51,6 +51,7 @@ impl Path {
     #[inline(always)]
     pub(super) fn play(&mut self, position: &Position, mv: Move, ply: usize) -> Position {
         let parent = &self.frames[ROOT + ply];
+        debug_assert!(parent.position == *position, "the path has lost its place");
         let child = position.play(mv);
         self.frames[ROOT + ply + 1] = Frame {
             position: child,

@@ -7,9 +7,9 @@ use once_cell::sync::Lazy;
 
 use super::{
     history::MoveTag,
-    node::{Kind, Node},
+    node::{Node, NodeType},
     ordering::MoveKey,
-    table::{Bound, Entry},
+    transposition::{Bound, Entry},
     worker::Worker,
 };
 use crate::{
@@ -39,7 +39,7 @@ impl<K: Kernel> Worker<'_, K> {
     /// Whether a node may be cut short on an estimate. A search for a mate must miss none.
     #[inline(always)]
     fn may_guess(&self, node: Node) -> bool {
-        node.kind != Kind::Principal && !node.beta.is_decisive() && self.job.limits.mate.is_none()
+        node.kind != NodeType::Pv && !node.beta.is_decisive() && self.job.limits.mate.is_none()
     }
 
     /// A score of at least beta if, near the horizon, the lead is too large to vanish.
@@ -51,11 +51,13 @@ impl<K: Kernel> Worker<'_, K> {
         eval: Option<Score>,
     ) -> Option<Score> {
         let tuning = &self.tuning;
-        let mut floor = eval? - (tuning.futility_base + tuning.futility_per_ply * node.depth);
-        if floor < node.beta || node.depth > tuning.futility_depth || !self.may_guess(node) {
+        let mut floor =
+            eval? - (tuning.reverse_futility_base + tuning.reverse_futility_per_ply * node.depth);
+        if floor < node.beta || node.depth > tuning.reverse_futility_depth || !self.may_guess(node)
+        {
             return None;
         }
-        floor = floor - i32::from(position.passed().has_capture()) * tuning.futility_threat;
+        floor = floor - i32::from(position.passed().has_capture()) * tuning.reverse_futility_threat;
         (floor >= node.beta).then_some(floor)
     }
 
@@ -78,7 +80,8 @@ impl<K: Kernel> Worker<'_, K> {
             return None;
         }
         let margin = tuning.probcut_base + tuning.probcut_per_ply * node.depth;
-        let (raised, depth) = (node.beta + margin, node.depth * tuning.probcut_share / 64);
+        let raised = node.beta + margin;
+        let depth = node.depth * tuning.probcut_share / 64;
         let refuted = |entry: Entry| {
             entry.depth >= depth && entry.score < raised && entry.bound != Bound::Lower
         };
@@ -92,7 +95,7 @@ impl<K: Kernel> Worker<'_, K> {
     /// The most that `mv` could score, if that is too little to search it: near the horizon, only
     /// a step that forces or threatens a capture can make up much ground.
     #[inline(always)]
-    pub(super) fn hopeless(
+    pub(super) fn futility(
         &self,
         position: &Position,
         mv: Move,
@@ -100,8 +103,8 @@ impl<K: Kernel> Worker<'_, K> {
         eval: Option<Score>,
     ) -> Option<Score> {
         let ceiling =
-            eval? + (self.tuning.hopeless_base + self.tuning.hopeless_per_ply * node.depth);
-        if node.depth > self.tuning.hopeless_depth || ceiling > node.alpha || !self.may_guess(node)
+            eval? + (self.tuning.futility_base + self.tuning.futility_per_ply * node.depth);
+        if node.depth > self.tuning.futility_depth || ceiling > node.alpha || !self.may_guess(node)
         {
             return None;
         }
@@ -122,13 +125,15 @@ impl<K: Kernel> Worker<'_, K> {
         if node.depth < 2 || mv.is_capture() || self.is_sacrifice(child, node.ply + 1) {
             return 0;
         }
-        let (tuning, offers_capture) = (&self.tuning, child.has_capture());
+        debug_assert!(moves_tried > 0, "the first move is never reduced");
+        let tuning = &self.tuning;
+        let offers_capture = child.has_capture();
         let history =
             self.history.score(self.path.context(node.ply), MoveTag::new(!child.turn(), mv));
         let by_kind = match node.kind {
-            Kind::Principal => -tuning.reduction_pv,
-            Kind::Cut => tuning.reduction_cut,
-            Kind::All => 0,
+            NodeType::Pv => -tuning.reduction_pv,
+            NodeType::Cut => tuning.reduction_cut,
+            NodeType::All => 0,
         };
         let deficit = eval.map_or(0, |eval| (node.alpha.0 - eval.0).clamp(0, 64));
         let threatens = !offers_capture & child.passed().has_capture();
@@ -142,7 +147,7 @@ impl<K: Kernel> Worker<'_, K> {
         (sixty_fourths / 64).clamp(0, node.depth - 2)
     }
 
-    /// One more ply for the table's move if it is singular: a shallow search finds every other
+    /// One more ply for the TT move if it is singular: a shallow search finds every other
     /// move clearly worse.
     #[inline(always)]
     pub(super) fn extension(
@@ -162,7 +167,7 @@ impl<K: Kernel> Worker<'_, K> {
         }) else {
             return 0;
         };
-        let test = node.testing(entry.score - self.tuning.singular_margin, Kind::All);
+        let test = node.testing(entry.score - self.tuning.singular_margin, NodeType::All);
         let rival = position.legal_moves().iter().filter(|&&other| other != mv).any(|&other| {
             let child = self.play(position, other, node.ply);
             -self.search(&child, test.child(node.depth / 2 - 2)) >= test.beta

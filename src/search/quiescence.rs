@@ -34,7 +34,9 @@ impl<K: Kernel> Worker<'_, K> {
 
     #[inline(always)]
     fn quiesce_leaf(&mut self, position: &Position, leaf: Leaf) -> Score {
-        let (Leaf { alpha, beta, ply, may_step }, jumpers) = (leaf, position.jumpers());
+        let Leaf { alpha, beta, ply, may_step } = leaf;
+        let jumpers = position.jumpers();
+        debug_assert!(alpha < beta && ply < MAX_PLY);
         if jumpers.is_empty() && !position.has_step() {
             return Score::loss_in(ply);
         }
@@ -53,7 +55,7 @@ impl<K: Kernel> Worker<'_, K> {
             return best;
         }
 
-        if let Some(score) = self.table_score(position, (alpha, beta), ply, 0) {
+        if let Some(score) = self.tablebase_score(position, (alpha, beta), ply, 0) {
             return score;
         }
         let eval = self.evaluate(position, ply);
@@ -62,8 +64,8 @@ impl<K: Kernel> Worker<'_, K> {
         }
 
         // A threatened side must show an answer; any other may stand pat or try a shot.
-        let (threatened, leaf) =
-            (position.passed().has_capture(), Leaf { may_step: false, ..leaf });
+        let threatened = position.passed().has_capture();
+        let leaf = Leaf { may_step: false, ..leaf };
         if threatened && eval < beta + self.tuning.threat_margin {
             position.for_each_step(
                 #[inline(always)]
@@ -91,11 +93,13 @@ impl<K: Kernel> Worker<'_, K> {
         if best >= leaf.beta {
             return best;
         }
-        let (child, ply) = (self.play(position, mv, leaf.ply), leaf.ply + 1);
+        let child = self.play(position, mv, leaf.ply);
+        let ply = leaf.ply + 1;
         if self.path.is_draw(&child, ply) {
             return best.max(Score::DRAW);
         }
-        let (alpha, beta) = (-leaf.beta, -leaf.alpha.max(best));
+        let alpha = -leaf.beta;
+        let beta = -leaf.alpha.max(best);
         best.max(-self.quiesce(&child, Leaf { alpha, beta, ply, ..leaf }))
     }
 }

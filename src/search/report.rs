@@ -41,7 +41,7 @@ pub struct Report {
     pub nodes: u64,
     /// The time since the search began.
     pub time: Duration,
-    /// The thousandths of the hash table that this search has filled. Only progress events
+    /// The thousandths of the transposition table that this search has filled. Only progress events
     /// measure it, since that takes longer than a very short search.
     pub hash_full: u32,
     /// The positions answered by the endgame tables.

@@ -4,7 +4,7 @@ use std::{cmp::Reverse, sync::atomic::Ordering::Relaxed};
 
 use super::{
     Line, MAX_DEPTH, Report, Source,
-    node::{Kind, Node},
+    node::{Node, NodeType},
     time::effort,
     worker::Worker,
 };
@@ -76,14 +76,15 @@ impl<K: Kernel> Worker<'_, K> {
             selective_depth: self.deepest_ply as u32,
             nodes: self.share_counts(),
             time: self.job.budget.elapsed(),
-            table_hits: self.job.totals.table_hits.load(Relaxed),
+            table_hits: self.job.totals.tablebase_hits.load(Relaxed),
             ..Report::default()
         }
     }
 
     /// Whether another iteration would be wasted.
     fn is_satisfied(&self, moves: &[RootMove], previous_score: Score) -> bool {
-        let (job, score) = (self.job, moves[0].line.score);
+        let job = self.job;
+        let score = moves[0].line.score;
         if let (Some(wanted), Some(found @ 1..)) = (job.limits.mate, score.mate())
             && found as u32 <= wanted
         {
@@ -108,11 +109,12 @@ impl<K: Kernel> Worker<'_, K> {
         } else {
             2 * Score::INFINITE.0
         };
-        let (mut alpha, mut beta) = (expected - reach, expected + reach);
+        let mut alpha = expected - reach;
+        let mut beta = expected + reach;
         while !self.stopped {
             (alpha, beta) = (alpha.max(-Score::INFINITE), beta.min(Score::INFINITE));
             let score =
-                self.search_root(moves, Node { alpha, beta, depth, ply: 0, kind: Kind::Principal });
+                self.search_root(moves, Node { alpha, beta, depth, ply: 0, kind: NodeType::Pv });
             reach = if score.is_decisive() {
                 2 * Score::INFINITE.0
             } else {

@@ -7,7 +7,7 @@ use crate::{
     rules::{Color, Position},
 };
 
-/// A search that follows strokes. Any other kind leaves entries in the table that may hide them.
+/// A search that follows strokes. Any other kind leaves TT entries that may hide them.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Problem {
     solver: Color,

@@ -1,4 +1,4 @@
-//! Lazy SMP: every thread searches the whole tree, and they help each other through the table.
+//! Lazy SMP: every thread searches the whole tree, and they share the transposition table.
 
 use std::{
     io,
@@ -71,7 +71,8 @@ impl Searcher {
 
     /// Starts or joins helpers. If one cannot be started, the number stays as it was.
     pub(crate) fn set_threads(&mut self, threads: usize) -> io::Result<()> {
-        let (before, wanted) = (self.helpers.len(), threads.saturating_sub(1));
+        let before = self.helpers.len();
+        let wanted = threads.saturating_sub(1);
         self.keep_helpers(wanted);
         while self.helpers.len() < wanted {
             let helper = Helper::spawn().inspect_err(|_| self.keep_helpers(before))?;
@@ -107,10 +108,10 @@ impl Searcher {
     ) -> Report {
         let problem = Problem::of(settings, limits, game.position());
         if problem.is_some() && problem != self.last_problem {
-            settings.table.clear();
+            settings.tt.clear();
         }
         self.last_problem = problem;
-        settings.table.begin_search();
+        settings.tt.begin_search();
         let job = Arc::new(Job {
             budget: *budget,
             settings: settings.clone(),
@@ -134,7 +135,7 @@ impl Searcher {
         }
         Report {
             nodes: job.totals.nodes.load(Relaxed),
-            table_hits: job.totals.table_hits.load(Relaxed),
+            table_hits: job.totals.tablebase_hits.load(Relaxed),
             time: job.budget.elapsed(),
             ..best
         }

@@ -28,13 +28,13 @@ tunables! {
     /// Half the width of the first aspiration window.
     aspiration = 4 in 1..=15;
     /// The deepest node at which a high evaluation cuts off by itself.
-    futility_depth = 5 in 0..=10;
+    reverse_futility_depth = 5 in 0..=10;
     /// How far above beta that evaluation must be, before the part for each ply.
-    futility_base = 9 in 0..=60;
+    reverse_futility_base = 9 in 0..=60;
     /// The part for each ply of depth.
-    futility_per_ply = 16 in 2..=40;
+    reverse_futility_per_ply = 16 in 2..=40;
     /// The extra margin while a capture is threatened.
-    futility_threat = 22 in 0..=150;
+    reverse_futility_threat = 22 in 0..=150;
     /// The shallowest node that tries ProbCut.
     probcut_depth = 5 in 3..=12;
     /// The most pieces with which it is not tried.
@@ -46,11 +46,11 @@ tunables! {
     /// The shallow search's share of the depth, in 64ths.
     probcut_share = 25 in 12..=48;
     /// The deepest node at which calm steps are skipped when the evaluation is low.
-    hopeless_depth = 2 in 0..=8;
+    futility_depth = 2 in 0..=8;
     /// How far below alpha that evaluation must be, before the part for each ply.
-    hopeless_base = -6 in -30..=40;
+    futility_base = -6 in -30..=40;
     /// The part for each ply of depth.
-    hopeless_per_ply = 11 in 2..=30;
+    futility_per_ply = 11 in 2..=30;
     /// The reduction of every late move.
     reduction_base = 61 in -32..=128;
     /// The further reduction for each unit of ln(depth) ln(move number).
@@ -76,7 +76,7 @@ tunables! {
     /// How far the other moves must fall below it.
     singular_margin = 13 in 2..=40;
     /// The shallowest node that probes the large endgame tables.
-    large_table_depth = 3 in 0..=12;
+    large_tablebase_depth = 3 in 0..=12;
     /// At the horizon, how far above beta a threatened side may still stand pat.
     threat_margin = 56 in -20..=200;
     /// At the horizon, how far below alpha a side still looks for a shot.

@@ -11,7 +11,7 @@ use std::{
 use crossbeam::utils::CachePadded;
 
 use super::{
-    Control, Limits, Table, Tuning, history::History, path::Path, pruning::Reductions,
+    Control, Limits, TranspositionTable, Tuning, history::History, path::Path, pruning::Reductions,
     strokes::Problem, time::Budget,
 };
 use crate::{
@@ -24,11 +24,11 @@ use crate::{
 /// What outlasts a search: the engine's options, in the form that the search uses.
 #[derive(Clone)]
 pub(crate) struct Settings {
-    pub(crate) table: Arc<Table>,
+    pub(crate) tt: Arc<TranspositionTable>,
     pub(crate) evaluation: Evaluation,
     pub(crate) tablebases: Arc<Tablebases>,
     /// The most pieces to probe for; never more than the tables have.
-    pub(crate) table_pieces: u32,
+    pub(crate) tablebase_pieces: u32,
     pub(crate) blur: Blur,
     pub(crate) lines: usize,
     pub(crate) move_overhead: Duration,
@@ -72,7 +72,7 @@ pub(super) struct Job {
 #[derive(Default)]
 pub(super) struct Totals {
     pub(super) nodes: AtomicU64,
-    pub(super) table_hits: AtomicU64,
+    pub(super) tablebase_hits: AtomicU64,
 }
 
 /// What a thread keeps from one search to the next.
@@ -99,7 +99,7 @@ const CHECK_INTERVAL: u64 = 1024;
 pub(super) struct Worker<'a, K> {
     pub(super) kernel: K,
     pub(super) job: &'a Job,
-    pub(super) table: &'a Table,
+    pub(super) tt: &'a TranspositionTable,
     pub(super) history: &'a mut History,
     pub(super) path: &'a mut Path,
     pub(super) tuning: Tuning,
@@ -107,11 +107,11 @@ pub(super) struct Worker<'a, K> {
     evaluator: &'a mut Evaluator,
     blur: Blur,
     pub(super) solve: bool,
-    pub(super) table_pieces: u32,
-    pub(super) is_root_in_tables: bool,
+    pub(super) tablebase_pieces: u32,
+    pub(super) is_root_in_tablebases: bool,
     /// After a wait for the disk, no large table is probed until then.
     pub(super) disk_rests_until: Instant,
-    unshared_table_hits: u64,
+    unshared_tablebase_hits: u64,
     pub(super) nodes: u64,
     nodes_shared: u64,
     next_check: u64,
@@ -129,12 +129,12 @@ impl<'a, K: Kernel> Worker<'a, K> {
     pub(super) fn new(kernel: K, job: &'a Job, memory: &'a mut Memory) -> Self {
         let settings = &job.settings;
         memory.evaluator.adopt(&settings.evaluation);
-        let table_pieces = settings.table_pieces_within(&job.limits);
+        let tablebase_pieces = settings.tablebase_pieces_within(&job.limits);
         memory.path.start_from(&job.game);
         Self {
             kernel,
             job,
-            table: &settings.table,
+            tt: &settings.tt,
             history: &mut memory.history,
             path: &mut memory.path,
             tuning: settings.tuning,
@@ -142,10 +142,10 @@ impl<'a, K: Kernel> Worker<'a, K> {
             evaluator: &mut memory.evaluator,
             blur: settings.blur,
             solve: Problem::of(settings, &job.limits, job.game.position()).is_some(),
-            table_pieces,
-            is_root_in_tables: job.game.position().piece_count() <= table_pieces,
+            tablebase_pieces,
+            is_root_in_tablebases: job.game.position().piece_count() <= tablebase_pieces,
             disk_rests_until: Instant::now(),
-            unshared_table_hits: 0,
+            unshared_tablebase_hits: 0,
             nodes: 0,
             nodes_shared: 0,
             next_check: 0,
@@ -178,8 +178,8 @@ impl<'a, K: Kernel> Worker<'a, K> {
 
     /// A probe may have had to wait for the disk, so it brings the next look at the clock nearer.
     #[inline(always)]
-    pub(super) fn count_table_hit(&mut self) {
-        self.unshared_table_hits += 1;
+    pub(super) fn count_tablebase_hit(&mut self) {
+        self.unshared_tablebase_hits += 1;
         self.next_check = self.next_check.saturating_sub(CHECK_INTERVAL / 32);
     }
 
@@ -196,7 +196,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
         let job = self.job;
         let total = self.share_counts();
         let nodes_left = job.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(total));
-        // Early nodes may be slow: each can be the first to touch a page of the table.
+        // Early nodes may be slow: each can be the first to touch a page of the transposition table.
         let interval = (self.nodes / 64).clamp(CHECK_INTERVAL / 16, CHECK_INTERVAL);
         self.next_check = self.nodes + nodes_left.min(interval);
         self.stopped |= self.may_stop
@@ -211,8 +211,8 @@ impl<'a, K: Kernel> Worker<'a, K> {
     pub(super) fn share_counts(&mut self) -> u64 {
         self.job
             .totals
-            .table_hits
-            .fetch_add(std::mem::take(&mut self.unshared_table_hits), Relaxed);
+            .tablebase_hits
+            .fetch_add(std::mem::take(&mut self.unshared_tablebase_hits), Relaxed);
         let new_nodes = self.nodes - std::mem::replace(&mut self.nodes_shared, self.nodes);
         self.job.totals.nodes.fetch_add(new_nodes, Relaxed) + new_nodes
     }

@@ -145,7 +145,8 @@ impl Bits {
         operation: impl Fn(u8, u8) -> u8,
     ) {
         if range.len() == 1 {
-            let (byte, bit) = (&mut self.0[range.start / 8], range.start % 8);
+            let byte = &mut self.0[range.start / 8];
+            let bit = range.start % 8;
             *byte ^= (*byte ^ operation(*byte, (other.word(0) as u8) << bit)) & 1 << bit;
             return;
         }

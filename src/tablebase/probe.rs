@@ -163,6 +163,7 @@ impl Tablebases {
     }
 
     fn stored_value(&self, position: &Position) -> Stored {
+        debug_assert!(!position.has_capture(), "the files hold anything for a capture");
         let own = at_full_speed(
             #[inline(always)]
             || {
@@ -214,6 +215,7 @@ impl Tablebases {
     }
 
     fn stored_distance(&self, position: &Position) -> Option<Cell> {
+        debug_assert!(!position.has_capture(), "the files hold anything for a capture");
         let place =
             (position.piece_count() <= self.shelf.max_pieces()).then(|| Place::of(position))?;
         let slice = place.slice();

@@ -41,7 +41,8 @@ pub(crate) fn endings(dir: Option<&Path>) -> Result<(Vec<Ending>, Vec<TableError
             if source(Detail::Values).is_none() {
                 continue;
             }
-            let (black, white) = (slice.mover.size(), slice.waiter.size());
+            let black = slice.mover.size();
+            let white = slice.waiter.size();
             let ending = endings.entry((pieces, white)).or_insert(Ending {
                 black,
                 white,
@@ -59,7 +60,8 @@ pub(crate) fn endings(dir: Option<&Path>) -> Result<(Vec<Ending>, Vec<TableError
                 }
             }
             let Some(file) = fullest else { continue };
-            let (census, cell) = (file.census(), file.census().longest_win_cell as usize);
+            let census = file.census();
+            let cell = file.census().longest_win_cell as usize;
             if census.longest_win > ending.census.longest_win && cell < file.shape.cells() {
                 ending.longest_win = file.shape.position(cell);
             }

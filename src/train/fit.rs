@@ -88,13 +88,15 @@ impl Fit {
     /// Runs the next epoch on the current rayon pool, and gives its mean loss. After an error, open
     /// the fit again.
     pub(crate) fn run_epoch(&mut self, job: &Job) -> Result<f64, TrainError> {
-        let (epoch, per_epoch) = (self.epochs_done() as usize, self.batches_per_epoch());
+        let epoch = self.epochs_done() as usize;
+        let per_epoch = self.batches_per_epoch();
         let mut slices: Vec<&[Sample]> = self.samples.training.chunks(SLICE).collect();
         slices.shuffle(&mut random(self.schedule.seed, 1 + epoch as u64));
         let mut gradients = vec![Model::zeroed(); BATCH / SLICE];
         let mut total_loss = 0.0;
         for (batch, step) in slices.chunks(BATCH / SLICE).zip(epoch * per_epoch..) {
-            let (model, weight) = (&self.optimiser.model, self.schedule.sequel_weight);
+            let model = &self.optimiser.model;
+            let weight = self.schedule.sequel_weight;
             let work = batch.par_iter().zip(&mut gradients);
             total_loss += work
                 .map(|(slice, gradient)| backpropagate(model, slice, weight, gradient))

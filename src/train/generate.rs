@@ -96,7 +96,7 @@ impl SelfPlay {
 
     /// The plies of one game, and the value of the position that it stopped in.
     fn play_game(&self, engine: &mut Engine, random: &mut Random) -> (Vec<Ply>, Value) {
-        engine.limit_table_pieces(u32::MAX);
+        engine.limit_tablebase_pieces(u32::MAX);
         let leads = if random.random_ratio(1, 10) { 0..=400 } else { 0..=70 };
         let mut game = opening(engine, random, leads);
         let play_out = random.random_ratio(1, 5);
@@ -138,7 +138,7 @@ impl SelfPlay {
         // Inside the tables it plays without them, to meet the positions that such play meets.
         let truth = self.tablebases.wdl(game.position());
         if game.position().piece_count() <= self.tablebases.max_pieces() {
-            engine.limit_table_pieces(0);
+            engine.limit_tablebase_pieces(0);
         }
         let report = engine.search(game, &Limits::nodes(self.nodes));
         let searched = Value::of_search(report.score());

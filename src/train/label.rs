@@ -24,7 +24,8 @@ impl Value {
     /// The steep curve is the chance to win. The gentle one keeps large leads apart.
     #[inline(always)]
     pub(super) fn with_slope(centimen: f32) -> (Self, f32) {
-        let (mut value, mut slope) = (0.0, 0.0);
+        let mut value = 0.0;
+        let mut slope = 0.0;
         for (share, scale) in [(0.8, 55.0), (0.2, 250.0)] {
             let x: f32 = centimen / scale;
             // This is tanh(x), at a third of the cost.

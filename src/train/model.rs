@@ -8,15 +8,15 @@ use rand::RngExt;
 use super::{Random, label::Value};
 use crate::{
     nnue::{
-        Features, INPUTS, OUTPUT_UNIT, PHASES, PRODUCTS, SECOND, SUM_ONE, SUMS, THIRD, material,
-        phase,
+        ACCUMULATOR_ONE, ACCUMULATOR_WIDTH, Features, INPUTS, OUTPUT_UNIT, PHASES, PRODUCTS,
+        SECOND, THIRD, material, phase,
         widen::{NARROW_PRODUCTS, Part},
     },
     rules::Position,
 };
 
 /// Where the quantised network clips its first layer.
-const CLIP: f32 = 255.0 / SUM_ONE;
+const CLIP: f32 = 255.0 / ACCUMULATOR_ONE;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -34,14 +34,14 @@ pub(super) struct Head {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(super) struct Model {
-    pub(super) first_weights: [[f32; SUMS]; INPUTS],
-    pub(super) first_biases: [f32; SUMS],
+    pub(super) first_weights: [[f32; ACCUMULATOR_WIDTH]; INPUTS],
+    pub(super) first_biases: [f32; ACCUMULATOR_WIDTH],
     pub(super) heads: [Head; PHASES],
 }
 
 /// Each layer's outputs for one position.
 pub(super) struct Pass {
-    clipped: [f32; SUMS],
+    clipped: [f32; ACCUMULATOR_WIDTH],
     products: [f32; PRODUCTS],
     second: [f32; SECOND],
     third: [f32; THIRD],
@@ -92,7 +92,7 @@ impl Model {
 
     #[inline(always)]
     pub(super) fn forward(&self, position: &Position) -> Pass {
-        let mut clipped = [0.0; SUMS];
+        let mut clipped = [0.0; ACCUMULATOR_WIDTH];
         // A block at a time, so that its sums stay in registers across the rows.
         for (block, out) in clipped.as_chunks_mut::<64>().0.iter_mut().enumerate() {
             let mut sums = self.first_biases.as_chunks::<64>().0[block];
@@ -109,7 +109,8 @@ impl Model {
         }
 
         let head = &self.heads[phase(position)];
-        let (mut second, mut third) = (head.second_biases, head.third_biases);
+        let mut second = head.second_biases;
+        let mut third = head.third_biases;
         for (neuron, output) in second.iter_mut().enumerate() {
             *output = (*output + dot(&head.second_weights[neuron], &products)).max(0.0);
             add_scaled(&mut third, *output, &head.third_weights[neuron]);
@@ -131,8 +132,8 @@ impl Model {
         let pass = self.forward(position);
         let (value, slope) = Value::with_slope(pass.centimen);
         let error = value.0 - target.0;
-        let (head, head_gradient) =
-            (&self.heads[phase(position)], &mut gradient.heads[phase(position)]);
+        let head = &self.heads[phase(position)];
+        let head_gradient = &mut gradient.heads[phase(position)];
 
         let d_output = 2.0 * error * slope * OUTPUT_UNIT;
         head_gradient.output_bias += d_output;
@@ -153,10 +154,11 @@ impl Model {
             add_scaled(&mut d_products, d_second, &head.second_weights[neuron]);
         }
 
-        let mut d_sums = [0.0; SUMS];
+        let mut d_sums = [0.0; ACCUMULATOR_WIDTH];
         let unclipped = |sum: f32| if (sum > 0.0) & (sum < CLIP) { 1.0 } else { 0.0 };
         for (index, d_product) in d_products.into_iter().enumerate() {
-            let (left, right) = (pass.clipped[index], pass.clipped[index + PRODUCTS]);
+            let left = pass.clipped[index];
+            let right = pass.clipped[index + PRODUCTS];
             d_sums[index] = d_product * right * unclipped(left);
             d_sums[index + PRODUCTS] = d_product * left * unclipped(right);
         }
@@ -201,7 +203,8 @@ mod tests {
         let model: Box<Model> = decode_plain(&wide).unwrap();
         let row = [0, 128, 256, 384].map(|sum| model.first_weights[1][sum]);
         assert_eq!(row, [256.0, 256.0, 384.0, 384.0]);
-        let (head, start) = (&model.heads[1], (HEADS_START + 2656) as f32);
+        let head = &model.heads[1];
+        let start = (HEADS_START + 2656) as f32;
         assert_eq!([head.second_weights[1][0], head.second_weights[1][128]], [start + 128.0, 0.0]);
         assert_eq!(head.second_biases[0], start + 2048.0);
     }
@@ -210,7 +213,8 @@ mod tests {
     fn the_gradient_matches_finite_differences() {
         let mut model = Model::random(&mut crate::train::random(1, 0));
         let position = "W:WK6,19,21,22,28:B3,9,11,12,K31".parse().unwrap();
-        let (mut gradient, mut unused) = (Model::zeroed(), Model::zeroed());
+        let mut gradient = Model::zeroed();
+        let mut unused = Model::zeroed();
         model.backward(&position, Value(0.7), &mut gradient);
         let steep = gradient.floats().iter().enumerate().filter(|(_, slope)| slope.abs() > 0.01);
         let mut checked = 0;

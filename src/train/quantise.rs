@@ -1,14 +1,14 @@
 //! Between the float model and the network that plays.
 
 use super::model::Model;
-use crate::nnue::{DOT_ONE, Network, SUM_ONE, WEIGHT_ONE};
+use crate::nnue::{ACCUMULATOR_ONE, DOT_ONE, Network, WEIGHT_ONE};
 
 impl Model {
     /// Keeps the weights where their integers can hold them.
     #[inline(always)]
     pub(super) fn clamp_weights(&mut self) {
         // Twenty-four pieces and a bias, all at the limit, still fit in 16 bits.
-        const FIRST_LIMIT: f32 = i16::MAX as f32 / SUM_ONE / 26.0;
+        const FIRST_LIMIT: f32 = i16::MAX as f32 / ACCUMULATOR_ONE / 26.0;
         const SECOND_LIMIT: f32 = i8::MAX as f32 / WEIGHT_ONE;
         let clamp = |weights: &mut [f32], limit: f32| {
             weights.iter_mut().for_each(|w| *w = w.clamp(-limit, limit))
@@ -22,7 +22,7 @@ impl Model {
 
     pub(super) fn quantised(&self) -> Box<Network> {
         let mut network = bytemuck::zeroed_box::<Network>();
-        let round = |weight: f32| (weight * SUM_ONE).round() as i16;
+        let round = |weight: f32| (weight * ACCUMULATOR_ONE).round() as i16;
         network.first_biases.0 = self.first_biases.map(round);
         for (row, floats) in network.first_weights.iter_mut().zip(&self.first_weights) {
             row.0 = floats.map(round);
@@ -43,7 +43,7 @@ impl Model {
 
     pub(super) fn from_network(network: &Network) -> Box<Self> {
         let mut model = Self::zeroed();
-        let widen = |weight: i16| f32::from(weight) / SUM_ONE;
+        let widen = |weight: i16| f32::from(weight) / ACCUMULATOR_ONE;
         model.first_biases = network.first_biases.0.map(widen);
         for (floats, row) in model.first_weights.iter_mut().zip(&network.first_weights) {
             *floats = row.0.map(widen);
@@ -80,8 +80,8 @@ mod tests {
         let mut evaluator = Evaluator::new(Evaluation::Network(network));
         let mut position = Position::START;
         for ply in 0..60 {
-            let (float, integer) =
-                (model.forward(&position).centimen, evaluator.evaluate(Scalar, &position).0);
+            let float = model.forward(&position).centimen;
+            let integer = evaluator.evaluate(Scalar, &position).0;
             assert!(
                 (float - integer as f32).abs() < 6.0 + float.abs() / 20.0,
                 "{position}: {float} {integer}"

@@ -55,7 +55,8 @@ impl Sample {
     /// The value to learn, with `sequel_weight` of it taken from the rest of the game.
     #[inline(always)]
     pub(super) fn target(&self, sequel_weight: f32) -> Value {
-        let (searched, sequel) = (f32::from(self.searched), f32::from(self.sequel));
+        let searched = f32::from(self.searched);
+        let sequel = f32::from(self.sequel);
         Value((searched + sequel_weight * (sequel - searched)) / f32::from(i16::MAX))
     }
 }

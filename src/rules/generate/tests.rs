@@ -24,7 +24,8 @@ fn diagonals(position: &Position, from: Square) -> Vec<(i8, i8)> {
 type Route = (Vec<Square>, Bitboard);
 
 fn plain_captures(position: &Position, (route, taken): Route, found: &mut Vec<Route>) {
-    let (from, at) = (route[0], route[route.len() - 1]);
+    let from = route[0];
+    let at = route[route.len() - 1];
     let mut finished = taken.any();
     for diagonal in diagonals(position, from) {
         if let (Some(over), Some(to)) = (along(at, diagonal, 1), along(at, diagonal, 2))
@@ -79,7 +80,8 @@ proptest! {
 
     #[test]
     fn offers_are_the_steps_whose_piece_can_be_jumped_first(position in any_position()) {
-        let (mut offers, mut expected) = (Vec::new(), Vec::new());
+        let mut offers = Vec::new();
+        let mut expected = Vec::new();
         position.for_each_offer(|mv| offers.push(mv));
         position.for_each_step(|mv| {
             assert!(position.allows_step(mv));
@@ -98,7 +100,8 @@ proptest! {
     fn moves_lead_to_valid_positions(position in any_position()) {
         for mv in position.legal_moves() {
             let next = position.play(mv);
-            let (black, white) = (next.pieces(Color::Black), next.pieces(Color::White));
+            let black = next.pieces(Color::Black);
+            let white = next.pieces(Color::White);
             prop_assert_eq!(Position::new(black, white, next.kings(), next.turn()), Ok(next));
             prop_assert_eq!(next.piece_count(), position.piece_count() - mv.captured().count());
         }

@@ -24,7 +24,8 @@ pub(super) fn encode(cells: &[Cell], quiet: &[bool]) -> io::Result<Vec<u8>> {
 
 pub(super) fn decode(page: &[u8], quiet: &[bool], cells: &mut [Cell]) -> Option<()> {
     let mut stored = decompress(page, cells.len()).ok()?;
-    let (count, mut next) = (stored.len(), 0);
+    let count = stored.len();
+    let mut next = 0;
     stored.resize(cells.len(), 0);
     for (cell, &quiet) in cells.iter_mut().zip(quiet) {
         *cell = Cell(stored[next] * u8::from(quiet));

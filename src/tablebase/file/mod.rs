@@ -183,7 +183,8 @@ impl TableFile {
         let [end, checksum] = self.entry(page);
         let bytes = self.bytes[self.pages_start..].get(self.page_start(page)..end as usize);
         let bytes = bytes.ok_or_else(|| self.error(UNDECODABLE))?;
-        let (flags, bit) = (&self.sound_pages[page / 64], 1 << (page % 64));
+        let flags = &self.sound_pages[page / 64];
+        let bit = 1 << (page % 64);
         if flags.load(Relaxed) & bit == 0 {
             if crc32fast::hash(bytes) != checksum {
                 return Err(self.error(Fault::Damaged("a page's checksum does not match")));

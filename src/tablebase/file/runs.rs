@@ -33,7 +33,8 @@ type Word = [u8; WORD_BYTES];
 pub(super) fn encode(planes: Planes, stored: BitSlice, cells: usize) -> Vec<u8> {
     let mut writer = Writer::default();
     // The run so far: where it starts, where its last stored cell ends, and its value's planes.
-    let (mut start, mut needed) = (0, 0);
+    let mut start = 0;
+    let mut needed = 0;
     let mut value = None;
     let number = |[lost, unwon]: [u64; 2]| (2 - (lost & 1) - (unwon & 1)) as u8;
     for first in (0..cells).step_by(WORD) {
@@ -84,7 +85,8 @@ impl Writer {
         }
         let skips = (value + 2 - self.last_value) % 3;
         let field = ((length as u64) << 1 | u64::from(skips)) ^ 1 << width;
-        let (last, shift) = (self.words.len() - 1, u64::BITS - self.free_bits);
+        let last = self.words.len() - 1;
+        let shift = u64::BITS - self.free_bits;
         self.words[last][0] |= 1 << (shift + width - 1);
         self.words[last][1] |= field << shift;
         (self.free_bits, self.last_value) = (self.free_bits - width, value);
@@ -105,10 +107,13 @@ fn parts(page: &[u8]) -> Option<(&[Signpost], &[Word])> {
 fn scan<T>(page: &[u8], nth: usize, mut visit: impl FnMut(usize, usize) -> Option<T>) -> Option<T> {
     let (signposts, words) = parts(page)?;
     let signpost = usize::from(u16::from_le_bytes(*signposts.get(nth)?));
-    let (mut end, mut value) = (signpost >> 1, signpost & 1);
+    let mut end = signpost >> 1;
+    let mut value = signpost & 1;
     for &word in words.get(nth * WORDS_PER_SIGNPOST..)?.iter().take(WORDS_PER_SIGNPOST) {
         let word = u128::from_le_bytes(word);
-        let (mut tops, fields, mut shift) = (word as u64, (word >> 64) as u64, 0);
+        let mut tops = word as u64;
+        let fields = (word >> 64) as u64;
+        let mut shift = 0;
         while tops != 0 {
             let top = tops & tops.wrapping_neg();
             let field = fields & (top | (top - 1));
@@ -150,7 +155,8 @@ fn prefetch_within<T>(items: &[T], index: usize) {
 pub(super) fn decode(page: &[u8], cells: usize, planes: [&mut [u8]; 2]) -> Option<()> {
     // Marking where each plane changes costs the same for any run, and needs no branch.
     let mut changes = [[0_u64; 2]; PAGE_CELLS / WORD];
-    let (mut start, mut last) = (0, [0; 2]);
+    let mut start = 0;
+    let mut last = [0; 2];
     for nth in 0..parts(page)?.0.len() {
         let overrun = scan(page, nth, |end, value| {
             let Some(changes) = changes.get_mut(start / WORD) else { return Some(()) };

@@ -87,7 +87,8 @@ impl Pair {
             }
             groups
         };
-        let (ours, theirs) = (by_advance(self.0), by_advance(self.0.passed()));
+        let ours = by_advance(self.0);
+        let theirs = by_advance(self.0.passed());
         (0..ours.len() + theirs.len()).rev().map(move |total| {
             let mut wave = Vec::new();
             for (advance, movers) in ours.iter().enumerate().take(total + 1) {
@@ -134,7 +135,8 @@ mod tests {
             slice in prop::sample::select(Slice::up_to(MAX_PIECES).collect::<Vec<_>>()),
             cells in prop::collection::vec(any::<prop::sample::Index>(), 300),
         ) {
-            let (pair, shape) = (Pair::of(slice), Shape::of(slice));
+            let pair = Pair::of(slice);
+            let shape = Shape::of(slice);
             let mut slices = pair.needs();
             slices.extend(pair.slices());
             for position in cells.iter().filter_map(|cell| shape.position(cell.index(shape.cells()))) {

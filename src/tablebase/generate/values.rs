@@ -46,7 +46,8 @@ pub(super) fn solve(pair: Pair, known: &mut Known) -> io::Result<Vec<MmapMut>> {
     let matrix = cells.div_ceil(8);
     let batch_blocks = (BATCH_BYTES / (6 * matrix)).max(rayon::current_num_threads());
     let task_blocks = (PAGE_CELLS / cells).clamp(1, 256);
-    let (mut results, spare) = (Vec::new(), Spare::default());
+    let mut results = Vec::new();
+    let spare = Spare::default();
     for wave in pair.waves() {
         for batch in wave.chunks(batch_blocks) {
             results.resize(results.len().max(batch.len() * 6 * matrix + PADDING), 0);

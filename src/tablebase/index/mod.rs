@@ -37,6 +37,8 @@ impl Place {
     /// Each side must have a piece, and both together at most [`MAX_PIECES`].
     #[inline(always)]
     pub(super) fn of(position: &Position) -> Self {
+        debug_assert!(position.ours().any() && position.theirs().any());
+        debug_assert!(position.piece_count() <= MAX_PIECES);
         let side = |pieces: Bitboard, color: Color| {
             let seen = |set: Bitboard| if color == Color::Black { set } else { set.rotated() };
             let kings = rank(seen(pieces & position.kings()));
@@ -64,7 +66,10 @@ impl Place {
     /// Its cell, given the shape of its slice.
     #[inline(always)]
     pub(super) fn index(&self, shape: &Shape) -> usize {
-        shape.block(self.mover, self.waiter).start + self.row * shape.columns() + self.column
+        let block = shape.block(self.mover, self.waiter);
+        let index = block.start + self.row * shape.columns() + self.column;
+        debug_assert!(index < shape.cells(), "the shape is another slice's");
+        index
     }
 }
 

@@ -34,7 +34,9 @@ static BYTE_TERMS: [[[u32; 256]; SIZES]; 4] = {
     let mut terms = [[[0; 256]; SIZES]; 4];
     let mut entry = 0;
     while entry < 4 * SIZES * 256 {
-        let (place, below, byte) = (entry / (SIZES * 256), entry / 256 % SIZES, entry % 256);
+        let place = entry / (SIZES * 256);
+        let below = entry / 256 % SIZES;
+        let byte = entry % 256;
         let size = below + byte.count_ones() as usize;
         if byte > 0 && size < SIZES {
             // The n-th lowest square adds the number of n-sets that lie wholly below it.

@@ -35,8 +35,8 @@ pub(in crate::tablebase) struct Shape {
 impl Shape {
     pub(in crate::tablebase) fn of(slice: Slice) -> Self {
         let axis = |army: Army| {
-            let (men, king_sets) =
-                (army.men_numbers(slice.pieces()), choose(32, army.kings.into()));
+            let men = army.men_numbers(slice.pieces());
+            let king_sets = choose(32, army.kings.into());
             Axis { army, first_men: men.start, men_sets: men.len(), king_sets }
         };
         Self { mover: axis(slice.mover), waiter: axis(slice.waiter) }
@@ -88,10 +88,12 @@ impl Shape {
     /// The position in a cell, with Black to move, unless two pieces share a square.
     pub(in crate::tablebase) fn position(&self, index: usize) -> Option<Position> {
         let (mover, waiter) = self.formations(index / self.block_cells());
-        let (row, column) = (index % self.block_cells() / self.columns(), index % self.columns());
+        let row = index % self.block_cells() / self.columns();
+        let column = index % self.columns();
         let our_kings = sets_of(mover.kings)[column];
         let their_kings = sets_of(waiter.kings)[row].rotated();
-        let (ours, theirs) = (mover.men | our_kings, waiter.men.rotated() | their_kings);
+        let ours = mover.men | our_kings;
+        let theirs = waiter.men.rotated() | their_kings;
         let position = Position::from_roles(ours, theirs, our_kings | their_kings, Color::Black);
         (position.piece_count() == self.slice().pieces()).then_some(position)
     }
@@ -99,12 +101,15 @@ impl Shape {
     /// Marks, from cell `first` on, the positions without a capture. Files hold only these.
     #[inline(always)]
     pub(in crate::tablebase) fn mark_quiet(&self, first: usize, mut quiet: &mut [bool]) {
-        let (our_men, their_men) = (self.mover.men(), self.waiter.men());
-        let (our_kings, their_kings) =
-            (sets_of(self.mover.army.kings), sets_of(self.waiter.army.kings));
-        let (block, mut column) = (first / self.block_cells(), first % self.columns());
+        let our_men = self.mover.men();
+        let their_men = self.waiter.men();
+        let our_kings = sets_of(self.mover.army.kings);
+        let their_kings = sets_of(self.waiter.army.kings);
+        let block = first / self.block_cells();
+        let mut column = first % self.columns();
         let mut row = first % self.block_cells() / self.columns();
-        let (mut mover, mut waiter) = (block / their_men.len(), block % their_men.len());
+        let mut mover = block / their_men.len();
+        let mut waiter = block % their_men.len();
         while !quiet.is_empty() {
             let (marks, rest) = quiet.split_at_mut(quiet.len().min(our_kings.len() - column));
             let theirs = (their_men[waiter] | their_kings[row]).rotated();
@@ -126,7 +131,8 @@ impl Shape {
 
     /// The number of cells that are positions.
     pub(in crate::tablebase) fn positions(&self) -> u64 {
-        let (ours, theirs) = (self.mover.army, self.waiter.army);
+        let ours = self.mover.army;
+        let theirs = self.waiter.army;
         let apart = |men: &Bitboard| {
             let men = men.rotated();
             self.waiter.men().iter().filter(|other| (men & **other).is_empty()).count()
@@ -143,8 +149,10 @@ impl Shape {
 fn mark_row(men: Bitboard, theirs: Bitboard, king_sets: &[Bitboard], quiet: &mut [bool]) {
     let taken = men | theirs;
     let take_offs = |back: Direction| ((!taken).step(back) & theirs).step(back).0;
-    let (down_left, down_right) = (take_offs(Direction::UpRight), take_offs(Direction::UpLeft));
-    let (up_left, up_right) = (take_offs(Direction::DownRight), take_offs(Direction::DownLeft));
+    let down_left = take_offs(Direction::UpRight);
+    let down_right = take_offs(Direction::UpLeft);
+    let up_left = take_offs(Direction::DownRight);
+    let up_right = take_offs(Direction::DownLeft);
     for (quiet, &Bitboard(kings)) in quiet.iter_mut().zip(king_sets) {
         // A jump is 7 or 9 bits long on every row, and one of our kings may block its landing.
         let down = (kings | men.0) & (down_left & !(kings >> 7) | down_right & !(kings >> 9));

@@ -13,7 +13,9 @@ const ROWS: usize = 7;
 
 /// The band of each row, by the number of pieces. More pieces need thinner slices to fit in memory.
 const BANDS: [[u8; ROWS]; MAX_PIECES as usize + 1] = {
-    let (whole, halves, rows) = ([0; ROWS], [0, 0, 0, 0, 0, 1, 1], [0, 1, 2, 3, 4, 5, 6]);
+    let whole = [0; ROWS];
+    let halves = [0, 0, 0, 0, 0, 1, 1];
+    let rows = [0, 1, 2, 3, 4, 5, 6];
     [whole, whole, whole, whole, whole, halves, halves, rows, rows]
 };
 
@@ -170,11 +172,13 @@ impl Slice {
 
     /// The slices that a capture may lead to, and a few that it cannot.
     pub(in crate::tablebase) fn after_captures(self) -> impl Iterator<Item = Self> {
-        let (hunter, prey) = (self.mover, self.waiter);
+        let hunter = self.mover;
+        let prey = self.waiter;
         let rows = |army: Army, slice: Self| army.leading_rows(slice.pieces());
         let endings = (hunter.size() + 1..self.pieces()).flat_map(Self::with_pieces);
         endings.filter(move |&next| {
-            let (survivors, victor) = (next.mover, next.waiter);
+            let survivors = next.mover;
+            let victor = next.waiter;
             let crowned = victor.men + 1 == hunter.men;
             let advanced =
                 victor.men == hunter.men && rows(victor, next).end > rows(hunter, self).start;
@@ -188,7 +192,8 @@ impl Slice {
 
     /// The slices other than [`Self::passed`] that a man's step may lead to.
     pub(in crate::tablebase) fn after_steps(self) -> impl Iterator<Item = Self> {
-        let (before, pieces) = (self.mover, self.pieces());
+        let before = self.mover;
+        let pieces = self.pieces();
         let can_crown = before.leading_rows(pieces).end == ROWS;
         let reached = Army::all(before.size(), pieces).filter(move |after| {
             (after.men, after.band) == (before.men, before.band + 1)

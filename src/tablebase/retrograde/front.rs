@@ -164,7 +164,8 @@ impl Front {
         let height = self.height();
         let rest = self.decided.len().saturating_sub(words);
         for Decided { row, column, cells } in self.decided.drain(rest..) {
-            let (row, column) = (row as usize, column as usize);
+            let row = row as usize;
+            let column = column as usize;
             self.open.clear_word(row * self.width + column, cells);
             for column in ones(cells).map(|bit| column + bit) {
                 self.values.flip(column * height + row);

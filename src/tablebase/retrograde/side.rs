@@ -146,7 +146,8 @@ impl Side {
                 self.close(&mut open, after, crowned);
             }
         }
-        let (height, width) = (self.height(), self.width());
+        let height = self.height();
+        let width = self.width();
         let [not_held, not_won] = open;
         // Until a step proves otherwise, an open cell is a draw.
         self.forced[UNWON].combine(0..height * width, not_won.view(), |a, b| a | b);
@@ -194,7 +195,8 @@ impl Side {
             }
             return Ok(());
         };
-        let (height, width) = (self.height(), self.width());
+        let height = self.height();
+        let width = self.width();
         self.mark_stored();
         for ((front, forced), from_file) in self.fronts.iter_mut().zip(&self.forced).zip(from_file)
         {
@@ -213,7 +215,8 @@ impl Side {
 
     /// The cells that a file holds, which are the positions without a capture.
     pub(in crate::tablebase) fn mark_stored(&mut self) -> BitSlice<'_> {
-        let (height, width) = (self.height(), self.width());
+        let height = self.height();
+        let width = self.width();
         at_full_speed(
             #[inline(always)]
             || self.stored.transpose(&self.quiet, height, width),
@@ -223,7 +226,8 @@ impl Side {
 
     /// After the captures: the cells of the table that are positions.
     pub(in crate::tablebase) fn positions(&mut self) -> Bits {
-        let (height, width) = (self.height(), self.width());
+        let height = self.height();
+        let width = self.width();
         let mut positions = Bits::default();
         at_full_speed(
             #[inline(always)]

@@ -72,8 +72,8 @@ fn without_distances_every_winning_move_is_a_candidate() {
 /// Whether the winner can force progress, by plain minimax over every move.
 fn wins_in_time(tables: &Tablebases, position: Position, mv: Move, plies_left: u32) -> bool {
     let after = position.play(mv);
-    let (before, value) =
-        (tables.probe(&position).unwrap().value, tables.probe(&after).unwrap().value);
+    let before = tables.probe(&position).unwrap().value;
+    let value = tables.probe(&after).unwrap().value;
     let mut replies = after.legal_moves().into_iter();
     let in_time = |reply| wins_in_time(tables, after, reply, plies_left - 1);
     if value != -before {
@@ -116,7 +116,8 @@ proptest! {
         let tables = Tablebases::embedded();
         let value = |position: Position| tables.probe(&position).unwrap().value;
         let share = |mv| {
-            let (after, replies) = (position.play(mv), position.play(mv).legal_moves());
+            let after = position.play(mv);
+            let replies = position.play(mv).legal_moves();
             let losing = replies.iter().filter(|&&reply| value(after.play(reply)) == Wdl::Win);
             (value(after) == Wdl::Draw).then(|| 1000 * losing.count() / replies.len())
         };

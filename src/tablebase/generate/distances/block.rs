@@ -41,7 +41,8 @@ pub(super) fn solve(
     sides: &mut [Side; 2],
     out: [&mut [Cell]; 2],
 ) {
-    let ([mut us, mut them], [mut ours, mut theirs]) = (sides.each_mut(), out);
+    let [mut us, mut them] = sides.each_mut();
+    let [mut ours, mut theirs] = out;
     us.prepare(known, formations[0], formations[1]);
     them.prepare(known, formations[1], formations[0]);
     // A side without kings always leaves the block, so it is settled first, and the other next.
@@ -106,7 +107,8 @@ impl Side {
 
     /// One ply of minimax from the opponent's `replies`. Says whether any value changed.
     fn back_up(&mut self, replies: &[Cell]) -> bool {
-        let (width, steps) = (self.width, KingSteps::of(self.kings));
+        let width = self.width;
+        let steps = KingSteps::of(self.kings);
         let ply = Ply { steps, width, forced: &self.forced, exits: &self.exits, replies };
         in_strips(&mut self.values, width, |first_row, strip| {
             at_full_speed(

@@ -20,7 +20,8 @@ use crate::{
 /// Fills a matrix with a row for each set of the mover's kings: [`Cell::ILLEGAL`] where pieces
 /// overlap, the value where the mover must capture, and [`Cell::BLANK`] elsewhere.
 pub(super) fn fill_forced(known: &Known, mover: Formation, waiter: Formation, out: &mut [Cell]) {
-    let (our_kings, their_kings) = (sets_of(mover.kings), sets_of(waiter.kings));
+    let our_kings = sets_of(mover.kings);
+    let their_kings = sets_of(waiter.kings);
     let men = mover.men.rotated();
     in_strips(out, their_kings.len(), |first_row, strip| {
         at_full_speed(
@@ -114,8 +115,8 @@ impl Row<'_> {
             }
             if route.landings.any() {
                 let crowned = if is_king { route.at } else { route.at & Color::White.king_row() };
-                let (men, kings) =
-                    (self.men & !from | route.at ^ crowned, self.kings & !from | crowned);
+                let men = self.men & !from | route.at ^ crowned;
+                let kings = self.kings & !from | crowned;
                 self.end_route(route, &jumps, men, kings, cells);
             }
         }

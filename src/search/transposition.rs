@@ -111,14 +111,14 @@ struct Bucket {
 }
 
 /// Positions already searched.
-pub(crate) struct Table {
+pub(crate) struct TranspositionTable {
     memory: MmapRaw,
     epoch: AtomicU64,
     /// The searches since the table was emptied.
     age: AtomicU64,
 }
 
-impl Table {
+impl TranspositionTable {
     /// A table of at least 1 MiB. Its pages are not touched until they are used.
     pub(crate) fn new(mebibytes: usize) -> io::Result<Self> {
         let bytes = mebibytes.max(1).checked_mul(1 << 20).ok_or(io::ErrorKind::OutOfMemory)?;
@@ -203,7 +203,9 @@ impl Table {
     /// Stores an entry over the position's old one, or else over the shallowest and oldest.
     #[inline(always)]
     pub(super) fn store(&self, key: u64, ply: usize, entry: Entry) {
-        let (bucket, age) = (self.bucket(key), self.age.load(Relaxed));
+        debug_assert!(entry.score.0.abs() < Score::INFINITE.0 && entry.best.0 < 1024);
+        let bucket = self.bucket(key);
+        let age = self.age.load(Relaxed);
         let epoch = self.epoch.load(Relaxed);
         if bucket.epoch.load(Relaxed) != epoch {
             bucket.slots.iter().for_each(|slot| slot.store(0, Relaxed));
@@ -244,7 +246,8 @@ impl Table {
 
     /// The thousandths of a sample of slots that this search has written.
     pub(crate) fn thousandths_full(&self) -> u32 {
-        let (epoch, age) = (self.epoch.load(Relaxed), self.age.load(Relaxed));
+        let epoch = self.epoch.load(Relaxed);
+        let age = self.age.load(Relaxed);
         let sample = self.buckets().iter().take(1000 / 7);
         let live = sample.filter(|bucket| bucket.epoch.load(Relaxed) == epoch);
         let slots = live.flat_map(|bucket| &bucket.slots).map(|slot| Packed(slot.load(Relaxed)));
@@ -262,7 +265,7 @@ mod tests {
 
     #[test]
     fn a_win_keeps_its_distance_from_the_position() {
-        let table = Table::new(1).unwrap();
+        let table = TranspositionTable::new(1).unwrap();
         table.store(77, 4, entry(Score::win_in(9), 127));
         assert_eq!(table.probe(77, 2), Some(entry(Score::win_in(7), 127)));
         assert_eq!(table.probe(78, 2), None);
@@ -270,7 +273,7 @@ mod tests {
 
     #[test]
     fn a_full_bucket_gives_up_its_shallowest_entry() {
-        let table = Table::new(1).unwrap();
+        let table = TranspositionTable::new(1).unwrap();
         for (key, depth) in (1..).zip([9, 8, 2, 7, 6, 5, 4, 1]) {
             table.store(key, 0, entry(Score(-5), depth));
         }
@@ -280,7 +283,7 @@ mod tests {
 
     #[test]
     fn cleared_entries_stay_gone_when_their_bucket_is_used_again() {
-        let table = Table::new(1).unwrap();
+        let table = TranspositionTable::new(1).unwrap();
         table.store(1, 0, entry(Score(5), 50));
         table.clear();
         assert_eq!(table.probe(1, 0), None);
