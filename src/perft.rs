@@ -27,64 +27,64 @@ pub(crate) fn parallel_perft(position: &Position, depth: u32) -> u64 {
 }
 
 fn count(isa: impl Isa, position: &Position, depth: u32, stop: &AtomicBool) -> u64 {
+    if depth < 2 {
+        return if depth == 0 { 1 } else { position.legal_moves().len() as u64 };
+    }
+    let last_mover = if depth % 2 == 1 { position.turn() } else { !position.turn() };
+    let mut frontier = Frontier::new(last_mover);
+    gather(isa, position, depth, &mut frontier, stop);
+    frontier.count(isa);
+    frontier.total
+}
+
+/// Adds to `frontier` the positions that lie one ply short of `depth`, which is at least 2.
+fn gather(
+    isa: impl Isa,
+    position: &Position,
+    depth: u32,
+    frontier: &mut Frontier,
+    stop: &AtomicBool,
+) {
     isa.enter(
         #[inline(always)]
-        || {
-            let mut total = 0;
-            match depth {
-                0 => total = 1,
-                2 | 3 => total = count_in_bulk(position, depth),
-                _ if stop.load(Relaxed) => {}
-                _ => position.for_each_move(
-                    #[inline(always)]
-                    |mv| total += count(isa, &position.play(mv), depth - 1, stop),
-                ),
-            }
-            total
+        || match depth {
+            2 => frontier.add_children(isa, position),
+            _ if stop.load(Relaxed) => {}
+            3 => position.for_each_move(
+                #[inline(always)]
+                |mv| frontier.add_children(isa, &position.play(mv)),
+            ),
+            _ => position.for_each_move(
+                #[inline(always)]
+                |mv| gather(isa, &position.play(mv), depth - 1, frontier, stop),
+            ),
         },
-    )
+    );
 }
 
-/// Counts the last two or three plies. The positions before the last ply are gathered first, so
-/// that their moves can be counted several at a time, with no branch to mispredict.
-#[inline(always)]
-fn count_in_bulk(position: &Position, depth: u32) -> u64 {
-    let mut leaves = Leaves::new();
-    let mut total = 0;
-    if depth == 2 {
-        leaves.add_children(position);
-    } else {
-        position.for_each_move(
-            #[inline(always)]
-            |mv| {
-                if leaves.len > Leaves::CAPACITY - MAX_MOVES {
-                    total += leaves.drain();
-                }
-                leaves.add_children(&position.play(mv));
-            },
-        );
-    }
-    total + leaves.drain()
-}
-
-/// Positions with one side to move, stored field by field as vector instructions want them.
-struct Leaves {
+/// Positions before the last ply. They are stored field by field, so that their moves can be
+/// counted in vectors, with no branch to mispredict.
+struct Frontier {
     boards: [[Bitboard; Self::CAPACITY]; 3],
     turn: Color,
     len: usize,
+    /// The moves of the positions that have been counted and forgotten.
+    total: u64,
 }
 
-impl Leaves {
-    const CAPACITY: usize = 256;
+impl Frontier {
+    const CAPACITY: usize = 1024;
 
-    #[inline(always)]
-    fn new() -> Self {
-        Self { boards: [[Bitboard::EMPTY; Self::CAPACITY]; 3], turn: Color::Black, len: 0 }
+    fn new(turn: Color) -> Self {
+        Self { boards: [[Bitboard::EMPTY; Self::CAPACITY]; 3], turn, len: 0, total: 0 }
     }
 
     #[inline(always)]
-    fn add_children(&mut self, position: &Position) {
-        self.turn = !position.turn();
+    fn add_children(&mut self, isa: impl Isa, position: &Position) {
+        debug_assert_eq!(self.turn, !position.turn());
+        if self.len > Self::CAPACITY - MAX_MOVES {
+            self.count(isa);
+        }
         let mut len = self.len;
         position.for_each_move(
             #[inline(always)]
@@ -99,30 +99,36 @@ impl Leaves {
         self.len = len;
     }
 
-    #[inline(always)]
-    fn get(&self, index: usize) -> Position {
-        let [ours, theirs, kings] = &self.boards;
-        let at = index % Self::CAPACITY;
-        Position::from_roles(ours[at], theirs[at], kings[at], self.turn)
+    #[inline(never)]
+    fn count(&mut self, isa: impl Isa) {
+        // With the colour a constant, half of the generator's masks vanish.
+        self.total += isa.enter(
+            #[inline(always)]
+            || match self.turn {
+                Color::Black => self.moves_of(Color::Black),
+                Color::White => self.moves_of(Color::White),
+            },
+        );
+        self.len = 0;
     }
 
-    /// The moves of all the positions, which are then forgotten.
     #[inline(always)]
-    fn drain(&mut self) -> u64 {
-        const LANES: usize = 8;
-        let len = std::mem::take(&mut self.len);
+    fn moves_of(&self, turn: Color) -> u64 {
+        let [ours, theirs, kings] = self.boards.each_ref().map(|board| &board[..self.len]);
+        let position = |at: usize| Position::from_roles(ours[at], theirs[at], kings[at], turn);
+        let mut is_unsettled = [0u8; Self::CAPACITY];
         let mut total = 0;
-        for first in (0..len).step_by(LANES) {
-            let mut unsettled = 0u32;
-            for lane in 0..LANES {
-                let count = self.get(first / LANES * LANES + lane).simple_move_count();
-                let real = first + lane < len;
-                total += if real { count.unwrap_or(0) } else { 0 };
-                unsettled |= u32::from(real & count.is_none()) << lane;
-            }
-            while unsettled != 0 {
-                self.get(first + unsettled.trailing_zeros() as usize).for_each_move(|_| total += 1);
-                unsettled &= unsettled - 1;
+        for (at, is_unsettled) in is_unsettled[..self.len].iter_mut().enumerate() {
+            let count = position(at).simple_move_count();
+            total += count.unwrap_or(0);
+            *is_unsettled = count.is_none().into();
+        }
+        for (word, flags) in is_unsettled.as_chunks().0.iter().enumerate() {
+            let mut flags = u64::from_le_bytes(*flags);
+            while flags != 0 {
+                position(8 * word + flags.trailing_zeros() as usize / 8)
+                    .for_each_move(|_| total += 1);
+                flags &= flags - 1;
             }
         }
         total.into()

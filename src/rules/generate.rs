@@ -144,26 +144,27 @@ impl Position {
         Bitboard(down & (a | b) | up & (c | d))
     }
 
-    /// The number of legal moves, or `None` if a capture may go on after its first jump. It has
-    /// no branches, so a loop over many positions vectorises.
+    /// The number of legal moves, or `None` if a capture may fork after its first jump. It does
+    /// not branch on the pieces, so a loop over many positions vectorises.
     #[inline(always)]
     pub(crate) fn simple_move_count(&self) -> Option<u32> {
         let (down, up) = self.movers();
         let [a, b, c, d] = take_offs(self.theirs(), !self.occupied());
-        let landings = |down: u32, up: u32| {
-            slant_down((down & a) << 4)
-                | slant_down(down & b) << 4
-                | slant_up((up & c) >> 4)
-                | slant_up(up & d) >> 4
+        let jump_down = |from: u32| slant_down((from & a) << 4) | slant_down(from & b) << 4;
+        let jump_up = |from: u32| slant_up((from & c) >> 4) | slant_up(from & d) >> 4;
+        // A man jumps at most three times, so it can fork at two landings.
+        let men = (self.ours() & !self.kings()).0;
+        let mens_forks = match self.turn() {
+            Color::Black => (jump_down(men) | jump_down(jump_down(men))) & a & b,
+            Color::White => (jump_up(men) | jump_up(jump_up(men))) & c & d,
         };
-        let men = self.men().0;
-        let kings = self.kings().0;
-        let onward = landings(down & men, 0) & (a | b)
-            | landings(0, up & men) & (c | d)
-            | landings(down & kings, up & kings) & (a | b | c | d);
+        let kings = (self.ours() & self.kings()).0;
+        let forks = mens_forks | (jump_down(kings) | jump_up(kings)) & (a | b | c | d);
         let jumps = [down & a, down & b, up & c, up & d];
-        let [a, b, c, d] = if jumps == [0; 4] { self.steppers() } else { jumps };
-        (onward == 0).then_some(a.count_ones() + b.count_ones() + c.count_ones() + d.count_ones())
+        let has_jump = jumps[0] | jumps[1] | jumps[2] | jumps[3] != 0;
+        let steps = self.steppers();
+        let count = |way: usize| if has_jump { jumps[way] } else { steps[way] }.count_ones();
+        (forks == 0).then_some(count(0) + count(1) + count(2) + count(3))
     }
 
     /// Visits every finished capture by `jumpers`, which come from [`Self::jumpers`].
