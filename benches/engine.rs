@@ -1,4 +1,4 @@
-//! Move generation, evaluation, the hash table and the search.
+//! Move generation, evaluation, the transposition table and the search.
 #![allow(missing_docs)]
 
 use std::hint::black_box;
@@ -32,8 +32,10 @@ fn parts(criterion: &mut Criterion) {
     });
     let mut evaluate = harness::evaluator(None).unwrap();
     group.bench_function("evaluate", |bencher| bencher.iter(|| evaluate(&positions)));
-    let probe = harness::hash_table(64).unwrap();
-    group.bench_function("probe the table", |bencher| bencher.iter(|| probe(&positions)));
+    let probe = harness::transposition_table(64).unwrap();
+    group.bench_function("probe the transposition table", |bencher| {
+        bencher.iter(|| probe(&positions))
+    });
 }
 
 fn whole(criterion: &mut Criterion) {

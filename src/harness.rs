@@ -28,9 +28,9 @@ pub fn evaluator(file: Option<&[u8]>) -> Option<impl FnMut(&[Position]) -> i64 +
     })
 }
 
-/// A function that probes a hash table for each position, stores those that it lacks, and counts
-/// the hits.
-pub fn hash_table(mebibytes: usize) -> std::io::Result<impl Fn(&[Position]) -> usize> {
+/// A function that probes a transposition table for each position, stores those that it lacks, and
+/// counts the hits.
+pub fn transposition_table(mebibytes: usize) -> std::io::Result<impl Fn(&[Position]) -> usize> {
     let table = TranspositionTable::new(mebibytes)?;
     table.touch_pages();
     Ok(move |positions: &[Position]| {

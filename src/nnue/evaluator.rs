@@ -38,9 +38,9 @@ struct Perspective {
 
 /// One thread's evaluation state.
 ///
-/// There is no stack to push and pop. It keeps the accumulator of the last position that it evaluated
-/// with each side to move: in a depth-first search that is a near relative of the next one, so a
-/// few rows of weights bring it up to date, and nodes that never evaluate cost nothing.
+/// There is no stack to push and pop. It keeps the accumulator of the last position that it
+/// evaluated with each side to move: in a depth-first search that is a near relative of the next
+/// one, so a few rows of weights bring it up to date, and nodes that never evaluate cost nothing.
 pub(crate) struct Evaluator {
     evaluation: Evaluation,
     latest: [Perspective; 2],
@@ -106,7 +106,7 @@ impl Evaluator {
 impl Perspective {
     /// Takes `RUN` neurons at a time through all the rows, so that they can stay in registers.
     ///
-    /// Wrapping arithmetic makes the accumulator independent of the path taken, whatever the weights.
+    /// Wrapping arithmetic makes the result independent of the path taken, whatever the weights.
     #[inline(always)]
     fn update<const RUN: usize>(&mut self, network: &Network, position: &Position) {
         let features = Features::of(position);

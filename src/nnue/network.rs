@@ -168,8 +168,8 @@ fn rectify(value: f32) -> f32 {
     if value > 0.0 { value } else { 0.0 }
 }
 
-/// Multiplies the two halves of the clipped accumulator. A product fires only when two patterns are both
-/// present, and it halves the work of the next layer.
+/// Multiplies the two halves of the clipped accumulator. A product fires only when two patterns
+/// are both present, and it halves the work of the next layer.
 #[inline(always)]
 fn products(accumulator: &Accumulator) -> [u8; PRODUCTS] {
     let mut products = [0; PRODUCTS];

@@ -108,8 +108,8 @@ impl<K: Kernel> Worker<'_, K> {
             return score;
         }
 
-        // The transposition table's bucket is on its way from memory while the network runs. With a capture
-        // pending there is nothing to evaluate, and nothing is pruned.
+        // The TT's bucket is on its way from memory while the network runs. With a capture pending
+        // there is nothing to evaluate, and nothing is pruned.
         let key = position.key();
         self.tt.prefetch(key);
         let eval = if jumpers.any() { None } else { Some(self.evaluate(position, ply)) };

@@ -196,7 +196,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
         let job = self.job;
         let total = self.share_counts();
         let nodes_left = job.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(total));
-        // Early nodes may be slow: each can be the first to touch a page of the transposition table.
+        // Early nodes may be slow: each can be the first to touch a page of the TT.
         let interval = (self.nodes / 64).clamp(CHECK_INTERVAL / 16, CHECK_INTERVAL);
         self.next_check = self.nodes + nodes_left.min(interval);
         self.stopped |= self.may_stop

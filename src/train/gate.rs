@@ -90,7 +90,7 @@ pub(super) fn play_pair(
     Color::ALL.into_iter().map(|color| play(engines, judge, nodes, start.clone(), color)).sum()
 }
 
-/// The half points that the first engine scores with `color`. The tables end a game that they reach.
+/// The first engine's half points with `color`. The tables end a game that they reach.
 fn play(
     engines: &mut [Engine; 2],
     judge: &Tablebases,
