@@ -7,11 +7,11 @@ use crate::{
     nnue::Evaluation,
     rules::{Move, Position},
     score::Score,
-    search::Table,
+    search::TranspositionTable,
 };
 
 /// The moves that an engine's searches have found good. Any of them may be wrong.
-pub(crate) struct Hints(Arc<Table>);
+pub(crate) struct Hints(Arc<TranspositionTable>);
 
 impl Hints {
     /// A move, and a score that it was found to reach.
@@ -22,7 +22,7 @@ impl Hints {
 
 impl Engine {
     pub(crate) fn hints(&self) -> Hints {
-        Hints(Arc::clone(&self.settings.table))
+        Hints(Arc::clone(&self.settings.tt))
     }
 
     pub(crate) fn evaluation(&self) -> Evaluation {

@@ -68,7 +68,7 @@ fn distance(mut hunters: Bitboard, mut prey: Bitboard) -> u32 {
     while hunters.any() && prey.any() {
         total += hunters.count();
         prey = Direction::ALL.into_iter().fold(prey, |near, way| near | prey.step(way));
-        hunters = hunters & !prey;
+        hunters &= !prey;
     }
     total
 }
