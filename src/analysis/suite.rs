@@ -185,7 +185,11 @@ impl Expected {
         let solved_after = match flaw {
             Some(Flaw::Refuted) => None,
             // The engine's move is as good as the key, unless the problem rules it out.
-            Some(Flaw::SecondKey(mv)) if !self.avoid.contains(&mv) => since.or(Some(report.time)),
+            Some(Flaw::SecondKey(mv))
+                if report.best_move() == Some(mv) && !self.avoid.contains(&mv) =>
+            {
+                since.or(Some(report.time))
+            }
             _ => since,
         };
         (report, Attempt { solved_after, flaw })

@@ -66,7 +66,7 @@ fn among_equals_it_prefers_to_leave_fewest_safe_replies() {
     let book = book_of(Position::START, &[&wide[..], &narrow].concat());
     assert_eq!(distinct(choices(&book, &Game::default(), Variety::Best)), "11-15");
     let chosen = choices(&book, &Game::default(), Variety::Equal);
-    assert!((140..190).contains(&chosen.iter().filter(|mv| *mv == "11-15").count()));
+    assert!((175..199).contains(&chosen.iter().filter(|mv| *mv == "11-15").count()));
 }
 
 #[test]

@@ -188,7 +188,8 @@ fn holds_work(path: &Path) -> bool {
     let mut start = Vec::new();
     let read = File::open(path).and_then(|it| it.take(FIRST_GAME_BYTES).read_to_end(&mut start));
     let games = || Reader::new(&start[..]).flatten();
-    let has_tags = games().any(|game| game.tags().next().is_some());
+    // A FEN on a line of its own, as in a report, is read as a tag too.
+    let has_tags = start.contains(&b'[') && games().any(|game| game.tags().next().is_some());
     // A report names moves too, but never begins with one.
     let has_moves = start.trim_ascii_start().first().is_some_and(u8::is_ascii_digit)
         && games().any(|game| game.moves().next().is_some());

@@ -76,8 +76,13 @@ fn continues_game(line: &str) -> bool {
         Some((name, rest)) => {
             name != "FEN" || continues_game(&String::from_iter(rest.iter().take(40)))
         }
-        None => begins_with_move(line) || is_result(line) || line.starts_with(['{', '(']),
+        None => begins_with_move(line) || is_result(line) || begins_with_note(line),
     }
+}
+
+/// Whether `line` begins with a comment, a variation or a new set-up.
+fn begins_with_note(line: &str) -> bool {
+    line.starts_with(['{', '(']) || line.starts_with("/FEN")
 }
 
 /// Whether a FEN or unnumbered moves begin a game of several lines, and not a list of positions.

@@ -87,7 +87,7 @@ fn alternatives(audit: &Audit) -> Vec<String> {
 #[test]
 fn an_audit_refutes_a_wrong_result_or_a_wrong_key() {
     assert_eq!(audit("B:WK29:BK22,K30", "", Wdl::Draw).verdict, Verdict::Refuted);
-    let wrong_key = audit("B:WK29:BK18", "18-15", Wdl::Win);
+    let wrong_key = audit("B:WK32:BK1,K23", "23-27", Wdl::Win);
     assert_eq!((wrong_key.verdict, wrong_key.slip), (Verdict::Refuted, Some(0)));
     assert_eq!(audit("B:WK29:BK18", "18-22", Wdl::Win).verdict, Verdict::Sound);
 }
@@ -95,9 +95,9 @@ fn an_audit_refutes_a_wrong_result_or_a_wrong_key() {
 #[test]
 fn a_waiting_move_is_no_cook_but_a_second_way_is() {
     let first_position = audit("W:WK19,K23:B12,K28", "23-27", Wdl::Win);
-    assert!(
-        alternatives(&first_position).contains(&"0 19-15 waiting".to_owned()),
-        "{first_position:?}"
-    );
+    assert_eq!(first_position.verdict, Verdict::Sound);
+    assert!(alternatives(&first_position).contains(&"0 19-15 transposition".to_owned()));
+    let corner = audit("B:WK29:BK18", "18-22", Wdl::Win);
+    assert!(alternatives(&corner).contains(&"0 18-15 waiting".to_owned()), "{corner:?}");
     assert_eq!(audit("B:WK29:BK22,K30", "30-25", Wdl::Win).verdict, Verdict::Cooked);
 }

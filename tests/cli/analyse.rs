@@ -256,9 +256,10 @@ fn kept_analysis_goes_on_from_its_file_and_serves_a_review() {
     let first = keep("--nodes=10000");
     assert_eq!(json!([first["source"], first["proven"]]), json!(["book", null]));
     assert_eq!(first["lines"].as_array().unwrap().len(), 3);
-    let size = || path.metadata().unwrap().len();
-    let small = size();
-    assert!(keep("--nodes=7000000")["depth"].as_u64() > first["depth"].as_u64() && size() > small);
+    // The same command takes the next step, which is a search ten times as long.
+    let saved = std::fs::read(&path).unwrap();
+    assert!(keep("--nodes=10000")["nodes"].as_u64() > first["nodes"].as_u64());
+    assert_ne!(std::fs::read(&path).unwrap(), saved);
 
     let option = format!("--option=BookFile={file}");
     let mut review = whilter();

@@ -40,7 +40,7 @@ fn an_audit_gives_each_problem_its_verdict_and_counts_them() {
     let rows = json_lines(&audit(&["--json"]));
     let verdicts = Vec::from_iter(rows.iter().map(|row| &row["verdict"]));
     assert_eq!([verdicts[0], verdicts[2], verdicts[3]], ["sound", "refuted", "unproven"]);
-    assert_eq!(rows[1]["keys"], json!(["17-13", "17-22"]));
+    assert_eq!(rows[1]["keys"], json!(["17-22", "17-13"]));
     assert_eq!(
         json!(["game", "stated", "value"].map(|key| &rows[2][key])),
         json!([3, "loss", "draw"])

@@ -33,7 +33,7 @@ export type Ballot = { name: string, opening: string, path: Path, };
 /**
  * A move's part in a loss.
  */
-export type Blame = "The losing move";
+export type Blame = "The losing move" | "Perhaps the losing move";
 
 export type BookMove = { evaluation: Evaluation,
 /**
@@ -59,7 +59,11 @@ export type Collected = { id: string, games: number,
 /**
  * The game, if there is just one.
  */
-only: Game | null, warnings: Array<string>, };
+only: Game | null,
+/**
+ * Where that game is first shown.
+ */
+ply: number, warnings: Array<string>, };
 
 /**
  * A file that the server has been sent, and what the page has made of it since.

@@ -52,10 +52,12 @@ impl<'a> Growth<'a> {
 
     /// Saves the book, and tells whether a signal ended the run before its time.
     pub(in crate::cli) fn end(self, book: &Book) -> Result<Result<(), Cancelled>, FileError> {
+        // In this order, since the clock may cancel the job between the two.
+        let cancelled = self.job.cancel.check();
         let is_early = self.time.is_none_or(|time| self.start.elapsed() < time);
         self.job.progress.end();
         book.save(self.path)?;
-        Ok(if is_early { self.job.cancel.check() } else { Ok(()) })
+        Ok(if is_early { cancelled } else { Ok(()) })
     }
 }
 

@@ -332,7 +332,7 @@ fn a_bad_game_is_named_and_the_others_load() {
         ("1. 1115 2319", "'1115' is not a move"),
         ("11 31", "'11' is not a move"),
         ("[FEN \"B:W33:B1\"] [GameType \"22\"] 21-17", "Italian draughts (GameType 22)"),
-        ("[FEN \"B:W20:B29\"]", "a Black man cannot stand on square 29"),
+        ("[FEN \"B:W20:B29\"] *", "a Black man cannot stand on square 29"),
         ("11-15 /FEN \"B:W5:B5\"/", "square 5 is used twice"),
         ("[Site \"Leeds", "the tag Site has no ]"),
         ("11-15 {oops", "the { here is never closed"),

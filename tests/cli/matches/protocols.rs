@@ -16,11 +16,13 @@ fn every_protocol_plays_the_same_games_and_claims_the_same_scores() {
         assert_eq!((played.score()[3], played.stderr.as_str()), (0, ""), "{settings}");
         assert!(played.games[0]["black"].as_str().unwrap().starts_with("Whilter 0."));
         let moves = played.games.iter().flat_map(|game| game["moves"].as_array().unwrap());
-        moves.map(|mv| json!([mv["move"], mv["score"], mv["depth"]])).collect()
+        // Hub keeps scores beyond 90 men for wins of a known length.
+        let cp = |mv: &Value| mv["score"]["cp"].as_i64().map(|cp| cp.clamp(-8999, 8999));
+        moves.map(|mv| json!([mv["move"], mv["score"]["mate"], cp(mv), mv["depth"]])).collect()
     };
     let uci = games("proto=uci");
     assert!(uci.iter().any(|mv| mv[0].as_str().unwrap().matches('x').count() == 4));
-    assert!(uci.iter().any(|mv| mv[1]["mate"].is_i64()));
+    assert!(uci.iter().any(|mv| mv[1].is_i64()));
     for settings in ["proto=ugi", "proto=hub", "proto=hub arg=hub option.turned-board=false"] {
         assert_eq!(games(settings), uci, "{settings}");
     }

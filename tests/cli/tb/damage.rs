@@ -18,7 +18,7 @@ const HARMS: [(Harm, &str); 7] = [
     (|path| edit(path, Vec::clear), "not a Whilter"),
     (|path| edit(path, |bytes| bytes.truncate(bytes.len() - 1)), "cut short"),
     (|path| edit(path, |bytes| bytes[30] ^= 1), "checksum"),
-    (|path| edit(path, |bytes| bytes[8] += 1), "newer Whilter"),
+    (|path| edit(path, |bytes| bytes[8] += 100), "newer Whilter"),
     (|path| edit(path, |bytes| bytes[7000..].iter_mut().for_each(|byte| *byte ^= 4)), "checksum"),
     (
         |path| fs::write(path, fs::read(six_pieces().join("5-2k0m-3k0m-00.wdl")).unwrap()).unwrap(),

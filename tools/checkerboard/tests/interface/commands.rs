@@ -76,8 +76,8 @@ fn a_folder_of_tables_can_be_checked() {
     let gui = computer.load();
     let check = || gui.ask(format!("set check_wld_dir {}", computer.folder.path().display()));
     assert!(check().unwrap().starts_with("Found none"));
-    fs::write(computer.folder.path().join("5-3k0m-2k0m-00.wdl"), "").unwrap();
-    assert!(check().unwrap().starts_with("The tables for up to 5 pieces are not complete"));
+    fs::write(computer.folder.path().join("6-3k0m-3k0m-00.wdl"), "").unwrap();
+    assert!(check().unwrap().starts_with("The tables for up to 6 pieces are not complete"));
 }
 
 #[test]
