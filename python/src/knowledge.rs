@@ -91,15 +91,12 @@ impl Book {
     }
 }
 
-/// The openings of a deck: `three-move`, `three-move-all`, `two-move` or `eleven-man`.
+/// The openings of a deck: `three-move`, `three-move-all`, `two-move`, `eleven-man` or
+/// `eleven-man-playable`.
 #[pyfunction]
 #[pyo3(signature = (deck = "three-move"))]
 pub(crate) fn ballots(deck: &str) -> PyResult<Vec<Board>> {
-    let unknown = || {
-        PyValueError::new_err(format!(
-            "{deck:?} is not three-move, three-move-all, two-move or eleven-man"
-        ))
-    };
+    let unknown = || PyValueError::new_err(format!("{deck:?} is not {}", Deck::NAMES));
     Ok(Deck::named(deck).ok_or_else(unknown)?.ballots().into_iter().map(Board).collect())
 }
 

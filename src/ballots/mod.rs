@@ -16,6 +16,7 @@ use crate::{
 
 const THREE_MOVE: &str = include_str!("../../book/three-move.txt");
 const TWO_MOVE: &str = include_str!("../../book/two-move.txt");
+const ELEVEN_MAN_LOST: &str = include_str!("../../book/eleven-man-lost.txt");
 
 /// A built-in set of openings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,16 +29,23 @@ pub enum Deck {
     TwoMove,
     /// The 2,500 positions with a man removed and a move made on each side.
     ElevenMan,
+    /// Those of them that are not lost from the start, by Whilter's own analysis.
+    ElevenManPlayable,
 }
 
 impl Deck {
-    /// The deck called `three-move`, `three-move-all`, `two-move` or `eleven-man`.
+    /// The names of the decks, for a message.
+    pub const NAMES: &str =
+        "three-move, three-move-all, two-move, eleven-man or eleven-man-playable";
+
+    /// The deck with one of the [`NAMES`](Self::NAMES).
     pub fn named(name: &str) -> Option<Self> {
         match name {
             "three-move" => Some(Self::ThreeMove),
             "three-move-all" => Some(Self::ThreeMoveAll),
             "two-move" => Some(Self::TwoMove),
             "eleven-man" => Some(Self::ElevenMan),
+            "eleven-man-playable" => Some(Self::ElevenManPlayable),
             _ => None,
         }
     }
@@ -50,6 +58,10 @@ impl Deck {
             Self::ThreeMoveAll => listed(THREE_MOVE).map(|listed| listed.game).collect(),
             Self::TwoMove => listed(TWO_MOVE).filter_map(played).collect(),
             Self::ElevenMan => eleven_man().into_iter().map(Game::new).collect(),
+            Self::ElevenManPlayable => {
+                let lost = lost_eleven_man();
+                eleven_man().into_iter().filter(|it| !lost.contains(it)).map(Game::new).collect()
+            }
         }
     }
 }
@@ -115,6 +127,11 @@ fn eleven_man() -> Vec<Position> {
     eleven_man_games().iter().map(|game| *game.position()).collect()
 }
 
+fn lost_eleven_man() -> HashSet<Position> {
+    let lines = ELEVEN_MAN_LOST.lines().filter(|line| !line.starts_with('#'));
+    lines.map(|fen| fen.parse().expect("the tests read the list")).collect()
+}
+
 /// Each side loses a man and makes a move, both without touching its back row.
 fn eleven_man_games() -> Vec<Game> {
     let start = Position::START;
@@ -155,6 +172,13 @@ mod tests {
             assert_eq!((ballots.len(), positions.len()), (size, size), "{deck:?}");
         }
         assert_eq!(listed(TWO_MOVE).count(), 49);
+    }
+
+    #[test]
+    fn the_playable_deck_lacks_just_the_lost_ballots() {
+        let [all, playable] = [Deck::ElevenMan, Deck::ElevenManPlayable].map(Deck::ballots);
+        assert_eq!(playable.len() + lost_eleven_man().len(), all.len());
+        assert!((2200..2400).contains(&playable.len()));
     }
 
     #[test]

@@ -49,7 +49,7 @@ export default {
     await tab.reads("#review p", /The losing move: 1\.\s10-14\?\?/);
     await tab.page.locator(".graph circle.blunder").click();
     await tab.shows("W:W18:BK14");
-    assert.match(await tab.savedPdn(), /10-14\?\? \{The losing move[^]*\{<img[^]*\(1\. 10-/);
+    assert.match(await tab.savedPdn(), /10-14\?\? \{The losing move[^]*\(1\. 10-[^]*\{<img/);
   },
 
   async "variations are made, promoted and deleted"(tab) {

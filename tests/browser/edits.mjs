@@ -113,7 +113,7 @@ export default {
     await tab.click(10, 6);
     await tab.press("Set up");
     await (await asked).continue();
-    await tab.page.locator("#review .graph").waitFor({ state: "attached" });
+    await tab.page.locator("[data-action=review]", { hasText: "Review" }).waitFor({ state: "attached" });
     await tab.press("Cancel");
     await tab.reads("#moves [aria-current]", "10-6");
     await tab.page.locator("#moves .by-white").click();

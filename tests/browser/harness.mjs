@@ -19,8 +19,8 @@ export class Tab {
    */
   constructor(page, errors) {
     this.page = page;
-    // Chromium itself logs each question that is refused, or that finds no server.
-    const isExpected = (/** @type {string} */ text) => /status of 4(00|09|10)|net::ERR_CONNECTION/.test(text);
+    // Chromium itself logs each question that is refused, or that finds no server or loses it.
+    const isExpected = (/** @type {string} */ text) => /status of 4(00|09|10)|net::ERR_(CONNECTION|INCOMPLETE|EMPTY)/.test(text);
     page.on("console", (message) => message.type() === "error" && !isExpected(message.text()) && errors.push(message.text()));
     page.on("pageerror", (error) => errors.push(String(error.stack)));
   }

@@ -55,7 +55,7 @@ export class Review {
   /** @param {Step} step */
   highlight(step) {
     const ply = this.#steps.indexOf(step);
-    if (ply >= 0) this.#cursor.setAttribute("transform", `translate(${this.#across(ply)} 0)`);
+    if (ply >= 0 && this.#steps.length > 1) this.#cursor.setAttribute("transform", `translate(${this.#across(ply)} 0)`);
   }
 
   /**

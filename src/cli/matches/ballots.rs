@@ -26,7 +26,8 @@ pub(super) fn load(source: &str, plies: Option<usize>) -> Result<(Vec<Game>, boo
     }
     ensure!(
         !ballots.is_empty(),
-        "{source} is not three-move, three-move-all, two-move or eleven-man, and holds no opening that can be played"
+        "{source} is not {}, and holds no opening that can be played",
+        Deck::NAMES
     );
     Ok((ballots, tally.failed > 0))
 }

@@ -38,7 +38,7 @@ pub(super) struct Flags {
     /// Set Hash in every engine
     #[arg(long, value_name = "MIB")]
     hash: Option<NonZeroU32>,
-    /// three-move, three-move-all, two-move, eleven-man, or a FEN or PDN file
+    /// three-move, three-move-all, two-move, eleven-man, eleven-man-playable, or a FEN or PDN file
     #[arg(long, value_name = "DECK|FILE", default_value = "three-move")]
     pub(super) openings: String,
     /// Use only the first N plies of each opening, as for a file of whole games

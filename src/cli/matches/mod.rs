@@ -16,7 +16,7 @@ use crate::arena::player::{host, tether};
 const EXAMPLE: &str = "\
 Example:
   whilter match --engine cmd=./new name=New --engine cmd=./old name=Old \\
-      --openings eleven-man --seed 1 --tc 1+0.02 --sprt 0,10 --jobs 4 --pdn games.pdn";
+      --openings eleven-man-playable --seed 1 --tc 1+0.02 --sprt 0,10 --jobs 4 --pdn games.pdn";
 
 #[derive(clap::Args)]
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true, after_help = EXAMPLE)]

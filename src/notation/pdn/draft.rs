@@ -122,7 +122,8 @@ impl Draft {
             _ if self.ending.is_some() => true,
             Kind::Tag { .. } if self.past_tags => true,
             Kind::Tag { name, .. } => self.tag_index(name).is_some_and(|index| {
-                name == "FEN" || self.after_blank_line || (index == 0 && !self.tokens.is_empty())
+                let is_more_than_tags = !self.tokens.is_empty() || self.fault.is_some();
+                name == "FEN" || self.after_blank_line || (index == 0 && is_more_than_tags)
             }),
             Kind::BareFen(_) => self.past_tags || self.tag_index("FEN").is_some(),
             Kind::Fault(fault) => self.past_tags && matches!(**fault, Fault::UnclosedTag(_)),

@@ -140,11 +140,17 @@ impl TableFile {
             path: path.to_owned(),
         };
         let head = &file.bytes[..file.pages_start.min(file.bytes.len())];
-        let (_, body) = format(detail).unseal(head)?;
-        if head.len() < file.pages_start || !body.starts_with(&label(slice)) {
-            return Err(Fault::Damaged("it holds another ending than its name says"));
+        // The head of another ending has another length, so its checksum fails too.
+        let found = head.get(Format::HEADER_BYTES..).and_then(<[u8]>::first_chunk);
+        let is_another = found.is_some_and(|found| *found != label(slice));
+        match format(detail).unseal(head) {
+            Ok(_) | Err(Fault::Damaged(_)) if is_another => {
+                Err(Fault::Damaged("it holds another ending than its name says"))
+            }
+            Ok(_) if head.len() < file.pages_start => Err(Fault::WRONG_LENGTH),
+            Ok(_) => Ok(file),
+            Err(fault) => Err(fault),
         }
-        Ok(file)
     }
 
     /// Whether it holds any cells.

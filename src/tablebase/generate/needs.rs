@@ -53,7 +53,7 @@ fn file_bytes(slice: Slice, detail: Detail) -> u64 {
     // Measured, and rounded up. The values vary most in even endings, and the distances where one
     // side is a piece up.
     let per_thousand_cells = match slice.mover.size().abs_diff(slice.waiter.size()) {
-        0 if slice.pieces() >= LARGE_PIECES => [45, 130],
+        0 if slice.pieces() >= LARGE_PIECES => [34, 130],
         0 => [60, 130],
         1 => [35, 300],
         2 => [6, 250],

@@ -55,7 +55,7 @@ impl Pair {
     /// About the nanoseconds of one core that it takes.
     pub(super) fn work(self, detail: Detail) -> u64 {
         let cells: u64 = self.slices().map(|slice| Shape::of(slice).cells() as u64).sum();
-        cells * if detail == Detail::Values { 7 } else { 25 }
+        cells * if detail == Detail::Values { 8 } else { 25 }
     }
 
     /// The bytes that its own tables take while they are solved and saved.

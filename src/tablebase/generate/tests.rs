@@ -111,3 +111,36 @@ fn a_wrong_value_with_a_right_checksum_is_found() {
         format!("{}: the value of {position} does not follow from its successors", path.display());
     assert_eq!(errors_of(Some(dir.path())), [expected]);
 }
+
+/// The counts are from the build log of AdminGodZ/Regicide, and leave out positions in which the
+/// side to move has a capture.
+#[test]
+#[ignore = "needs four against four in VALUES"]
+fn four_against_four_has_the_published_counts() {
+    let source = Source::Folder(env::var_os("VALUES").expect("VALUES must name a folder").into());
+    let mut store = Store::new(source, Detail::Values, &[], 6 << 30);
+    for (men, published) in [
+        (0, [16_162_435, 246_190_331, 15_448_410]),
+        (1, [342_612_331, 3_090_058_565, 272_356_940]),
+        (2, [865_361_395, 5_416_446_977, 634_462_083]),
+        (4, [17_873_089, 96_696_704, 15_406_226]),
+    ] {
+        let is_counted = |slice: &Slice| {
+            [slice.mover, slice.waiter].iter().all(|army| (army.men, army.kings) == (men, 4 - men))
+        };
+        let mut counts = [0u64; 3];
+        for slice in Slice::with_pieces(8).filter(is_counted) {
+            let table = store.load(slice).unwrap();
+            let [lost, unwon] = table.planes();
+            let mut quiet = vec![false; table.shape.block_cells()];
+            for first in (0..table.shape.cells()).step_by(quiet.len()) {
+                table.shape.mark_quiet(first, &mut quiet);
+                for (cell, &is_quiet) in (first..).zip(&quiet) {
+                    counts[usize::from(lost.get(cell)) + usize::from(unwon.get(cell))] +=
+                        u64::from(is_quiet);
+                }
+            }
+        }
+        assert_eq!(counts, published, "{men} men a side");
+    }
+}
