@@ -24,6 +24,8 @@ const LONGEST_LINE: u64 = 4096;
 const QUEUED_LINES: usize = 4096;
 /// How long an engine has to end by itself.
 const GRACE: Duration = Duration::from_millis(500);
+/// How much later than its engines a match may get a signal that was sent to them all.
+const SIGNAL_LAG: Duration = Duration::from_millis(250);
 /// How often a wait looks whether the match is stopping.
 const POLL: Duration = Duration::from_millis(50);
 
@@ -138,13 +140,19 @@ impl Process {
                     return Ok(Line { text, elapsed: at - wait.since });
                 }
                 Err(RecvTimeoutError::Timeout) if now < deadline => {}
-                Err(RecvTimeoutError::Disconnected) => {
-                    return Err(Failure::Crash(self.post_mortem()));
-                }
+                Err(RecvTimeoutError::Disconnected) => return Err(self.end()),
                 _ => return Err(Failure::Silence { awaited: wait.awaited, waited: wait.patience }),
             }
         }
         Err(Failure::Interrupted)
+    }
+
+    /// What to make of a process that closed its output. A scheduler or a shutdown signals every
+    /// process, so an engine may die a moment before the match hears that it is to stop.
+    fn end(&mut self) -> Failure {
+        let crash = Failure::Crash(self.post_mortem());
+        thread::sleep(SIGNAL_LAG);
+        if self.supervision.cancel.is_cancelled() { Failure::Interrupted } else { crash }
     }
 
     /// How a process that closed its output ended.

@@ -53,8 +53,14 @@ pub(crate) enum BuildError {
     NoRoom { what: &'static str, needed: DecimalBytes, free: DecimalBytes },
     #[error(transparent)]
     Table(#[from] TableError),
-    #[error("{0}; the same build goes on from here")]
-    Cancelled(#[from] Cancelled),
+    #[error("interrupted; the same build goes on from here")]
+    Cancelled,
+}
+
+impl From<Cancelled> for BuildError {
+    fn from(_: Cancelled) -> Self {
+        Self::Cancelled
+    }
 }
 
 /// The pairs that a folder lacks in one detail.

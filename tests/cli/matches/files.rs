@@ -86,6 +86,17 @@ fn ctrl_c_reports_what_was_played_and_forfeits_nothing() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_scheduler_that_stops_the_engines_too_causes_no_forfeit() {
+    let venue = Venue::new();
+    let runner = venue.begin(&[mock("fine"), mock("slow")], "--tc 60 --pairs 500 --jobs 2");
+    let children_first = format!("kill -TERM $(pgrep -P {0}) {0}", runner.id());
+    std::process::Command::new("sh").args(["-c", &children_first]).status().unwrap();
+    let summary = json_lines(&runner.wait_with_output().unwrap().stdout).pop().unwrap();
+    assert_eq!(summary["forfeits"], 0);
+}
+
+#[test]
 fn files_that_were_cut_in_the_middle_of_a_game_are_mended() {
     let (venue, engines) = (Venue::new(), [mock("fine"), mock("fine")]);
     let flags = "--tc 60 --pairs 3 --pdn games.pdn --resume";
