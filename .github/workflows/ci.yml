@@ -1,4 +1,5 @@
-# Tests each change on three systems. A tag such as v0.2.0 also becomes a release with archives.
+# Tests each change on three systems. A tag such as v0.2.0 also becomes a release, with
+# archives and wheels.
 name: CI
 
 on:
@@ -56,8 +57,28 @@ jobs:
           path: target/dist/*
           if-no-files-found: error
 
+  wheels:
+    if: github.ref_type == 'tag'
+    strategy:
+      matrix:
+        # The oldest Ubuntu on offer, since the wheel needs a glibc as new as its builder's.
+        os: [ubuntu-22.04, windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.12"
+      - run: tools/release/wheel.sh
+        shell: bash
+      - uses: actions/upload-artifact@v7
+        with:
+          name: wheel-${{ matrix.os }}
+          path: target/dist/*
+          if-no-files-found: error
+
   release:
-    needs: [test, archives]
+    needs: [test, archives, wheels]
     runs-on: ubuntu-latest
     permissions:
       contents: write
