@@ -40,7 +40,7 @@ pub(super) struct Args {
     /// Where the round keeps its files; run the same command again to resume
     #[arg(long, default_value = "training")]
     dir: PathBuf,
-    /// The network to improve on: a file, '<built-in>', or '<simple>' to start from nothing
+    /// The network to improve on: a file, `<built-in>`, or `<simple>` to start from nothing
     #[arg(long, value_name = "NETWORK", default_value = "<built-in>")]
     from: EvalFile,
     /// Fixes every random choice
