@@ -260,7 +260,8 @@ fn kept_analysis_goes_on_from_its_file_and_serves_a_review() {
     let saved = std::fs::read(&path).unwrap();
     assert!(keep("--nodes=10000")["nodes"].as_u64() > first["nodes"].as_u64());
     assert_ne!(std::fs::read(&path).unwrap(), saved);
-    // A review takes only scores that a full search stands behind.
+    // A review takes only scores that a full search stands behind, and those take two more steps.
+    keep("--nodes=10000");
     keep("--nodes=10000");
 
     let option = format!("--option=BookFile={file}");
