@@ -39,46 +39,32 @@ jobs:
             targets: x86_64-unknown-linux-gnu x86_64-win7-windows-gnu
           - os: macos-latest
             targets: aarch64-apple-darwin
+          # Only for its wheel.
+          - os: windows-latest
     runs-on: ${{ matrix.os }}
     container: ${{ matrix.container }}
     steps:
       - uses: actions/checkout@v5
       - name: Check that the tag is the version
+        shell: bash
         run: test "$GITHUB_REF_NAME" = "v$(cargo pkgid --package whilter | sed 's/.*[#@]//')"
       - if: runner.os == 'Linux'
         run: |
           apt-get update
-          apt-get install --yes gcc-mingw-w64-x86-64-win32 zip
+          apt-get install --yes gcc-mingw-w64-x86-64-win32 python3-venv zip
           rustup component add rust-src
-      - run: tools/release/build.sh ${{ matrix.targets }}
+      - if: matrix.targets
+        run: tools/release/build.sh ${{ matrix.targets }}
+      - run: tools/release/wheel.sh
+        shell: bash
       - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.os }}
           path: target/dist/*
           if-no-files-found: error
 
-  wheels:
-    if: github.ref_type == 'tag'
-    strategy:
-      matrix:
-        # The oldest Ubuntu on offer, since the wheel needs a glibc as new as its builder's.
-        os: [ubuntu-22.04, windows-latest, macos-latest]
-    runs-on: ${{ matrix.os }}
-    steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
-        with:
-          python-version: "3.12"
-      - run: tools/release/wheel.sh
-        shell: bash
-      - uses: actions/upload-artifact@v7
-        with:
-          name: wheel-${{ matrix.os }}
-          path: target/dist/*
-          if-no-files-found: error
-
   release:
-    needs: [test, archives, wheels]
+    needs: [test, archives]
     runs-on: ubuntu-latest
     permissions:
       contents: write

@@ -60,7 +60,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         args: &args.batch,
         options: args.batch.engine.options()?,
         input: &input,
-        paths: args.filter.paths(&input),
+        filter: &args.filter,
         content: if args.json { Content::Report } else { Content::Work },
         page: args.html.as_deref(),
     };

@@ -190,9 +190,11 @@ fn holds_work(path: &Path) -> bool {
     let games = || Reader::new(&start[..]).flatten();
     // A FEN on a line of its own, as in a report, is read as a tag too.
     let has_tags = start.contains(&b'[') && games().any(|game| game.tags().next().is_some());
-    // A report names moves too, but never begins with one.
-    let has_moves = start.trim_ascii_start().first().is_some_and(u8::is_ascii_digit)
-        && games().any(|game| game.moves().next().is_some());
+    // A report names moves too, but only after a FEN, and never numbers them.
+    let is_numbered = start.split(|&byte| byte == b'\n').any(|line| line.starts_with(b"1."));
+    let has_moves = games().next().is_some_and(|game| {
+        game.moves().next().is_some() && (is_numbered || game.tags().next().is_none())
+    });
     read.is_err() || storage::has_magic(&start) || has_tags || has_moves
 }
 

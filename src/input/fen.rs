@@ -35,6 +35,10 @@ fn after_pieces<'a>(text: &'a str, doubts: &mut Vec<Doubt>) -> Result<&'a str, E
             .strip_prefix(['.', '/'])
             .is_some_and(|rest| rest.starts_with(char::is_numeric));
         if piece.joint.contains(',') && (is_fraction || is_date(piece.number)) {
+            let is_decimal = piece.rest.starts_with('.') && !is_date(piece.number);
+            if is_decimal && !piece.number.starts_with('0') {
+                doubts.push(Doubt::Note(excerpt(piece.number.trim())));
+            }
             break;
         }
         // A last number after a space may begin a note, unless the FEN is spaced like that.
@@ -53,10 +57,24 @@ fn after_pieces<'a>(text: &'a str, doubts: &mut Vec<Doubt>) -> Result<&'a str, E
         }
         rest = piece.rest;
         if !continues(rest) {
+            mind_lost_comma(rest, doubts)?;
             break;
         }
     }
     Ok(rest)
+}
+
+/// Looks for pieces that have lost their comma, in the `rest` that follows a list.
+fn mind_lost_comma(rest: &str, doubts: &mut Vec<Doubt>) -> Result<(), Error> {
+    let Some(piece) = rest.strip_prefix([' ', '.']).and_then(Piece::at) else { return Ok(()) };
+    let is_last = piece.rest.trim().is_empty();
+    if piece.is_king || (continues(piece.rest) && piece.rest.starts_with(',')) {
+        return Err(Error::PieceOrNote(excerpt(rest.trim())));
+    } else if is_last && piece.number.trim().parse().is_ok_and(|square| (1..=32).contains(&square))
+    {
+        doubts.push(Doubt::Note(excerpt(rest.trim())));
+    }
+    Ok(())
 }
 
 /// An entry of a list, with the comma, dash and spaces before it.

@@ -176,7 +176,9 @@ impl<R: Read> Reader<R> {
     }
 
     fn skip(&mut self, number: u64, line: &str, is_title: bool) {
-        if holds_move(line) || find_fen(line).is_some() {
+        let is_piece = |text: &str| text.trim_start_matches('K').starts_with(char::is_numeric);
+        // A list of pieces gives a mistyped FEN away.
+        if holds_move(line) || find_fen(line).is_some() || line.split(',').skip(1).any(is_piece) {
             self.tell(number, [Doubt::Skipped(excerpt(line.trim()))]);
         } else if is_title && self.titles.len() < MAX_WARNINGS {
             self.titles.push((number, excerpt(line.trim())));

@@ -63,6 +63,15 @@ impl Input {
         self.sources.iter().filter_map(path).collect()
     }
 
+    /// What is typed, and the names of the files without their folders.
+    #[cfg(feature = "cli")]
+    pub(crate) fn names(&self) -> impl Iterator<Item = String> {
+        self.sources.iter().map(|source| match source {
+            Source::File(path) => path.file_name().unwrap_or_default().display().to_string(),
+            Source::Typed(text) | Source::Ambiguous(text) => text.clone(),
+        })
+    }
+
     /// How many entries there are, if all are typed.
     pub fn typed_count(&self) -> Option<usize> {
         let is_one = |source: &Source| matches!(source, Source::Typed(text) if !is_file_text(text, Unit::Position));

@@ -87,7 +87,11 @@ fn text_beside_a_fen_adds_no_piece() {
         &format!("{FIRST} - 31 plies"),
         &["warning: line 1: '- 31 plies' is taken as a note…", &noted],
     );
-    for tail in [" - 31", ", 31 plies", ", K5 is weak"] {
+    let warning = "warning: line 1: '5' is taken as a note…";
+    assert_positions(&format!("{FIRST} 5"), &[warning, &format!("{FIRST} [5]")]);
+    let mistyped = "warning: line 1: 'W;WK19,K23;B12,K28' is passed over…";
+    assert_positions(&format!("W;WK19,K23;B12,K28\n{FIRST}"), &[mistyped, FIRST]);
+    for tail in [" - 31", ", 31 plies", ", K5 is weak", " K5", ".K5", " 3,4,5"] {
         let error = format!("error: line 1: '{}' could be more pieces or a note…", tail.trim());
         assert_positions(&format!("{FIRST}{tail}"), &[&error]);
     }

@@ -84,7 +84,10 @@ fn an_interrupted_run_keeps_what_it_finished_and_resumes_to_the_same_files() {
             assert!(all.starts_with(&kept) && !kept.is_empty());
         }
         assert!(finish(broken, command, 1).contains("add --resume"));
-        assert!(finish(broken, &format!("{command} --resume --nodes 9"), 1).contains("same flags"));
+        for change in ["--nodes 9", "--game 2", "Cross"] {
+            let other = command.replace(" - ", &format!(" - {change} --resume "));
+            assert!(finish(broken, &other, 1).contains("same flags"), "{other}");
+        }
         finish(broken, &format!("{command} --resume"), 0);
         assert_eq!(files(broken), files(whole.path()));
     }
@@ -106,6 +109,20 @@ fn a_resumed_run_does_nothing_twice_and_spares_an_output_that_was_edited() {
     finish(folder, &format!("{command} --overwrite"), 0);
     let games = fs::read_to_string(&out).unwrap();
     assert!(games.contains("FromJournal") && games.contains("[Event \"c\"]"), "{games}");
+}
+
+#[test]
+fn a_run_is_not_resumed_with_another_network() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    let install = |network| fs::write(folder.join("my.net"), network).unwrap();
+    let command = "analyse - --depth 4 --option EvalFile=my.net -o out.txt --resume";
+    install(&include_bytes!("../../nets/whilter.net")[..]);
+    let child = start(folder, process(command));
+    wait_for_a_piece(&folder.join("out.txt.unfinished"));
+    interrupt(libc::SIGTERM, child);
+    install(include_bytes!("../data/version-1.net"));
+    assert!(finish(folder, command, 1).contains("my.net has the checksum"));
 }
 
 #[test]

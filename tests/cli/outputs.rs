@@ -16,6 +16,9 @@ fn folder() -> TempDir {
         fs::write(path(name), GAME).unwrap();
     }
     fs::write(path("moves.txt"), "1. 11-15 23-19 2. 8-11\n").unwrap();
+    fs::write(path("titled"), "Club night\n11-15 23-19 8-11\n").unwrap();
+    fs::write(path("marked"), "\u{FEFF}1. 11-15 23-19\n").unwrap();
+    fs::write(path("set-up"), "B:W32:B1\n1. 1-5 32-28\n").unwrap();
     for (kind, name) in [("book", "my.book"), ("book", "stored"), ("net", "my.net")] {
         fs::write(path(name), fs::read(format!("tests/data/version-1.{kind}")).unwrap()).unwrap();
     }
@@ -40,7 +43,8 @@ fn games_books_and_networks_are_replaced_only_with_overwrite() {
     ];
     for command in commands {
         let folder = folder();
-        for name in ["a.pdn", "games.txt", "moves.txt", "my.book", "stored", "my.net"] {
+        let games = ["a.pdn", "games.txt", "moves.txt", "titled", "marked", "set-up"];
+        for name in games.into_iter().chain(["my.book", "stored", "my.net"]) {
             let content = || fs::read(folder.path().join(name)).unwrap();
             let before = content();
             let refusal = run(&folder, &format!("{command} {name}"), 1);

@@ -85,9 +85,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     let reader = analyse.clone();
     let tasks = args.filter.entries(&input, Unit::Position)?.flat_map(move |it| reader.tasks(it));
-    let paths = args.filter.paths(&input);
     let content = Content::Report;
-    Batch { args: &args.batch, options, input: &input, paths, content, page: None }
+    Batch { args: &args.batch, options, input: &input, filter: &args.filter, content, page: None }
         .run(analyse, tasks)
 }
 

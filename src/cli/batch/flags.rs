@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::journal::checksum;
 use crate::{
     cli::{
         common::{thread_count, time_or_ms},
@@ -60,6 +61,10 @@ impl BatchArgs {
             self.movetime.map(|time| format!("--movetime {}", time.as_millis())),
         ];
         let options = self.engine.options.iter().map(|option| format!("--option {option}"));
-        limits.into_iter().flatten().chain(options).collect()
+        let files = self.engine.files().into_iter().filter_map(|path| {
+            let checksum = checksum(path.is_file().then_some(&path)?).ok()?;
+            Some(format!("({} has the checksum {checksum:08x})", path.file_name()?.display()))
+        });
+        limits.into_iter().flatten().chain(options).chain(files).collect()
     }
 }

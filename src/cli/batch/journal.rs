@@ -36,7 +36,7 @@ enum Entry<P> {
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum JournalError {
-    #[error("{} was begun by `whilter {command}`; resume it with the same flags", path.display())]
+    #[error("{} was begun by `whilter {command}`; resume it with the same flags and files", path.display())]
     OtherCommand { path: PathBuf, command: String },
     #[error(transparent)]
     File(#[from] FileError),
@@ -148,7 +148,7 @@ impl Journal {
     }
 }
 
-fn checksum(path: &Path) -> io::Result<u32> {
+pub(super) fn checksum(path: &Path) -> io::Result<u32> {
     let mut hasher = crc32fast::Hasher::new();
     for line in BufReader::new(File::open(path)?).split(b'\n') {
         hasher.update(&line?);

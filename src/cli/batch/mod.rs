@@ -23,6 +23,7 @@ use super::{
     common::{cut_short, usage, warn},
     engine_args::start_pool,
     files::Tally,
+    filter::FilterArgs,
     job,
     output::{Content, Output, Outputs},
 };
@@ -73,8 +74,7 @@ pub(super) struct Batch<'a> {
     pub(super) args: &'a BatchArgs,
     pub(super) options: Options,
     pub(super) input: &'a Input,
-    /// Every file that is read.
-    pub(super) paths: Vec<PathBuf>,
+    pub(super) filter: &'a FilterArgs,
     pub(super) content: Content,
     pub(super) page: Option<&'a Path>,
 }
@@ -105,7 +105,9 @@ impl Batch<'_> {
         let job = job::start(Shard::default())?;
         let most = self.input.typed_count().unwrap_or(usize::MAX);
         let pool = start_pool(&self.options, self.args.jobs, most, &job)?;
-        let sinks = self.open(&[command.recipe(), self.args.recipe()].concat().join(" "))?;
+        let paths = self.filter.paths(self.input);
+        let recipe = [command.recipe(), self.filter.recipe(self.input), self.args.recipe()];
+        let sinks = self.open(&paths, &recipe.concat().join(" "))?;
         let command = Arc::new(command);
         let worker = Worker {
             command: command.clone(),
@@ -114,7 +116,7 @@ impl Batch<'_> {
             job: job.clone(),
         };
         // A bar would overwrite what is being typed.
-        if !(io::stdin().is_terminal() && self.paths.iter().any(|path| path == Path::new("-"))) {
+        if !(io::stdin().is_terminal() && paths.iter().any(|path| path == Path::new("-"))) {
             job.progress.begin(C::TASKS, None);
         }
         let outcomes =
@@ -124,9 +126,9 @@ impl Batch<'_> {
         written
     }
 
-    fn open(&self, recipe: &str) -> anyhow::Result<Sinks> {
+    fn open(&self, inputs: &[PathBuf], recipe: &str) -> anyhow::Result<Sinks> {
         let BatchArgs { output, resume, engine, .. } = self.args;
-        let mut outputs = Outputs::new(output.overwrite, self.paths.iter().chain(&engine.files()));
+        let mut outputs = Outputs::new(output.overwrite, inputs.iter().chain(&engine.files()));
         let main = outputs.rewrite(output.output.as_deref())?;
         let page = self.page.map(|page| outputs.rewrite(Some(page))).transpose()?;
         let files = [(Some(&main), self.content), (page.as_ref(), Content::Report)];

@@ -1,6 +1,9 @@
 //! `whilter tb build`.
 
-use std::{process::ExitCode, time::Instant};
+use std::{
+    process::ExitCode,
+    time::{Duration, Instant},
+};
 
 use anyhow::ensure;
 use indicatif::{DecimalBytes, HumanDuration};
@@ -67,7 +70,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         "{tables} need about {} more of disk and {} of memory, and some {}",
         DecimalBytes(needs.disk),
         DecimalBytes(needs.memory),
-        HumanDuration(needs.time)
+        HumanDuration(needs.time.max(Duration::from_secs(1)))
     );
     let complete = build.is_done() || !args.dry_run;
     if !build.is_done() && !args.dry_run {

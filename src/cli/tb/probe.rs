@@ -80,6 +80,8 @@ impl Answer {
         let (probe, best) = tables.verdict(&position, conversions)?;
         let lesson = with_pv.then(|| tables.lesson(&position, conversions)).transpose()?;
         let first = lesson.iter().flatten().next().map(|step| step.mv);
+        // Without distances, nothing tells which move holds out longest.
+        let best = best.filter(|_| probe.value != Wdl::Loss || probe.plies.is_some());
         Ok(Self { position, probe, best: first.or(best), lesson })
     }
 

@@ -95,7 +95,7 @@ impl Draft {
     }
 
     pub(super) fn is_on_main_line(&self) -> bool {
-        self.has_main_line && self.depth == 0
+        (self.has_main_line || self.has_tags()) && self.depth == 0
     }
 
     /// A game with no result may be followed by a paragraph in which `9-14` is no move.

@@ -101,6 +101,14 @@ fn warnings(text: &str) -> Vec<String> {
 }
 
 #[test]
+fn prose_before_the_first_move_is_not_played() {
+    let text = "[Event \"a\"]\nBlack avoids 11-15 here\n1. 9-13 22-18";
+    let game = Reader::new(text.as_bytes()).next().unwrap().unwrap();
+    assert_eq!(Vec::from_iter(game.moves().map(|mv| mv.to_string())), ["9-13", "22-18"]);
+    assert!(warnings(text)[0].contains("is taken as prose"));
+}
+
+#[test]
 fn a_move_named_in_prose_is_never_played_without_a_word() {
     let game = "1. 11-15 23-19 2. 8-11---A 22-17 Drawn.";
     let clean = "1. 11-15 23-19 2. 8-11 {A} 2... 22-17 {Drawn";

@@ -182,7 +182,7 @@ fn a_distance_and_a_move_agree_or_there_is_no_distance() {
     let lacks = |name: &str| name.starts_with("5-1k2m-0k2m-11") && name.ends_with(".dtw");
     let answer = probe(copy_of(five_pieces(), |name| !lacks(name)).path(), fen);
     assert_eq!((&truth["plies"], &answer["plies"]), (&json!(28), &Value::Null));
-    assert_eq!(answer["value"], "loss");
+    assert_eq!((&answer["value"], &answer["best"]), (&json!("loss"), &Value::Null));
 }
 
 #[test]
