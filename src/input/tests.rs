@@ -70,7 +70,7 @@ fn the_words_around_a_fen_are_its_note() {
         ("B:W21,K30:B1,K9,win", " [win]"),
         ("B:W21,K30:B1,K9: win", " [win]"),
         ("B:W21,K30:B1,K9,2024-01-05", " [2024-01-05]"),
-        ("B:W21,K30:B1,K9,3.5", " [3.5]"),
+        ("B:W21,K30:B1,K9,0.5", " [0.5]"),
         ("B:W21,K30:B1,K9,5/1/24", " [5/1/24]"),
         ("B:W21,K30:B1,K9 - Black: wins", " [- Black: wins]"),
         ("B:W21,K30:B1,K9 wins in 3 moves", " [wins in 3 moves]"),
@@ -89,6 +89,8 @@ fn text_beside_a_fen_adds_no_piece() {
     );
     let warning = "warning: line 1: '5' is taken as a note…";
     assert_positions(&format!("{FIRST} 5"), &[warning, &format!("{FIRST} [5]")]);
+    let warning = "warning: line 1: '3.5' is taken as a note…";
+    assert_positions(&format!("{FIRST},3.5"), &[warning, &format!("{FIRST} [3.5]")]);
     let mistyped = "warning: line 1: 'W;WK19,K23;B12,K28' is passed over…";
     assert_positions(&format!("W;WK19,K23;B12,K28\n{FIRST}"), &[mistyped, FIRST]);
     for tail in [" - 31", ", 31 plies", ", K5 is weak", " K5", ".K5", " 3,4,5"] {
