@@ -52,6 +52,48 @@ export default {
     assert.match(readFileSync(await download.path(), "utf8"), /Ada[^]*Ben[^]*\{My note\}[^]*Cy[^]*12-16/);
   },
 
+  async "the explorer follows an edit that leaves the position as it is"(tab) {
+    await tab.press("Analysis");
+    await tab.openFile("club.pdn", GAMES);
+    await tab.page.locator("#rows").getByText("Cy").click();
+    await tab.reads(".seat b", "Cy");
+    await tab.press("Explore");
+    await tab.reads(".played button", /11-15\s*2\s*50%\s*50%/);
+    await tab.press("Tags");
+    assert.equal(await tab.page.locator(":focus").getAttribute("aria-label"), "Black");
+    await tab.page.getByRole("dialog").getByLabel("Result").fill("1-0");
+    await tab.press("Done");
+    await tab.reads(".played button", /11-15\s*2\s*100%/);
+  },
+
+  async "a collection that is removed leaves the list and the explorer"(tab) {
+    await tab.press("Analysis");
+    await tab.openFile("club.pdn", GAMES);
+    await tab.press("Explore");
+    await tab.reads(".played button", "11-15");
+    for (const name of ["Open", "Remove", "Yes"]) await tab.press(name);
+    await tab.reads("[data-action=tabGames]", /^Games$/);
+    await tab.page.locator(".played").waitFor({ state: "detached" });
+  },
+
+  async "a phone brings a new collection into view, and then the game that is chosen"(tab) {
+    const isInView = (/** @type {string} */ selector) =>
+      tab.page.locator(selector).first().evaluate((part) => {
+        const { left, top, bottom } = part.getBoundingClientRect();
+        return [top + 2, bottom - 2].every((y) => part.contains(document.elementFromPoint(left + 20, y)));
+      });
+    for (const screen of [{ width: 360, height: 740 }, { width: 740, height: 360 }]) {
+      await tab.page.setViewportSize(screen);
+      await tab.press("Analysis");
+      await tab.openFile("club.pdn", GAMES);
+      await tab.reads("#rows", "Ada");
+      assert.ok((await isInView("#games [type=search]")) && (await isInView("#rows button")));
+      await tab.page.locator("#rows").getByText("Cy").click();
+      await tab.page.locator("#moves").waitFor();
+      assert.ok((await isInView("#board")) && (await isInView("#engine")));
+    }
+  },
+
   async "a collection that the command line names is opened"(tab, { server }) {
     await server.stop();
     await server.start("tools/examples/games.pdn");

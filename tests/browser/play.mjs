@@ -156,13 +156,20 @@ export default {
         await tab.press(mode);
         assert.equal(await tab.page.locator("html").evaluate((page) => page.scrollWidth), screen.width);
         const small = await tab.page.locator("button:visible:not([role=switch], .pv *)").evaluateAll((all) =>
-          all.filter((one) => one.getBoundingClientRect().height < 44).map((one) => one.outerHTML),
+          // The engine may have replaced its lines since they were found.
+          all.filter((one) => one.isConnected && one.getBoundingClientRect().height < 44).map((one) => one.outerHTML),
         );
         assert.deepEqual(small, []);
         const box = await tab.page.locator("#board").boundingBox();
         assert.ok(box && box.width >= 290 && box.y + box.height <= screen.height, JSON.stringify(box));
       }
     }
+  },
+
+  async "a phone on its side shows New game from the top"(tab) {
+    await tab.page.setViewportSize({ width: 740, height: 360 });
+    await tab.press("New game");
+    assert.equal(await tab.page.locator("#new-game").evaluate((dialog) => dialog.scrollTop), 0);
   },
 
   async "the second click of a double click does not act on what has come under it"(tab) {

@@ -23,7 +23,10 @@ export default {
     await tab.reads("#progress", "Problem 2 of 2 · 1 solved");
     await tab.reads("#task", "Black to draw");
     await tab.ready();
+    const held = new Promise((resolve) => tab.page.route("**/api/weigh", resolve, { times: 1 }));
     await tab.click(10, 14);
+    await tab.reads("#advice", "Checking 10-14");
+    await (await held).continue();
     await tab.reads("#advice", "10-14 loses: that is proven");
     await tab.shows("B:W18:BK10");
   },

@@ -75,6 +75,13 @@ function showCollection() {
   if (mode === practice) return practice.actions.solveProblems?.();
   switchTo("analysis");
   analysis.actions.tabGames?.();
+  // On a phone, the list is below the board.
+  find("#games").scrollIntoView({ block: "nearest" });
+}
+
+function dropCollection() {
+  if (mode === analysis) switchTo("analysis");
+  if (mode === practice) switchTo("practice");
 }
 
 /** What buttons do in any mode that has no meaning of its own for them. @type {Mode["actions"]} */
@@ -114,6 +121,6 @@ await Promise.all([
   restore("mode", (/** @type {{ name: keyof typeof MODES }} */ { name }) => (first = name in MODES ? name : "play")),
 ]);
 switchTo(first, keepHere);
-acceptFiles({ analyse, showCollection, wantsCollection: () => mode === practice });
+acceptFiles({ analyse, showCollection, dropCollection, wantsCollection: () => mode === practice });
 listen((name) => mode.actions[name] ?? actions[name]);
 if (await collection.takeNamed()) showCollection();

@@ -14,6 +14,7 @@ import { Latest, ask } from "./server.js";
  * @typedef {object} Receiver
  * @property {(study: Study) => Promise<boolean>} analyse Gives whether the game was opened.
  * @property {() => unknown} showCollection
+ * @property {() => void} dropCollection The open one has been removed.
  * @property {() => boolean} wantsCollection Even of a single game.
  */
 
@@ -76,7 +77,9 @@ async function keptRow(kept) {
   const forget = async () => {
     const loss = edits > 0 ? `, and your edits to ${counted(edits, "game")}` : "";
     if (!(await isConfirmed(`Remove the browser's copy of ${kept.name}${loss}?`))) return;
+    const wasOpen = kept.id === collection.open?.id;
     await collection.forget(kept.id);
+    if (wasOpen) receiver.dropCollection();
     await listKept();
   };
   const about = element("small", "", facts(counted(kept.games, "game"), edits > 0 && `${edits} edited`));

@@ -73,6 +73,7 @@ function moveTo(next) {
   }
   store(isEdit ? keep : keepHere);
   if (drawn) draw();
+  if (isEdit && number) void explorer.recount();
 }
 
 /** @param {import("../store.js").Keeper} save */
@@ -195,7 +196,9 @@ async function openNumber(number, ply) {
   const game = await collection.ask((open) => ask("game", { collection: open, number }));
   const isOpened = await openStudy({ ...studyAt(game, ply), origin: { id, number } });
   // On a wide screen, the list and the moves are both on show.
-  if (isOpened && !find("#moves").checkVisibility()) showTab("Moves");
+  if (!isOpened || find("#moves").checkVisibility()) return;
+  showTab("Moves");
+  for (const scrolled of [window, find("aside")]) scrolled.scrollTo(0, 0);
 }
 
 /** @type {import("../main.js").Mode & { useNewTables: () => void }} */

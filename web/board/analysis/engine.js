@@ -74,7 +74,13 @@ export class EnginePanel {
       this.memory.note(search, report, isFinished);
       this.#show(this.memory.recall(search)?.report);
     };
-    if (deeper || !known?.isFinished) hear(await ask("analyse", search, signal, hear), true);
+    try {
+      if (deeper || !known?.isFinished) hear(await ask("analyse", search, signal, hear), true);
+    } catch (error) {
+      // Every step through a game ends a search, and Firefox logs a rejection even if the page has dealt with it.
+      if (signal.aborted) return;
+      throw error;
+    }
     control("deeper").hidden = deeper || !this.report?.lines.length || this.report.evaluation.proven;
   }
 

@@ -34,6 +34,8 @@ function table(className, headings, rows) {
 
 export class Explorer {
   #questions = new Latest();
+  /** @type {{ fen: string, known: Facts } | undefined} */
+  #shown;
   #play;
 
   /** @param {(moves: Played[]) => void} play */
@@ -44,14 +46,22 @@ export class Explorer {
   /** The last position's moves stay on show until the next one's come, but cannot be played. */
   forget() {
     this.#questions.renew();
+    this.#shown = undefined;
     find("#knowledge").inert = true;
+  }
+
+  /** Counts the games again, since one has changed. */
+  async recount() {
+    if (this.#shown) await this.show(this.#shown.fen, this.#shown.known);
   }
 
   /**
    * @param {string} fen
    * @param {Facts} known
    */
-  async show(fen, { opening, book, tables, outcome }) {
+  async show(fen, known) {
+    const { opening, book, tables, outcome } = known;
+    this.#shown = { fen, known };
     const signal = this.#questions.renew();
     find("#opening").textContent = opening;
     const explored = collection.open && (await collection.ask((open) => ask("explore", { collection: open, fen }, signal)));

@@ -46,6 +46,7 @@ export class GameList {
     control("addGame").hidden = current !== undefined;
     control("tabGames").textContent = open ? `Games (${size.toLocaleString("en")})` : "Games";
     if (open) await this.#list();
+    else this.outdate();
   }
 
   /** Makes the next `show` ask again, since a game has changed. */

@@ -110,4 +110,5 @@ export function askForTags(tags, done) {
     // A tag goes when its value is cleared, but one that came empty stays.
     done(written.filter(([, value], index) => value !== "" || tags[index]?.[1] === ""));
   });
+  findAs(HTMLInputElement, "#tag-rows [name=value]:not([readonly])").focus();
 }

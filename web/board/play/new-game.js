@@ -126,6 +126,8 @@ export function askForGame(path, begin) {
   };
   showFields();
   dialog.showModal();
+  // Start has the focus, which on a low screen would hide the first choices.
+  dialog.scrollTop = 0;
 }
 
 form.addEventListener("input", showFields);

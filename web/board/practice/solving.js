@@ -121,6 +121,7 @@ export class Solving {
     this.#offer({ Hint: hint });
     for (;;) {
       const played = await desk.nextMove(moves);
+      desk.tell(aim, `Checking ${played.move}…`);
       const { best, tried } = await ask("weigh", { ...path, move: played.move }, signal);
       if (!best || !tried || keepsGoal(problem, path.moves, tried, best)) {
         desk.tell(aim, `${played.move} keeps the ${problem.goal}.`, "success");
