@@ -64,10 +64,14 @@ pub(crate) fn files(entrant: &Entrant) -> Vec<(String, PathBuf)> {
 
 fn program(entrant: &Entrant) -> Option<PathBuf> {
     if entrant.is_library() {
-        Some(entrant.path.clone().into())
-    } else {
-        which::which(&entrant.path).ok()
+        return Some(entrant.path.clone().into());
     }
+    // Windows looks beside the running program before it looks on PATH.
+    let own = env::current_exe().ok().filter(|_| cfg!(windows));
+    let beside = own.as_deref().and_then(Path::parent).map(Path::to_owned);
+    let listed = env::var_os("PATH").unwrap_or_default();
+    let folders = env::join_paths(beside.into_iter().chain(env::split_paths(&listed))).ok();
+    which::which_in(&entrant.path, folders, env::current_dir().ok()?).ok()
 }
 
 /// A file that cannot be read is left out: if the engine needs it, the engine will say so.

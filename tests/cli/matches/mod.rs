@@ -99,7 +99,9 @@ impl Venue {
         let engines = summary["engines"].as_array().expect(&stderr);
         let has_result = engines.iter().any(|engine| engine["forfeits"] != engine["games"]);
         assert_eq!(output.status.code(), Some(if has_result { 0 } else { 1 }), "{stderr}");
-        Played { summary, games, stderr }
+        // On a slow machine, the standing is logged too.
+        let stderr = stderr.split_inclusive('\n').filter(|line| !line.starts_with("games "));
+        Played { summary, games, stderr: stderr.collect() }
     }
 
     /// Runs a match that must fail with this status and message.

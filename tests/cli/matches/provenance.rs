@@ -81,6 +81,13 @@ fn options_programs_and_the_machine_are_in_every_output() {
     }
 }
 
+#[cfg(windows)]
+#[test]
+fn a_program_beside_the_runner_has_its_checksum() {
+    let played = Venue::new().play(&["cmd=whilter".into(), mock("fine")], "--depth 1");
+    assert!(played.summary["engines"][0]["checksums"]["program"].is_string());
+}
+
 #[test]
 fn a_switch_reaches_a_program_as_true_or_false() {
     let venue = Venue::new();
