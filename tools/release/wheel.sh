@@ -20,7 +20,8 @@ fi
 python3 -m venv "$built/wheel/tools"
 PATH=$(realpath "$built/wheel/tools/bin"):$PATH
 pip install --quiet --disable-pip-version-check auditwheel build patchelf
-python -m build --sdist --wheel --outdir "$built/wheel" .
+# The wheel is built from the source distribution, which shows that it is whole.
+python -m build --outdir "$built/wheel" .
 # Names the oldest glibc that the files can run on, so that pip refuses an older one.
 auditwheel repair --wheel-dir "$dist" "$built"/wheel/*.whl
 mv "$built"/wheel/*.tar.gz "$dist"
