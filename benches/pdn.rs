@@ -1,31 +1,16 @@
 //! Reading, replaying and writing whole games.
 
+mod games;
+
 use std::hint::black_box;
 
 use criterion::{Criterion, Throughput};
-use rand::{RngExt, SeedableRng};
+use games::random_record;
+use rand::SeedableRng;
 use rand_pcg::Pcg64;
-use whilter::{
-    notation::pdn::{Reader, Record},
-    rules::Game,
-};
+use whilter::notation::pdn::{Reader, Record};
 
 const GAMES: usize = 1000;
-/// About the length of a tournament game.
-const PLIES: usize = 50;
-
-fn random_record(random: &mut Pcg64) -> Record {
-    let mut game = Game::default();
-    while game.moves().len() < PLIES && game.outcome().is_none() {
-        let moves = game.position().legal_moves();
-        game.play(moves[random.random_range(..moves.len())]).expect("the move is legal");
-    }
-    let mut record = Record::from(&game);
-    for name in ["Event", "Black", "White"] {
-        record.set_tag(name, "A name of some length");
-    }
-    record
-}
 
 fn main() {
     let mut random = Pcg64::seed_from_u64(21);

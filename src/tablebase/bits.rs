@@ -194,6 +194,17 @@ pub(super) fn cover(length: usize, span: usize) -> impl Iterator<Item = usize> {
     (0..length.div_ceil(span)).map(move |nth| (nth * span).min(length - span))
 }
 
+/// The flags as bits, with the padding that a [`BitSlice`] needs.
+pub(super) fn pack(flags: &[bool]) -> Vec<u8> {
+    // The product gathers the low bit of each byte into the top byte.
+    let gather = |eight: [bool; 8]| {
+        (u64::from_le_bytes(eight.map(u8::from)).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
+    };
+    let (whole, rest) = flags.as_chunks();
+    let last = std::array::from_fn(|nth| rest.get(nth) == Some(&true));
+    whole.iter().copied().chain([last]).map(gather).chain([0; PADDING]).collect()
+}
+
 /// Swaps the off-diagonal quarters of the tile, then those of each quarter, and so on.
 #[inline(always)]
 fn transposed(mut tile: [u32; TILE]) -> [u32; TILE] {

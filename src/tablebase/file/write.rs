@@ -8,7 +8,7 @@ use super::{Census, PAGE_CELLS, distances, format, label, quiet_cells, runs};
 use crate::{
     storage::Format,
     tablebase::{
-        bits::BitSlice,
+        bits::{BitSlice, pack},
         index::{Shape, Slice},
         retrograde::Planes,
         value::{Cell, Detail},
@@ -42,6 +42,24 @@ impl Encoded {
             detail: Detail::Values,
             census: Census::of_values(shape, planes),
             pages: pages.unwrap_or_default(),
+        }
+    }
+
+    /// The same file as [`Self::values`] gives, with no need to solve the slice a second time.
+    pub(in crate::tablebase) fn values_of_distances(shape: &Shape, cells: &[Cell]) -> Self {
+        let page = |(page, cells): (usize, &[Cell])| {
+            let below = |limit| pack(&Vec::from_iter(cells.iter().map(|&cell| cell < limit)));
+            let [lost, unwon] = [Cell::DRAW, Cell::WIN].map(below);
+            let stored = pack(&quiet_cells(shape, page, cells.len()));
+            let planes = [BitSlice::new(&lost), BitSlice::new(&unwon)];
+            runs::encode(planes, BitSlice::new(&stored), cells.len())
+        };
+        let paged = if shape.slice().is_derived() { &[] } else { cells };
+        Self {
+            slice: shape.slice(),
+            detail: Detail::Values,
+            census: Census { longest_win: 0, longest_win_cell: 0, ..Census::of_distances(cells) },
+            pages: paged.par_chunks(PAGE_CELLS).enumerate().map(page).collect(),
         }
     }
 

@@ -2,8 +2,8 @@
 //!
 //! The work is a list of [pairs](pair), each of which needs only earlier ones. The threads share
 //! one pair at a time, and processes share the list through the folder: a pair is done once its
-//! files are there, so a build needs no other record in order to resume. All the values are built
-//! first, and then the distances.
+//! files are there, so a build needs no other record in order to resume. A pair that is solved
+//! for its distances gets its values from them.
 
 mod claims;
 mod distances;
@@ -87,15 +87,16 @@ impl Build {
         let mut pairs = Pair::up_to(scope.pieces);
         pairs.retain(|pair| pair.0.per_side() <= scope.per_side);
         let mut damaged = Vec::new();
+        let mut planned = HashSet::new();
         let mut plan_pass = |&detail: &Detail| {
             let faults: Vec<_> = pairs.par_iter().map(|&p| faults(&source, p, detail)).collect();
             let mut pending: Vec<_> = pairs.iter().copied().enumerate().collect();
-            pending.retain(|&(nth, _)| !faults[nth].is_empty());
+            pending.retain(|&(nth, _)| !faults[nth].is_empty() && planned.insert(nth));
             damaged.extend(faults.into_iter().flatten().filter(|fault| fault.path().exists()));
             let lacking: Vec<_> = pending.iter().map(|&(_, pair)| pair).collect();
             Pass { detail, pending, memory: Store::memory_for(&lacking, detail) }
         };
-        let passes = scope.detail.and_less().iter().map(&mut plan_pass).collect();
+        let passes = scope.detail.and_less().iter().rev().map(&mut plan_pass).collect();
         Self { dir: dir.to_owned(), source, passes, damaged }
     }
 
@@ -157,15 +158,17 @@ impl Build {
 /// Writes those of a pair's files that no other process has written meanwhile.
 fn make(source: &Source, pair: Pair, detail: Detail, store: &mut Store) -> Result<(), TableError> {
     // A sound file is left alone: Windows would not replace one that an engine has open.
-    let lacking: Vec<_> = pair.slices().filter(|&s| fault(source, s, detail).is_some()).collect();
+    let lacks = |&(slice, detail): &(Slice, Detail)| fault(source, slice, detail).is_some();
+    let lacking: Vec<_> = pair.files(detail).filter(lacks).collect();
     if lacking.is_empty() {
         store.skip(pair);
         return Ok(());
     }
     let solved = store.solve(pair)?;
-    for slice in lacking {
+    for (slice, detail) in lacking {
         let path = source.path(slice, detail);
-        let encoded = solved.encode(slice).map_err(|error| TableError::new(&path, error))?;
+        let encoded =
+            solved.encode(slice, detail).map_err(|error| TableError::new(&path, error))?;
         write_atomically(&path, |out| encoded.write(out)).map_err(TableError::from_storage)?;
     }
     Ok(())

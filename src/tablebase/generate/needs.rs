@@ -26,7 +26,7 @@ pub(crate) struct Needs {
 
 impl Build {
     pub(crate) fn needs(&self) -> Needs {
-        let files = self.pending().flat_map(|(pair, d)| pair.slices().map(move |slice| (slice, d)));
+        let files = self.pending().flat_map(|(pair, detail)| pair.files(detail));
         Needs {
             disk: files.map(|(slice, detail)| file_bytes(slice, detail)).sum(),
             memory: self.passes.iter().map(|pass| pass.memory).max().unwrap_or(0) + (128 << 20),

@@ -52,10 +52,15 @@ impl Pair {
         [self.0, self.0.passed()].into_iter().take(if self.is_symmetric() { 1 } else { 2 })
     }
 
+    /// The files that can be written once it is solved in this detail.
+    pub(super) fn files(self, detail: Detail) -> impl Iterator<Item = (Slice, Detail)> {
+        detail.and_less().iter().flat_map(move |&kind| self.slices().map(move |it| (it, kind)))
+    }
+
     /// About the nanoseconds of one core that it takes.
     pub(super) fn work(self, detail: Detail) -> u64 {
         let cells: u64 = self.slices().map(|slice| Shape::of(slice).cells() as u64).sum();
-        cells * if detail == Detail::Values { 8 } else { 25 }
+        cells * if detail == Detail::Values { 8 } else { 30 }
     }
 
     /// The bytes that its own tables take while they are solved and saved.

@@ -47,11 +47,13 @@ impl Solved {
         marks.map(|(_, marks)| BitSlice::new(marks))
     }
 
-    pub(super) fn encode(&self, slice: Slice) -> io::Result<Encoded> {
+    pub(super) fn encode(&self, slice: Slice, detail: Detail) -> io::Result<Encoded> {
         let table = self.known.table(slice);
-        match self.known.detail {
-            Detail::Values => Ok(Encoded::values(&table.shape, table.planes(), self.stored(slice))),
-            Detail::Distances => Encoded::distances(&table.shape, table.cells()),
+        let shape = &table.shape;
+        match (self.known.detail, detail) {
+            (Detail::Values, _) => Ok(Encoded::values(shape, table.planes(), self.stored(slice))),
+            (_, Detail::Values) => Ok(Encoded::values_of_distances(shape, table.cells())),
+            (_, Detail::Distances) => Encoded::distances(shape, table.cells()),
         }
     }
 }
