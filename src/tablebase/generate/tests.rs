@@ -115,7 +115,7 @@ fn a_wrong_value_with_a_right_checksum_is_found() {
 /// The counts are from the build log of AdminGodZ/Regicide, and leave out positions in which the
 /// side to move has a capture.
 #[test]
-#[ignore = "needs four against four in VALUES"]
+#[ignore = "needs four against four in VALUES, and --release"]
 fn four_against_four_has_the_published_counts() {
     let source = Source::Folder(env::var_os("VALUES").expect("VALUES must name a folder").into());
     let mut store = Store::new(source, Detail::Values, &[], 6 << 30);

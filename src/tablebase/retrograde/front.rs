@@ -141,9 +141,9 @@ impl Front {
     /// Writes down what has been decided, tells `visit` each such cell of the table, and says
     /// whether there was any.
     #[inline(always)]
-    pub(in crate::tablebase) fn apply(&mut self, visit: impl FnMut(usize)) -> bool {
+    pub(in crate::tablebase) fn apply(&mut self, mut visit: impl FnMut(usize)) -> bool {
         let any = self.has_decided();
-        self.apply_some(usize::MAX, visit);
+        self.apply_some(usize::MAX, |cell, _| visit(cell));
         any
     }
 
@@ -151,16 +151,26 @@ impl Front {
         !self.decided.is_empty()
     }
 
+    /// Where a cell of the table lies in the order of the scans.
+    pub(in crate::tablebase) fn scan_index(&self, cell: usize) -> usize {
+        cell % self.height() * self.width + cell / self.height()
+    }
+
     /// Makes a cell of the table a draw for good.
     pub(in crate::tablebase) fn bar(&mut self, cell: usize) {
-        self.open.clear_word(cell % self.height() * self.width + cell / self.height(), 1);
+        self.open.clear_word(self.scan_index(cell), 1);
         if self.values.view().get(cell) == (self.plane == LOST) {
             self.values.flip(cell);
         }
     }
 
-    /// The same for at most so many words.
-    pub(in crate::tablebase) fn apply_some(&mut self, words: usize, mut visit: impl FnMut(usize)) {
+    /// [`Self::apply`] for at most so many words. `visit` also gets the [`Self::scan_index`].
+    #[inline(always)]
+    pub(in crate::tablebase) fn apply_some(
+        &mut self,
+        words: usize,
+        mut visit: impl FnMut(usize, usize),
+    ) {
         let height = self.height();
         let rest = self.decided.len().saturating_sub(words);
         for Decided { row, column, cells } in self.decided.drain(rest..) {
@@ -170,7 +180,7 @@ impl Front {
             for column in ones(cells).map(|bit| column + bit) {
                 self.values.flip(column * height + row);
                 self.changed[column] |= 1 << (row / CHUNK % WORD);
-                visit(column * height + row);
+                visit(column * height + row, row * self.width + column);
             }
         }
     }

@@ -29,26 +29,39 @@ pub(crate) struct Conversions(Option<Box<Solver>>);
 impl Conversions {
     /// Solves as much as there is time for of the positions that `root`'s kings can reach.
     /// The `barred` positions count as draws.
+    ///
+    /// A newly barred position costs all the work so far. So if `is_hurried`, when only the
+    /// soonest conversion is wanted, it is ignored unless that could lead through it.
     pub(super) fn solve(
         &mut self,
         tables: &Tablebases,
         root: &Position,
         winner: Color,
-        barred: &[Position],
+        (barred, is_hurried): (&[Position], bool),
         horizon: u32,
         has_time: HasTime,
     ) -> Option<&Solver> {
         let turned = if root.turn() == winner { *root } else { root.passed() };
         let block = (root.piece_count() <= tables.shelf.max_pieces())
             .then(|| Place::of(&turned).block())?;
-        let fits = |it: &Solver| (it.block, it.winner, &it.barred[..]) == (block, winner, barred);
-        if !self.0.as_deref().is_some_and(fits) {
-            self.0 = Solver::new(block, winner, barred).ok().map(Box::new);
+        let fits = |it: &Solver| {
+            (it.block, it.winner) == (block, winner)
+                && (it.barred == barred || is_hurried && it.can_ignore(barred, root))
+        };
+        // The work itself may show that a position cannot be ignored.
+        loop {
+            if !self.0.as_deref().is_some_and(fits) {
+                self.0 = Solver::new(block, winner, barred).ok().map(Box::new);
+            }
+            let solver = self.0.as_deref_mut()?;
+            if !solver.is_beyond {
+                solver.is_beyond = solver.run(tables, horizon, has_time) == Err(Halt::Beyond);
+            }
+            if fits(solver) {
+                break;
+            }
         }
-        let solver = self.0.as_deref_mut()?;
-        if !solver.is_beyond {
-            solver.is_beyond = solver.run(tables, horizon, has_time) == Err(Halt::Beyond);
-        }
+        let solver = self.0.as_deref()?;
         (solver.depth > 0).then_some(solver)
     }
 }
@@ -62,7 +75,8 @@ pub(super) struct Solver {
     drafts: [Draft; 2],
     /// How many of the drafts are ready.
     prepared: usize,
-    /// For each side to move, the depth of each decided cell, or 0 if it converts at once.
+    /// For each side to move, the depth of each decided cell, or 0 if it converts at once. They
+    /// are in the order of the scans, which spares a cache miss for each.
     depths: [Vec<u8>; 2],
     /// The depth of the cells that are being written down.
     depth: u32,
@@ -91,12 +105,20 @@ impl Solver {
     /// The plies in which the winner forces conversion, counting that move, if that is known.
     pub(super) fn plies(&self, position: &Position) -> Option<u32> {
         let (side, cell) = self.locate(position);
-        let fronts = &self.drafts[side].side.fronts;
-        let is_won = match side {
-            0 => !fronts[UNWON].values.view().get(cell),
-            _ => fronts[LOST].values.view().get(cell),
-        };
-        is_won.then(|| u32::from(self.depths[side][cell]).max(position.has_move().into()))
+        let front = &self.drafts[side].side.fronts[[UNWON, LOST][side]];
+        let is_won = front.values.view().get(cell) == (side == 1);
+        let depth = || u32::from(self.depths[side][front.scan_index(cell)]);
+        is_won.then(|| depth().max(position.has_move().into()))
+    }
+
+    /// Whether, for all that is known yet, the soonest conversion from `root` would be the same
+    /// with these positions barred.
+    fn can_ignore(&self, barred: &[Position], root: &Position) -> bool {
+        let known = |position| (self.depth > 0).then(|| self.plies(position)).flatten();
+        let is_ahead =
+            |position| known(position).is_some_and(|it| known(root).is_none_or(|root| it < root));
+        self.barred.iter().all(|old| barred.contains(old))
+            && !barred.iter().any(|new| !self.barred.contains(new) && is_ahead(new))
     }
 
     /// Whether every position that converts within `plies` is known.
@@ -141,7 +163,7 @@ impl Solver {
             {
                 while front.has_decided() {
                     ensure(step / 8)?;
-                    front.apply_some(WORDS_A_STEP, |cell| depths[cell] = self.depth as u8);
+                    front.apply_some(WORDS_A_STEP, |_, index| depths[index] = self.depth as u8);
                 }
             }
             self.is_written = true;

@@ -84,7 +84,7 @@ impl<'a> History<'a> {
             self.tables,
             &self.root,
             winner,
-            &self.seen_twice,
+            (&self.seen_twice, is_win && !is_measured),
             horizon,
             &has_time,
         );
@@ -110,12 +110,20 @@ impl<'a> History<'a> {
         let played = QUIET_PLY_LIMIT as u32 - self.plies_left;
         // The soonest way never comes back to a position, so no third occurrence can block it.
         let may_dawdle = !must_be_soonest && self.seen_twice.is_empty();
+        let is_new = |position: Position| !self.recent.contains(&position);
+        // A repetition that the loser makes could outdate the work on the depths too.
+        let stays_new = |mv| {
+            let after = self.root.play(mv);
+            is_new(after) && after.legal_moves().into_iter().all(|it| is_new(after.play(it)))
+        };
+        let can_stay_new = moves.iter().any(|ranked| stays_new(ranked.mv));
         for ranked in moves {
-            let is_new = !self.recent.contains(&self.root.play(ranked.mv));
             let is_in_time = ranked.conversion.is_some_and(|plies| played + plies <= LEEWAY);
+            let is_leisurely = may_dawdle && is_in_time && stays_new(ranked.mv);
             ranked.is_slow = match soonest {
-                Some(_) => ranked.conversion != soonest && !(may_dawdle && is_new && is_in_time),
-                None => !is_new,
+                Some(_) => ranked.conversion != soonest && !is_leisurely,
+                None if can_stay_new => !stays_new(ranked.mv),
+                None => !is_new(self.root.play(ranked.mv)),
             };
         }
     }

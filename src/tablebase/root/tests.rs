@@ -127,3 +127,18 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn work_that_is_kept_through_repetitions_finds_the_same_soonest_conversion() {
+    let tables = Tablebases::embedded();
+    let mut game = game("B:WK28,13:BK1,K2,K3", "");
+    let mut kept = Conversions::default();
+    let moves = "1-6 28-32 6-1 32-28 2-7 28-32 7-11 32-28 11-7 28-32 7-11 32-28 11-15 28-32";
+    for turn in Vec::from_iter(moves.split_whitespace()).chunks(2) {
+        let [old, new] = [&mut kept, &mut Conversions::default()]
+            .map(|work| tables.rank_moves_in(&game, work, &|_| true).unwrap().moves[0]);
+        assert!(old.conversion.is_some());
+        assert_eq!((old.conversion, old.probe()), (new.conversion, new.probe()), "{turn:?}");
+        turn.iter().for_each(|text| game.push(parse_move(game.position(), text).unwrap()));
+    }
+}

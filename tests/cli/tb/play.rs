@@ -131,7 +131,7 @@ fn blitz() -> Limits {
 }
 
 #[test]
-#[ignore = "timed: needs an idle machine"]
+#[ignore = "timed: needs an idle machine and --release"]
 fn timed_five_pieces_with_no_set_up() {
     let dir = five_pieces();
     let starts = longest_wins(dir).into_iter().chain(random_wins(dir, 5..=5, 3).take(500));
