@@ -5,7 +5,7 @@ use crate::{
     rules::{Game, Move, Position},
     score::Score,
     search::{Budget, MAX_DEPTH, Settings},
-    tablebase::{Conversions, Probe, Wdl},
+    tablebase::{Conversions, LARGE_PIECES, Probe, Wdl},
 };
 
 /// The tables' answer, if they have every line that is wanted. If they know only which moves keep
@@ -21,7 +21,10 @@ pub(super) fn consult(
     if game.position().piece_count() > settings.tablebase_pieces_within(limits) {
         return None;
     }
-    let has_time = |time| !control.is_stopped() && budget.has_time_for(time, control);
+    // The work on a large ending seldom ends within a move, so it must not starve the search.
+    let is_large = game.position().piece_count() >= LARGE_PIECES;
+    let fits = if is_large { Budget::can_spare } else { Budget::has_time_for };
+    let has_time = |time| !control.is_stopped() && fits(budget, time, control);
     let ranking = settings.tablebases.rank_moves_in(game, conversions, &has_time)?;
     let leaders: Vec<Move> =
         ranking.moves[..ranking.candidates].iter().map(|ranked| ranked.mv).collect();

@@ -24,12 +24,25 @@ const WAITING_SHARE: u32 = 4;
 /// With less on the clock, a few reads from a slow disk could lose the game.
 const LEAST_CLOCK_FOR_DISK: Duration = Duration::from_millis(40);
 
+/// On the clock, a large table's win adds this much to an evaluation of at least as much. Nodes near
+/// the horizon are not probed, so a loser who saw a loss as final would give away men to reach them.
+const LARGE_WIN: i32 = 50;
+
 impl Settings {
     /// The most pieces to probe for under `limits`.
     pub(crate) fn tablebase_pieces_within(&self, limits: &Limits) -> u32 {
         let least = self.move_overhead + LEAST_CLOCK_FOR_DISK;
         let is_pressed = limits.clock.is_some_and(|clock| clock.remaining < least);
         if is_pressed { self.tablebase_pieces.min(LARGE_PIECES - 1) } else { self.tablebase_pieces }
+    }
+
+    /// The same for the tree below `root`. On the clock, a large ending is better played by a
+    /// search that no probe slows, among the root's moves that keep its value.
+    pub(super) fn tablebase_pieces_below(&self, root: &Position, limits: &Limits) -> u32 {
+        let pieces = self.tablebase_pieces_within(limits);
+        let is_large = (LARGE_PIECES..=pieces).contains(&root.piece_count());
+        let is_spared = limits.clock.is_some() && is_large && self.tablebases.probe(root).is_some();
+        if is_spared { LARGE_PIECES - 1 } else { pieces }
     }
 }
 
@@ -75,6 +88,11 @@ impl<K: Kernel> Worker<'_, K> {
         self.count_tablebase_hit();
         let sign = match value {
             Wdl::Draw => return Some(Score::DRAW),
+            _ if is_large && self.job.limits.clock.is_some() => {
+                let sign = if value == Wdl::Win { 1 } else { -1 };
+                let lead = (sign * self.evaluate(position, ply).0).max(LARGE_WIN);
+                return Some(Score(sign * (lead + LARGE_WIN)));
+            }
             Wdl::Win if LEAST_WIN >= beta => return Some(LEAST_WIN),
             Wdl::Loss if -LEAST_WIN <= alpha => return Some(-LEAST_WIN),
             Wdl::Win => 1,

@@ -60,6 +60,14 @@ impl Budget {
         })
     }
 
+    /// Whether such work would leave the search half of the usual time for a move.
+    pub(crate) fn can_spare(&self, time: Duration, control: &Control) -> bool {
+        let kept = self.target.or(self.ceiling).unwrap_or_default() / 2;
+        let beyond =
+            self.ceiling.zip(self.target).map(|(ceiling, target)| ceiling - target.min(ceiling));
+        self.has_time_for(time + kept + beyond.unwrap_or_default(), control)
+    }
+
     pub(super) fn is_timed(&self) -> bool {
         self.ceiling.is_some()
     }

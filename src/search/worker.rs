@@ -129,7 +129,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
     pub(super) fn new(kernel: K, job: &'a Job, memory: &'a mut Memory) -> Self {
         let settings = &job.settings;
         memory.evaluator.adopt(&settings.evaluation);
-        let tablebase_pieces = settings.tablebase_pieces_within(&job.limits);
+        let tablebase_pieces = settings.tablebase_pieces_below(job.game.position(), &job.limits);
         memory.path.start_from(&job.game);
         Self {
             kernel,

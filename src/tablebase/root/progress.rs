@@ -6,7 +6,7 @@ use super::{Conversions, HasTime, RankedMove};
 use crate::{
     rules::{Position, QUIET_PLY_LIMIT},
     tablebase::{
-        Tablebases,
+        LARGE_PIECES, Tablebases,
         value::{Cell, Wdl},
     },
 };
@@ -21,6 +21,10 @@ const LEEWAY: u32 = 24;
 
 /// Where a move converts at once, the leeway is worth only steps of work as short as this.
 const SHORT_STEP: Duration = Duration::from_micros(300);
+
+/// With less time than this for a move, the depths of a large ending cost more than they give
+/// until the leeway is used up: the search wins most of these by itself, if it is left the time.
+const AMPLE_TIME: Duration = Duration::from_secs(1);
 
 /// What a game's history allows.
 pub(super) struct History<'a> {
@@ -76,6 +80,16 @@ impl<'a> History<'a> {
             return;
         }
 
+        if self.root.piece_count() >= LARGE_PIECES
+            && self.played() < LEEWAY
+            && !has_time(AMPLE_TIME)
+        {
+            for ranked in moves.iter_mut().filter(|_| is_win) {
+                ranked.is_slow = self.recent.contains(&self.root.play(ranked.mv));
+            }
+            return;
+        }
+
         let winner = if is_win { self.root.turn() } else { !self.root.turn() };
         let horizon = self.plies_left - 1;
         let is_needed = !is_win || is_measured || moves.iter().all(|it| it.conversion.is_none());
@@ -104,10 +118,14 @@ impl<'a> History<'a> {
         }
     }
 
+    /// The plies since the last conversion.
+    fn played(&self) -> u32 {
+        QUIET_PLY_LIMIT as u32 - self.plies_left
+    }
+
     /// Keeps the winning moves that lead to conversion soon enough.
     fn hurry(&self, moves: &mut [RankedMove], must_be_soonest: bool) {
         let soonest = moves.iter().filter_map(|ranked| ranked.conversion).min();
-        let played = QUIET_PLY_LIMIT as u32 - self.plies_left;
         // The soonest way never comes back to a position, so no third occurrence can block it.
         let may_dawdle = !must_be_soonest && self.seen_twice.is_empty();
         let is_new = |position: Position| !self.recent.contains(&position);
@@ -118,7 +136,7 @@ impl<'a> History<'a> {
         };
         let can_stay_new = moves.iter().any(|ranked| stays_new(ranked.mv));
         for ranked in moves {
-            let is_in_time = ranked.conversion.is_some_and(|plies| played + plies <= LEEWAY);
+            let is_in_time = ranked.conversion.is_some_and(|plies| self.played() + plies <= LEEWAY);
             let is_leisurely = may_dawdle && is_in_time && stays_new(ranked.mv);
             ranked.is_slow = match soonest {
                 Some(_) => ranked.conversion != soonest && !is_leisurely,
