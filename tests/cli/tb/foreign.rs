@@ -22,6 +22,8 @@ static DRIVER: LazyLock<PathBuf> =
     LazyLock::new(|| mocks::compile("egdb.rs", "cdylib", &format!("mock_egdb{DLL_SUFFIX}")));
 
 fn database(kind: i32, values: impl IntoIterator<Item = (Position, i32)>) -> TempDir {
+    let values: Vec<_> = values.into_iter().collect();
+    let pieces = values.iter().map(|(position, _)| position.piece_count()).fold(6, u32::max);
     let line = |(position, value): (Position, i32)| {
         let [black, white] = Color::ALL.map(|color| position.pieces(color).0);
         let turn = u8::from(position.turn() == Color::White);
@@ -29,7 +31,7 @@ fn database(kind: i32, values: impl IntoIterator<Item = (Position, i32)>) -> Tem
     };
     let folder = TempDir::new().unwrap();
     let lines: String = values.into_iter().map(line).collect();
-    fs::write(folder.path().join("db.idx"), format!("{kind} 6\n{lines}")).unwrap();
+    fs::write(folder.path().join("db.idx"), format!("{kind} {pieces}\n{lines}")).unwrap();
     folder
 }
 
@@ -108,4 +110,23 @@ fn the_engine_takes_the_driver_before_or_after_the_folders() {
         let said = answer(&script);
         assert!(said.contains("cannot be loaded") && said.contains("bestmove "), "{said}");
     }
+}
+
+#[test]
+fn on_the_clock_a_large_tables_win_is_a_lead() {
+    let position: Position = "B:W17,18,31,32:B1,2,3,14".parse().unwrap();
+    // Black wins a man, so the lead that the tables give White is the least there is.
+    let folder = database(CAKE, successors(position).map(|next| (next, 1)));
+    let score = |limits: &str| -> i32 {
+        let said = answer(&format!(
+            "setoption name TablebaseDriver value {}\nsetoption name TablebasePath value {}\n\
+             position fen {position}\ngo depth 8 {limits}\n",
+            DRIVER.display(),
+            folder.path().display(),
+        ));
+        let (_, last) = said.rsplit_once("score cp ").expect(&said);
+        last.split(' ').next().unwrap().parse().unwrap()
+    };
+    assert!(score("") < -5000);
+    assert_eq!(score("btime 600000 wtime 600000"), -100);
 }
