@@ -11,7 +11,7 @@ use crate::{
     book::Book,
     memory,
     nnue::{Evaluation, Network},
-    search::TranspositionTable,
+    search::{TranspositionTable, Tuning},
     storage::FileError,
     tablebase::{TableError, Tablebases},
 };
@@ -149,6 +149,10 @@ impl Engine {
     pub(crate) fn set_evaluation(&mut self, evaluation: Evaluation) {
         self.settings.evaluation = evaluation;
         self.settings.tt.clear();
+    }
+
+    pub(crate) fn retune(&mut self, change: fn(Tuning) -> Tuning) {
+        self.settings.tuning = change(self.settings.tuning);
     }
 
     /// The endgame tables that it has open.

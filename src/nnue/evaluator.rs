@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::{
-    Features, Kernel, Network,
+    Features, Kernel, Layers, Network,
     cache::Cache,
     material,
     network::{ACCUMULATOR_WIDTH, Accumulator},
+    patterns::Lookup,
     phase, simple,
 };
 use crate::{rules::Position, score::Score};
@@ -50,7 +51,7 @@ pub(crate) struct Evaluator {
 impl Evaluator {
     pub(crate) fn new(evaluation: Evaluation) -> Self {
         let accumulator = match &evaluation {
-            Evaluation::Network(network) => network.first_biases,
+            Evaluation::Network(network) => network.layers.first_biases,
             Evaluation::Simple => Accumulator([0; ACCUMULATOR_WIDTH]),
         };
         Self {
@@ -89,14 +90,17 @@ impl Evaluator {
         let centimen = match &self.evaluation {
             Evaluation::Simple => simple::evaluate(position),
             Evaluation::Network(network) => {
+                // First, so that the rows come from memory while the layers are worked out.
+                let lookup = Lookup::begin(&network.patterns, position);
+                let layers = &network.layers;
                 let perspective = &mut self.latest[position.turn().index()];
                 if K::HOLDS_ACCUMULATOR {
-                    perspective.update::<ACCUMULATOR_WIDTH>(network, position);
+                    perspective.update::<ACCUMULATOR_WIDTH>(layers, position);
                 } else {
-                    perspective.update::<{ ACCUMULATOR_WIDTH / 2 }>(network, position);
+                    perspective.update::<{ ACCUMULATOR_WIDTH / 2 }>(layers, position);
                 }
-                network.heads[phase(position)].forward(kernel, &perspective.accumulator)
-                    + material(position)
+                let head = &layers.heads[phase(position)];
+                head.forward(kernel, &perspective.accumulator, &lookup) + material(position)
             }
         };
         Score(centimen).clamp(-Score::MAX_ESTIMATE, Score::MAX_ESTIMATE)
@@ -108,12 +112,12 @@ impl Perspective {
     ///
     /// Wrapping arithmetic makes the result independent of the path taken, whatever the weights.
     #[inline(always)]
-    fn update<const RUN: usize>(&mut self, network: &Network, position: &Position) {
+    fn update<const RUN: usize>(&mut self, layers: &Layers, position: &Position) {
         let features = Features::of(position);
         let gained = features.without(self.features);
         let lost = self.features.without(features);
         for (run, stored) in self.accumulator.0.as_chunks_mut::<RUN>().0.iter_mut().enumerate() {
-            let row = |input: usize| &network.first_weights[input].0.as_chunks::<RUN>().0[run];
+            let row = |input: usize| &layers.first_weights[input].0.as_chunks::<RUN>().0[run];
             let mut sums = *stored;
             for input in gained.inputs(position.turn()) {
                 for (sum, weight) in sums.iter_mut().zip(row(input)) {
@@ -147,8 +151,9 @@ mod tests {
         let mut network = Network::built_in();
         let mut rng = rand_pcg::Pcg64::seed_from_u64(1);
         let weights = Arc::make_mut(&mut network);
-        rng.fill_bytes(bytemuck::cast_slice_mut(&mut weights.first_weights));
-        for head in &mut weights.heads {
+        rng.fill_bytes(bytemuck::cast_slice_mut(&mut weights.layers.first_weights));
+        rng.fill_bytes(bytemuck::cast_slice_mut(weights.patterns.to_mut()));
+        for head in &mut weights.layers.heads {
             rng.fill_bytes(bytemuck::cast_slice_mut(&mut head.second_weights));
         }
         network

@@ -77,13 +77,23 @@ impl Kernel for cpu::Avx512 {
     #[inline(always)]
     fn second_layer(self, inputs: &[u8; PRODUCTS], weights: &Weights) -> [i32; SECOND] {
         use std::arch::x86_64::*;
-        // SAFETY: `self` proves that the processor has AVX-512BW.
+        // A broadcast from memory is free, where one from a register takes a shuffle.
+        let inputs = std::hint::black_box(inputs);
+        // SAFETY: `self` proves that the processor has AVX-512 with VNNI.
         unsafe {
+            // Several sums, since each step must wait for the last one on the same sum.
+            let mut sums = [_mm512_setzero_si512(); 8];
+            for (inputs, blocks) in
+                inputs.as_chunks::<32>().0.iter().zip(weights.as_chunks::<8>().0)
+            {
+                for ((sum, four), block) in sums.iter_mut().zip(inputs.as_chunks().0).zip(blocks) {
+                    let four = _mm512_set1_epi32(i32::from_le_bytes(*four));
+                    *sum = _mm512_dpbusd_epi32(*sum, four, bytemuck::cast(*block));
+                }
+            }
             let mut dots = _mm512_setzero_si512();
-            for (four, block) in blocks(inputs, weights) {
-                let four = _mm512_set1_epi32(i32::from_le_bytes(*four));
-                let pairs = _mm512_maddubs_epi16(four, bytemuck::cast(*block));
-                dots = _mm512_add_epi32(dots, _mm512_madd_epi16(pairs, _mm512_set1_epi16(1)));
+            for sum in sums {
+                dots = _mm512_add_epi32(dots, sum);
             }
             bytemuck::cast(dots)
         }

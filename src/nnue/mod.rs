@@ -2,6 +2,7 @@
 //!
 //! ```text
 //! 128 piece-squares -> accumulator of 512 -> 256 products of pairs -> 16 -> 32 -> 1, plus material
+//!                                      16 local patterns of the board -^
 //! ```
 //!
 //! The board is always seen from the side to move. The layers after the first exist once for
@@ -12,6 +13,7 @@ mod evaluator;
 mod features;
 mod kernel;
 mod network;
+mod patterns;
 mod simple;
 pub(crate) mod widen;
 
@@ -19,6 +21,7 @@ pub(crate) use evaluator::{Evaluation, Evaluator};
 pub(crate) use features::{Features, INPUTS, PHASES, material, phase};
 pub(crate) use kernel::Kernel;
 pub(crate) use network::{
-    ACCUMULATOR_ONE, ACCUMULATOR_WIDTH, DOT_ONE, Network, OUTPUT_UNIT, PRODUCTS, SECOND, THIRD,
-    WEIGHT_ONE,
+    ACCUMULATOR_ONE, ACCUMULATOR_WIDTH, DOT_ONE, Layers, Network, OUTPUT_UNIT, PRODUCTS, SECOND,
+    THIRD, WEIGHT_ONE,
 };
+pub(crate) use patterns::{PATTERN_ONE, PATTERNS, PatternRow, patterns};

@@ -1,12 +1,13 @@
 //! The network's weights, their file, and the pass from the accumulator to a score.
 
-use std::{mem::offset_of, path::Path, sync::Arc};
+use std::{borrow::Cow, mem::offset_of, path::Path, sync::Arc};
 
 use bytemuck::{Pod, Zeroable};
 use once_cell::sync::Lazy;
 
 use super::{
-    INPUTS, Kernel, PHASES,
+    INPUTS, Kernel, PATTERN_ONE, PATTERNS, PHASES, PatternRow,
+    patterns::Lookup,
     widen::{NARROW_PRODUCTS, Part, narrowed, widened},
 };
 use crate::storage::{self, Fault, FileError, Format};
@@ -29,7 +30,7 @@ pub(crate) const DOT_ONE: f32 = 128.0 * WEIGHT_ONE;
 /// The hundredths of a man that an output of 1.0 stands for.
 pub(crate) const OUTPUT_UNIT: f32 = 50.0;
 
-const FORMAT: Format = Format { name: "network", magic: *b"WHILTNET", version: 2 };
+const FORMAT: Format = Format { name: "network", magic: *b"WHILTNET", version: 3 };
 const _: () = assert!(cfg!(target_endian = "little"), "weights are stored as they lie in memory");
 
 /// A value for each neuron of the first layer.
@@ -54,21 +55,34 @@ pub(crate) struct Head {
     padding: [f32; 15],
 }
 
-/// All weights, laid out as in the body of a network file.
+/// The weights of the layers. They are the whole body of a file of version 2.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Network {
+pub(crate) struct Layers {
     pub(crate) first_weights: [Accumulator; INPUTS],
     pub(crate) first_biases: Accumulator,
     pub(crate) heads: [Head; PHASES],
 }
 
+/// All weights, in the order that they have in a network file.
+#[derive(Clone)]
+pub(crate) struct Network {
+    pub(crate) layers: Box<Layers>,
+    /// There are [`PATTERNS`]. Those in the program are used where they lie, for a quick start.
+    pub(crate) patterns: Cow<'static, [PatternRow]>,
+}
+
 impl Network {
     /// The network inside the program.
     pub(crate) fn built_in() -> Arc<Self> {
+        /// So that no pattern's row lies across two cache lines.
+        #[repr(align(16))]
+        struct Aligned<Bytes: ?Sized>(Bytes);
+        static FILE: &Aligned<[u8]> = &Aligned(*include_bytes!("../../nets/whilter.net"));
         static NETWORK: Lazy<Arc<Network>> = Lazy::new(|| {
-            let file = include_bytes!("../../nets/whilter.net");
-            Network::from_file_bytes(file).expect("every test that searches loads this file")
+            let (layers, patterns) = FILE.0[Format::HEADER_BYTES..].split_at(size_of::<Layers>());
+            let layers = storage::decode_plain(layers).expect("it was cut to this size");
+            Arc::new(Network { layers, patterns: Cow::Borrowed(bytemuck::cast_slice(patterns)) })
         });
         NETWORK.clone()
     }
@@ -82,12 +96,24 @@ impl Network {
         FORMAT.load(path, Self::decode)
     }
 
+    /// Files before version 3 have no patterns, and rows of zeros change no score.
     fn decode(version: u32, body: &[u8]) -> Result<Arc<Self>, Fault> {
-        match version {
-            1 => storage::decode_plain(&widened(body, &Self::narrow_parts())?),
-            _ => storage::decode_plain(body),
-        }
-        .map(Arc::from)
+        let mut patterns = vec![[0; SECOND]; PATTERNS];
+        let layers = match version {
+            1 => storage::decode_plain(&widened(body, &Self::narrow_parts())?)?,
+            2 => storage::decode_plain(body)?,
+            _ => {
+                let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut patterns);
+                let start = body.len().checked_sub(bytes.len()).ok_or(Fault::WRONG_LENGTH)?;
+                bytes.copy_from_slice(&body[start..]);
+                storage::decode_plain(&body[..start])?
+            }
+        };
+        Ok(Arc::new(Self { layers, patterns: patterns.into() }))
+    }
+
+    fn body(&self) -> Vec<u8> {
+        [bytemuck::bytes_of(&*self.layers), bytemuck::cast_slice(&self.patterns)].concat()
     }
 
     /// The layout of a body of version 1.
@@ -100,15 +126,18 @@ impl Network {
         [vec![half_row; 2 * (INPUTS + 1)], head.repeat(PHASES)].concat()
     }
 
-    /// The checksum of its weights. A widened network keeps that of its file of version 1, since
+    /// The checksum of its weights. A network of an earlier version keeps that of its file, since
     /// the files of an unfinished round of training are named by it.
     pub(super) fn checksum(&self) -> u32 {
-        let body = bytemuck::bytes_of(self);
+        if self.patterns.iter().any(|row| *row != [0; SECOND]) {
+            return crc32fast::hash(&self.body());
+        }
+        let body = bytemuck::bytes_of(&*self.layers);
         crc32fast::hash(narrowed(body, &Self::narrow_parts()).as_deref().unwrap_or(body))
     }
 
     pub(crate) fn save(&self, path: &Path) -> Result<(), FileError> {
-        FORMAT.save(path, bytemuck::bytes_of(self))
+        FORMAT.save(path, &self.body())
     }
 }
 
@@ -118,12 +147,19 @@ impl Head {
     /// Rust neither reorders nor fuses float operations, so every instruction set gives the same
     /// bits. For the same reason the sums are split by hand, to keep their chains short.
     #[inline(always)]
-    pub(super) fn forward(&self, kernel: impl Kernel, accumulator: &Accumulator) -> i32 {
+    pub(super) fn forward(
+        &self,
+        kernel: impl Kernel,
+        accumulator: &Accumulator,
+        lookup: &Lookup,
+    ) -> i32 {
         let dots = kernel.second_layer(&products(accumulator), &self.second_weights);
+        let pattern_sums = lookup.sums();
         let mut second = [0.0; SECOND];
         for neuron in 0..SECOND {
-            second[neuron] =
-                dots[neuron].wrapping_add(self.second_biases[neuron]).max(0) as f32 / DOT_ONE;
+            let patterns = i32::from(pattern_sums[neuron]) * (DOT_ONE / PATTERN_ONE) as i32;
+            let sum = dots[neuron].wrapping_add(self.second_biases[neuron].wrapping_add(patterns));
+            second[neuron] = sum.max(0) as f32 / DOT_ONE;
         }
         // Left to itself, the compiler converts these one at a time, each where it is used.
         let second = std::hint::black_box(&second);
@@ -206,13 +242,28 @@ mod tests {
         assert_eq!(scores, [131, -15, -38, -1]);
     }
 
-    /// The fixture is zeros but for a marker in each part, so that it compresses to nothing.
-    #[test]
-    fn the_second_format_still_opens() {
-        let packed: &[u8] = include_bytes!("../../tests/data/version-2.net.zst");
+    /// A fixture is zeros but for a marker in each part, so that it compresses to nothing.
+    fn fixture(packed: &[u8]) -> Arc<Network> {
         let network = Network::from_file_bytes(&zstd::decode_all(packed).unwrap()).unwrap();
-        let head = &network.heads[3];
-        assert_eq!((network.first_weights[1].0[511], network.first_biases.0[0]), (-5, 6));
+        let layers = &network.layers;
+        let head = &layers.heads[3];
+        assert_eq!((layers.first_weights[1].0[511], layers.first_biases.0[0]), (-5, 6));
         assert_eq!((head.second_weights[63][15][3], head.output_bias), (7, 0.5));
+        network
+    }
+
+    #[test]
+    fn the_later_formats_still_open() {
+        let second = fixture(include_bytes!("../../tests/data/version-2.net.zst"));
+        assert_eq!(second.checksum(), crc32fast::hash(bytemuck::bytes_of(&*second.layers)));
+        let third = fixture(include_bytes!("../../tests/data/version-3.net.zst"));
+        assert_eq!(third.patterns[PATTERNS - 2][3], -9);
+    }
+
+    /// The program itself does not check it, which would slow the start.
+    #[test]
+    fn the_built_in_file_is_whole_and_of_the_present_version() {
+        let file = include_bytes!("../../nets/whilter.net");
+        assert!(FORMAT.seal(&Network::built_in().body()) == file);
     }
 }

@@ -33,6 +33,8 @@ pub struct Limits {
     pub mate: Option<u32>,
     /// Choose among these moves only. If none of them is legal, all moves are searched.
     pub search_moves: Vec<Move>,
+    /// No iteration starts after so many nodes.
+    pub(crate) soft_nodes: Option<u64>,
 }
 
 impl Limits {
@@ -44,6 +46,11 @@ impl Limits {
     /// A search of a number of nodes.
     pub fn nodes(nodes: u64) -> Self {
         Self { nodes: Some(nodes), ..Self::default() }
+    }
+
+    /// A search that finishes the iteration in which it passes `nodes`, and so wastes none.
+    pub(crate) fn about(nodes: u64) -> Self {
+        Self { soft_nodes: Some(nodes), ..Self::nodes(nodes.saturating_mul(8)) }
     }
 
     /// A search for a fixed time.

@@ -120,6 +120,9 @@ impl<K: Kernel> Worker<'_, K> {
         if let Some(entry) = entry.filter(|entry| self.can_trust(entry, node)) {
             return entry.score;
         }
+        if let Some(score) = self.razor(position, node, eval) {
+            return score;
+        }
         if let Some(score) = self.probcut(position, node, eval, entry) {
             return score;
         }
@@ -141,6 +144,8 @@ impl<K: Kernel> Worker<'_, K> {
                 -self.search(&child, node.child(depth))
             } else if let Some(ceiling) = self.futility(position, mv, node, eval) {
                 best_score = best_score.max(ceiling);
+                continue;
+            } else if !best_score.is_decisive() && self.is_idle_pitch(position, mv, node) {
                 continue;
             } else {
                 let child = self.play(position, mv, ply);

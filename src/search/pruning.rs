@@ -61,6 +61,27 @@ impl<K: Kernel> Worker<'_, K> {
         (floor >= node.beta).then_some(floor)
     }
 
+    /// Razoring: a score of at most alpha if the side is far behind and has no shot. A stroke
+    /// begins just so, and `Solve` must see it.
+    #[inline(always)]
+    pub(super) fn razor(
+        &mut self,
+        position: &Position,
+        node: Node,
+        eval: Option<Score>,
+    ) -> Option<Score> {
+        let ceiling = eval? + self.tuning.razor_per_ply * node.depth;
+        if node.depth > self.tuning.razor_depth
+            || ceiling > node.alpha
+            || self.solve
+            || !self.may_guess(node)
+        {
+            return None;
+        }
+        let score = self.search_horizon(position, node);
+        (score <= node.alpha).then_some(score)
+    }
+
     /// A score of at least beta if a shallow search beats it by a margin, which predicts that the
     /// deep one would.
     #[inline(always)]
@@ -112,6 +133,26 @@ impl<K: Kernel> Worker<'_, K> {
         (!child.has_capture() && !child.passed().has_capture()).then_some(ceiling)
     }
 
+    /// Whether `mv` gives up a piece too near the horizon for the point of it to show.
+    #[inline(always)]
+    pub(super) fn is_idle_pitch(&self, position: &Position, mv: Move, node: Node) -> bool {
+        if node.depth > self.tuning.pitch_depth
+            || mv.is_capture()
+            || self.solve
+            || !self.may_guess(node)
+        {
+            return false;
+        }
+        let offered = position.play(mv);
+        let mut is_free = false;
+        offered.for_each_capture(
+            offered.jumpers(),
+            #[inline(always)]
+            |capture| is_free |= !offered.play(capture).has_capture(),
+        );
+        is_free
+    }
+
     /// The plies to take off a late move, which has just been played to give `child`.
     #[inline(always)]
     pub(super) fn reduction(
@@ -144,7 +185,7 @@ impl<K: Kernel> Worker<'_, K> {
             - tuning.reduction_threat * i32::from(threatens)
             - tuning.reduction_history * history / 8192
             - tuning.reduction_offer * i32::from(offers_capture);
-        (sixty_fourths / 64).clamp(0, node.depth - 2)
+        (sixty_fourths / 64).clamp(0, node.depth - 1)
     }
 
     /// One more ply for the TT move if it is singular: a shallow search finds every other

@@ -90,6 +90,9 @@ impl<K: Kernel> Worker<'_, K> {
         {
             return true;
         }
+        if job.limits.soft_nodes.is_some_and(|nodes| self.nodes >= nodes) {
+            return true;
+        }
         let proven =
             score.plies_to_end().is_some_and(|plies| self.iteration as u32 > 2 * plies + 4);
         let effort = if moves.len() == 1 || proven {

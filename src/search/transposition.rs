@@ -62,6 +62,9 @@ impl Entry {
 struct Packed(u64);
 
 const AGES: u64 = 32;
+/// A position's entry gives way to a newer one that is shallower by at most this. So the first
+/// iterations of a search leave what the last search found.
+const DEPTH_SLACK: i32 = 2;
 
 impl Packed {
     #[inline(always)]
@@ -89,6 +92,11 @@ impl Packed {
     #[inline(always)]
     fn searches_before(self, age: u64) -> i32 {
         (age.wrapping_sub(self.0 >> 35) % AGES) as i32
+    }
+
+    #[inline(always)]
+    fn renewed(self, age: u64) -> Self {
+        Self(self.0 & !((AGES - 1) << 35) | (age % AGES) << 35)
     }
 
     #[inline(always)]
@@ -220,11 +228,9 @@ impl TranspositionTable {
         });
         let slot = &bucket.slots[(ranked.fold(i32::MAX, i32::min) & 7).min(6) as usize];
         let old = Packed(slot.load(Relaxed));
-        let old_is_better = old.is_for(key)
-            && old.searches_before(age) == 0
-            && old.depth() > entry.depth + 3
-            && entry.bound != Bound::Exact;
-        if !old_is_better {
+        if old.is_for(key) && old.depth() > entry.depth + DEPTH_SLACK {
+            slot.store(old.renewed(age).0, Relaxed);
+        } else {
             // Wins are stored by their distance from this position, not from the root.
             let score = entry.score.later_by(-(ply as i32));
             slot.store(Packed::new(key, Entry { score, ..entry }, age).0, Relaxed);
@@ -279,6 +285,17 @@ mod tests {
         }
         let missing: Vec<u64> = (1..=8).filter(|&key| table.probe(key, 0).is_none()).collect();
         assert_eq!(missing, [3]);
+    }
+
+    #[test]
+    fn a_deep_entry_outlasts_the_shallow_ones_of_the_next_search() {
+        let table = TranspositionTable::new(1).unwrap();
+        table.store(1, 0, entry(Score(5), 20));
+        table.begin_search();
+        table.store(1, 0, Entry { bound: Bound::Exact, ..entry(Score(6), 3) });
+        assert_eq!(table.probe(1, 0), Some(entry(Score(5), 20)));
+        table.store(1, 0, entry(Score(7), 19));
+        assert_eq!(table.probe(1, 0), Some(entry(Score(7), 19)));
     }
 
     #[test]

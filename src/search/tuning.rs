@@ -26,15 +26,19 @@ macro_rules! tunables {
 
 tunables! {
     /// Half the width of the first aspiration window.
-    aspiration = 4 in 1..=15;
+    aspiration = 3 in 1..=15;
     /// The deepest node at which a high evaluation cuts off by itself.
     reverse_futility_depth = 5 in 0..=10;
     /// How far above beta that evaluation must be, before the part for each ply.
     reverse_futility_base = 9 in 0..=60;
     /// The part for each ply of depth.
-    reverse_futility_per_ply = 16 in 2..=40;
+    reverse_futility_per_ply = 13 in 2..=40;
     /// The extra margin while a capture is threatened.
     reverse_futility_threat = 22 in 0..=150;
+    /// The deepest node at which a low evaluation lets the quiescence search answer.
+    razor_depth = 5 in 0..=10;
+    /// How far below alpha that evaluation must be, for each ply of depth.
+    razor_per_ply = 16 in 4..=50;
     /// The shallowest node that tries ProbCut.
     probcut_depth = 5 in 3..=12;
     /// The most pieces with which it is not tried.
@@ -46,11 +50,13 @@ tunables! {
     /// The shallow search's share of the depth, in 64ths.
     probcut_share = 25 in 12..=48;
     /// The deepest node at which calm steps are skipped when the evaluation is low.
-    futility_depth = 2 in 0..=8;
+    futility_depth = 3 in 0..=8;
     /// How far below alpha that evaluation must be, before the part for each ply.
     futility_base = -6 in -30..=40;
     /// The part for each ply of depth.
     futility_per_ply = 11 in 2..=30;
+    /// The deepest node at which a late move that gives a piece away is skipped.
+    pitch_depth = 3 in 0..=8;
     /// The reduction of every late move.
     reduction_base = 61 in -32..=128;
     /// The further reduction for each unit of ln(depth) ln(move number).
@@ -62,7 +68,7 @@ tunables! {
     /// The reduction spared for each 8192 of history.
     reduction_history = 45 in 0..=128;
     /// The reduction spared for a move that offers a capture.
-    reduction_offer = -53 in -160..=64;
+    reduction_offer = -70 in -160..=64;
     /// The reduction spared for a move that threatens one.
     reduction_threat = 27 in -64..=128;
     /// The reduction added for each 16 by which the evaluation lies below alpha, up to 64.
@@ -74,16 +80,21 @@ tunables! {
     /// The shallowest node that extends a singular move.
     singular_depth = 8 in 4..=14;
     /// How far the other moves must fall below it.
-    singular_margin = 13 in 2..=40;
+    singular_margin = 10 in 2..=40;
     /// The shallowest node that probes the large endgame tables.
     large_tablebase_depth = 3 in 0..=12;
     /// At the horizon, how far above beta a threatened side may still stand pat.
-    threat_margin = 56 in -20..=200;
+    threat_margin = 30 in -20..=200;
     /// At the horizon, how far below alpha a side still looks for a shot.
-    shot_margin = 164 in 0..=500;
+    shot_margin = 130 in 0..=500;
 }
 
 impl Tuning {
+    /// The same, but with the large tables probed at the horizon too, whatever that costs.
+    pub(crate) fn probing_everywhere(self) -> Self {
+        Self { large_tablebase_depth: 0, ..self }
+    }
+
     /// The same, but with only captures played out at the horizon.
     pub(crate) fn without_horizon_tactics(self) -> Self {
         const NEVER: i32 = -100_000;

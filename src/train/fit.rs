@@ -10,6 +10,7 @@ use super::{
     label::Value,
     model::Model,
     optimiser::Optimiser,
+    patterns::{Patterns, Row},
     random,
     sample::{Sample, Samples},
 };
@@ -17,6 +18,7 @@ use crate::{
     cpu::{Isa, Simd, dispatch},
     job::Job,
     nnue::{Evaluation, Network},
+    rules::Position,
 };
 
 /// The samples that one thread takes at a time. Its size is fixed, so that the result does not
@@ -41,7 +43,16 @@ pub(crate) struct Fit {
     samples: Samples,
     schedule: Schedule,
     optimiser: Box<Optimiser>,
+    patterns: Patterns,
     checkpoint: PathBuf,
+}
+
+/// The gradient of the loss on one slice.
+#[derive(Clone)]
+struct Gradient {
+    layers: Box<Model>,
+    /// For each position, the slope in the sums of its patterns.
+    patterns: Vec<(Position, Row)>,
 }
 
 impl Fit {
@@ -64,13 +75,18 @@ impl Fit {
 
         // Named for the data and the schedule, so that no other fit resumes from it.
         let checkpoint = folder.join(format!("{run:08x}.checkpoint"));
-        let optimiser = match start {
+        let (optimiser, patterns) = match start {
             _ if checkpoint.exists() => Optimiser::load(&checkpoint)?,
-            Evaluation::Network(network) => Optimiser::new(&Model::from_network(network)),
-            Evaluation::Simple => Optimiser::new(&Model::random(&mut random(seed, u64::MAX))),
+            Evaluation::Network(network) => (
+                Optimiser::new(&Model::from_layers(&network.layers)),
+                Patterns::from_network(network),
+            ),
+            Evaluation::Simple => {
+                (Optimiser::new(&Model::random(&mut random(seed, u64::MAX))), Patterns::zeroed())
+            }
         };
         samples.training.shuffle(&mut random(seed, 0));
-        Ok(Self { samples, schedule, optimiser, checkpoint })
+        Ok(Self { samples, schedule, optimiser, patterns, checkpoint })
     }
 
     pub(crate) fn epochs_done(&self) -> u32 {
@@ -92,61 +108,68 @@ impl Fit {
         let per_epoch = self.batches_per_epoch();
         let mut slices: Vec<&[Sample]> = self.samples.training.chunks(SLICE).collect();
         slices.shuffle(&mut random(self.schedule.seed, 1 + epoch as u64));
-        let mut gradients = vec![Model::zeroed(); BATCH / SLICE];
+        let empty = Gradient { layers: Model::zeroed(), patterns: Vec::new() };
+        let mut gradients = vec![empty; BATCH / SLICE];
         let mut total_loss = 0.0;
         for (batch, step) in slices.chunks(BATCH / SLICE).zip(epoch * per_epoch..) {
-            let model = &self.optimiser.model;
-            let weight = self.schedule.sequel_weight;
             let work = batch.par_iter().zip(&mut gradients);
-            total_loss += work
-                .map(|(slice, gradient)| backpropagate(model, slice, weight, gradient))
-                .sum::<f64>();
+            total_loss +=
+                work.map(|(slice, gradient)| self.backpropagate(slice, gradient)).sum::<f64>();
 
             let remaining = 1.0 - step as f32 / (per_epoch as f32 * self.schedule.epochs as f32);
             let rate = self.schedule.rate * remaining.min((step + 1) as f32 / WARM_UP_BATCHES);
-            let (sum, others) = gradients[..batch.len()].split_at_mut(1);
+            let gradients = &mut gradients[..batch.len()];
+            let optimiser = &mut self.optimiser;
+            let patterns = &mut self.patterns;
             dispatch!(Simd::chosen(), isa => isa.enter(#[inline(always)] || {
-                for other in &*others {
-                    sum[0].floats_mut().iter_mut().zip(other.floats()).for_each(|(sum, term)| *sum += term);
+                patterns.step(&gradients.iter().flat_map(|it| &it.patterns).collect::<Vec<_>>(), rate);
+                let (sum, others) = gradients.split_first_mut().expect("a batch is not empty");
+                for other in others {
+                    let terms = sum.layers.floats_mut().iter_mut().zip(other.layers.floats());
+                    terms.for_each(|(sum, term)| *sum += term);
                 }
-                self.optimiser.step(&sum[0], rate);
+                optimiser.step(&sum.layers, rate);
             }));
             job.progress.advance(1);
             job.cancel.check()?;
         }
         self.optimiser.epochs_done += 1;
-        self.optimiser.save(&self.checkpoint)?;
+        self.optimiser.save(&self.patterns, &self.checkpoint)?;
         Ok(total_loss / self.samples.training.len() as f64)
     }
 
     /// The mean loss on the samples that training never sees.
     pub(crate) fn held_out_loss(&self) -> f64 {
         let loss = |sample: &Sample| {
-            let (value, _) =
-                Value::with_slope(self.optimiser.model.forward(&sample.position()).centimen);
+            let pass = self.optimiser.model.forward(&sample.position(), &self.patterns);
+            let (value, _) = Value::with_slope(pass.centimen);
             f64::from(value.0 - sample.target(self.schedule.sequel_weight).0).powi(2)
         };
         self.samples.held_out.par_iter().map(loss).sum::<f64>() / self.samples.held_out.len() as f64
     }
 
-    pub(crate) fn network(&self) -> Box<Network> {
-        self.optimiser.model.quantised()
+    pub(crate) fn network(&self) -> Network {
+        Network { layers: self.optimiser.model.quantised(), patterns: self.patterns.quantised() }
     }
-}
 
-/// Sets `gradient` to that of the loss on `samples`, and gives the loss.
-fn backpropagate(
-    model: &Model,
-    samples: &[Sample],
-    sequel_weight: f32,
-    gradient: &mut Model,
-) -> f64 {
-    gradient.floats_mut().fill(0.0);
-    dispatch!(Simd::chosen(), isa => isa.enter(#[inline(always)] || {
-        let mut loss = 0.0;
-        for sample in samples {
-            loss += f64::from(model.backward(&sample.position(), sample.target(sequel_weight), gradient));
-        }
-        loss
-    }))
+    /// Sets `gradient` to that of the loss on `samples`, and gives the loss.
+    fn backpropagate(&self, samples: &[Sample], gradient: &mut Gradient) -> f64 {
+        gradient.layers.floats_mut().fill(0.0);
+        gradient.patterns.clear();
+        let model = &self.optimiser.model;
+        dispatch!(Simd::chosen(), isa => isa.enter(#[inline(always)] || {
+            let mut loss = 0.0;
+            for (index, sample) in samples.iter().enumerate() {
+                if let Some(next) = samples.get(index + 1) {
+                    self.patterns.prefetch(&next.position());
+                }
+                let position = sample.position();
+                let target = sample.target(self.schedule.sequel_weight);
+                let (error, slope) = model.backward(&position, &self.patterns, target, &mut gradient.layers);
+                loss += f64::from(error);
+                gradient.patterns.push((position, slope));
+            }
+            loss
+        }))
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::{path::Path, sync::Arc};
 
-use rand::RngExt;
+use rand::{RngExt, seq::IndexedRandom};
 
 use super::{
     Random, TrainError,
@@ -16,18 +16,25 @@ use crate::{
     engine::{Engine, Limits},
     job::{Cancel, Cancelled, Job, Pool},
     nnue::Evaluation,
-    rules::{Game, Move, Outcome},
+    rules::{Game, Move, Outcome, Position},
+    search::Tuning,
     tablebase::Tablebases,
 };
 
 /// The positions in a file: the most work that a kill loses on each thread.
 const FILE_POSITIONS: u64 = 50_000;
+/// The variations of each game.
+const VARIATIONS: usize = 7;
+/// They leave a line at one of its first so many choices, or long endings would crowd out the rest.
+const FORKS: usize = 12;
 /// Kings that have shuffled this long are taken to draw.
-const SHUFFLING_PLIES: usize = 36;
-/// Most games stop after this many plies inside the tables.
-const TABLE_PLIES: usize = 12;
-/// Most games stop once a side leads by this much. The rest teach how to finish.
-const DECIDED: Value = Value(0.88);
+const SHUFFLING_PLIES: usize = 24;
+/// Most lines stop after so many choices in a row that are level, decided or in the tables.
+const SETTLED_PLIES: usize = 5;
+/// A smaller lead than this is level.
+const LEVEL: Value = Value(0.12);
+/// One line in so many goes on to the end, to teach how to finish.
+const PLAYED_OUT: u32 = 12;
 
 /// A batch of self-play. The same batch always gives the same files.
 pub(crate) struct SelfPlay {
@@ -43,7 +50,9 @@ impl SelfPlay {
     pub(crate) fn run(self, folder: &Path, threads: usize, job: &Job) -> Result<(), TrainError> {
         let files = self.positions.div_ceil(FILE_POSITIONS);
         let engines = (0..threads).map(|_| small_engine(&self.evaluation, &self.tablebases));
-        let pool = Pool::new(engines.collect::<Result<_, _>>()?, &job.cancel);
+        let mut engines = engines.collect::<Result<Vec<_>, _>>()?;
+        engines.iter_mut().for_each(|engine| engine.retune(Tuning::probing_everywhere));
+        let pool = Pool::new(engines, &job.cancel);
         let present = sample::fullest_files(&[folder])?;
         let folder = folder.to_owned();
         let cancel = job.cancel.clone();
@@ -86,22 +95,45 @@ impl SelfPlay {
         let mut samples = Vec::with_capacity(wanted);
         while samples.len() < wanted {
             cancel.check()?;
-            engine.new_game();
-            let (plies, last) = self.play_game(engine, &mut random);
-            label(&plies, last, &mut samples);
+            self.play_tree(engine, &mut random, &mut samples);
         }
         samples.truncate(wanted);
         Ok(samples)
     }
 
-    /// The plies of one game, and the value of the position that it stopped in.
-    fn play_game(&self, engine: &mut Engine, random: &mut Random) -> (Vec<Ply>, Value) {
+    /// Plays a game and its variations. A search meets few positions of good play, and many that
+    /// lie a poor move or two away, so each variation leaves an earlier line by a random move.
+    fn play_tree(&self, engine: &mut Engine, random: &mut Random, samples: &mut Vec<Sample>) {
+        engine.new_game();
         engine.limit_tablebase_pieces(u32::MAX);
         let leads = if random.random_ratio(1, 10) { 0..=400 } else { 0..=70 };
         let mut game = opening(engine, random, leads);
-        let play_out = random.random_ratio(1, 5);
+        let mut forks: Vec<Position> = Vec::new();
+        for _ in 0..=VARIATIONS {
+            let (plies, last) = self.play_line(engine, game, random);
+            label(&plies, last, samples);
+            let open = plies.iter().filter(|ply| ply.is_open());
+            forks.extend(open.take(FORKS).map(|ply| ply.position));
+            if forks.is_empty() {
+                return;
+            }
+            let fork = forks.swap_remove(random.random_range(0..forks.len()));
+            game = Game::new(fork);
+            game.push(*fork.legal_moves().choose(random).expect("it had a choice"));
+        }
+    }
+
+    /// The plies of one line, and the value of the position that it stopped in.
+    fn play_line(
+        &self,
+        engine: &mut Engine,
+        mut game: Game,
+        random: &mut Random,
+    ) -> (Vec<Ply>, Value) {
+        engine.limit_tablebase_pieces(u32::MAX);
+        let play_out = random.random_ratio(1, PLAYED_OUT);
         let mut plies = Vec::new();
-        let mut table_plies = 0;
+        let mut settled_plies = 0;
         loop {
             match game.outcome() {
                 Some(Outcome::Win(_)) => return (plies, Value(-1.0)),
@@ -109,24 +141,24 @@ impl SelfPlay {
                 None => {}
             }
             let (mv, opinion) = self.choose(engine, &game);
-            table_plies += usize::from(matches!(opinion, Opinion::Known(_)));
+            let ply = Ply { position: *game.position(), opinion };
             let shuffling = game.quiet_plies() >= SHUFFLING_PLIES;
             match opinion {
-                Opinion::Known(value) if shuffling || table_plies > TABLE_PLIES && !play_out => {
-                    return (plies, value);
-                }
+                Opinion::Forced => {}
+                Opinion::Known(value) if shuffling => return (plies, value),
                 // A clear lead that has not been converted yet may still be a win.
                 Opinion::Searched(Value(lead)) if shuffling => {
                     return (plies, Value(lead * lead.abs()));
                 }
-                Opinion::Searched(value)
-                    if value.0.abs() > DECIDED.0 && !play_out && plies.len() > 8 =>
-                {
-                    return (plies, value);
+                Opinion::Known(value) | Opinion::Searched(value) => {
+                    let is_settled = !ply.is_open() || value.0.abs() < LEVEL.0;
+                    settled_plies = if is_settled { settled_plies + 1 } else { 0 };
+                    if settled_plies > SETTLED_PLIES && !play_out {
+                        return (plies, value);
+                    }
                 }
-                _ => {}
             }
-            plies.push(Ply { position: *game.position(), opinion });
+            plies.push(ply);
             game.push(mv);
         }
     }
@@ -140,7 +172,7 @@ impl SelfPlay {
         if game.position().piece_count() <= self.tablebases.max_pieces() {
             engine.limit_tablebase_pieces(0);
         }
-        let report = engine.search(game, &Limits::nodes(self.nodes));
+        let report = engine.search(game, &Limits::about(self.nodes));
         let searched = Value::of_search(report.score());
         let opinion = truth
             .map_or(Opinion::Searched(searched), |truth| Opinion::Known(searched.corrected(truth)));

@@ -13,6 +13,8 @@ const TYPICAL_TABLE_WIN: u32 = 45;
 /// The share of a position's sequel that comes from later than the next search: the lambda of
 /// temporal-difference learning. A far blunder then barely taints the positions before it.
 const SEQUEL_REACH: f32 = 0.93;
+/// A lead of this much decides a game.
+const DECIDED: Value = Value(0.78);
 
 /// The expected result for the side to move, from -1 for a loss to 1 for a win.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -75,6 +77,13 @@ pub(super) enum Opinion {
 pub(super) struct Ply {
     pub(super) position: Position,
     pub(super) opinion: Opinion,
+}
+
+impl Ply {
+    /// Whether there was a choice, and the result was still in doubt.
+    pub(super) fn is_open(&self) -> bool {
+        matches!(self.opinion, Opinion::Searched(value) if value.0.abs() < DECIDED.0)
+    }
 }
 
 /// Labels the calm positions of a game, working back from the value of the position after its

@@ -10,6 +10,7 @@ mod label;
 mod model;
 mod openings;
 mod optimiser;
+mod patterns;
 mod quantise;
 mod round;
 mod sample;

@@ -5,7 +5,11 @@ use std::mem::offset_of;
 use bytemuck::{Pod, Zeroable};
 use rand::RngExt;
 
-use super::{Random, label::Value};
+use super::{
+    Random,
+    label::Value,
+    patterns::{Patterns, Row},
+};
 use crate::{
     nnue::{
         ACCUMULATOR_ONE, ACCUMULATOR_WIDTH, Features, INPUTS, OUTPUT_UNIT, PHASES, PRODUCTS,
@@ -91,7 +95,7 @@ impl Model {
     }
 
     #[inline(always)]
-    pub(super) fn forward(&self, position: &Position) -> Pass {
+    pub(super) fn forward(&self, position: &Position, patterns: &Patterns) -> Pass {
         let mut clipped = [0.0; ACCUMULATOR_WIDTH];
         // A block at a time, so that its sums stay in registers across the rows.
         for (block, out) in clipped.as_chunks_mut::<64>().0.iter_mut().enumerate() {
@@ -110,6 +114,7 @@ impl Model {
 
         let head = &self.heads[phase(position)];
         let mut second = head.second_biases;
+        add_scaled(&mut second, 1.0, &patterns.sums(position));
         let mut third = head.third_biases;
         for (neuron, output) in second.iter_mut().enumerate() {
             *output = (*output + dot(&head.second_weights[neuron], &products)).max(0.0);
@@ -126,10 +131,17 @@ impl Model {
         }
     }
 
-    /// Adds to `gradient` that of the squared error on one position, and gives the error.
+    /// Adds to `gradient` that of the squared error on one position, and gives the error and its
+    /// slope in the sums of the patterns.
     #[inline(always)]
-    pub(super) fn backward(&self, position: &Position, target: Value, gradient: &mut Self) -> f32 {
-        let pass = self.forward(position);
+    pub(super) fn backward(
+        &self,
+        position: &Position,
+        patterns: &Patterns,
+        target: Value,
+        gradient: &mut Self,
+    ) -> (f32, Row) {
+        let pass = self.forward(position, patterns);
         let (value, slope) = Value::with_slope(pass.centimen);
         let error = value.0 - target.0;
         let head = &self.heads[phase(position)];
@@ -146,13 +158,16 @@ impl Model {
         add_scaled(&mut head_gradient.third_biases, 1.0, &d_third);
 
         let mut d_products = [0.0; PRODUCTS];
+        let mut d_seconds = [0.0; SECOND];
         for neuron in (0..SECOND).filter(|&neuron| pass.second[neuron] > 0.0) {
             add_scaled(&mut head_gradient.third_weights[neuron], pass.second[neuron], &d_third);
             let d_second = dot(&head.third_weights[neuron], &d_third);
-            head_gradient.second_biases[neuron] += d_second;
+            d_seconds[neuron] = d_second;
             add_scaled(&mut head_gradient.second_weights[neuron], d_second, &pass.products);
             add_scaled(&mut d_products, d_second, &head.second_weights[neuron]);
         }
+
+        add_scaled(&mut head_gradient.second_biases, 1.0, &d_seconds);
 
         let mut d_sums = [0.0; ACCUMULATOR_WIDTH];
         let unclipped = |sum: f32| if (sum > 0.0) & (sum < CLIP) { 1.0 } else { 0.0 };
@@ -166,7 +181,7 @@ impl Model {
         for input in Features::of(position).inputs(position.turn()) {
             add_scaled(&mut gradient.first_weights[input], 1.0, &d_sums);
         }
-        error * error
+        (error * error, d_seconds)
     }
 }
 
@@ -179,14 +194,20 @@ fn add_scaled<const N: usize>(sums: &mut [f32; N], factor: f32, terms: &[f32; N]
 
 /// Summed in lanes, since the compiler may not reorder floats to vectorise a plain sum.
 #[inline(always)]
-fn dot<const N: usize>(left: &[f32; N], right: &[f32; N]) -> f32 {
-    let mut lanes = [0.0; 8];
-    for (left, right) in left.as_chunks::<8>().0.iter().zip(right.as_chunks::<8>().0) {
-        for lane in 0..8 {
+pub(super) fn dot<const N: usize>(left: &[f32; N], right: &[f32; N]) -> f32 {
+    let mut lanes = [0.0; 16];
+    for (left, right) in left.as_chunks::<16>().0.iter().zip(right.as_chunks::<16>().0) {
+        for lane in 0..16 {
             lanes[lane] += left[lane] * right[lane];
         }
     }
-    lanes.iter().sum()
+    // Left to itself, the compiler narrows the loop above to suit these sums.
+    let lanes = std::hint::black_box(lanes);
+    let mut quarter = [0.0; 4];
+    for (lane, sum) in quarter.iter_mut().enumerate() {
+        *sum = (lanes[lane] + lanes[lane + 4]) + (lanes[lane + 8] + lanes[lane + 12]);
+    }
+    (quarter[0] + quarter[2]) + (quarter[1] + quarter[3])
 }
 
 #[cfg(test)]
@@ -215,13 +236,15 @@ mod tests {
         let position = "W:WK6,19,21,22,28:B3,9,11,12,K31".parse().unwrap();
         let mut gradient = Model::zeroed();
         let mut unused = Model::zeroed();
-        model.backward(&position, Value(0.7), &mut gradient);
+        let patterns = Patterns::zeroed();
+        let (_, d_patterns) = model.backward(&position, &patterns, Value(0.7), &mut gradient);
+        assert_eq!(d_patterns, gradient.heads[phase(&position)].second_biases);
         let steep = gradient.floats().iter().enumerate().filter(|(_, slope)| slope.abs() > 0.01);
         let mut checked = 0;
         for (index, slope) in steep.step_by(7) {
             let mut loss_after = |change: f32| {
                 model.floats_mut()[index] += change;
-                model.backward(&position, Value(0.7), &mut unused)
+                model.backward(&position, &patterns, Value(0.7), &mut unused).0
             };
             let measured = (loss_after(2e-4) - loss_after(-4e-4)) / 4e-4;
             loss_after(2e-4);

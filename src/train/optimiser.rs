@@ -4,18 +4,20 @@ use std::{mem::offset_of, path::Path};
 
 use bytemuck::{Pod, Zeroable};
 
-use super::model::Model;
+use super::{model::Model, patterns::Patterns};
 use crate::{
     nnue::widen::{Part, widened},
-    storage::{self, FileError, Format},
+    storage::{self, Fault, FileError, Format},
 };
 
-const FORMAT: Format = Format { name: "checkpoint", magic: *b"WHILTCKP", version: 2 };
+const FORMAT: Format = Format { name: "checkpoint", magic: *b"WHILTCKP", version: 3 };
 const MOMENTUM: f32 = 0.9;
 const SQUARE_MOMENTUM: f32 = 0.995;
 const WEIGHT_DECAY: f32 = 0.02;
+/// Keeps the averages of idle weights from decaying into slow subnormal floats.
+pub(super) const FLOOR: f32 = 1e-12;
 
-/// A model in training, laid out as in the body of a checkpoint file.
+/// A model in training, laid out as in a checkpoint file. The patterns follow it there.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Optimiser {
@@ -33,26 +35,29 @@ impl Optimiser {
         optimiser
     }
 
-    pub(super) fn load(path: &Path) -> Result<Box<Self>, FileError> {
+    pub(super) fn load(path: &Path) -> Result<(Box<Self>, Patterns), FileError> {
         FORMAT.load(path, |version, body| match version {
             1 => {
                 let mut parts = Model::narrow_parts().repeat(3);
                 parts.push(Part::Kept(size_of::<Self>() - offset_of!(Self, epochs_done)));
-                storage::decode_plain(&widened(body, &parts)?)
+                Ok((storage::decode_plain(&widened(body, &parts)?)?, Patterns::zeroed()))
             }
-            _ => storage::decode_plain(body),
+            2 => Ok((storage::decode_plain(body)?, Patterns::zeroed())),
+            _ => {
+                let parts = body.split_at_checked(size_of::<Self>());
+                let (own, patterns) = parts.ok_or(Fault::WRONG_LENGTH)?;
+                Ok((storage::decode_plain(own)?, Patterns::from_bytes(patterns)?))
+            }
         })
     }
 
-    pub(super) fn save(&self, path: &Path) -> Result<(), FileError> {
-        FORMAT.save(path, bytemuck::bytes_of(self))
+    pub(super) fn save(&self, patterns: &Patterns, path: &Path) -> Result<(), FileError> {
+        FORMAT.save(path, &[bytemuck::bytes_of(self), &patterns.to_bytes()].concat())
     }
 
     /// One step against `gradient`. The caller's warm-up stands in for Adam's bias correction.
     #[inline(always)]
     pub(super) fn step(&mut self, gradient: &Model, rate: f32) {
-        // Keeps the averages of idle weights from decaying into slow subnormal floats.
-        const FLOOR: f32 = 1e-12;
         let averages =
             self.mean_gradient.floats_mut().iter_mut().zip(self.mean_square.floats_mut());
         let weights = self.model.floats_mut().iter_mut().zip(gradient.floats());
@@ -73,14 +78,16 @@ mod tests {
     /// A fixture is zeros but for a marker in each part, so that it compresses to nothing.
     #[test]
     fn every_format_still_opens() {
-        let fixtures: [&[u8]; 2] = [
-            include_bytes!("../../tests/data/version-1.checkpoint.zst"),
-            include_bytes!("../../tests/data/version-2.checkpoint.zst"),
+        let fixtures: [(&[u8], i8); 3] = [
+            (include_bytes!("../../tests/data/version-1.checkpoint.zst"), 0),
+            (include_bytes!("../../tests/data/version-2.checkpoint.zst"), 0),
+            (include_bytes!("../../tests/data/version-3.checkpoint.zst"), 32),
         ];
-        for packed in fixtures {
+        for (packed, pattern_marker) in fixtures {
             let file = tempfile::NamedTempFile::new().unwrap();
             zstd::stream::copy_decode(packed, &file).unwrap();
-            let optimiser = Optimiser::load(file.path()).unwrap();
+            let (optimiser, patterns) = Optimiser::load(file.path()).unwrap();
+            assert_eq!(patterns.quantised()[1][2], pattern_marker);
             let markers = [
                 optimiser.model.first_weights[0][0],
                 optimiser.model.heads[0].second_biases[0],

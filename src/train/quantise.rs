@@ -1,7 +1,7 @@
 //! Between the float model and the network that plays.
 
 use super::model::Model;
-use crate::nnue::{ACCUMULATOR_ONE, DOT_ONE, Network, WEIGHT_ONE};
+use crate::nnue::{ACCUMULATOR_ONE, DOT_ONE, Layers, WEIGHT_ONE};
 
 impl Model {
     /// Keeps the weights where their integers can hold them.
@@ -20,14 +20,14 @@ impl Model {
         }
     }
 
-    pub(super) fn quantised(&self) -> Box<Network> {
-        let mut network = bytemuck::zeroed_box::<Network>();
+    pub(super) fn quantised(&self) -> Box<Layers> {
+        let mut layers = bytemuck::zeroed_box::<Layers>();
         let round = |weight: f32| (weight * ACCUMULATOR_ONE).round() as i16;
-        network.first_biases.0 = self.first_biases.map(round);
-        for (row, floats) in network.first_weights.iter_mut().zip(&self.first_weights) {
+        layers.first_biases.0 = self.first_biases.map(round);
+        for (row, floats) in layers.first_weights.iter_mut().zip(&self.first_weights) {
             row.0 = floats.map(round);
         }
-        for (head, floats) in network.heads.iter_mut().zip(&self.heads) {
+        for (head, floats) in layers.heads.iter_mut().zip(&self.heads) {
             for (neuron, weights) in floats.second_weights.iter().enumerate() {
                 for (input, weight) in weights.iter().enumerate() {
                     head.second_weights[input / 4][neuron][input % 4] =
@@ -38,17 +38,17 @@ impl Model {
             (head.third_weights, head.third_biases) = (floats.third_weights, floats.third_biases);
             (head.output_weights, head.output_bias) = (floats.output_weights, floats.output_bias);
         }
-        network
+        layers
     }
 
-    pub(super) fn from_network(network: &Network) -> Box<Self> {
+    pub(super) fn from_layers(layers: &Layers) -> Box<Self> {
         let mut model = Self::zeroed();
         let widen = |weight: i16| f32::from(weight) / ACCUMULATOR_ONE;
-        model.first_biases = network.first_biases.0.map(widen);
-        for (floats, row) in model.first_weights.iter_mut().zip(&network.first_weights) {
+        model.first_biases = layers.first_biases.0.map(widen);
+        for (floats, row) in model.first_weights.iter_mut().zip(&layers.first_weights) {
             *floats = row.0.map(widen);
         }
-        for (floats, head) in model.heads.iter_mut().zip(&network.heads) {
+        for (floats, head) in model.heads.iter_mut().zip(&layers.heads) {
             for (neuron, weights) in floats.second_weights.iter_mut().enumerate() {
                 for (input, weight) in weights.iter_mut().enumerate() {
                     *weight =
@@ -68,19 +68,22 @@ mod tests {
     use super::*;
     use crate::{
         cpu::Scalar,
-        nnue::{Evaluation, Evaluator},
+        nnue::{Evaluation, Evaluator, Network},
         rules::Position,
+        train::patterns::Patterns,
     };
 
     #[test]
     fn the_float_model_and_the_network_are_one_function() {
         let network = Network::built_in();
-        let model = Model::from_network(&network);
-        assert!(bytemuck::bytes_of(&*model.quantised()) == bytemuck::bytes_of(&*network));
+        let model = Model::from_layers(&network.layers);
+        let patterns = Patterns::from_network(&network);
+        assert!(bytemuck::bytes_of(&*model.quantised()) == bytemuck::bytes_of(&*network.layers));
+        assert!(patterns.quantised() == network.patterns);
         let mut evaluator = Evaluator::new(Evaluation::Network(network));
         let mut position = Position::START;
         for ply in 0..60 {
-            let float = model.forward(&position).centimen;
+            let float = model.forward(&position, &patterns).centimen;
             let integer = evaluator.evaluate(Scalar, &position).0;
             assert!(
                 (float - integer as f32).abs() < 6.0 + float.abs() / 20.0,

@@ -4,7 +4,7 @@ use std::{fs, path::Path};
 
 use crate::{json_lines, whilter};
 
-const SMALL: &str = "--from <simple> --positions 60000 --nodes 10 --epochs 4 --rate 0.02 --pairs 4 --gate-nodes 50 --json";
+const SMALL: &str = "--from <simple> --positions 60000 --nodes 10 --epochs 4 --rate 0.005 --pairs 4 --gate-nodes 50 --json";
 
 fn train(dir: &Path, extra: &str) -> assert_cmd::assert::Assert {
     whilter()

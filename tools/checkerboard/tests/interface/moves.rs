@@ -161,7 +161,8 @@ fn it_plans_for_checkerboards_draw_after_79_plies() {
 fn options_reach_the_search() {
     let computer = Computer::new();
     let gui = computer.load();
-    let game = Game::new(position("B:WK6,19,21,22:B11,12,13,K31"));
+    // CheckerBoard's draw comes a ply sooner, which the scores feel.
+    let game = Game::new(position("B:WK6,19,21,22:B11,12,13,K31")).with_quiet_ply_limit(79);
     let mut engine = Engine::new().unwrap();
     let mut counts = Vec::new();
     gui.set(&["depth 12"]);
