@@ -95,8 +95,8 @@ impl Score {
     /// The chances that this score stands for in play between equals.
     pub fn chances(self) -> Chances {
         // A win's chance is logistic in the score; docs/training.md says how this was fitted.
-        const EVEN_ODDS_AT: f64 = 53.0;
-        const SPREAD: f64 = 14.0;
+        const EVEN_ODDS_AT: f64 = 64.0;
+        const SPREAD: f64 = 18.0;
         let thousandths = |score: i32| {
             (1000.0 / (1.0 + ((EVEN_ODDS_AT - f64::from(score)) / SPREAD).exp())) as u32
         };

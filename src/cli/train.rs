@@ -57,10 +57,10 @@ pub(super) struct Args {
     json: bool,
 
     /// Positions to generate
-    #[arg(long, default_value_t = 10_000_000, help_heading = "Generate", value_parser = value_parser!(u64).range(..=1 << 40))]
+    #[arg(long, default_value_t = 50_000_000, help_heading = "Generate", value_parser = value_parser!(u64).range(..=1 << 40))]
     positions: u64,
-    /// Nodes for each move of self-play
-    #[arg(long, default_value_t = 2000, help_heading = "Generate")]
+    /// Nodes for each move of self-play; the iteration that passes them is finished
+    #[arg(long, default_value_t = 150, help_heading = "Generate")]
     nodes: u64,
     /// Play only share I of N of the files; for the generate step alone
     #[arg(long, value_name = "I/N", help_heading = "Generate")]
@@ -70,13 +70,13 @@ pub(super) struct Args {
     #[arg(long, value_name = "DIR", help_heading = "Fit")]
     samples: Vec<PathBuf>,
     /// Passes over the samples
-    #[arg(long, default_value_t = 10, help_heading = "Fit", value_parser = value_parser!(u32).range(1..))]
+    #[arg(long, default_value_t = 3, help_heading = "Fit", value_parser = value_parser!(u32).range(1..))]
     epochs: u32,
     /// The learning rate at the start
-    #[arg(long, default_value_t = 0.003, help_heading = "Fit", value_parser = fraction)]
+    #[arg(long, default_value_t = 0.002, help_heading = "Fit", value_parser = fraction)]
     rate: f32,
     /// The share of each label that comes from how the game went on, not from the search
-    #[arg(long, default_value_t = 0.6, help_heading = "Fit", value_parser = fraction)]
+    #[arg(long, default_value_t = 0.45, help_heading = "Fit", value_parser = fraction)]
     sequel_weight: f32,
 
     /// The most pairs of games; the match ends as soon as its test is decided

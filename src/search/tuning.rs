@@ -82,7 +82,7 @@ tunables! {
     /// How far the other moves must fall below it.
     singular_margin = 10 in 2..=40;
     /// The shallowest node that probes the large endgame tables.
-    large_tablebase_depth = 3 in 0..=12;
+    large_tablebase_depth = 5 in 0..=12;
     /// At the horizon, how far above beta a threatened side may still stand pat.
     threat_margin = 30 in -20..=200;
     /// At the horizon, how far below alpha a side still looks for a shot.
