@@ -5,12 +5,14 @@ use std::{process::ExitCode, time::Duration};
 use serde_json::json;
 
 use super::{
-    common::{print, progress_bar},
+    common::print,
     engine_args::{EngineArgs, start_engine},
+    job::Meter,
 };
 use crate::{
     cpu::Simd,
     engine::{Limits, Options, TablebasePath},
+    job::Progress,
     rules::Game,
 };
 
@@ -36,16 +38,18 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     };
     let mut engine = start_engine(&args.engine.options_over(no_tables)?)?;
     engine.warm_up();
-    let bar = progress_bar("bench", POSITIONS.lines().count() as u64);
+    let meter = Meter::default();
+    meter.begin("bench", Some(POSITIONS.lines().count() as u64));
     let mut nodes = 0;
     let mut time = Duration::ZERO;
-    for fen in bar.wrap_iter(POSITIONS.lines()) {
+    for fen in POSITIONS.lines() {
         engine.new_game();
         let report = engine.search(&Game::new(fen.parse()?), &Limits::depth(args.depth));
         nodes += report.nodes;
         time += report.time;
+        meter.advance(1);
     }
-    bar.finish_and_clear();
+    meter.end();
 
     let seconds = time.as_secs_f64();
     let simd = Simd::chosen().to_string();

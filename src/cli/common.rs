@@ -1,4 +1,4 @@
-//! What the commands share: errors, output, progress bars and thread pools.
+//! What the commands share: errors, output, times and thread pools.
 
 use std::{
     fmt::Display,
@@ -8,7 +8,6 @@ use std::{
 
 use anyhow::Context;
 use clap::builder::RangedU64ValueParser;
-use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::job::SEARCH_STACK_BYTES;
 
@@ -55,14 +54,6 @@ impl<W: Write> Write for Named<W> {
 /// Prints a line of progress or an error. If stderr is closed there is nobody left to tell.
 pub(super) fn warn(line: impl Display) {
     let _ = writeln!(io::stderr().lock(), "{line}");
-}
-
-/// A bar on stderr, drawn only if that is a terminal.
-pub(super) fn progress_bar(label: &'static str, length: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("{prefix} {bar:30} {percent}% {eta} left {wide_msg}");
-    ProgressBar::new(length)
-        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
-        .with_prefix(label)
 }
 
 /// Reads a number of threads or jobs.

@@ -56,7 +56,7 @@ fn sparing_nohup<T>(catch: impl FnOnce() -> T) -> T {
 
 /// A bar on a terminal, and elsewhere a line now and then, as suits a log.
 #[derive(Default)]
-struct Meter(Mutex<Option<Stage>>);
+pub(super) struct Meter(Mutex<Option<Stage>>);
 
 struct Stage {
     bar: ProgressBar,

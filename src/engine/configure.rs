@@ -4,8 +4,8 @@ use std::{io, sync::Arc};
 
 use super::{
     Engine, EvalFile, OptionError, Options, TablebasePath,
-    option_text::{OptionId, OptionSpec},
-    options::ALL_PIECES,
+    option_text::option_named,
+    options::{ALL_PIECES, unavailable},
 };
 use crate::{
     book::Book,
@@ -65,37 +65,32 @@ impl Engine {
         }
         let mut options = self.options.clone();
         options.set(name, value)?;
-        self.apply(&options, Some(OptionSpec::named(name)?.id))
+        self.apply(&options, Some(option_named(name)?.0))
     }
 
     /// `named` is an option to treat as changed, whatever its value.
-    pub(super) fn apply(
-        &mut self,
-        new: &Options,
-        named: Option<OptionId>,
-    ) -> Result<(), OptionError> {
-        use OptionId as Id;
+    pub(super) fn apply(&mut self, new: &Options, named: Option<&str>) -> Result<(), OptionError> {
         new.check()?;
         let old = self.options.clone();
-        let changes = |id, differs: bool| differs || named == Some(id);
+        let changes = |name, differs: bool| differs || named == Some(name);
 
         let book = match named {
-            Some(id) => id == Id::BookFile,
+            Some(name) => name == "BookFile",
             None => new.book_file != old.book_file || self.lacks_book,
         };
         let book = book.then(|| self.load_book(new)).transpose()?;
-        let tablebases = (changes(Id::TablebasePath, new.tablebase_path != old.tablebase_path)
-            || changes(Id::TablebaseDriver, new.tablebase_driver != old.tablebase_driver))
-        .then(|| open_tablebases(new).map_err(|error| Id::TablebasePath.unavailable(error)))
+        let tablebases = (changes("TablebasePath", new.tablebase_path != old.tablebase_path)
+            || changes("TablebaseDriver", new.tablebase_driver != old.tablebase_driver))
+        .then(|| open_tablebases(new).map_err(unavailable("TablebasePath")))
         .transpose()?;
-        let evaluation = changes(Id::EvalFile, new.eval_file != old.eval_file)
-            .then(|| new.eval_file.load().map_err(|error| Id::EvalFile.unavailable(error)))
+        let evaluation = changes("EvalFile", new.eval_file != old.eval_file)
+            .then(|| new.eval_file.load().map_err(unavailable("EvalFile")))
             .transpose()?;
-        let table = changes(Id::Hash, new.hash != old.hash)
+        let table = changes("Hash", new.hash != old.hash)
             .then(|| new_tt(new.hash, self.settings.tt.mebibytes()))
             .transpose()?;
         // Last, since it is the one step that changes the engine if it succeeds.
-        self.searcher.set_threads(new.threads).map_err(|error| Id::Threads.unavailable(error))?;
+        self.searcher.set_threads(new.threads).map_err(unavailable("Threads"))?;
 
         self.options = new.clone();
         if let Some(book) = book {
@@ -114,7 +109,7 @@ impl Engine {
             self.warm_up();
         }
         self.follow_options();
-        if named == Some(Id::ClearHash) || changes(Id::Seed, new.seed != old.seed) {
+        if named == Some("Clear Hash") || changes("Seed", new.seed != old.seed) {
             self.new_game();
         }
         let scoring = |it: &Options| (it.tablebase_pieces, it.skill, it.solve);
@@ -141,7 +136,7 @@ impl Engine {
             // Whoever asked for this book would not want another's moves in its place.
             self.book.own = Some(Arc::default());
             self.lacks_book = true;
-            OptionId::BookFile.unavailable(error)
+            unavailable("BookFile")(error)
         })?;
         Ok(book.map(Arc::new))
     }
@@ -203,5 +198,5 @@ pub(super) fn new_tt(wanted: usize, released: usize) -> Result<TranspositionTabl
             TranspositionTable::new(wanted).map_err(|error| MemoryError::Refused { wanted, error })
         }
     };
-    table.map_err(|error| OptionId::Hash.unavailable(error))
+    table.map_err(unavailable("Hash"))
 }

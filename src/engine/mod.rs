@@ -41,7 +41,7 @@ use crate::{
     search::{Blur, Budget, Searcher, Settings, Tuning},
     tablebase::{Conversions, TableError, Tablebases},
 };
-use option_text::OptionId;
+use options::unavailable;
 
 /// A search of this many nodes has time to spare for a page fault.
 const LONG_SEARCH: u64 = 1_000_000;
@@ -93,8 +93,8 @@ impl Engine {
     /// An engine with these options. It fails if any of them cannot be had.
     pub fn with_options(options: &Options) -> Result<Self, OptionError> {
         options.check()?;
-        let tablebases = configure::open_tablebases(options)
-            .map_err(|error| OptionId::TablebasePath.unavailable(error))?;
+        let tablebases =
+            configure::open_tablebases(options).map_err(unavailable("TablebasePath"))?;
         let without_files =
             Options { book_file: None, eval_file: EvalFile::BuiltIn, ..options.clone() };
         let mut engine = Self::start(without_files, Arc::new(tablebases))?;
@@ -116,7 +116,7 @@ impl Engine {
             tuning: Tuning::default(),
         };
         let mut searcher = Searcher::new();
-        searcher.set_threads(options.threads).map_err(|it| OptionId::Threads.unavailable(it))?;
+        searcher.set_threads(options.threads).map_err(unavailable("Threads"))?;
         let mut engine = Self {
             game_seed: game_seed(options.seed),
             options,

@@ -10,6 +10,7 @@ use super::{
     skill::FULL_SKILL,
 };
 use crate::{book::Variety, notation::excerpt};
+use OptionKind::{Button, Number, Switch, Text};
 
 /// The value of a file option that means the data inside the program.
 const BUILT_IN: &str = "<built-in>";
@@ -18,108 +19,82 @@ const USUAL_FOLDER: &str = "<default>";
 /// How UCI writes no text.
 const EMPTY: &str = "<empty>";
 
-/// The values that an option takes, with its default.
-#[derive(Clone, Copy, Debug)]
+/// The values that an option takes, with its default and what puts a value in its place.
+#[derive(Clone, Copy)]
 pub(crate) enum OptionKind {
-    Number { default: usize, min: usize, max: usize },
-    Switch { default: bool },
-    Text { default: &'static str },
+    Number { default: usize, min: usize, max: usize, set: fn(&mut Options, usize) },
+    Switch { default: bool, set: fn(&mut Options, bool) },
+    Text { default: &'static str, set: fn(&mut Options, &str) },
     Button,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum OptionId {
-    Threads,
-    Hash,
-    ClearHash,
-    MultiPv,
-    Ponder,
-    MoveOverhead,
-    ShowWdl,
-    OwnBook,
-    BookFile,
-    BookVariety,
-    Seed,
-    TablebasePath,
-    TablebaseDriver,
-    TablebasePieces,
-    EvalFile,
-    Solve,
-    Skill,
-}
-
-/// One option of the engine.
-#[derive(Debug)]
-pub(crate) struct OptionSpec {
-    pub(super) id: OptionId,
-    pub(crate) name: &'static str,
-    pub(crate) kind: OptionKind,
-}
-
 const fn number(
-    id: OptionId,
-    name: &'static str,
     default: usize,
-    min: usize,
-    max: usize,
-) -> OptionSpec {
-    OptionSpec { id, name, kind: OptionKind::Number { default, min, max } }
+    [min, max]: [usize; 2],
+    set: fn(&mut Options, usize),
+) -> OptionKind {
+    Number { default, min, max, set }
 }
 
-const fn switch(id: OptionId, name: &'static str, default: bool) -> OptionSpec {
-    OptionSpec { id, name, kind: OptionKind::Switch { default } }
+const fn switch(default: bool, set: fn(&mut Options, bool)) -> OptionKind {
+    Switch { default, set }
 }
 
-const fn text(id: OptionId, name: &'static str, default: &'static str) -> OptionSpec {
-    OptionSpec { id, name, kind: OptionKind::Text { default } }
+const fn text(default: &'static str, set: fn(&mut Options, &str)) -> OptionKind {
+    Text { default, set }
 }
 
-/// Every option, in the order that front ends list them.
-pub(crate) const OPTIONS: &[OptionSpec] = &[
-    number(OptionId::Threads, "Threads", 1, 1, 1024),
-    number(OptionId::Hash, "Hash", DEFAULT_HASH, 1, 1 << 25),
-    OptionSpec { id: OptionId::ClearHash, name: "Clear Hash", kind: OptionKind::Button },
-    number(OptionId::MultiPv, "MultiPV", 1, 1, 500),
-    switch(OptionId::Ponder, "Ponder", false),
-    number(OptionId::MoveOverhead, "MoveOverhead", DEFAULT_MOVE_OVERHEAD_MS, 0, 60_000),
-    switch(OptionId::ShowWdl, "UCI_ShowWDL", false),
-    switch(OptionId::OwnBook, "OwnBook", true),
-    text(OptionId::BookFile, "BookFile", BUILT_IN),
-    number(OptionId::BookVariety, "BookVariety", 1, 0, Variety::ALL.len() - 1),
-    number(OptionId::Seed, "Seed", 0, 0, i32::MAX as usize),
-    text(OptionId::TablebasePath, "TablebasePath", USUAL_FOLDER),
-    text(OptionId::TablebaseDriver, "TablebaseDriver", EMPTY),
-    number(OptionId::TablebasePieces, "TablebasePieces", ALL_PIECES, 0, ALL_PIECES),
-    text(OptionId::EvalFile, "EvalFile", BUILT_IN),
-    switch(OptionId::Solve, "Solve", false),
-    number(OptionId::Skill, "Skill", FULL_SKILL, 0, FULL_SKILL),
+/// Every option by its name, in the order that front ends list them.
+pub(crate) const OPTIONS: &[(&str, OptionKind)] = &[
+    ("Threads", number(1, [1, 1024], |it, count| it.threads = count)),
+    ("Hash", number(DEFAULT_HASH, [1, 1 << 25], |it, size| it.hash = size)),
+    ("Clear Hash", Button),
+    ("MultiPV", number(1, [1, 500], |it, lines| it.multi_pv = lines)),
+    ("Ponder", switch(false, |it, on| it.ponder = on)),
+    (
+        "MoveOverhead",
+        number(DEFAULT_MOVE_OVERHEAD_MS, [0, 60_000], |it, ms| {
+            it.move_overhead = Duration::from_millis(ms as u64);
+        }),
+    ),
+    ("UCI_ShowWDL", switch(false, |it, on| it.show_wdl = on)),
+    ("OwnBook", switch(true, |it, on| it.own_book = on)),
+    ("BookFile", text(BUILT_IN, |it, name| it.book_file = file_named(name))),
+    ("BookVariety", number(1, [0, 2], |it, index| it.book_variety = Variety::ALL[index])),
+    ("Seed", number(0, [0, i32::MAX as usize], |it, seed| it.seed = seed as u64)),
+    ("TablebasePath", text(USUAL_FOLDER, |it, list| it.tablebase_path = folders_named(list))),
+    ("TablebaseDriver", text(EMPTY, |it, name| it.tablebase_driver = file_named(name))),
+    ("TablebasePieces", number(ALL_PIECES, [0, ALL_PIECES], |it, most| it.tablebase_pieces = most)),
+    ("EvalFile", text(BUILT_IN, |it, name| Ok(it.eval_file) = name.parse())),
+    ("Solve", switch(false, |it, on| it.solve = on)),
+    ("Skill", number(FULL_SKILL, [0, FULL_SKILL], |it, level| it.skill = level)),
 ];
+
+/// The option with this name, whatever its letter case and spacing.
+pub(super) fn option_named(name: &str) -> Result<(&'static str, OptionKind), OptionError> {
+    let plain = |name: &str| name.split_whitespace().collect::<String>().to_ascii_lowercase();
+    let found = OPTIONS.iter().find(|(known, _)| plain(known) == plain(name));
+    found.copied().ok_or_else(|| OptionError::Unknown(excerpt(name)))
+}
 
 impl Options {
     /// Sets an option by the protocol's name for it, in any letter case.
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
-        let spec = OptionSpec::named(name)?;
+        let (option, kind) = option_named(name)?;
         let value = value.trim();
-        let number = || spec.read_number(value);
-        let switch = || spec.read_switch(value);
-        match spec.id {
-            OptionId::Threads => self.threads = number()?,
-            OptionId::Hash => self.hash = number()?,
-            OptionId::ClearHash => {}
-            OptionId::MultiPv => self.multi_pv = number()?,
-            OptionId::Ponder => self.ponder = switch()?,
-            OptionId::MoveOverhead => self.move_overhead = Duration::from_millis(number()? as u64),
-            OptionId::ShowWdl => self.show_wdl = switch()?,
-            OptionId::OwnBook => self.own_book = switch()?,
-            OptionId::BookFile => self.book_file = file_named(value),
-            OptionId::BookVariety => self.book_variety = Variety::ALL[number()?],
-            OptionId::Seed => self.seed = number()? as u64,
-            OptionId::TablebasePath => self.tablebase_path = folders_named(value),
-            OptionId::TablebaseDriver => self.tablebase_driver = file_named(value),
-            OptionId::TablebasePieces => self.tablebase_pieces = number()?,
-            OptionId::EvalFile => Ok(self.eval_file) = value.parse(),
-            OptionId::Solve => self.solve = switch()?,
-            OptionId::Skill => self.skill = number()?,
+        let invalid = |expected| OptionError::Invalid { option, expected, value: excerpt(value) };
+        match kind {
+            Number { min, max, set, .. } => match value.parse() {
+                Ok(number) if (min..=max).contains(&number) => set(self, number),
+                _ => return Err(invalid(format!("a whole number from {min} to {max}"))),
+            },
+            Switch { set, .. } => match value.to_ascii_lowercase().as_str() {
+                "true" | "on" | "1" => set(self, true),
+                "false" | "off" | "0" => set(self, false),
+                _ => return Err(invalid("true or false".into())),
+            },
+            Text { set, .. } => set(self, value),
+            Button => {}
         }
         Ok(())
     }
@@ -127,13 +102,13 @@ impl Options {
     /// Holds numbers that were not read from text to the same ranges.
     pub(super) fn check(&self) -> Result<(), OptionError> {
         let numbers = [
-            (OptionId::Threads, self.threads),
-            (OptionId::Hash, self.hash),
-            (OptionId::MultiPv, self.multi_pv),
-            (OptionId::TablebasePieces, self.tablebase_pieces),
-            (OptionId::Skill, self.skill),
+            ("Threads", self.threads),
+            ("Hash", self.hash),
+            ("MultiPV", self.multi_pv),
+            ("TablebasePieces", self.tablebase_pieces),
+            ("Skill", self.skill),
         ];
-        numbers.iter().try_for_each(|(id, it)| id.spec().read_number(&it.to_string()).map(drop))
+        numbers.iter().try_for_each(|(name, it)| Self::default().set(name, &it.to_string()))
     }
 }
 
@@ -163,51 +138,6 @@ impl FromStr for EvalFile {
     }
 }
 
-impl OptionId {
-    fn spec(self) -> &'static OptionSpec {
-        &OPTIONS[self as usize]
-    }
-
-    pub(super) fn unavailable(
-        self,
-        cause: impl std::error::Error + Send + Sync + 'static,
-    ) -> OptionError {
-        OptionError::Unavailable { option: self.spec().name, cause: cause.into() }
-    }
-}
-
-impl OptionSpec {
-    /// The option with this name, whatever its letter case and spacing.
-    pub(super) fn named(name: &str) -> Result<&'static Self, OptionError> {
-        let plain = |name: &str| name.split_whitespace().collect::<String>().to_ascii_lowercase();
-        let wanted = plain(name);
-        OPTIONS
-            .iter()
-            .find(|spec| plain(spec.name) == wanted)
-            .ok_or_else(|| OptionError::Unknown(excerpt(name)))
-    }
-
-    fn read_number(&self, value: &str) -> Result<usize, OptionError> {
-        let OptionKind::Number { min, max, .. } = self.kind else {
-            return Err(self.invalid("no number", value));
-        };
-        let number = value.parse().ok().filter(|number| (min..=max).contains(number));
-        number.ok_or_else(|| self.invalid(&format!("a whole number from {min} to {max}"), value))
-    }
-
-    fn read_switch(&self, value: &str) -> Result<bool, OptionError> {
-        match value.to_ascii_lowercase().as_str() {
-            "true" | "on" | "1" => Ok(true),
-            "false" | "off" | "0" => Ok(false),
-            _ => Err(self.invalid("true or false", value)),
-        }
-    }
-
-    fn invalid(&self, expected: &str, value: &str) -> OptionError {
-        OptionError::Invalid { option: self.name, expected: expected.into(), value: excerpt(value) }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -215,15 +145,14 @@ mod tests {
     #[test]
     fn the_listed_defaults_are_the_real_ones() {
         let mut options = Options::default();
-        for spec in OPTIONS {
-            assert_eq!(spec.id.spec().name, spec.name);
-            let default = match spec.kind {
-                OptionKind::Number { default, .. } => default.to_string(),
-                OptionKind::Switch { default } => default.to_string(),
-                OptionKind::Text { default } => default.to_owned(),
-                OptionKind::Button => String::new(),
+        for &(name, kind) in OPTIONS {
+            let default = match kind {
+                Number { default, .. } => default.to_string(),
+                Switch { default, .. } => default.to_string(),
+                Text { default, .. } => default.to_owned(),
+                Button => String::new(),
             };
-            options.set(spec.name, &default).unwrap();
+            options.set(name, &default).unwrap();
         }
         assert_eq!(options, Options::default());
     }

@@ -145,6 +145,13 @@ pub enum OptionError {
     },
 }
 
+/// Makes the error for an `option` whose value cannot be had.
+pub(super) fn unavailable<E: Error + Send + Sync + 'static>(
+    option: &'static str,
+) -> impl FnOnce(E) -> OptionError {
+    move |cause| OptionError::Unavailable { option, cause: cause.into() }
+}
+
 fn option_names() -> String {
-    OPTIONS.iter().map(|spec| spec.name).collect::<Vec<_>>().join(", ")
+    OPTIONS.iter().map(|&(name, _)| name).collect::<Vec<_>>().join(", ")
 }

@@ -105,17 +105,14 @@ impl Phrase {
             doubts.extend(played.is_ok().then(|| Doubt::Note(excerpt(rest))));
         }
         doubts.extend(find_fen(rest).map(|_| Doubt::Note(excerpt(rest))));
-        let claims = rest.split('#').next().unwrap_or_default().to_owned();
+        let claims = rest.split('#').next().unwrap_or_default();
         let remark =
             if start.moves().is_empty() { rest } else { rest.trim_start_matches(['#', ' ']) };
-        let record = Record::from(start);
-        Ok(Self {
-            record,
-            form: Form::Fen,
-            label: String::new(),
-            remark: remark.to_owned(),
-            claims,
-        })
+        Ok(Self::new(Record::from(start), Form::Fen, remark, claims))
+    }
+
+    fn new(record: Record, form: Form, remark: &str, claims: &str) -> Self {
+        Self { record, form, label: String::new(), remark: remark.into(), claims: claims.into() }
     }
 
     /// The PDN reader plays the moves, so that they may be pasted with numbers, marks and comments.
@@ -127,13 +124,7 @@ impl Phrase {
         let moves = format!("{} {moves}", join_moves(start.moves(), " "));
         let record = read_moves(*start.start(), &moves)?;
         // After moves, only a `#` can bring in what is expected.
-        Ok(Self {
-            record,
-            form: Form::Moves,
-            label: String::new(),
-            remark: note.to_owned(),
-            claims: note.to_owned(),
-        })
+        Ok(Self::new(record, Form::Moves, note, note))
     }
 
     pub(super) fn into_entry(self, place: Place) -> Entry {

@@ -170,25 +170,17 @@ impl Entries {
             }
             Source::Typed(text) => return Some(self.read_typed(&text)),
             Source::Ambiguous(text) => {
-                return Some(Err(Failure::new(
-                    self.next_typed(),
-                    Error::BallotsOrMoves(excerpt(&text)),
-                )));
+                let error = Error::BallotsOrMoves(excerpt(&text));
+                return Some(Err(Failure::new(self.next_typed(), error)));
             }
             Source::File(path) => {
-                let name = if path == Path::new("-") {
-                    "stdin".into()
-                } else {
-                    path.display().to_string()
-                };
+                let name = if path == Path::new("-") { Path::new("stdin") } else { &path };
+                let file = Some(name.display().to_string());
                 match open(&path) {
-                    Ok(file) if is_named_pdn(&path) => (Some(name), Reader::of_pdn(file)),
-                    Ok(file) => (Some(name), Reader::new(file, self.unit)),
-                    Err(error) => {
-                        return Some(Err(Failure::new(
-                            Place { file: Some(name), ..Place::default() },
-                            error,
-                        )));
+                    Ok(text) if is_named_pdn(&path) => (file, Reader::of_pdn(text)),
+                    Ok(text) => (file, Reader::new(text, self.unit)),
+                    Err(why) => {
+                        return Some(Err(Failure::new(Place { file, ..Place::default() }, why)));
                     }
                 }
             }

@@ -5,7 +5,7 @@ use std::sync::{
     atomic::{AtomicBool, Ordering::SeqCst},
 };
 
-type Reaction = Arc<Mutex<dyn Fn() + Send>>;
+type Reaction = Arc<dyn Fn() + Send + Sync>;
 
 /// Whether a job has been called off. Clones share it.
 #[derive(Clone, Default)]
@@ -33,7 +33,7 @@ impl Cancel {
     /// Calls the job off, for good.
     pub fn cancel(&self) {
         self.0.flag.store(true, SeqCst);
-        self.reactions().iter().for_each(react);
+        self.reactions().iter().for_each(|react| react());
     }
 
     /// Whether any clone has called it off.
@@ -50,11 +50,11 @@ impl Cancel {
     }
 
     /// Calls `reaction` at least once if the job is cancelled, or has been, while the watch lives.
-    pub(crate) fn watch(&self, reaction: impl Fn() + Send + 'static) -> Watch {
-        let reaction: Reaction = Arc::new(Mutex::new(reaction));
+    pub(crate) fn watch(&self, reaction: impl Fn() + Send + Sync + 'static) -> Watch {
+        let reaction: Reaction = Arc::new(reaction);
         self.reactions().push(reaction.clone());
         if self.is_cancelled() {
-            react(&reaction);
+            reaction();
         }
         Watch { cancel: self.clone(), reaction }
     }
@@ -62,10 +62,6 @@ impl Cancel {
     fn reactions(&self) -> MutexGuard<'_, Vec<Reaction>> {
         self.0.reactions.lock().unwrap_or_else(PoisonError::into_inner)
     }
-}
-
-fn react(reaction: &Reaction) {
-    reaction.lock().unwrap_or_else(PoisonError::into_inner)();
 }
 
 impl Drop for Watch {

@@ -40,7 +40,6 @@ impl Job {
 }
 
 /// Hears how far a job is, from any of its threads.
-#[allow(dead_code)]
 pub(crate) trait Progress: Send + Sync {
     /// A stage of `total` steps begins, or one whose length is not known.
     fn begin(&self, _stage: &str, _total: Option<u64>) {}

@@ -5,8 +5,8 @@ use std::process::ExitCode;
 use super::{Searchers, Source};
 use crate::{
     bookgen::audit::{self, Mistake},
-    cli::common::{print, progress_bar},
-    job::Job,
+    cli::{common::print, job},
+    job::Shard,
     notation::join_moves,
 };
 
@@ -30,16 +30,18 @@ pub(super) struct Args {
 /// Prints the mistakes as a file for `book build --roots`.
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let moves = audit::sample(&*args.source.open()?, args.moves, args.seed);
-    let mut engines = args.searchers.start(&Job::default())?;
-    let bar = progress_bar("audit", moves.len() as u64);
-    let mistakes = audit::check(&moves, args.nodes, &mut engines, || bar.inc(1));
-    bar.finish_and_clear();
+    let job = job::start(Shard::default())?;
+    let mut engines = args.searchers.start(&job)?;
+    job.progress.begin("audit", Some(moves.len() as u64));
+    let mistakes = audit::check(&moves, args.nodes, &mut engines, || job.progress.advance(1));
+    job.progress.end();
     for Mistake { position, line, before, after } in &mistakes {
         print(format_args!(
             "{position} moves {} # from {before} to {after}",
             join_moves(line, " ")
         ))?;
     }
+    job.cancel.check()?;
     print(format_args!(
         "# {} of {} book moves lose a tenable position",
         mistakes.len(),

@@ -26,16 +26,16 @@ pub(in crate::protocol) fn word(reply: &Reply<'_>) -> String {
 }
 
 fn identity() -> String {
-    let options = OPTIONS.iter().filter_map(|option| {
-        let kind = match option.kind {
-            OptionKind::Number { default, min, max } => {
+    let options = OPTIONS.iter().filter_map(|&(name, kind)| {
+        let kind = match kind {
+            OptionKind::Number { default, min, max, .. } => {
                 format!("{default} type=int min={min} max={max}")
             }
-            OptionKind::Switch { default } => format!("{default} type=bool"),
-            OptionKind::Text { default } => format!("{default} type=string"),
+            OptionKind::Switch { default, .. } => format!("{default} type=bool"),
+            OptionKind::Text { default, .. } => format!("{default} type=string"),
             OptionKind::Button => return None,
         };
-        Some(format!("param name={} value={kind}\n", option.name.to_ascii_lowercase()))
+        Some(format!("param name={} value={kind}\n", name.to_ascii_lowercase()))
     });
     format!(
         "id name={NAME} version={VERSION} author=\"{AUTHOR}\"\n\

@@ -34,16 +34,16 @@ pub(in crate::protocol) fn word(reply: &Reply<'_>, dialect: Dialect) -> String {
 }
 
 fn identity(closing: &str) -> String {
-    let options = OPTIONS.iter().map(|option| {
-        let kind = match option.kind {
-            OptionKind::Number { default, min, max } => {
+    let options = OPTIONS.iter().map(|&(name, kind)| {
+        let kind = match kind {
+            OptionKind::Number { default, min, max, .. } => {
                 format!("spin default {default} min {min} max {max}")
             }
-            OptionKind::Switch { default } => format!("check default {default}"),
-            OptionKind::Text { default } => format!("string default {default}"),
+            OptionKind::Switch { default, .. } => format!("check default {default}"),
+            OptionKind::Text { default, .. } => format!("string default {default}"),
             OptionKind::Button => "button".into(),
         };
-        format!("option name {} type {kind}\n", option.name)
+        format!("option name {name} type {kind}\n")
     });
     format!(
         "id name {NAME} {VERSION}\nid author {AUTHOR}\n{}{closing}",
