@@ -65,7 +65,9 @@ impl TurningPoint {
             .filter(|&index| steps[index].game.position().turn() == loser)
             .filter(|&index| steps[index].loss() >= LEAST_SUSPECT_LOSS)
             .collect();
-        suspects.sort_by_key(|&index| Reverse(steps[index].loss()));
+        // What is given away in a position that is lost already decides nothing.
+        let decisive = |step: &Step| step.loss().min(share(step, loser).saturating_sub(LOSING));
+        suspects.sort_by_key(|&index| Reverse((decisive(&steps[index]), steps[index].loss())));
         suspects.truncate(MOST_SUSPECTS);
         let Some(&likeliest) = suspects.first() else {
             return (share(&steps[0], loser) >= LOSING).then(|| unsettled(suspects));

@@ -72,7 +72,7 @@ fn a_loss_that_is_seen_late_goes_back_to_the_last_good_choice() {
 #[test]
 fn a_game_that_slips_away_in_two_steps_names_both() {
     let review = review(&format!("{MOVES} 0-1"), &[0, 0, -50, 0, -95, 0, -95]);
-    assert_eq!(blame(&review), (vec![3, 1], Some(Certainty::Unsettled)));
+    assert_eq!(blame(&review), (vec![1, 3], Some(Certainty::Unsettled)));
     let text = text(&review);
     assert_eq!(text.matches("Perhaps the losing move, but the search did not").count(), 2);
     assert!(!text.contains("The losing move"));
