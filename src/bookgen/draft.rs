@@ -5,7 +5,7 @@ use std::{
     collections::{HashMap, HashSet},
 };
 
-use super::graph::Graph;
+use super::{graph::Graph, looks::Standard};
 use crate::{
     book::{Book, Effort, Entry, Key, Link, Signature},
     rules::Position,
@@ -80,11 +80,11 @@ impl Draft {
         }
     }
 
-    /// Among the leaves that `focus` leads to, trusts just those whose search was as long as `full`.
-    pub(super) fn review_trust(&mut self, focus: &[Position], full: Effort) {
+    /// Among the leaves that `focus` leads to, trusts just those whose search meets the `standard`.
+    pub(super) fn review_trust(&mut self, focus: &[Position], standard: Standard) {
         for node in Graph::new(self, focus).nodes {
             if let Some(leaf) = self.entries.get_mut(&node.key).filter(|entry| !entry.expanded) {
-                leaf.trusted = leaf.is_settled() || leaf.effort >= full;
+                leaf.trusted = standard.trusts(*leaf);
             }
         }
     }

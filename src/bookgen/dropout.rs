@@ -3,27 +3,29 @@
 //! A line's cost is how unlikely it is, as the negative logarithm of a chance. Each move that is
 //! worse than the best adds to it, so that an opponent who wants to leave the book early must give
 //! something up. An only move adds next to nothing, so the book goes deepest where the defence is
-//! narrow.
+//! narrow. Each root's best play, its trunk, is what people study, and so costs little however many
+//! moves are as good.
 
 use std::{
     cmp::Reverse,
     collections::{BinaryHeap, HashSet},
 };
 
-use super::graph::{Graph, NodeId};
+use super::graph::{Edge, Graph, NodeId};
 use crate::{ballots, book::Key, rules::Position, score::Score};
 
 /// The loss of score that makes a move `e` times less likely: for the book's side, and for its
 /// opponent, who may play anything plausible.
-const OWN_TOLERANCE: f64 = 3.0;
-const OPPONENT_TOLERANCE: f64 = 8.0;
+const OWN_TOLERANCE: f64 = 4.0;
+const OPPONENT_TOLERANCE: f64 = 5.0;
 /// What even an only move costs.
-const PLY_COST: f64 = 0.2;
+const PLY_COST: f64 = 0.3;
+/// What each choice along a trunk costs.
+const TRUNK_COST: f64 = 0.4;
 /// An eleven-man ballot is met far more seldom than a three-move one.
 const ELEVEN_MAN_COST: f64 = 4.0;
-/// Games are won and lost between these leads.
-const CALM_BELOW: f64 = 20.0;
-const DECIDED_ABOVE: f64 = 70.0;
+/// Beyond this lead, the game is more likely decided than not.
+const DECIDED_ABOVE: f64 = 60.0;
 
 /// A cost in thousandths, which can be ordered.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,11 +48,32 @@ pub(super) fn leaves_to_expand(
         graph.nodes[id].entry.is_some_and(|entry| !entry.expanded && !entry.is_settled())
     };
     let mut leaves: Vec<(Cost, NodeId)> = cheapest_lines(graph, roots, fence)
+        .chain(roots.iter().filter_map(|root| end_of_trunk(graph, root, fence)))
         .filter(|&(_, id)| is_open(id))
         .map(|(cost, id)| (cost.plus(lack_of_interest(graph.entry(id).score)), id))
         .collect();
     leaves.sort_unstable();
-    leaves.iter().take(count).map(|&(_, id)| id).collect()
+    let mut seen = HashSet::new();
+    leaves.iter().map(|&(_, id)| id).filter(|&id| seen.insert(id)).take(count).collect()
+}
+
+fn cost_of_root(root: &Position) -> Cost {
+    Cost::default().plus(if ballots::is_eleven_man(root) { ELEVEN_MAN_COST } else { 0.0 })
+}
+
+/// Where the best play from `root` ends, unless it goes round a cycle or crosses `fence`.
+fn end_of_trunk(graph: &Graph, root: &Position, fence: &HashSet<Key>) -> Option<(Cost, NodeId)> {
+    let rank = |edge: &&Edge| Reverse((graph.score(edge), graph.entry(edge.child).trusted));
+    let mut id = graph.id(root);
+    let mut seen = HashSet::new();
+    while let Some(best) = graph.nodes[id].edges.iter().min_by_key(rank) {
+        if !seen.insert(id) {
+            return None;
+        }
+        id = best.child;
+    }
+    let is_ours = seen.iter().chain([&id]).all(|&id| !fence.contains(&graph.nodes[id].key));
+    is_ours.then(|| (cost_of_root(root).plus(TRUNK_COST * seen.len() as f64), id))
 }
 
 /// The cost of the cheapest line to each node, with the book on either side (Dijkstra's method).
@@ -62,8 +85,7 @@ fn cheapest_lines(
     let mut costs = vec![[None; 2]; graph.focus_end];
     let mut queue = BinaryHeap::new();
     for root in roots {
-        let cost = Cost::default();
-        let cost = if ballots::is_eleven_man(root) { cost.plus(ELEVEN_MAN_COST) } else { cost };
+        let cost = cost_of_root(root);
         queue.extend([true, false].map(|is_ours| Reverse((cost, graph.id(root), is_ours))));
     }
     while let Some(Reverse((cost, id, is_ours))) = queue.pop() {
@@ -90,8 +112,7 @@ fn cheapest_lines(
     costs.into_iter().enumerate().filter_map(cheaper)
 }
 
-/// The extra cost of a leaf where a search in play would do as well: it is calm, or decided.
+/// The extra cost of a leaf where a search in play would do as well: it is decided.
 fn lack_of_interest(score: Score) -> f64 {
-    let lead = f64::from(score.0.abs());
-    (CALM_BELOW - lead).max(0.0) / CALM_BELOW + (lead - DECIDED_ABOVE).max(0.0) / 40.0
+    (f64::from(score.0.abs()) - DECIDED_ABOVE).max(0.0) / 40.0
 }

@@ -25,11 +25,12 @@ use std::{
 };
 
 pub(crate) use draft::Draft;
+use looks::Standard;
 use plan::Plan;
 use task::Task;
 
 use crate::{
-    book::{Book, Effort, Signature},
+    book::{Book, Signature},
     engine::{Engine, Limits, OptionError},
     job::{Pool, Shard},
     rules::{Game, Position},
@@ -108,7 +109,7 @@ impl Builder {
         mut on_gain: impl FnMut(&Book) -> Result<(), E>,
     ) -> Result<Ending, E> {
         let mut plan = Plan::new(&self.draft, goal);
-        self.draft.review_trust(&plan.focus, Effort::of(goal.trusted_nodes));
+        self.draft.review_trust(&plan.focus, Standard::new(goal.trusted_nodes));
         loop {
             let mut tasks = plan.next_round(&mut self.draft);
             let book = self.draft.to_book();

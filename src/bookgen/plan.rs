@@ -15,16 +15,15 @@ use crate::{
     rules::Position,
 };
 
-/// A round extends one leaf for so many positions in focus, within these bounds. Each round is
-/// chosen knowing the scores of the last.
-const POSITIONS_PER_LEAF: usize = 100;
+/// A round extends more leaves as the book grows, within these bounds. Small rounds choose better,
+/// since each knows the scores of the last, but large ones keep more cores busy.
 const FEWEST_LEAVES: usize = 4;
 const MOST_LEAVES: usize = 1024;
 /// About how many new positions one expansion brings.
 const POSITIONS_PER_EXPANSION: usize = 6;
 /// A game of self-play is due each time that the book has gained so many positions. The book's
 /// size thus tells a resumed build which game is next.
-const POSITIONS_PER_BOUT: usize = 150;
+const POSITIONS_PER_BOUT: usize = 250;
 
 pub(super) struct Plan<'a> {
     goal: &'a Goal,
@@ -76,7 +75,7 @@ impl<'a> Plan<'a> {
             return tasks;
         }
         let due = self.due(&graph);
-        let batch = (graph.focus_end / POSITIONS_PER_LEAF).clamp(FEWEST_LEAVES, MOST_LEAVES);
+        let batch = (graph.focus_end.isqrt() / 2).clamp(FEWEST_LEAVES, MOST_LEAVES);
         let room = self.goal.positions.saturating_sub(draft.len());
         // A few reviews go along with the next batch, to keep every core busy.
         let is_ready = due.len() <= batch && due.iter().all(|&(id, _)| graph.is_inner(id));

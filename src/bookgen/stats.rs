@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Draft, graph::Graph};
+use super::{Draft, graph::Graph, looks::Look};
 use crate::{
     book::{Book, BookMove, Key, Link, Variety, playable},
     rules::Position,
@@ -21,6 +21,8 @@ pub(crate) struct Totals {
     pub(crate) playable_moves: usize,
     /// The shortest search of a leaf that such a move leads to, unless the leaf is settled.
     pub(crate) fewest_leaf_nodes: Option<u64>,
+    /// The same among the leaves where a side leads, which need a whole full search.
+    pub(crate) fewest_lead_nodes: Option<u64>,
 }
 
 /// The part of a book that follows from one position.
@@ -48,15 +50,15 @@ impl<'a> Survey<'a> {
         let reached = moves.iter().filter_map(|(position, found)| {
             self.draft.get(Key::of(&Link::after(position, found.mv).position))
         });
+        let leaves = reached.filter(|entry| !entry.expanded && !entry.is_settled());
+        let leads = leaves.clone().filter(|leaf| Look::last(leaf.score) == Look::Full);
         Totals {
             positions: self.draft.len(),
             expanded: self.book.entries().filter(|(_, entry)| entry.expanded).count(),
             roots: self.book.roots.len(),
             playable_moves: moves.len(),
-            fewest_leaf_nodes: reached
-                .filter(|entry| !entry.expanded && !entry.is_settled())
-                .map(|leaf| leaf.effort.nodes())
-                .min(),
+            fewest_leaf_nodes: leaves.map(|leaf| leaf.effort.nodes()).min(),
+            fewest_lead_nodes: leads.map(|leaf| leaf.effort.nodes()).min(),
         }
     }
 

@@ -100,7 +100,7 @@ impl Worker<'_> {
         let choices = loop {
             let choices: Vec<Choice> = links.iter().map(|link| self.choice(link)).collect();
             let Some((index, look)) = standard.next_look(own, &choices) else { break choices };
-            if look == Look::Full && self.run > 0 && is_plain(own.score, choices[index].score) {
+            if look.is_last() && self.run > 0 && is_plain(own.score, choices[index].score) {
                 self.run -= 1;
                 self.expand(&links[index].position);
             } else {
@@ -120,7 +120,7 @@ impl Worker<'_> {
         let nodes = look.nodes(self.goal.nodes);
         let report = self.engine.search(&Game::new(*position), &Limits::nodes(nodes));
         self.found.nodes += report.nodes;
-        let favourite = report.best_move().filter(|_| look == Look::Full);
+        let favourite = report.best_move().filter(|_| look.is_last());
         let mut entry = Entry {
             score: report.score(),
             effort: if report.source == Source::Tablebase {
@@ -132,7 +132,7 @@ impl Worker<'_> {
             trusted: false,
             favourite: favourite.map(|mv| Key::of(&Link::after(position, mv).position).nickname()),
         };
-        entry.trusted = entry.is_settled() || entry.effort >= Effort::of(self.goal.trusted_nodes);
+        entry.trusted = Standard::new(self.goal.trusted_nodes).trusts(entry);
         self.found.entries.insert(Key::of(position), entry);
     }
 }

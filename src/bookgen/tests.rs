@@ -2,6 +2,7 @@ use std::convert::Infallible;
 
 use super::{stats::Survey, *};
 use crate::{
+    ballots::Deck,
     book::{Entry, Key, Link, Variety, playable},
     notation::parse_move,
     score::Score,
@@ -53,7 +54,9 @@ fn assert_finished(book: &Book) {
         assert_eq!(moves[0].score, node.entry.unwrap().score, "{}", node.position);
         assert_ne!(playable(&moves, Variety::Best).count(), 0, "{}", node.position);
     }
-    assert_eq!(Survey::new(book).totals().fewest_leaf_nodes, Some(NODES));
+    let totals = Survey::new(book).totals();
+    assert!(totals.fewest_leaf_nodes >= Some(NODES / 10));
+    assert!(totals.fewest_lead_nodes.is_none_or(|nodes| nodes >= NODES));
 }
 
 #[test]
@@ -82,6 +85,17 @@ fn a_build_goes_on_from_any_save() {
 fn a_book_sketched_with_short_searches_plays_only_what_long_ones_confirm() {
     let sketch = grown(rooted(&[Position::START]), &Goal::new(400, NODES / 10), 1);
     assert_finished(&grown(Draft::from(&sketch), &goal(0), 1));
+}
+
+#[test]
+fn only_a_leaf_where_a_side_leads_needs_a_whole_full_search() {
+    let standard = Standard::new(NODES);
+    let trusts = |score, nodes| {
+        let effort = crate::book::Effort::of(nodes);
+        standard.trusts(Entry { score: Score(score), effort, ..Entry::default() })
+    };
+    assert!(trusts(-10, NODES / 10) && trusts(30, NODES));
+    assert!(!trusts(0, NODES / 20) && !trusts(30, NODES / 2) && !trusts(-30, NODES / 2));
 }
 
 #[test]
@@ -139,12 +153,13 @@ fn a_shard_does_not_grow_from_the_roots_of_another() {
 
 #[test]
 fn self_play_feeds_back_the_lines_that_the_book_side_could_not_hold() {
-    let opening = after("10-15 21-17 7-10");
-    let book = grown(rooted(&[opening]), &goal(0), 1);
+    let ballots = Deck::ThreeMoveAll.ballots();
+    let openings = Vec::from_iter(ballots.iter().step_by(20).map(|it| *it.position()));
+    let book = grown(rooted(&openings), &goal(0), 1);
     let mut engines = engines(1);
     let mut fed = 0;
-    for number in 0..8 {
-        let bout = selfplay::Bout::numbered(number, &[opening]).unwrap();
+    for number in 0..2 * openings.len() {
+        let bout = selfplay::Bout::numbered(number, &openings).unwrap();
         let findings = Task::Play(bout).run(&mut engines.workers()[0], &book, &goal(0));
         fed += usize::from(!findings.entries.is_empty());
         let mut draft = Draft::from(&book);

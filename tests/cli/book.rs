@@ -207,7 +207,9 @@ fn the_built_in_book_covers_every_ballot() {
     let (totals, ballots) = rows.split_last().unwrap();
     assert_eq!(ballots.len(), 174);
     assert!(ballots.iter().all(|ballot| ballot["depth"].as_u64() > Some(0)));
-    assert_eq!(totals["fewest_leaf_nodes"], 2_000_000);
+    assert!(stdout(&["probe", "Black Doctor", "--json"]).contains("\"variety\":0"));
+    assert_eq!(totals["fewest_leaf_nodes"], 200_000);
+    assert_eq!(totals["fewest_lead_nodes"], 2_000_000);
 }
 
 fn stdout(arguments: &[&str]) -> String {
@@ -219,14 +221,15 @@ fn an_opening_is_deepened_in_a_copy_of_the_built_in_book() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("mine.book");
     let file = name(&path);
-    let doctor = ["build", "Black Doctor", "--book", file, "--nodes", "1000", "--hash", "1"];
+    let moves = "11-15 23-18 12-16 18x11 8x15 24-20 16-19";
+    let deepen = ["build", moves, "--book", file, "--nodes", "1000", "--hash", "1"];
     let other_network = ["--positions", "0", "--option", "EvalFile=<simple>"];
-    let run = book(&[&doctor[..], &other_network].concat()).success();
+    let run = book(&[&deepen[..], &other_network].concat()).success();
     assert!(text(&run.get_output().stderr).contains("scored the built-in book"));
     let rows = json_lines(stdout(&["stats", "--json", "--book", file]).as_bytes());
     let own = &rows[rows.len() - 2];
     assert!(rows[173]["ballot"] == 174 && own["ballot"].is_null() && rows.len() < 184);
-    assert!(own["name"] == "Black Doctor" && own["depth"].as_u64() > Some(0), "{own}");
+    assert!(own["fen"] == probe(file, moves)["fen"] && own["depth"].as_u64() > Some(0), "{own}");
 
     let before = fs::read(&path).unwrap();
     let refusal = book(&["build", "--book", file, "--from-built-in"]).code(1);

@@ -97,7 +97,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     let scored = if args.book.exists() { &args.book } else { Path::new("the built-in book") };
     growth::admit(&mut draft, signature, scored);
-    if let Some(usual) = Survey::new(&draft.to_book()).totals().fewest_leaf_nodes
+    let totals = Survey::new(&draft.to_book()).totals();
+    if let Some(usual) = totals.fewest_lead_nodes.or(totals.fewest_leaf_nodes)
         && args.nodes < usual
     {
         warn(format_args!("warning: --nodes is below the {usual} that the book has had so far"));

@@ -63,6 +63,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         if let Some(nodes) = totals.fewest_leaf_nodes {
             print(format_args!("each leaf that those moves reach had {nodes} nodes or more"))?;
         }
+        if let Some(nodes) = totals.fewest_lead_nodes {
+            print(format_args!("where a side leads, it had {nodes} or more"))?;
+        }
     }
     Ok(ExitCode::SUCCESS)
 }
