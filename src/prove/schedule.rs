@@ -67,10 +67,9 @@ pub(super) fn run(
     }
 }
 
-/// The engine helps most while it suspects a win that it has not found yet.
+/// Where a side leads, the proof search finds the way to the tables sooner than the engine does.
 fn engine_shares(score: Score) -> u64 {
-    let is_hunting = !score.is_decisive() && score.max(-score) >= WINNING_LEAD;
-    if is_hunting { 192 } else { 64 }
+    if score.max(-score) >= WINNING_LEAD { 24 } else { 64 }
 }
 
 /// The shares of a goal whose prover has this `lead`. None goes without, as the engine can be wrong.
