@@ -9,11 +9,11 @@ use crate::{
 };
 
 /// With no limit given, a game's moves share these nodes, so that a long game takes no longer.
-const FIRST_LOOK_NODES: u64 = 4_000_000;
+const FIRST_LOOK_NODES: u64 = 3_000_000;
 /// A shorter game gets no more nodes for each move than one of this many plies.
 const SHORT_GAME: usize = 20;
 /// With no limit given, the most nodes for the faults and the turning point.
-const SECOND_LOOK_NODES: u64 = 32_000_000;
+const SECOND_LOOK_NODES: u64 = 20_000_000;
 /// About the share of a review's time that its first look takes.
 const FIRST_LOOK_SHARE: f64 = 0.2;
 

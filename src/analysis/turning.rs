@@ -68,7 +68,8 @@ impl TurningPoint {
         // What is given away in a position that is lost already decides nothing.
         let decisive = |step: &Step| step.loss().min(share(step, loser).saturating_sub(LOSING));
         suspects.sort_by_key(|&index| Reverse((decisive(&steps[index]), steps[index].loss())));
-        suspects.truncate(MOST_SUSPECTS);
+        let are_decisive = suspects.iter().take_while(|&&index| decisive(&steps[index]) > 0);
+        suspects.truncate(are_decisive.count().clamp(1, MOST_SUSPECTS));
         let Some(&likeliest) = suspects.first() else {
             return (share(&steps[0], loser) >= LOSING).then(|| unsettled(suspects));
         };

@@ -79,6 +79,12 @@ fn a_game_that_slips_away_in_two_steps_names_both() {
 }
 
 #[test]
+fn a_move_in_a_position_that_is_lost_already_is_no_suspect() {
+    let review = review(&format!("{MOVES} 0-1"), &[0, 0, -70, 0, -300, 0, -300]);
+    assert_eq!(blame(&review).0, [1]);
+}
+
+#[test]
 fn a_short_search_is_not_stated_as_fact_and_is_repeated_where_the_game_turned() {
     let review = review_with(&format!("{MOVES} 0-1"), &SEEN_LATE, 1000);
     assert_eq!(blame(&review), (vec![3], Some(Certainty::Unsettled)));
