@@ -42,7 +42,7 @@ pub struct BookMove {
     pub mv: Move,
     /// For the side that makes the move.
     pub score: Score,
-    /// Whether a full search stands behind the score. No other move is played.
+    /// Whether a long enough search stands behind the score. No other move is played.
     pub trusted: bool,
 }
 

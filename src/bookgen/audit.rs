@@ -32,19 +32,18 @@ pub(crate) fn sample(book: &Book, count: usize, seed: u64) -> Vec<(Position, Mov
     chosen.map(|&(position, found)| (position, found.mv)).collect()
 }
 
-/// The mistakes that searches of `nodes` find among `moves`.
+/// For each move that was checked before any cancel, the mistake that searches of `nodes` find.
 pub(crate) fn check(
     moves: &[(Position, Move)],
     nodes: u64,
     engines: &mut Pool<Engine>,
     on_move: impl Fn() + Sync,
-) -> Vec<Mistake> {
-    let verdicts = engines.map(moves, |engine, &(position, mv)| {
+) -> Vec<Option<Mistake>> {
+    engines.map(moves, |engine, &(position, mv)| {
         let mistake = judge(engine, position, mv, nodes);
         on_move();
         mistake
-    });
-    verdicts.into_iter().flatten().collect()
+    })
 }
 
 fn judge(engine: &mut Engine, position: Position, mv: Move, nodes: u64) -> Option<Mistake> {

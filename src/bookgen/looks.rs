@@ -14,6 +14,8 @@ use crate::{
 const CLOSE: i32 = 12;
 /// Below this lead, a position is level. `docs/strength.md` has the evidence.
 const LEVEL: i32 = 15;
+/// How many times shorter the last search of a level position is.
+pub(super) const LEVEL_SAVING: u64 = 10;
 
 /// The length of a search.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,7 +41,7 @@ impl Look {
         match self {
             Self::Glance => full.div_ceil(200),
             Self::Second => full.div_ceil(40),
-            Self::Level => full.div_ceil(10),
+            Self::Level => full.div_ceil(LEVEL_SAVING),
             Self::Full => full,
         }
     }

@@ -2,7 +2,11 @@
 
 use serde::Serialize;
 
-use super::{Draft, graph::Graph, looks::Look};
+use super::{
+    Draft,
+    graph::Graph,
+    looks::{LEVEL_SAVING, Look},
+};
 use crate::{
     book::{Book, BookMove, Key, Link, Variety, playable},
     rules::Position,
@@ -23,6 +27,13 @@ pub(crate) struct Totals {
     pub(crate) fewest_leaf_nodes: Option<u64>,
     /// The same among the leaves where a side leads, which need a whole full search.
     pub(crate) fewest_lead_nodes: Option<u64>,
+}
+
+impl Totals {
+    /// The size of the full searches that made the book, as far as its leaves tell.
+    pub(crate) fn full_nodes(&self) -> Option<u64> {
+        self.fewest_lead_nodes.or(self.fewest_leaf_nodes.map(|it| it.saturating_mul(LEVEL_SAVING)))
+    }
 }
 
 /// The part of a book that follows from one position.

@@ -237,5 +237,8 @@ fn an_audit_finds_the_move_that_gives_up_a_man() {
     let position: Position = "B:W18,26,27,30:B2,3,9,10".parse().unwrap();
     let moves = ["9-14", "3-7"].map(|mv| (position, parse_move(&position, mv).unwrap()));
     let mistakes = audit::check(&moves, 100_000, &mut engines(2), || {});
-    assert_eq!(Vec::from_iter(mistakes.iter().map(|mistake| mistake.line[0])), [moves[0].1]);
+    assert_eq!(
+        Vec::from_iter(mistakes.iter().flatten().map(|mistake| mistake.line[0])),
+        [moves[0].1]
+    );
 }

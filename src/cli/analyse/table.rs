@@ -44,7 +44,7 @@ fn origin(Answer { query, report, is_interrupted, .. }: &Answer) -> String {
         Source::Tablebase => "from the endgame tables".to_owned(),
         Source::Book if report.nodes > 0 => {
             format!(
-                "{} plies deep, after {} more nodes in {seconds:.2} s",
+                "known to depth {}, after {} more nodes in {seconds:.2} s",
                 report.depth, report.nodes
             )
         }

@@ -33,19 +33,20 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let job = job::start(Shard::default())?;
     let mut engines = args.searchers.start(&job)?;
     job.progress.begin("audit", Some(moves.len() as u64));
-    let mistakes = audit::check(&moves, args.nodes, &mut engines, || job.progress.advance(1));
+    let verdicts = audit::check(&moves, args.nodes, &mut engines, || job.progress.advance(1));
     job.progress.end();
+    let mistakes = Vec::from_iter(verdicts.iter().flatten());
     for Mistake { position, line, before, after } in &mistakes {
         print(format_args!(
             "{position} moves {} # from {before} to {after}",
             join_moves(line, " ")
         ))?;
     }
-    job.cancel.check()?;
     print(format_args!(
         "# {} of {} book moves lose a tenable position",
         mistakes.len(),
-        moves.len()
+        verdicts.len()
     ))?;
+    job.cancel.check()?;
     Ok(ExitCode::from(u8::from(!mistakes.is_empty())))
 }

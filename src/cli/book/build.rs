@@ -50,7 +50,7 @@ pub(super) struct Args {
     /// [default: 10m for a POSITION, unless there is a size]
     #[arg(long = "for", value_name = "TIME", value_parser = time_or_seconds)]
     time: Option<Duration>,
-    /// The nodes for each leaf that the book would play toward
+    /// The nodes for each leaf that the book would play toward; a level one gets a tenth
     #[arg(long, value_name = "N", default_value_t = FULL_NODES,
           value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
@@ -97,8 +97,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     let scored = if args.book.exists() { &args.book } else { Path::new("the built-in book") };
     growth::admit(&mut draft, signature, scored);
-    let totals = Survey::new(&draft.to_book()).totals();
-    if let Some(usual) = totals.fewest_lead_nodes.or(totals.fewest_leaf_nodes)
+    if let Some(usual) = Survey::new(&draft.to_book()).totals().full_nodes()
         && args.nodes < usual
     {
         warn(format_args!("warning: --nodes is below the {usual} that the book has had so far"));
