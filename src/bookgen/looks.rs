@@ -15,7 +15,7 @@ const CLOSE: i32 = 12;
 /// Below this lead, a position is level. `docs/strength.md` has the evidence.
 const LEVEL: i32 = 15;
 /// How many times shorter the last search of a level position is.
-pub(super) const LEVEL_SAVING: u64 = 10;
+const LEVEL_SAVING: u64 = 10;
 
 /// The length of a search.
 #[derive(Clone, Copy, PartialEq, Eq)]

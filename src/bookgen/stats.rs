@@ -2,11 +2,7 @@
 
 use serde::Serialize;
 
-use super::{
-    Draft,
-    graph::Graph,
-    looks::{LEVEL_SAVING, Look},
-};
+use super::{Draft, graph::Graph, looks::Look};
 use crate::{
     book::{Book, BookMove, Key, Link, Variety, playable},
     rules::Position,
@@ -30,9 +26,9 @@ pub(crate) struct Totals {
 }
 
 impl Totals {
-    /// The size of the full searches that made the book, as far as its leaves tell.
+    /// The least that the book's full searches can have had. A level leaf may have had a whole one.
     pub(crate) fn full_nodes(&self) -> Option<u64> {
-        self.fewest_lead_nodes.or(self.fewest_leaf_nodes.map(|it| it.saturating_mul(LEVEL_SAVING)))
+        self.fewest_lead_nodes.or(self.fewest_leaf_nodes)
     }
 }
 

@@ -60,7 +60,10 @@ pub(crate) const OPTIONS: &[(&str, OptionKind)] = &[
     ("UCI_ShowWDL", switch(false, |it, on| it.show_wdl = on)),
     ("OwnBook", switch(true, |it, on| it.own_book = on)),
     ("BookFile", text(BUILT_IN, |it, name| it.book_file = file_named(name))),
-    ("BookVariety", number(1, [0, 2], |it, index| it.book_variety = Variety::ALL[index])),
+    (
+        "BookVariety",
+        number(1, [0, Variety::ALL.len() - 1], |it, index| it.book_variety = Variety::ALL[index]),
+    ),
     ("Seed", number(0, [0, i32::MAX as usize], |it, seed| it.seed = seed as u64)),
     ("TablebasePath", text(USUAL_FOLDER, |it, list| it.tablebase_path = folders_named(list))),
     ("TablebaseDriver", text(EMPTY, |it, name| it.tablebase_driver = file_named(name))),

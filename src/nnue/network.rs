@@ -103,10 +103,12 @@ impl Network {
             1 => storage::decode_plain(&widened(body, &Self::narrow_parts())?)?,
             2 => storage::decode_plain(body)?,
             _ => {
-                let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut patterns);
-                let start = body.len().checked_sub(bytes.len()).ok_or(Fault::WRONG_LENGTH)?;
-                bytes.copy_from_slice(&body[start..]);
-                storage::decode_plain(&body[..start])?
+                let parts = body.split_at_checked(size_of::<Layers>());
+                let (layers, rows) = parts
+                    .filter(|(_, rows)| rows.len() == size_of_val(&*patterns))
+                    .ok_or(Fault::WRONG_LENGTH)?;
+                patterns.copy_from_slice(bytemuck::cast_slice(rows));
+                storage::decode_plain(layers)?
             }
         };
         Ok(Arc::new(Self { layers, patterns: patterns.into() }))

@@ -186,7 +186,7 @@ impl Model {
 }
 
 #[inline(always)]
-fn add_scaled<const N: usize>(sums: &mut [f32; N], factor: f32, terms: &[f32; N]) {
+pub(super) fn add_scaled<const N: usize>(sums: &mut [f32; N], factor: f32, terms: &[f32; N]) {
     for (sum, term) in sums.iter_mut().zip(terms) {
         *sum += factor * term;
     }

@@ -4,7 +4,10 @@ use std::borrow::Cow;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::optimiser::FLOOR;
+use super::{
+    model::{add_scaled, dot},
+    optimiser::FLOOR,
+};
 use crate::{
     cpu::prefetch,
     nnue::{Network, PATTERN_ONE, PATTERNS, PatternRow, SECOND, patterns},
@@ -91,7 +94,7 @@ impl Patterns {
     pub(super) fn sums(&self, position: &Position) -> Row {
         let mut sums = [0.0; SECOND];
         for pattern in patterns(position) {
-            add(&mut sums, &self.rows[pattern as usize].0);
+            add_scaled(&mut sums, 1.0, &self.rows[pattern as usize].0);
         }
         sums
     }
@@ -114,7 +117,7 @@ impl Patterns {
                 if !std::mem::replace(&mut self.is_met[pattern as usize], true) {
                     moved.push(pattern as usize);
                 }
-                add(&mut self.slopes[pattern as usize].0, slope);
+                add_scaled(&mut self.slopes[pattern as usize].0, 1.0, slope);
             }
         }
         for (index, &pattern) in moved.iter().enumerate() {
@@ -124,7 +127,7 @@ impl Patterns {
             }
             self.is_met[pattern] = false;
             let Line(slopes) = std::mem::take(&mut self.slopes[pattern]);
-            let square = super::model::dot(&slopes, &slopes) / SECOND as f32;
+            let square = dot(&slopes, &slopes) / SECOND as f32;
             let mean = &mut self.mean_squares[pattern];
             *mean = SQUARE_MOMENTUM * *mean + (1.0 - SQUARE_MOMENTUM) * (square + FLOOR);
             let scale = 1.0 / (mean.sqrt() + LEAST_SLOPE);
@@ -135,13 +138,6 @@ impl Patterns {
             }
             self.rows[pattern].0 = row;
         }
-    }
-}
-
-#[inline(always)]
-fn add(sums: &mut Row, terms: &Row) {
-    for (sum, term) in sums.iter_mut().zip(terms) {
-        *sum += term;
     }
 }
 

@@ -155,7 +155,7 @@ fn refresh_mends_a_book_that_two_evaluations_scored() {
         (fs::read(&path).unwrap(), text(&run.get_output().stderr).to_owned())
     };
     let (mixed, warning) = build("--nodes 2000 --option EvalFile=<simple>");
-    assert!(warning.contains("below the 200000 ") && warning.contains("--refresh"), "{warning}");
+    assert!(warning.contains("below the 20000 ") && warning.contains("--refresh"), "{warning}");
     let (mended, _) = build("--nodes 2000 --refresh");
     assert_ne!(mixed, mended);
     assert_eq!(build("--nodes 2000 --refresh --threads 2").0, mended);
