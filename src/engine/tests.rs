@@ -53,6 +53,19 @@ fn win_distances_agree_with_the_tables() {
 }
 
 #[test]
+fn an_extra_king_wins_without_tables() {
+    for fen in ["B:WK1,K29:BK8,K16,K32", "B:WK5,K6,K7:BK18,K19,K26,K30"] {
+        let mut engine = engine(&[NO_TABLES]);
+        let mut game = game(fen, "");
+        while game.outcome().is_none() {
+            game.push(engine.search(&game, &Limits::nodes(40_000)).best_move().unwrap());
+        }
+        assert!(!game.position().has_move(), "{fen}");
+        assert_eq!(game.position().turn(), crate::rules::Color::White, "{fen}");
+    }
+}
+
+#[test]
 fn the_tables_answer_at_the_root_and_end_lines_in_the_tree() {
     let report = engine(&[]).search(&game("W:WK19,K23:B12,K28", ""), &Limits::depth(1));
     assert_eq!((best(&report).as_str(), report.score().mate()), ("23-27", Some(31)));

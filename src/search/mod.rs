@@ -6,6 +6,7 @@
 mod control;
 mod endgame;
 mod history;
+mod hunt;
 mod limits;
 mod node;
 mod ordering;

@@ -87,12 +87,22 @@ tunables! {
     threat_margin = 30 in -20..=200;
     /// At the horizon, how far below alpha a side still looks for a shot.
     shot_margin = 130 in 0..=500;
+    /// The most pieces with which the side ahead is urged to close in and exchange.
+    hunt_pieces = 11 in 0..=16;
+    /// The worth of each step that one of its kings comes nearer.
+    hunt_step = 4 in 0..=12;
+    /// The worth of each safe step that the other side lacks.
+    hunt_cramp = 5 in 0..=15;
+    /// The worth of each piece that comes off.
+    hunt_exchange = 12 in 0..=40;
 }
 
 impl Tuning {
-    /// The same, but with the large tables probed at the horizon too, whatever that costs.
-    pub(crate) fn probing_everywhere(self) -> Self {
-        Self { large_tablebase_depth: 0, ..self }
+    /// The same, for the labels of self-play. The large tables are probed at the horizon too,
+    /// whatever that costs. There is no bonus for hunting, which the network would learn and then
+    /// be given again.
+    pub(crate) fn for_labels(self) -> Self {
+        Self { large_tablebase_depth: 0, hunt_pieces: 0, ..self }
     }
 
     /// The same, but with only captures played out at the horizon.

@@ -11,8 +11,8 @@ use std::{
 use crossbeam::utils::CachePadded;
 
 use super::{
-    Control, Limits, TranspositionTable, Tuning, history::History, path::Path, pruning::Reductions,
-    strokes::Problem, time::Budget,
+    Control, Limits, TranspositionTable, Tuning, history::History, hunt::with_hunt, path::Path,
+    pruning::Reductions, strokes::Problem, time::Budget,
 };
 use crate::{
     nnue::{Evaluation, Evaluator, Kernel},
@@ -168,7 +168,8 @@ impl<'a, K: Kernel> Worker<'a, K> {
     #[inline(always)]
     pub(super) fn evaluate(&mut self, position: &Position, ply: usize) -> Score {
         const FADE_PLIES: i32 = 128;
-        let mut score = self.evaluator.evaluate(self.kernel, position);
+        let judged = self.evaluator.evaluate(self.kernel, position);
+        let mut score = with_hunt(position, judged, &self.tuning);
         if self.blur.amount != 0 {
             score = self.blur.apply(score, position);
         }

@@ -51,7 +51,7 @@ impl SelfPlay {
         let files = self.positions.div_ceil(FILE_POSITIONS);
         let engines = (0..threads).map(|_| small_engine(&self.evaluation, &self.tablebases));
         let mut engines = engines.collect::<Result<Vec<_>, _>>()?;
-        engines.iter_mut().for_each(|engine| engine.retune(Tuning::probing_everywhere));
+        engines.iter_mut().for_each(|engine| engine.retune(Tuning::for_labels));
         let pool = Pool::new(engines, &job.cancel);
         let present = sample::fullest_files(&[folder])?;
         let folder = folder.to_owned();
