@@ -103,7 +103,7 @@ impl TurningPoint {
 /// has been followed to its end. So each fault is in doubt until a longer search bears it out, and
 /// as suspects are cleared the turning point moves back.
 pub(super) fn next_search(trail: &Trail, result: GameResult, budget: u64) -> Option<(usize, u64)> {
-    let [check, deep, deepest] = [budget / 48, budget / 10, budget / 3];
+    let [check, deep, deepest] = [budget / 48, budget / 12, budget / 2];
     let steps = &trail.steps;
     let end = steps.len() - 1;
     let faults: Vec<usize> = (0..end).rev().filter(|&index| steps[index].is_fault()).collect();

@@ -89,7 +89,7 @@ fn a_short_search_is_not_stated_as_fact_and_is_repeated_where_the_game_turned() 
     let review = review_with(&format!("{MOVES} 0-1"), &SEEN_LATE, 1000);
     assert_eq!(blame(&review), (vec![3], Some(Certainty::Unsettled)));
     let mut trail = review.main.trail;
-    while let Some((step, nodes)) = next_search(&trail, GameResult::WhiteWins, 3 * LONG_SEARCH) {
+    while let Some((step, nodes)) = next_search(&trail, GameResult::WhiteWins, 2 * LONG_SEARCH) {
         trail.steps[step].effort = nodes;
     }
     let efforts: Vec<_> = trail.steps.iter().map(|step| step.effort).collect();
