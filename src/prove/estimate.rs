@@ -4,7 +4,7 @@ use super::goal::{Aim, Goal, ProofNumber};
 use crate::{
     cpu::{Simd, dispatch},
     nnue::{Evaluation, Evaluator},
-    rules::{Bitboard, Direction, Position},
+    rules::{Bitboard, Position},
     score::Score,
 };
 
@@ -67,7 +67,7 @@ fn distance(mut hunters: Bitboard, mut prey: Bitboard) -> u32 {
     let mut total = 0;
     while hunters.any() && prey.any() {
         total += hunters.count();
-        prey = Direction::ALL.into_iter().fold(prey, |near, way| near | prey.step(way));
+        prey = prey.spread();
         hunters &= !prey;
     }
     total

@@ -75,6 +75,12 @@ impl Bitboard {
             Direction::UpRight => (even & !RIGHT_EDGE) >> 3 | odd >> 4,
         })
     }
+
+    /// These squares, and all that are a king's step from one.
+    #[inline(always)]
+    pub(crate) fn spread(self) -> Self {
+        Direction::ALL.into_iter().fold(self, |all, way| all | self.step(way))
+    }
 }
 
 macro_rules! set_operator {

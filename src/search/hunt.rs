@@ -6,7 +6,7 @@
 
 use super::Tuning;
 use crate::{
-    rules::{Bitboard, Direction, Position},
+    rules::{Bitboard, Position},
     score::Score,
 };
 
@@ -45,11 +45,10 @@ pub(super) fn with_hunt(position: &Position, score: Score, tuning: &Tuning) -> S
 /// The steps that `kings` have gained on the nearest of their `prey`, in all.
 #[inline(always)]
 fn nearness(kings: Bitboard, prey: Bitboard) -> i32 {
-    let widen = |ring: Bitboard| Direction::ALL.iter().fold(ring, |all, &way| all | ring.step(way));
-    let mut within = (1..CLOSE).fold(prey, |ring, _| widen(ring));
+    let mut within = (1..CLOSE).fold(prey, |ring, _| ring.spread());
     let mut steps = 0;
     for _ in CLOSE..FAR {
-        within = widen(within);
+        within = within.spread();
         steps += (kings & within).count();
     }
     steps as i32
