@@ -20,9 +20,14 @@ const BUILT_IN: &[u8] = include_bytes!("../../book/whilter.book");
 /// Black's pieces, White's, the kings and the side to move, each a little-endian word.
 type RootRecord = [[u8; 4]; 4];
 
-/// Tells engines apart whose searches give different scores.
+/// Tells engines apart whose searches give different scores. A part is 0 if no one engine gave it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Signature(pub(crate) u32);
+pub(crate) struct Signature {
+    /// Scores from two networks do not compare.
+    pub(crate) network: u16,
+    /// Scores from two searches do, though the newer may be better.
+    pub(crate) search: u16,
+}
 
 impl Book {
     /// The book inside the program. Its pages are not read before they are probed.
@@ -57,24 +62,31 @@ impl Book {
         keep: impl FnOnce(&'a [Record]) -> Cow<'static, [Record]>,
     ) -> Result<Self, Fault> {
         let cut = || Fault::Damaged("it has the wrong length");
-        let (signature, rest) = body.split_first_chunk().ok_or_else(cut)?;
+        let (network, rest) = body.split_first_chunk().ok_or_else(cut)?;
+        let (search, rest) = rest.split_first_chunk().ok_or_else(cut)?;
+        let [network, search] = [*network, *search].map(u16::from_le_bytes);
         let (root_count, rest) = rest.split_first_chunk().ok_or_else(cut)?;
         let root_bytes =
             (u32::from_le_bytes(*root_count) as usize).saturating_mul(size_of::<RootRecord>());
         let (roots, records) = rest.split_at_checked(root_bytes).ok_or_else(cut)?;
         let (records, []) = records.as_chunks() else { return Err(cut()) };
         Ok(Self {
-            signature: Signature(u32::from_le_bytes(*signature)),
+            signature: Signature { network, search },
             roots: bytemuck::cast_slice(roots).iter().map(unpack_root).collect::<Result<_, _>>()?,
             records: keep(records),
         })
     }
 
     pub(crate) fn save(&self, path: &Path) -> Result<(), FileError> {
-        let header = [self.signature.0, self.roots.len() as u32].map(u32::to_le_bytes);
+        let signature = [self.signature.network, self.signature.search].map(u16::to_le_bytes);
+        let root_count = (self.roots.len() as u32).to_le_bytes();
         let roots: Vec<RootRecord> = self.roots.iter().map(pack_root).collect();
-        let parts =
-            [header.as_flattened(), bytemuck::cast_slice(&roots), self.records.as_flattened()];
+        let parts = [
+            signature.as_flattened(),
+            &root_count,
+            bytemuck::cast_slice(&roots),
+            self.records.as_flattened(),
+        ];
         FORMAT.save(path, &parts.concat())
     }
 }

@@ -89,16 +89,20 @@ impl Draft {
         }
     }
 
-    /// Notes that the engine with this signature adds scores, and says whether it gave all the rest.
+    /// Notes that the engine with this signature adds scores, and says whether its network gave
+    /// all the rest.
     pub(crate) fn admit_scores_of(&mut self, signature: Signature) -> bool {
-        let is_alike = self.entries.is_empty() || self.signature == signature;
-        // No one engine scored a mixture.
-        self.signature = if is_alike { signature } else { Signature::default() };
-        is_alike
+        let before = if self.entries.is_empty() { signature } else { self.signature };
+        let shared = |old: u16, new: u16| if old == new { new } else { 0 };
+        self.signature = Signature {
+            network: shared(before.network, signature.network),
+            search: shared(before.search, signature.search),
+        };
+        before.network == signature.network
     }
 
     /// Takes in another book. Where both have a position, the one that knows more counts, or else
-    /// the newcomer. Says whether one engine scored both.
+    /// the newcomer. Says whether one network scored both.
     pub(crate) fn merge(&mut self, other: &Book) -> bool {
         let is_alike = self.admit_scores_of(other.signature);
         self.add_roots(other.roots.iter().copied());

@@ -122,11 +122,28 @@ fn leaves_are_searched_again_once_for_a_new_engine() {
     let old = grown(rooted(&[Position::START]), &goal(50), 1);
     let due = |draft: &mut Draft| Plan::new(draft, &goal(0)).next_round(draft).len();
     let mut draft = Draft::from(&old);
-    draft.outdate_leaves(Signature(2));
+    draft.outdate_leaves(Signature { network: 0, search: 2 });
     assert_eq!(due(&mut draft), old.entries().filter(|(_, entry)| entry.expanded).count());
     let mut draft = Draft::from(&grown(draft, &goal(0), 1));
-    draft.outdate_leaves(Signature(2));
+    draft.outdate_leaves(Signature { network: 0, search: 2 });
     assert_eq!(due(&mut draft), 0);
+}
+
+#[test]
+fn only_another_network_makes_scores_unlike() {
+    let mut draft = rooted(&[Position::START]);
+    assert!(draft.admit_scores_of(Signature { network: 1, search: 1 }));
+    let mut draft = Draft::from(&grown(draft, &goal(50), 1));
+    assert!(draft.admit_scores_of(Signature { network: 1, search: 2 }));
+    assert_eq!(draft.to_book().signature, Signature { network: 1, search: 0 });
+    assert!(!draft.admit_scores_of(Signature { network: 2, search: 2 }));
+    assert_eq!(draft.to_book().signature, Signature::default());
+}
+
+#[test]
+fn the_built_in_network_scored_the_built_in_book() {
+    let signature = super::signature(Engine::new().unwrap()).unwrap();
+    assert_eq!(Book::built_in().signature.network, signature.network);
 }
 
 #[test]

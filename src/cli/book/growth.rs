@@ -61,7 +61,8 @@ impl<'a> Growth<'a> {
     }
 }
 
-/// Lets the engine with this signature add its scores to a draft, with a warning if they differ.
+/// Lets the engine with this signature add its scores to a draft, with a warning if another
+/// network gave the rest.
 pub(in crate::cli) fn admit(draft: &mut Draft, signature: Signature, path: &Path) {
     if !draft.admit_scores_of(signature) {
         warn_of_mixture(path);
@@ -70,7 +71,7 @@ pub(in crate::cli) fn admit(draft: &mut Draft, signature: Signature, path: &Path
 
 pub(super) fn warn_of_mixture(path: &Path) {
     warn(format_args!(
-        "warning: another network or search scored {}; 'book build --refresh' makes the scores alike",
+        "warning: another network scored {}; 'book build --refresh' makes the scores alike",
         path.display()
     ));
 }
