@@ -189,7 +189,7 @@ impl<K: Kernel> Worker<'_, K> {
     }
 
     /// One more ply for the TT move if it is singular: a shallow search finds every other
-    /// move clearly worse.
+    /// move clearly worse. One less if it has a rival where a cutoff is expected.
     #[inline(always)]
     pub(super) fn extension(
         &mut self,
@@ -213,6 +213,12 @@ impl<K: Kernel> Worker<'_, K> {
             let child = self.play(position, other, node.ply);
             -self.search(&child, test.child(node.depth / 2 - 2)) >= test.beta
         });
-        i32::from(!rival)
+        match node.kind {
+            _ if !rival => 1,
+            _ if self.is_sacrifice(&position.play(mv), node.ply + 1) => 0,
+            NodeType::Pv => 0,
+            NodeType::Cut => -1,
+            NodeType::All => -i32::from(entry.score >= node.beta),
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::{cmp::Reverse, sync::atomic::Ordering::Relaxed};
 use super::{
     Line, MAX_DEPTH, Report, Source,
     node::{Node, NodeType},
-    time::effort,
+    time::Trend,
     worker::Worker,
 };
 use crate::{nnue::Kernel, rules::Move, score::Score};
@@ -38,6 +38,7 @@ impl<K: Kernel> Worker<'_, K> {
         let mut moves: Vec<RootMove> = self.job.candidates.iter().map(unsearched).collect();
         let wanted = self.job.settings.lines.clamp(1, moves.len());
         let mut report = Report::default();
+        let mut trend = Trend::default();
         for depth in 1..=last_depth {
             self.iteration = depth;
             for rank in 0..wanted {
@@ -51,17 +52,18 @@ impl<K: Kernel> Worker<'_, K> {
                 break;
             }
             moves[..wanted].sort_by_key(|root_move| Reverse(root_move.line.score));
-            let previous_score = report.score();
-            report = Report {
+            let deeper = Report {
                 lines: moves[..wanted].iter().map(|root_move| root_move.line.clone()).collect(),
                 depth: depth as u32,
                 source: Source::Search,
                 ..self.statistics()
             };
+            trend.note(&report, &deeper);
+            report = deeper;
             if let Role::Main(on_iteration) = &mut role {
                 on_iteration(&report);
                 self.may_stop = true;
-                self.satisfied = self.is_satisfied(&moves, previous_score);
+                self.satisfied = self.is_satisfied(&moves, trend);
             }
             self.check_limits();
             if self.stopped {
@@ -82,7 +84,7 @@ impl<K: Kernel> Worker<'_, K> {
     }
 
     /// Whether another iteration would be wasted.
-    fn is_satisfied(&self, moves: &[RootMove], previous_score: Score) -> bool {
+    fn is_satisfied(&self, moves: &[RootMove], trend: Trend) -> bool {
         let job = self.job;
         let score = moves[0].line.score;
         if let (Some(wanted), Some(found @ 1..)) = (job.limits.mate, score.mate())
@@ -98,7 +100,7 @@ impl<K: Kernel> Worker<'_, K> {
         let effort = if moves.len() == 1 || proven {
             0.0
         } else {
-            effort(moves[0].nodes as f64 / self.nodes as f64, previous_score.0 - score.0)
+            trend.effort(moves[0].nodes as f64 / self.nodes as f64)
         };
         job.budget.has_thought_enough(effort)
     }

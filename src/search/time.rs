@@ -2,13 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Clock, Control, Limits, control::Mode};
+use super::{Clock, Control, Limits, Report, control::Mode};
 
 /// The moves over which a clock is spread. Games last longer, but they are decided early.
 const HORIZON: u32 = 18;
 
 /// The same where an increment will pay for the rest of the game.
-const HORIZON_WITH_INCREMENT: u32 = 11;
+const HORIZON_WITH_INCREMENT: u32 = 10;
 
 /// The overheads that a long game leaves on the clock, against a stall of the whole machine.
 const RESERVE: u32 = 4;
@@ -93,16 +93,50 @@ fn share_out(clock: Clock, overhead: Duration) -> (Duration, Duration) {
     (target.min(most), target.saturating_mul(5).min(most))
 }
 
-/// How much of the usual time a move deserves. It gets less when the best move took nearly all
-/// the nodes, since the others were refuted quickly, and more when the score is falling.
-pub(super) fn effort(best_move_share: f64, score_drop: i32) -> f64 {
-    let doubt = 1.9 - 1.4 * best_move_share;
-    doubt * (1.0 + f64::from(score_drop.clamp(-4, 20)) / 20.0)
+/// How the last iterations changed the search's mind.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Trend {
+    score_drop: i32,
+    /// The changes of the best move, of which the older count for less.
+    changes: f64,
+}
+
+impl Trend {
+    pub(super) fn note(&mut self, before: &Report, after: &Report) {
+        self.score_drop = before.score().0 - after.score().0;
+        self.changes = 0.6 * self.changes + f64::from(before.best_move() != after.best_move());
+    }
+
+    /// How much of the usual time a move deserves. It gets less when the best move took nearly
+    /// all the nodes, since the others were refuted quickly, and more when the score is falling
+    /// or the best move keeps changing.
+    pub(super) fn effort(self, best_move_share: f64) -> f64 {
+        let doubt = 1.9 - 1.4 * best_move_share;
+        let fall = 1.0 + 0.08 * f64::from(self.score_drop.clamp(-4, 20));
+        let unrest = 0.85 + 0.6 * self.changes.min(1.5);
+        doubt * fall * unrest
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::{rules::Position, score::Score, search::Line};
+
+    #[test]
+    fn a_new_best_move_or_a_falling_score_gets_more_time() {
+        let report = |index: usize, score| {
+            let pv = vec![Position::START.legal_moves()[index]];
+            Report { lines: vec![Line { score: Score(score), pv }], ..Report::default() }
+        };
+        let effort = |after| {
+            let mut trend = Trend::default();
+            trend.note(&report(0, 0), &after);
+            trend.effort(0.7)
+        };
+        let steady = effort(report(0, 0));
+        assert!(effort(report(1, 0)) > steady && effort(report(0, -10)) > steady);
+    }
 
     #[test]
     fn a_low_clock_is_left_to_refill() {

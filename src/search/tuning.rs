@@ -32,7 +32,7 @@ tunables! {
     /// How far above beta that evaluation must be, before the part for each ply.
     reverse_futility_base = 9 in 0..=60;
     /// The part for each ply of depth.
-    reverse_futility_per_ply = 13 in 2..=40;
+    reverse_futility_per_ply = 10 in 2..=40;
     /// The extra margin while a capture is threatened.
     reverse_futility_threat = 22 in 0..=150;
     /// The deepest node at which a low evaluation lets the quiescence search answer.
@@ -60,13 +60,13 @@ tunables! {
     /// The reduction of every late move.
     reduction_base = 61 in -32..=128;
     /// The further reduction for each unit of ln(depth) ln(move number).
-    reduction_growth = 53 in 8..=80;
+    reduction_growth = 51 in 8..=80;
     /// The reduction spared on the principal variation.
     reduction_pv = 45 in 0..=160;
     /// The reduction added at a node that is expected to cut off.
     reduction_cut = 42 in 0..=160;
     /// The reduction spared for each 8192 of history.
-    reduction_history = 45 in 0..=128;
+    reduction_history = 38 in 0..=128;
     /// The reduction spared for a move that offers a capture.
     reduction_offer = -70 in -160..=64;
     /// The reduction spared for a move that threatens one.
