@@ -31,10 +31,8 @@ use task::Task;
 
 use crate::{
     book::{Book, Signature},
-    cpu::{Simd, dispatch},
     engine::{Engine, Limits, OptionError},
     job::{Pool, Shard},
-    nnue::Evaluator,
     rules::{Game, Position},
 };
 
@@ -164,14 +162,6 @@ pub(crate) fn signature(mut engine: Engine) -> Result<Signature, OptionError> {
     // More threads would give another count each time.
     engine.set_option("Threads", "1")?;
     let report = engine.search(&Game::new(Position::START), &Limits::depth(12));
-    let mut evaluator = Evaluator::new(engine.evaluation());
-    let scores = Vec::from_iter(Position::START.legal_moves().iter().map(|&mv| {
-        let position = Position::START.play(mv);
-        dispatch!(Simd::chosen(), kernel => evaluator.evaluate(kernel, &position)).0
-    }));
-    let hash = |text: String| crc32fast::hash(text.as_bytes()) as u16;
-    Ok(Signature {
-        network: hash(format!("{scores:?}")),
-        search: hash(format!("{} {}", report.nodes, report.score())),
-    })
+    let search = crc32fast::hash(format!("{} {}", report.nodes, report.score()).as_bytes());
+    Ok(Signature { network: engine.evaluation().checksum() as u16, search: search as u16 })
 }
