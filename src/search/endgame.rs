@@ -40,9 +40,15 @@ impl Settings {
     /// search that no probe slows, among the root's moves that keep its value.
     pub(super) fn tablebase_pieces_below(&self, root: &Position, limits: &Limits) -> u32 {
         let pieces = self.tablebase_pieces_within(limits);
-        let is_large = (LARGE_PIECES..=pieces).contains(&root.piece_count());
-        let is_spared = limits.clock.is_some() && is_large && self.tablebases.probe(root).is_some();
+        let is_spared = limits.clock.is_some() && self.is_in_large_tables(root, pieces);
         if is_spared { LARGE_PIECES - 1 } else { pieces }
+    }
+
+    /// Whether a large table of at most `pieces` holds `root`. Its size alone does not say, since
+    /// the lopsided endings are often left out.
+    pub(super) fn is_in_large_tables(&self, root: &Position, pieces: u32) -> bool {
+        (LARGE_PIECES..=pieces).contains(&root.piece_count())
+            && self.tablebases.probe(root).is_some()
     }
 }
 
@@ -64,7 +70,7 @@ impl<K: Kernel> Worker<'_, K> {
         if pieces > self.tablebase_pieces {
             return None;
         }
-        let is_remote = pieces >= LARGE_PIECES && !self.is_root_in_tablebases;
+        let is_remote = pieces >= LARGE_PIECES && !self.is_root_in_large_tables;
         if is_remote && depth < self.tuning.large_tablebase_depth {
             return None;
         }
@@ -124,11 +130,40 @@ impl<K: Kernel> Worker<'_, K> {
         let value = tables.wdl(position);
         let waited = start.elapsed();
         if waited > SLOW_PROBE {
-            if !self.is_root_in_tablebases {
+            if !self.is_root_in_large_tables {
                 self.disk_rests_until = start + waited * WAITING_SHARE;
             }
             self.check_limits();
         }
         value
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{fs, sync::Arc};
+
+    use crate::{
+        engine::{Engine, Limits},
+        rules::Game,
+        tablebase::Tablebases,
+    };
+
+    #[test]
+    fn an_ending_that_the_large_tables_lack_is_searched_as_if_outside_them() {
+        let folder = tempfile::tempdir().unwrap();
+        // Empty files, so that any probe of them is reported.
+        for name in ["8-4k0m-4k0m-00", "7-4k0m-3k0m-00", "7-3k0m-4k0m-00"] {
+            fs::write(folder.path().join(name).with_extension("wdl"), "").unwrap();
+        }
+        let is_probed = |depth| {
+            let tables = Arc::new(Tablebases::open(folder.path()).unwrap());
+            let mut engine = Engine::new().unwrap();
+            engine.set_tablebases(tables.clone());
+            let five_against_three = "B:WK22,K31,K32:BK1,K2,K3,K4,K14".parse().unwrap();
+            engine.search(&Game::new(five_against_three), &Limits::depth(depth));
+            tables.take_errors().iter().any(|error| error.to_string().contains("7-4k0m"))
+        };
+        assert!(!is_probed(2) && is_probed(16));
     }
 }

@@ -108,7 +108,7 @@ pub(super) struct Worker<'a, K> {
     blur: Blur,
     pub(super) solve: bool,
     pub(super) tablebase_pieces: u32,
-    pub(super) is_root_in_tablebases: bool,
+    pub(super) is_root_in_large_tables: bool,
     /// After a wait for the disk, no large table is probed until then.
     pub(super) disk_rests_until: Instant,
     unshared_tablebase_hits: u64,
@@ -143,7 +143,8 @@ impl<'a, K: Kernel> Worker<'a, K> {
             blur: settings.blur,
             solve: Problem::of(settings, &job.limits, job.game.position()).is_some(),
             tablebase_pieces,
-            is_root_in_tablebases: job.game.position().piece_count() <= tablebase_pieces,
+            is_root_in_large_tables: settings
+                .is_in_large_tables(job.game.position(), tablebase_pieces),
             disk_rests_until: Instant::now(),
             unshared_tablebase_hits: 0,
             nodes: 0,
