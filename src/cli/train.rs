@@ -59,7 +59,7 @@ pub(super) struct Args {
     /// Positions to generate
     #[arg(long, default_value_t = 50_000_000, help_heading = "Generate", value_parser = value_parser!(u64).range(..=1 << 40))]
     positions: u64,
-    /// Nodes for each move of self-play; the iteration that passes them is finished
+    /// About how many nodes to search for each move of self-play
     #[arg(long, default_value_t = 150, help_heading = "Generate")]
     nodes: u64,
     /// Play only share I of N of the files; for the generate step alone
@@ -157,6 +157,9 @@ impl Args {
             nodes: self.nodes,
             seed: self.seed,
         };
+        if self.wants(Step::Fit) {
+            round.check_batch(&batch, self.wants(Step::Gate))?;
+        }
         Ok(batch.run(&round.samples(), self.threads(), job)?)
     }
 

@@ -9,7 +9,7 @@ use super::{
     label::{Opinion, Ply, Value, label},
     openings::opening,
     random,
-    sample::{self, Sample},
+    sample::{self, Files, Sample},
     small_engine,
 };
 use crate::{
@@ -48,7 +48,7 @@ pub(crate) struct SelfPlay {
 impl SelfPlay {
     /// Writes those files of the job's share that `folder` lacks.
     pub(crate) fn run(self, folder: &Path, threads: usize, job: &Job) -> Result<(), TrainError> {
-        let files = self.positions.div_ceil(FILE_POSITIONS);
+        let files = self.file_count();
         let engines = (0..threads).map(|_| small_engine(&self.evaluation, &self.tablebases));
         let mut engines = engines.collect::<Result<Vec<_>, _>>()?;
         engines.iter_mut().for_each(|engine| engine.retune(Tuning::for_labels));
@@ -57,13 +57,9 @@ impl SelfPlay {
         let folder = folder.to_owned();
         let cancel = job.cancel.clone();
         let make = move |engine: &mut Engine, number: u64| {
-            let wanted = (self.positions - number * FILE_POSITIONS).min(FILE_POSITIONS);
-            let name = self.file_name(number);
-            // A shorter file, from a smaller batch, holds the first of the same games.
-            if present.get(&sample::games_in(&name)).is_none_or(|it| sample::count_in(it) < wanted)
-            {
-                let samples = self.play_file(engine, number, wanted as usize, &cancel)?;
-                sample::save(&folder.join(name), &samples)?;
+            if !self.has_file(&present, number) {
+                let samples = self.play_file(engine, number, &cancel)?;
+                sample::save(&folder.join(self.file_name(number)), &samples)?;
             }
             Ok::<_, TrainError>(())
         };
@@ -74,6 +70,26 @@ impl SelfPlay {
         }
         job.progress.end();
         Ok(job.cancel.check()?)
+    }
+
+    /// Whether `folder` has every file of the batch.
+    pub(super) fn is_done(&self, folder: &Path) -> Result<bool, TrainError> {
+        let present = sample::fullest_files(&[folder])?;
+        Ok((0..self.file_count()).all(|number| self.has_file(&present, number)))
+    }
+
+    fn file_count(&self) -> u64 {
+        self.positions.div_ceil(FILE_POSITIONS)
+    }
+
+    fn positions_in(&self, number: u64) -> u64 {
+        (self.positions - number * FILE_POSITIONS).min(FILE_POSITIONS)
+    }
+
+    /// A shorter file, from a smaller batch, holds only the first of the same games.
+    fn has_file(&self, present: &Files, number: u64) -> bool {
+        let file = present.get(&sample::games_in(&self.file_name(number)));
+        file.is_some_and(|path| sample::count_in(path) >= self.positions_in(number))
     }
 
     /// Files are named by their recipe, so that several batches can share a folder.
@@ -88,9 +104,9 @@ impl SelfPlay {
         &self,
         engine: &mut Engine,
         number: u64,
-        wanted: usize,
         cancel: &Cancel,
     ) -> Result<Vec<Sample>, Cancelled> {
+        let wanted = self.positions_in(number) as usize;
         let mut random = random(self.seed, number);
         let mut samples = Vec::with_capacity(wanted);
         while samples.len() < wanted {
@@ -169,7 +185,7 @@ impl SelfPlay {
         }
         // Inside the tables it plays without them, to meet the positions that such play meets.
         let truth = self.tablebases.wdl(game.position());
-        if game.position().piece_count() <= self.tablebases.max_pieces() {
+        if truth.is_some() {
             engine.limit_tablebase_pieces(0);
         }
         let report = engine.search(game, &Limits::about(self.nodes));
@@ -177,5 +193,24 @@ impl SelfPlay {
         let opinion = truth
             .map_or(Opinion::Searched(searched), |truth| Opinion::Known(searched.corrected(truth)));
         (report.lines[0].pv[0], opinion)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_ending_that_the_tables_lack_is_searched_with_the_smaller_ones() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("6-3k0m-3k0m-00.wdl"), "").unwrap();
+        let tablebases = Arc::new(Tablebases::open(folder.path()).unwrap());
+        assert_eq!(tablebases.max_pieces(), 6);
+        let evaluation = Evaluation::Simple;
+        let mut engine = small_engine(&evaluation, &tablebases).unwrap();
+        let batch = SelfPlay { evaluation, tablebases, positions: 1, nodes: 2000, seed: 0 };
+        let four_against_two = Game::new("B:WK22,K32:BK1,K2,K10,K14".parse().unwrap());
+        batch.choose(&mut engine, &four_against_two);
+        assert!(engine.search(&four_against_two, &Limits::depth(12)).table_hits > 0);
     }
 }

@@ -40,6 +40,11 @@ use crate::{
 pub(crate) enum TrainError {
     #[error("there are no samples to fit; generate some first")]
     NoSamples,
+    #[error(
+        "the samples need {} MB of memory, and {} MB is free; fit to fewer",
+        needed / 1_000_000, free / 1_000_000
+    )]
+    NoMemory { needed: u64, free: u64 },
     #[error("{} is another fit's network; use a new --dir, or add --overwrite", .0.display())]
     OtherCandidate(PathBuf),
     #[error(

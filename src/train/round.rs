@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Fit, Gate, TrainError, Verdict};
+use super::{Fit, Gate, SelfPlay, TrainError, Verdict};
 use crate::{
     arena::stats::Pentanomial,
     job::Job,
@@ -31,13 +31,23 @@ impl Round {
         self.dir.join("accepted.net")
     }
 
+    /// Refuses, before the games are played, what `check_fit` would refuse after them: new samples
+    /// give a new network.
+    pub(crate) fn check_batch(&self, batch: &SelfPlay, then_gate: bool) -> Result<(), TrainError> {
+        if batch.is_done(&self.samples())? { Ok(()) } else { self.check_fitted(None, then_gate) }
+    }
+
     /// Refuses a fit whose network would take the place of another, at once or through the gate.
     pub(crate) fn check_fit(&self, fit: &Fit, then_gate: bool) -> Result<(), TrainError> {
         let fitted = fit.is_finished().then(|| Evaluation::Network(fit.network().into()));
-        if !self.may_replace(&self.candidate(), fitted.iter())? {
+        self.check_fitted(fitted.as_ref(), then_gate)
+    }
+
+    fn check_fitted(&self, fitted: Option<&Evaluation>, then_gate: bool) -> Result<(), TrainError> {
+        if !self.may_replace(&self.candidate(), fitted.into_iter())? {
             return Err(TrainError::OtherCandidate(self.candidate()));
         }
-        if then_gate { self.check_gate(fitted.as_ref()) } else { Ok(()) }
+        if then_gate { self.check_gate(fitted) } else { Ok(()) }
     }
 
     /// An accepted network gives way only to one that has beaten it.

@@ -8,8 +8,9 @@ use std::{
 
 use bytemuck::{Pod, Zeroable};
 
-use super::label::Value;
+use super::{TrainError, label::Value};
 use crate::{
+    memory,
     rules::{Bitboard, Color, Position},
     storage::{Fault, FileError, Format},
 };
@@ -80,10 +81,11 @@ pub(super) fn games_in(name: &str) -> String {
     }
 }
 
+/// Files, by the games in them.
+pub(super) type Files = BTreeMap<String, PathBuf>;
+
 /// Of all the files in `folders` with the same games, the one that holds most of them.
-pub(super) fn fullest_files(
-    folders: &[impl AsRef<Path>],
-) -> Result<BTreeMap<String, PathBuf>, FileError> {
+pub(super) fn fullest_files(folders: &[impl AsRef<Path>]) -> Result<Files, FileError> {
     let mut paths = Vec::new();
     for folder in folders.iter().map(AsRef::as_ref) {
         let listed = fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
@@ -102,7 +104,6 @@ pub(super) fn fullest_files(
 }
 
 /// Everything that a network is fitted to.
-#[derive(Default)]
 pub(crate) struct Samples {
     pub(super) training: Vec<Sample>,
     /// The end of each file: whole games but for one, so that little leaks from training.
@@ -111,13 +112,18 @@ pub(crate) struct Samples {
 
 impl Samples {
     /// Reads the samples in `folders`, each once however often it is there.
-    pub(crate) fn load(folders: &[PathBuf]) -> Result<Self, FileError> {
+    pub(crate) fn load(folders: &[PathBuf]) -> Result<Self, TrainError> {
         let mut paths: Vec<_> = fullest_files(folders)?.into_values().collect();
         // A checkpoint belongs to its samples in this order.
         let folder_rank =
             |path: &PathBuf| folders.iter().position(|it| Some(&**it) == path.parent());
         paths.sort_by_key(|path| (folder_rank(path), path.clone()));
-        let mut all = Self::default();
+        let count: u64 = paths.iter().map(|path| count_in(path)).sum();
+        let needed = count * size_of::<Sample>() as u64;
+        if let Some(free) = memory::free_bytes().filter(|&free| free < needed) {
+            return Err(TrainError::NoMemory { needed, free });
+        }
+        let mut all = Self { training: Vec::with_capacity(count as usize), held_out: Vec::new() };
         let mut seen = HashSet::new();
         for path in paths {
             let samples = FORMAT.load(&path, |_, body| decode(body))?;

@@ -110,11 +110,25 @@ fn no_network_is_replaced_unasked_and_the_one_to_improve_on_never() {
 
     assert!(run("--from t/candidate.net --overwrite", 2).contains("both read and written"));
     assert!(run("fit --seed 2", 1).contains("candidate.net is another fit's"));
+    // A whole round is refused before it plays, so the first one can still be resumed.
+    assert!(run("--seed 2", 1).contains("candidate.net is another fit's"));
+    run("--pairs 1", 0);
     fs::copy("tests/data/version-1.net", &accepted).unwrap();
     assert!(run("gate --pairs 1", 1).contains("accepted.net is another round's"));
     assert!(fs::read(&candidate).unwrap() == fitted);
     run("--seed 2 --pairs 1 --overwrite", 0);
     assert!(fs::read(&candidate).unwrap() != fitted);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn samples_that_would_not_fit_in_memory_are_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir_all(folder.path().join("t/samples")).unwrap();
+    // A sparse file, which takes no room on the disk.
+    let file = fs::File::create(folder.path().join("t/samples/huge.samples")).unwrap();
+    file.set_len(1 << 42).unwrap();
+    assert!(stderr(tiny(folder.path(), "fit"), 1).contains("MB of memory"));
 }
 
 #[test]
