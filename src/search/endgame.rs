@@ -28,6 +28,14 @@ const LEAST_CLOCK_FOR_DISK: Duration = Duration::from_millis(40);
 /// the horizon are not probed, so a loser who saw a loss as final would give away men to reach them.
 const LARGE_WIN: i32 = 50;
 
+/// Which tables one search probes.
+#[derive(Clone, Copy)]
+pub(super) struct Probing {
+    /// The most pieces to probe for.
+    pieces: u32,
+    is_root_in_large_tables: bool,
+}
+
 impl Settings {
     /// The most pieces to probe for under `limits`.
     pub(crate) fn tablebase_pieces_within(&self, limits: &Limits) -> u32 {
@@ -36,19 +44,17 @@ impl Settings {
         if is_pressed { self.tablebase_pieces.min(LARGE_PIECES - 1) } else { self.tablebase_pieces }
     }
 
-    /// The same for the tree below `root`. On the clock, a large ending is better played by a
-    /// search that no probe slows, among the root's moves that keep its value.
-    pub(super) fn tablebase_pieces_below(&self, root: &Position, limits: &Limits) -> u32 {
+    /// On the clock, a large ending is better played by a search that no probe slows, among the
+    /// root's moves that keep its value.
+    pub(super) fn probing_below(&self, root: &Position, limits: &Limits) -> Probing {
         let pieces = self.tablebase_pieces_within(limits);
-        let is_spared = limits.clock.is_some() && self.is_in_large_tables(root, pieces);
-        if is_spared { LARGE_PIECES - 1 } else { pieces }
-    }
-
-    /// Whether a large table of at most `pieces` holds `root`. Its size alone does not say, since
-    /// the lopsided endings are often left out.
-    pub(super) fn is_in_large_tables(&self, root: &Position, pieces: u32) -> bool {
-        (LARGE_PIECES..=pieces).contains(&root.piece_count())
-            && self.tablebases.probe(root).is_some()
+        // Its size alone does not say, since the lopsided endings are often left out.
+        let is_root_in_large_tables = (LARGE_PIECES..=pieces).contains(&root.piece_count())
+            && self.tablebases.probe(root).is_some();
+        if is_root_in_large_tables && limits.clock.is_some() {
+            return Probing { pieces: LARGE_PIECES - 1, is_root_in_large_tables: false };
+        }
+        Probing { pieces, is_root_in_large_tables }
     }
 }
 
@@ -67,10 +73,10 @@ impl<K: Kernel> Worker<'_, K> {
         depth: i32,
     ) -> Option<Score> {
         let pieces = position.piece_count();
-        if pieces > self.tablebase_pieces {
+        if pieces > self.probing.pieces {
             return None;
         }
-        let is_remote = pieces >= LARGE_PIECES && !self.is_root_in_large_tables;
+        let is_remote = pieces >= LARGE_PIECES && !self.probing.is_root_in_large_tables;
         if is_remote && depth < self.tuning.large_tablebase_depth {
             return None;
         }
@@ -130,7 +136,7 @@ impl<K: Kernel> Worker<'_, K> {
         let value = tables.wdl(position);
         let waited = start.elapsed();
         if waited > SLOW_PROBE {
-            if !self.is_root_in_large_tables {
+            if !self.probing.is_root_in_large_tables {
                 self.disk_rests_until = start + waited * WAITING_SHARE;
             }
             self.check_limits();

@@ -114,6 +114,7 @@ impl Searcher {
         settings.tt.begin_search();
         let job = Arc::new(Job {
             budget: *budget,
+            probing: settings.probing_below(game.position(), limits),
             settings: settings.clone(),
             game: game.clone(),
             candidates,

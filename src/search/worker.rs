@@ -11,8 +11,8 @@ use std::{
 use crossbeam::utils::CachePadded;
 
 use super::{
-    Control, Limits, TranspositionTable, Tuning, history::History, hunt::with_hunt, path::Path,
-    pruning::Reductions, strokes::Problem, time::Budget,
+    Control, Limits, TranspositionTable, Tuning, endgame::Probing, history::History,
+    hunt::with_hunt, path::Path, pruning::Reductions, strokes::Problem, time::Budget,
 };
 use crate::{
     nnue::{Evaluation, Evaluator, Kernel},
@@ -63,6 +63,7 @@ pub(super) struct Job {
     pub(super) limits: Limits,
     pub(super) control: Control,
     pub(super) budget: Budget,
+    pub(super) probing: Probing,
     /// Raised by the main thread when it is done.
     pub(super) finished: AtomicBool,
     pub(super) totals: CachePadded<Totals>,
@@ -107,8 +108,7 @@ pub(super) struct Worker<'a, K> {
     evaluator: &'a mut Evaluator,
     blur: Blur,
     pub(super) solve: bool,
-    pub(super) tablebase_pieces: u32,
-    pub(super) is_root_in_large_tables: bool,
+    pub(super) probing: Probing,
     /// After a wait for the disk, no large table is probed until then.
     pub(super) disk_rests_until: Instant,
     unshared_tablebase_hits: u64,
@@ -129,7 +129,6 @@ impl<'a, K: Kernel> Worker<'a, K> {
     pub(super) fn new(kernel: K, job: &'a Job, memory: &'a mut Memory) -> Self {
         let settings = &job.settings;
         memory.evaluator.adopt(&settings.evaluation);
-        let tablebase_pieces = settings.tablebase_pieces_below(job.game.position(), &job.limits);
         memory.path.start_from(&job.game);
         Self {
             kernel,
@@ -142,9 +141,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
             evaluator: &mut memory.evaluator,
             blur: settings.blur,
             solve: Problem::of(settings, &job.limits, job.game.position()).is_some(),
-            tablebase_pieces,
-            is_root_in_large_tables: settings
-                .is_in_large_tables(job.game.position(), tablebase_pieces),
+            probing: job.probing,
             disk_rests_until: Instant::now(),
             unshared_tablebase_hits: 0,
             nodes: 0,
