@@ -56,10 +56,12 @@ impl SelfPlay {
         let present = sample::fullest_files(&[folder])?;
         let folder = folder.to_owned();
         let cancel = job.cancel.clone();
+        let file_name = self.file_names();
         let make = move |engine: &mut Engine, number: u64| {
-            if !self.has_file(&present, number) {
+            let name = file_name(number);
+            if !self.has_file(&present, number, &name) {
                 let samples = self.play_file(engine, number, &cancel)?;
-                sample::save(&folder.join(self.file_name(number)), &samples)?;
+                sample::save(&folder.join(name), &samples)?;
             }
             Ok::<_, TrainError>(())
         };
@@ -75,7 +77,8 @@ impl SelfPlay {
     /// Whether `folder` has every file of the batch.
     pub(super) fn is_done(&self, folder: &Path) -> Result<bool, TrainError> {
         let present = sample::fullest_files(&[folder])?;
-        Ok((0..self.file_count()).all(|number| self.has_file(&present, number)))
+        let file_name = self.file_names();
+        Ok((0..self.file_count()).all(|number| self.has_file(&present, number, &file_name(number))))
     }
 
     fn file_count(&self) -> u64 {
@@ -87,17 +90,17 @@ impl SelfPlay {
     }
 
     /// A shorter file, from a smaller batch, holds only the first of the same games.
-    fn has_file(&self, present: &Files, number: u64) -> bool {
-        let file = present.get(&sample::games_in(&self.file_name(number)));
+    fn has_file(&self, present: &Files, number: u64, name: &str) -> bool {
+        let file = present.get(&sample::games_in(name));
         file.is_some_and(|path| sample::count_in(path) >= self.positions_in(number))
     }
 
     /// Files are named by their recipe, so that several batches can share a folder.
-    fn file_name(&self, number: u64) -> String {
+    fn file_names(&self) -> impl Fn(u64) -> String + use<> {
         let network = self.evaluation.checksum();
         let pieces = self.tablebases.max_pieces();
-        let Self { nodes, seed, .. } = self;
-        format!("{network:08x}-{pieces}-{nodes}-{seed}-{number:05}.{}", sample::EXTENSION)
+        let recipe = format!("{network:08x}-{pieces}-{}-{}", self.nodes, self.seed);
+        move |number| format!("{recipe}-{number:05}.{}", sample::EXTENSION)
     }
 
     fn play_file(

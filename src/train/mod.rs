@@ -25,6 +25,7 @@ pub(crate) use sample::Samples;
 
 use std::{io, path::PathBuf, sync::Arc};
 
+use indicatif::DecimalBytes;
 use rand::SeedableRng;
 
 use crate::{
@@ -40,11 +41,8 @@ use crate::{
 pub(crate) enum TrainError {
     #[error("there are no samples to fit; generate some first")]
     NoSamples,
-    #[error(
-        "the samples need {} MB of memory, and {} MB is free; fit to fewer",
-        needed / 1_000_000, free / 1_000_000
-    )]
-    NoMemory { needed: u64, free: u64 },
+    #[error("the samples need {needed} of memory, and {free} is free; fit to fewer")]
+    NoMemory { needed: DecimalBytes, free: DecimalBytes },
     #[error("{} is another fit's network; use a new --dir, or add --overwrite", .0.display())]
     OtherCandidate(PathBuf),
     #[error(

@@ -7,6 +7,7 @@ use std::{
 };
 
 use bytemuck::{Pod, Zeroable};
+use indicatif::DecimalBytes;
 
 use super::{TrainError, label::Value};
 use crate::{
@@ -121,6 +122,7 @@ impl Samples {
         let count: u64 = paths.iter().map(|path| count_in(path)).sum();
         let needed = count * size_of::<Sample>() as u64;
         if let Some(free) = memory::free_bytes().filter(|&free| free < needed) {
+            let [needed, free] = [needed, free].map(DecimalBytes);
             return Err(TrainError::NoMemory { needed, free });
         }
         let mut all = Self { training: Vec::with_capacity(count as usize), held_out: Vec::new() };

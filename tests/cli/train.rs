@@ -128,7 +128,7 @@ fn samples_that_would_not_fit_in_memory_are_refused() {
     // A sparse file, which takes no room on the disk.
     let file = fs::File::create(folder.path().join("t/samples/huge.samples")).unwrap();
     file.set_len(1 << 42).unwrap();
-    assert!(stderr(tiny(folder.path(), "fit"), 1).contains("MB of memory"));
+    assert!(stderr(tiny(folder.path(), "fit"), 1).contains("TB of memory"));
 }
 
 #[test]
