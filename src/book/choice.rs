@@ -36,7 +36,8 @@ pub enum Variety {
 impl Variety {
     pub(crate) const ALL: [Self; 3] = [Self::Best, Self::Equal, Self::Sound];
 
-    fn allows(self, score: Score, best: Score) -> bool {
+    /// Whether a move with this score is good enough, beside the best.
+    pub(crate) fn allows(self, score: Score, best: Score) -> bool {
         let is_within = |margin| score >= best - if best.is_decisive() { 0 } else { margin };
         match self {
             Self::Best => is_within(0),
@@ -145,7 +146,11 @@ impl Book {
             }
             position = position.play(mv);
         }
-        position.legal_moves().len()
+        let count = |position: Position| position.legal_moves().len();
+        if position.turn() == defender {
+            return count(position);
+        }
+        position.legal_moves().iter().map(|&mv| count(position.play(mv))).max().unwrap_or(0)
     }
 }
 

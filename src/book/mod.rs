@@ -8,7 +8,7 @@ mod entry;
 mod file;
 mod link;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 use std::{borrow::Cow, cmp::Reverse, collections::HashSet, iter};
 

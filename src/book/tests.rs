@@ -5,7 +5,7 @@ use crate::{notation::parse_move, rules::Game};
 
 /// A book in which each listed move has its score, and the other moves of those positions lose.
 /// A `?` marks a move that had no full search.
-fn book_of(start: Position, lines: &[(&str, i32)]) -> Book {
+pub(crate) fn book_of(start: Position, lines: &[(&str, i32)]) -> Book {
     let mut entries = HashMap::new();
     for &(line, score) in lines {
         let mut game = play(start, line.trim_end_matches('?'));
@@ -67,6 +67,14 @@ fn among_equals_it_prefers_to_leave_fewest_safe_replies() {
     assert_eq!(distinct(choices(&book, &Game::default(), Variety::Best)), "11-15");
     let chosen = choices(&book, &Game::default(), Variety::Equal);
     assert!((175..199).contains(&chosen.iter().filter(|mv| *mv == "11-15").count()));
+}
+
+#[test]
+fn an_exchange_that_leaves_the_book_does_not_count_as_pressure() {
+    let replies = ["11-15 23-19 8-11", "11-15 23-19 9-14", "11-15 23-19 9-13"];
+    let lines = ["11-15 22-18", "11-15 23-19"].into_iter().chain(replies).map(|line| (line, 0));
+    let book = book_of(Position::START, &Vec::from_iter(lines));
+    assert_eq!(distinct(choices(&book, &play(Position::START, "11-15"), Variety::Best)), "23-19");
 }
 
 #[test]

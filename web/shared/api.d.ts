@@ -41,7 +41,7 @@ export type BookMove = { evaluation: Evaluation,
  */
 sound: boolean,
 /**
- * Whether no other move holds.
+ * Whether it is an only move.
  */
 only: boolean,
 /**

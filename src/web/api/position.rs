@@ -18,8 +18,6 @@ use crate::{
 /// The board waits for this answer, so a long win is checked against the draw rules only briefly.
 const TIME_FOR_TABLES: Duration = Duration::from_millis(50);
 
-const LOST: Score = Score(-60);
-
 pub(super) fn outcome_in_words(outcome: Outcome, position: &Position) -> String {
     let lacking = |loser: Color| if position.pieces(loser).any() { "move" } else { "pieces" };
     match outcome {
@@ -61,7 +59,7 @@ struct BookMove {
     evaluation: Evaluation,
     /// Whether its score is near enough to the best.
     sound: bool,
-    /// Whether no other move holds.
+    /// Whether it is an only move.
     only: bool,
     /// The plies of best play that the book knows, this move included.
     depth: usize,
@@ -92,12 +90,13 @@ fn book_moves(book: &Book, position: &Position) -> Vec<BookMove> {
     let moves = book.moves(position);
     let describe = |found: &book::BookMove| BookMove {
         played: Played::new(position, found.mv),
-        evaluation: Evaluation::new(Assessment::of_score(found.score), position.turn()),
+        evaluation: Evaluation::new(
+            Assessment::of_book(found.score, book.is_settled(position, found.mv)),
+            position.turn(),
+        ),
         sound: book::good_enough(&moves, Variety::Sound).any(|sound| sound.mv == found.mv),
-        only: found.score > LOST
-            && moves.len() > 1
-            && moves.iter().all(|other| other.mv == found.mv || other.score <= LOST),
-        depth: book.line(position, found.mv).len(),
+        only: book::only_move(&moves) == Some(found.mv),
+        depth: book.depth(position, found.mv),
     };
     moves.iter().map(describe).collect()
 }
@@ -143,5 +142,21 @@ pub(super) fn read_move(_: &Call<String>, typed: TypedMove) -> Answer<String> {
             MoveError::Unfinished(..) | MoveError::CaptureCompulsory(..) | MoveError::Illegal(..),
         ) if typed.laws => Ok(typed.text),
         Err(fault) => Err(Refusal::bad(fault)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::book::tests::book_of;
+
+    #[test]
+    fn the_board_stars_the_only_moves_that_probe_does() {
+        let first = |best, next| {
+            let book = book_of(Position::START, &[("11-15", best), ("9-14", next)]);
+            book_moves(&book, &Position::START).remove(0)
+        };
+        assert!(first(90, 10).only && !first(-55, -62).only);
+        assert_eq!(first(0, -5).depth, 1);
     }
 }
