@@ -70,7 +70,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         } else {
             format!("{event}: {opening}")
         };
-        let html = Page { repertoire: &repertoire, title: &title, side }.render();
+        let html = Page::new(&repertoire, side).render(&title);
         page.write(|out| Ok(out.write_all(html.as_bytes())?))?;
     }
     let Some(pdn) = pdn else { return Ok(ExitCode::SUCCESS) };

@@ -14,13 +14,20 @@ use crate::{
 const STYLE: &str = include_str!("page.css");
 
 pub(super) struct Page<'a> {
-    pub(super) repertoire: &'a Repertoire,
-    pub(super) title: &'a str,
-    pub(super) side: Option<Color>,
+    repertoire: &'a Repertoire,
+    side: Option<Color>,
+    /// The variations that get a letter, in order. One of a single move is not worth turning to.
+    lettered: Vec<VariationId>,
 }
 
-impl Page<'_> {
-    pub(super) fn render(&self) -> String {
+impl<'a> Page<'a> {
+    pub(super) fn new(repertoire: &'a Repertoire, side: Option<Color>) -> Self {
+        let variations = &repertoire.variations;
+        let lettered = (1..variations.len()).filter(|&id| variations[id].steps.len() > 1).collect();
+        Self { repertoire, side, lettered }
+    }
+
+    pub(super) fn render(&self, title: &str) -> String {
         let Repertoire { opening, variations } = self.repertoire;
         let trunk = &variations[0];
         let page = html! {
@@ -29,31 +36,32 @@ impl Page<'_> {
                 head {
                     meta charset="utf-8";
                     meta name="viewport" content="width=device-width, initial-scale=1";
-                    title { (self.title) }
+                    title { (title) }
                     style { (PreEscaped(STYLE)) }
                 }
                 body {
-                    h1 { (self.title) }
+                    h1 { (unbroken(title)) }
                     p.legend {
                         @if let Some(side) = self.side {
                             "One move for " (side) ", and every serious try for " (!side) ". "
                         }
                         "A star marks an only move. A letter leads to a note that plays another move "
-                        "in that place. Scores are Whilter's, in men."
+                        "in that place. Tries that go no further are listed after the line. "
+                        "Scores are Whilter's, in men."
                     }
                     h2 #note-0 { "Trunk" }
                     ol.trunk {
                         @for mv in opening.moves() { li.opening { (mv) } }
-                        @for step in &trunk.steps { li { (step_text(step)) } }
+                        @for step in &trunk.steps { li { (self.step(step)) } }
                     }
-                    p { (self.last_word(trunk)) }
+                    p { (self.last_word(trunk)) (self.other_tries(trunk)) }
                     div.diagrams {
                         (self.diagram(*opening.position(), "The opening"))
                         (self.first_only_move(0))
                         (self.diagram(trunk.last().after(), "The end of the trunk"))
                     }
-                    @if variations.len() > 1 { h2 { "Notes" } }
-                    div.notes { @for id in 1..variations.len() { (self.note(id)) } }
+                    @if !self.lettered.is_empty() { h2 { "Notes" } }
+                    div.notes { @for &id in &self.lettered { (self.note(id)) } }
                 }
             }
         };
@@ -65,14 +73,14 @@ impl Page<'_> {
         html! {
             section id=(format!("note-{id}")) {
                 p {
-                    b { (letters(id)) } " "
+                    b { (self.link(id)) } " "
                     @if let Some(fork) = variation.leaves {
                         span.from {
-                            "(off " (link(fork.variation)) ", for " (self.repertoire.step(fork).mv) ")"
+                            "(off " (self.link(fork.variation)) ", for " (self.repertoire.step(fork).mv) ")"
                         }
                     }
-                    @for step in &variation.steps { " " (step_text(step)) "," }
-                    " " (self.last_word(variation))
+                    @for step in &variation.steps { " " (self.step(step)) "," }
+                    " " (self.last_word(variation)) (self.other_tries(variation))
                 }
                 (self.first_only_move(id))
             }
@@ -81,11 +89,27 @@ impl Page<'_> {
 
     fn last_word(&self, variation: &Variation) -> Markup {
         let Some(Place { variation: id, step }) = variation.joins else {
-            return html! { i { (variation.last().verdict()) } };
+            return html! { i.whole { (variation.last().verdict()) } };
         };
         let steps = &self.repertoire.variations[id].steps[step..];
         let next: Vec<_> = steps.iter().take(2).map(|step| step.mv).collect();
-        html! { i { "into " (link(id)) " at " (join_moves(&next, ", ")) } }
+        html! { i { "into " (self.link(id)) " at " (unbroken(&join_moves(&next, ", "))) } }
+    }
+
+    /// The variations of a single move that leave this one.
+    fn other_tries(&self, variation: &Variation) -> Markup {
+        html! {
+            @for step in &variation.steps {
+                @let unlettered = step.notes.iter().filter(|&&id| self.letters(id).is_none());
+                @let tries = Vec::from_iter(unlettered.map(|&id| &self.repertoire.variations[id]));
+                @if let Some((last, others)) = tries.split_last() {
+                    @let text = |it: &Variation| html! {
+                        span.whole { (self.step(it.last())) " " (self.last_word(it)) }
+                    };
+                    small { "For " (step.mv) ": " @for it in others { (text(it)) "; " } (text(last)) }
+                }
+            }
+        }
     }
 
     /// A diagram before the first only move that the reader's side must find in a variation.
@@ -94,7 +118,7 @@ impl Page<'_> {
         let mut steps = self.repertoire.variations[id].steps.iter();
         html! {
             @if let Some(step) = steps.find(|step| step.is_only_move && is_ours(step)) {
-                (self.diagram(step.position, &format!("{}, before {}*", name(id), step.mv)))
+                (self.diagram(step.position, &format!("{}, before {}*", self.name(id), step.mv)))
             }
         }
     }
@@ -108,26 +132,43 @@ impl Page<'_> {
             }
         }
     }
-}
 
-fn step_text(step: &Step) -> Markup {
-    html! {
-        span.move { (step.mv) @if step.is_only_move { "*" } }
-        @for &note in &step.notes { " " sup { (link(note)) } }
+    fn step(&self, step: &Step) -> Markup {
+        html! {
+            span.whole { (step.mv) @if step.is_only_move { "*" } }
+            @for &id in &step.notes {
+                @if self.letters(id).is_some() { "\u{a0}" sup { (self.link(id)) } }
+            }
+        }
+    }
+
+    fn link(&self, id: VariationId) -> Markup {
+        let text = self.letters(id).unwrap_or_else(|| "the trunk".to_owned());
+        html! { a href=(format!("#note-{id}")) { (text) } }
+    }
+
+    fn name(&self, id: VariationId) -> String {
+        self.letters(id).map_or_else(|| "Trunk".to_owned(), |letters| format!("Note {letters}"))
+    }
+
+    fn letters(&self, id: VariationId) -> Option<String> {
+        self.lettered.binary_search(&id).ok().map(letters)
     }
 }
 
-fn link(id: VariationId) -> Markup {
-    html! { a href=(format!("#note-{id}")) { @if id == 0 { "the trunk" } @else { (letters(id)) } } }
-}
-
-fn name(id: VariationId) -> String {
-    if id == 0 { "Trunk".to_owned() } else { format!("Note {}", letters(id)) }
+/// Text whose lines break at spaces only, and never at the hyphen of a move.
+fn unbroken(text: &str) -> Markup {
+    html! {
+        @for (index, word) in text.split(' ').enumerate() {
+            @if index > 0 { " " }
+            span.whole { (word) }
+        }
+    }
 }
 
 /// A to Z for the first notes, and then AA, AB and so on.
-fn letters(note: VariationId) -> String {
-    let digits = iter::successors(note.checked_sub(1), |rest| (rest / 26).checked_sub(1));
+fn letters(index: usize) -> String {
+    let digits = iter::successors(Some(index), |rest| (rest / 26).checked_sub(1));
     let backwards: Vec<char> = digits.map(|digit| char::from(b'A' + (digit % 26) as u8)).collect();
     backwards.into_iter().rev().collect()
 }
@@ -136,6 +177,6 @@ fn letters(note: VariationId) -> String {
 mod tests {
     #[test]
     fn notes_are_lettered_like_the_columns_of_a_spreadsheet() {
-        assert_eq!([1, 26, 27, 52, 703].map(super::letters), ["A", "Z", "AA", "AZ", "AAA"]);
+        assert_eq!([0, 25, 26, 51, 702].map(super::letters), ["A", "Z", "AA", "AZ", "AAA"]);
     }
 }
