@@ -88,6 +88,11 @@ export default {
   },
 
   async "a void drop puts the piece back, whatever it was carried over"(tab) {
+    // No two games in a row use one square, or a quick machine would make a double click of it.
+    await tab.newGame({ choose: TWO_PLAYERS, fen: DOUBLE });
+    await tab.click(1, 10);
+    await tab.drag(10, 19, 10);
+    assert.deepEqual(await tab.marked("held"), [1, 10]);
     await tab.newGame({ choose: TWO_PLAYERS, fen: ONE_CAPTURE });
     for (const end of [15, 32]) {
       await tab.drag(15, 22, end);
@@ -95,10 +100,6 @@ export default {
     }
     await tab.click(19);
     await tab.reads("#choices", "Huff 19");
-    await tab.newGame({ choose: TWO_PLAYERS, fen: DOUBLE });
-    await tab.click(1, 10);
-    await tab.drag(10, 19, 10);
-    assert.deepEqual(await tab.marked("held"), [1, 10]);
     await tab.newGame({ choose: TWO_PLAYERS, fen: "B:W14,15,22,23,32:BK10" });
     await tab.drag(10, 17, 10);
     assert.deepEqual(await tab.marked("held"), [10]);

@@ -43,6 +43,9 @@ export async function showingFault(fault, work) {
   }
 }
 
+/** @type {Promise<unknown>} */
+let lastAnswer = Promise.resolve();
+
 /**
  * Gives the answer chosen, or nothing. The focus is on the harmless one, in case of a stray key.
  * @template {string} Answer
@@ -50,18 +53,20 @@ export async function showingFault(fault, work) {
  * @param {Answer[]} answers
  * @returns {Promise<Answer | undefined>}
  */
-export function choose(question, answers, refusal = "Cancel") {
+export async function choose(question, answers, refusal = "Cancel") {
   const dialog = findAs(HTMLDialogElement, "#question");
+  // A dialog tells of its closing a frame late, which must not pass for the next answer.
+  if (!dialog.open) await lastAnswer;
   // A paste can raise a question while another is open, and one answer must not serve for both.
-  if (dialog.open) return Promise.resolve(undefined);
+  if (dialog.open) return undefined;
   find("#question-title").textContent = question;
   const buttons = [refusal, ...answers].map((value) => Object.assign(element("button", value === refusal ? "" : "primary", value), { value }));
   find("#question form").replaceChildren(...buttons);
   dialog.returnValue = "";
   dialog.showModal();
-  return new Promise((resolve) => {
-    dialog.addEventListener("close", () => resolve(answers.find((answer) => answer === dialog.returnValue)), { once: true });
-  });
+  lastAnswer = new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue), { once: true }));
+  const given = await lastAnswer;
+  return answers.find((answer) => answer === given);
 }
 
 /** @param {string} question */
