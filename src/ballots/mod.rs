@@ -111,10 +111,6 @@ fn from_the_start<'a>(moves: impl Iterator<Item = &'a str>) -> Game {
 static ELEVEN_MAN: Lazy<HashMap<Position, Game>> =
     Lazy::new(|| eleven_man_games().into_iter().map(|game| (*game.position(), game)).collect());
 
-pub(crate) fn is_eleven_man(position: &Position) -> bool {
-    ELEVEN_MAN.contains_key(position)
-}
-
 /// Such as `without 9 and 24: 10-14 22-18`, if `position` is an eleven-man ballot.
 pub(crate) fn eleven_man_name(position: &Position) -> Option<String> {
     let game = ELEVEN_MAN.get(position)?;

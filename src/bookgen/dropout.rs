@@ -2,22 +2,30 @@
 //!
 //! A line's cost is how unlikely it is, as the negative logarithm of a chance. Each move that is
 //! worse than the best adds to it, so that an opponent who wants to leave the book early must give
-//! something up. An only move adds next to nothing, so the book goes deepest where the defence is
-//! narrow. Each root's best play, its trunk, is what people study, and so costs little however many
-//! moves are as good.
+//! something up. The book's own side keeps to the moves that it plays, so a line forks at about
+//! every second ply only. An only move adds next to nothing, so the book goes deepest where the
+//! defence is narrow. Each root's best play, its trunk, is what people study, and so costs little
+//! however many moves are as good.
 
 use std::{
     cmp::Reverse,
     collections::{BinaryHeap, HashSet},
 };
 
-use super::graph::{Edge, Graph, NodeId};
-use crate::{ballots, book::Key, rules::Position, score::Score};
+use once_cell::sync::Lazy;
 
-/// The loss of score that makes a move `e` times less likely: for the book's side, and for its
-/// opponent, who may play anything plausible.
-const OWN_TOLERANCE: f64 = 4.0;
-const OPPONENT_TOLERANCE: f64 = 5.0;
+use super::graph::{Edge, Graph, NodeId};
+use crate::{
+    ballots::Deck,
+    book::{Key, Link, Variety},
+    rules::Position,
+    score::Score,
+};
+
+/// The loss of score that makes a move `e` times less likely.
+const TOLERANCE: f64 = 5.0;
+/// What more a move of the book's side costs, if the book would not play it by default.
+const UNPLAYED_COST: f64 = 6.0;
 /// What even an only move costs.
 const PLY_COST: f64 = 0.3;
 /// What each choice along a trunk costs.
@@ -57,8 +65,16 @@ pub(super) fn leaves_to_expand(
     leaves.iter().map(|&(_, id)| id).filter(|&id| seen.insert(id)).take(count).collect()
 }
 
+/// Whether a root stands for an eleven-man ballot, which it may follow by some forced moves.
+pub(super) fn is_eleven_man(root: &Position) -> bool {
+    static ROOTS: Lazy<HashSet<Position>> = Lazy::new(|| {
+        Deck::ElevenMan.ballots().iter().map(|it| Link::from(*it.position()).position).collect()
+    });
+    ROOTS.contains(root)
+}
+
 fn cost_of_root(root: &Position) -> Cost {
-    Cost::default().plus(if ballots::is_eleven_man(root) { ELEVEN_MAN_COST } else { 0.0 })
+    Cost::default().plus(if is_eleven_man(root) { ELEVEN_MAN_COST } else { 0.0 })
 }
 
 /// Where the best play from `root` ends, unless it goes round a cycle or crosses `fence`.
@@ -99,8 +115,11 @@ fn cheapest_lines(
         }
         let best = graph.entry(id).score;
         let edges = &graph.nodes[id].edges;
-        let tolerance = if is_ours { OWN_TOLERANCE } else { OPPONENT_TOLERANCE };
-        let loss = |edge| f64::from(best.0 - graph.score(edge).0) / tolerance;
+        let loss = |edge: &Edge| {
+            let is_unplayed = is_ours && !is_played(graph, id, edge);
+            f64::from(best.0 - graph.score(edge).0) / TOLERANCE
+                + if is_unplayed { UNPLAYED_COST } else { 0.0 }
+        };
         let choice = edges.iter().map(|edge| (-loss(edge)).exp()).sum::<f64>().ln();
         queue.extend(edges.iter().map(|edge| {
             let cost = cost.plus(PLY_COST + choice + loss(edge));
@@ -110,6 +129,13 @@ fn cheapest_lines(
     let cheaper =
         |(id, costs): (_, [Option<Cost>; 2])| Some((costs.into_iter().flatten().min()?, id));
     costs.into_iter().enumerate().filter_map(cheaper)
+}
+
+/// Whether the book plays a move by default, or may once the searches that are due are made.
+fn is_played(graph: &Graph, id: NodeId, edge: &Edge) -> bool {
+    let entry = graph.entry(id);
+    Variety::Equal.allows(graph.score(edge), entry.score)
+        && (graph.entry(edge.child).trusted || !entry.trusted)
 }
 
 /// The extra cost of a leaf where a search in play would do as well: it is decided.

@@ -10,7 +10,6 @@ use super::{
     task::{RUN, Task},
 };
 use crate::{
-    ballots,
     book::{Key, Link},
     rules::Position,
 };
@@ -47,7 +46,7 @@ impl<'a> Plan<'a> {
         let grown = if chosen.is_empty() { draft.roots() } else { &chosen };
         let focus = share(grown);
         let ours: HashSet<Key> = focus.iter().map(Key::of).collect();
-        let is_opening = |root: &Position| goal.self_play && !ballots::is_eleven_man(root);
+        let is_opening = |root: &Position| goal.self_play && !dropout::is_eleven_man(root);
         Self {
             goal,
             roots: [share(draft.roots()), focus.clone()].concat(),

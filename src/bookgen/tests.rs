@@ -259,3 +259,21 @@ fn an_audit_finds_the_move_that_gives_up_a_man() {
         [moves[0].1]
     );
 }
+
+#[test]
+fn an_eleven_man_ballot_is_known_beyond_its_forced_moves() {
+    let ballots = Vec::from_iter(Deck::ElevenMan.ballots().iter().map(|it| *it.position()));
+    assert!(ballots.iter().any(|ballot| ballot.legal_moves().len() == 1));
+    assert!(rooted(&ballots).roots().iter().all(dropout::is_eleven_man));
+    assert!(!dropout::is_eleven_man(&after("11-15 23-19 9-14")));
+}
+
+#[test]
+fn a_line_where_both_sides_leave_the_best_play_is_grown_late() {
+    let lines = [("11-15", 0), ("9-13", -20), ("9-14", -4), ("9-14 22-18", 4), ("9-14 22-17", 0)];
+    let mut draft = Draft::from(&crate::book::tests::book_of(Position::START, &lines));
+    let graph = draft.back_up(&[Position::START]);
+    let leaves = dropout::leaves_to_expand(&graph, &[Position::START], &[].into(), 4);
+    let expected = ["11-15", "9-14 22-18", "9-13", "9-14 22-17"];
+    assert_eq!(leaves, expected.map(|moves| graph.id(&after(moves))));
+}

@@ -156,7 +156,8 @@ fn refresh_mends_a_book_that_two_evaluations_scored() {
     };
     let (mixed, warning) = build("--nodes 2000 --option EvalFile=<simple>");
     assert!(warning.contains("below the 20000 ") && warning.contains("--refresh"), "{warning}");
-    let (mended, _) = build("--nodes 2000 --refresh");
+    let (mended, warning) = build("--nodes 2000 --refresh");
+    assert!(warning.contains("has its 100 positions already"), "{warning}");
     assert_ne!(mixed, mended);
     assert_eq!(build("--nodes 2000 --refresh --threads 2").0, mended);
 }
@@ -235,6 +236,9 @@ fn an_opening_is_deepened_in_a_copy_of_the_built_in_book() {
     let refusal = book(&["build", "--book", file, "--from-built-in"]).code(1);
     assert!(text(&refusal.get_output().stderr).contains("mine.book exists"));
     book(&["build", "Sicilian", "--book", file]).code(2);
+    book(&["build", "Octopus", "--book", file, "--refresh"]).code(2);
+    let idle = book(&["build", "Octopus", "--book", file, "--shard", "2/4"]).code(2);
+    assert!(text(&idle.get_output().stderr).contains("one for each shard"));
     assert!(fs::read(&path).unwrap() == before);
 }
 
@@ -298,5 +302,11 @@ fn every_letter_of_a_printed_repertoire_leads_to_its_note() {
         page.split(before).skip(1).map(|rest| rest.split('"').next().unwrap().into()).collect()
     };
     assert_eq!(values("href=\"#note-"), values("id=\"note-"));
-    assert!(page.contains("<b>A</b>") && page.contains("<svg") && page.contains("Octopus"));
+    assert!(page.contains(">A</a></b>") && page.contains("<svg") && page.contains("Octopus"));
+
+    // Each line of the PDN is the trunk, a note, or one of the tries listed after those.
+    let lists = page.split("<small>").skip(1).map(|rest| rest.split("</small>").next().unwrap());
+    let listed: usize = lists.map(|list| list.split("; ").count()).sum();
+    let lines = stdout(&["export", "Octopus", "--side", "black"]).matches('{').count();
+    assert!(listed > 0 && values("id=\"note-").len() + listed == lines, "{listed} of {lines}");
 }

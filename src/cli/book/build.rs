@@ -70,7 +70,7 @@ pub(super) struct Args {
     #[arg(long)]
     eleven_man: bool,
     /// Search the leaves again, if another network or search scored them
-    #[arg(long)]
+    #[arg(long, conflicts_with = "position")]
     refresh: bool,
     /// Grow from this share of the roots only, into a file of its own
     #[arg(long, value_name = "I/N", requires = "book", conflicts_with = "refresh")]
@@ -90,6 +90,11 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         return Err(usage("there is no position to grow from"));
     } else if draft.roots().is_empty() {
         return Err(usage("the book has no roots to grow from"));
+    } else if args
+        .shard
+        .is_some_and(|shard| !focus.is_empty() && shard.part_count(focus.len() as u64) == 0)
+    {
+        return Err(usage("this shard gets no position; give at least one for each shard"));
     }
     let signature = bookgen::signature(args.searchers.engine.engine()?)?;
     if args.refresh {
@@ -109,6 +114,11 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         args.time.or((args.positions.is_none() && !focus.is_empty()).then_some(DEFAULT_TIME));
     let size =
         args.positions.unwrap_or(if time.is_some() { usize::MAX } else { DEFAULT_POSITIONS });
+    if (1..=builder.draft.len()).contains(&size) {
+        warn(format_args!(
+            "warning: the book has its {size} positions already; to grow it, raise --positions"
+        ));
+    }
     let mut growth = Growth::begin(&args.book, &job, time);
     let until = time.and_then(|time| growth.start.checked_add(time.mul_f64(GROWING_SHARE)));
     let goal = Goal { until, focus, shard: job.shard, ..Goal::new(size, args.nodes) };
@@ -117,7 +127,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     summarise(&args.book, &builder.draft)?;
     if ending == Ending::Stopped {
         warn(
-            "searches are still due: the same command goes on, and --positions 0 makes just those",
+            "searches are still due: another build of this file goes on, and --positions 0 makes just those",
         );
     }
     signalled?;
