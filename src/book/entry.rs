@@ -36,6 +36,11 @@ impl Key {
         Self(u64::from_le_bytes([a, b, c, d, e, f, 0, 0]))
     }
 
+    /// Its place among `count` sorted keys, if they were evenly spread.
+    pub(super) fn expected_index(self, count: usize) -> usize {
+        ((u128::from(self.0) * count as u128) >> (8 * KEY_BYTES)) as usize
+    }
+
     /// Enough of the key to tell a position from the others that its parent leads to.
     pub(crate) fn nickname(self) -> NonZeroU8 {
         NonZeroU8::new(self.0 as u8).unwrap_or(NonZeroU8::MIN)

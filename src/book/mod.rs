@@ -7,6 +7,7 @@ mod choice;
 mod entry;
 mod file;
 mod link;
+mod lookup;
 #[cfg(test)]
 pub(crate) mod tests;
 
@@ -62,8 +63,7 @@ impl Book {
     }
 
     pub(crate) fn entry(&self, position: &Position) -> Option<Entry> {
-        let index = self.records.binary_search_by_key(&Key::of(position), Key::in_record).ok()?;
-        Some(Entry::unpack(&self.records[index]))
+        lookup::find(&self.records, Key::of(position)).map(Entry::unpack)
     }
 
     /// Every legal move with its score, best first, or none if the position is out of book.
