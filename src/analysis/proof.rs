@@ -1,6 +1,7 @@
 //! Tells what a search has proven from what it only estimates.
 
 use crate::{
+    book::{Book, BookMove},
     engine::{Engine, Line, Report},
     rules::{Color, Game, Move, Outcome, Position},
     score::{Chances, Score},
@@ -29,6 +30,11 @@ impl Assessment {
             Score::DRAW if is_settled => Self { score, proven: Some(Wdl::Draw) },
             _ => Self::of_score(score),
         }
+    }
+
+    /// One of the book's moves in `position`.
+    pub(crate) fn of_book_move(book: &Book, position: &Position, found: &BookMove) -> Self {
+        Self::of_book(found.score, book.is_settled(position, found.mv))
     }
 
     /// One line of a search of `position`.

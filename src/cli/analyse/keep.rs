@@ -107,15 +107,15 @@ impl Kept {
             !moves.is_empty() || !position.has_move(),
             "the run ended before {position} was searched; the same command goes on"
         );
-        let is_settled = |mv| self.book.is_settled(position, mv);
         let shown = moves.iter().take(self.lines);
         let line_values =
-            shown.clone().map(|it| Assessment::of_book(it.score, is_settled(it.mv))).collect();
+            shown.clone().map(|it| Assessment::of_book_move(&self.book, position, it)).collect();
         let lines: Vec<Line> =
             shown.map(|it| Line { score: it.score, pv: self.book.line(position, it.mv) }).collect();
         let depth = lines.first().map_or(0, |best| best.pv.len() as u32);
         let report = Report { lines, depth, ..effort.clone() };
-        let value = Assessment::of_book(report.score(), moves.iter().all(|it| is_settled(it.mv)));
+        let is_settled = moves.iter().all(|it| self.book.is_settled(position, it.mv));
+        let value = Assessment::of_book(report.score(), is_settled);
         Ok(Answer {
             query,
             report,

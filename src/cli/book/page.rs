@@ -100,7 +100,7 @@ impl<'a> Page<'a> {
     fn other_tries(&self, variation: &Variation) -> Markup {
         html! {
             @for step in &variation.steps {
-                @let unlettered = step.notes.iter().filter(|&&id| self.letters(id).is_none());
+                @let unlettered = step.notes.iter().filter(|id| !self.lettered.contains(id));
                 @let tries = Vec::from_iter(unlettered.map(|&id| &self.repertoire.variations[id]));
                 @if let Some((last, others)) = tries.split_last() {
                     @let text = |it: &Variation| html! {
@@ -137,7 +137,7 @@ impl<'a> Page<'a> {
         html! {
             span.whole { (step.mv) @if step.is_only_move { "*" } }
             @for &id in &step.notes {
-                @if self.letters(id).is_some() { "\u{a0}" sup { (self.link(id)) } }
+                @if self.lettered.contains(&id) { "\u{a0}" sup { (self.link(id)) } }
             }
         }
     }

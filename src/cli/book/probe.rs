@@ -63,7 +63,7 @@ impl Answer<'_> {
     }
 
     fn value(&self, found: &BookMove) -> Assessment {
-        Assessment::of_book(found.score, self.book.is_settled(self.game.position(), found.mv))
+        Assessment::of_book_move(self.book, self.game.position(), found)
     }
 
     fn is_only_move(&self, found: &BookMove) -> bool {

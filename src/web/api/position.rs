@@ -88,14 +88,15 @@ pub(super) fn describe(call: &Call<Facts>, path: Path) -> Answer<Facts> {
 
 fn book_moves(book: &Book, position: &Position) -> Vec<BookMove> {
     let moves = book.moves(position);
+    let only_move = book::only_move(&moves);
     let describe = |found: &book::BookMove| BookMove {
         played: Played::new(position, found.mv),
         evaluation: Evaluation::new(
-            Assessment::of_book(found.score, book.is_settled(position, found.mv)),
+            Assessment::of_book_move(book, position, found),
             position.turn(),
         ),
         sound: book::good_enough(&moves, Variety::Sound).any(|sound| sound.mv == found.mv),
-        only: book::only_move(&moves) == Some(found.mv),
+        only: only_move == Some(found.mv),
         depth: book.depth(position, found.mv),
     };
     moves.iter().map(describe).collect()
