@@ -123,3 +123,15 @@ fn an_effort_never_claims_more_than_was_searched() {
     let rounded = nodes.map(|nodes| Effort::of(nodes).nodes());
     assert_eq!(rounded, [0, 1, 2, 2_000_000, 20_000_000, u64::MAX]);
 }
+
+#[test]
+fn the_built_in_book_plays_no_move_that_a_game_refuted() {
+    let octopus = "10-15 21-17 7-10 17-14 10x17 22x13 11-16 23-19 16x23 26x10 6x15 13x6 1x10 25-22";
+    for (line, refuted) in [
+        ("11-15 23-18 9-14 18x9 6x13 26-23 1-6 23-19 7-11 27-23".to_owned(), "6-9"),
+        (format!("{octopus} 12-16 22-17 8-11 24-20 4-8 29-25"), "8-12"),
+    ] {
+        let played = choices(&Book::built_in(), &play(Position::START, &line), Variety::Equal);
+        assert!(!played.is_empty() && !played.contains(&refuted.to_owned()), "{line}");
+    }
+}
