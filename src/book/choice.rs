@@ -16,7 +16,7 @@ const EQUAL_MARGIN: i32 = 3;
 /// A sound move gives up no more than this, and does not end below [`SOUND_FLOOR`].
 const SOUND_MARGIN: i32 = 15;
 /// Below this, about one game in five is lost.
-const SOUND_FLOOR: Score = Score(-35);
+pub(crate) const SOUND_FLOOR: Score = Score(-35);
 /// Beside an only move, every other gives away this many thousandths of the point.
 const ONLY_MOVE_MARGIN: u32 = 250;
 /// A run of only moves is followed no further than this.

@@ -14,7 +14,7 @@ pub(crate) mod tests;
 use std::{borrow::Cow, cmp::Reverse, collections::HashSet, iter};
 
 pub use choice::Variety;
-pub(crate) use choice::{good_enough, only_move, playable};
+pub(crate) use choice::{SOUND_FLOOR, good_enough, only_move, playable};
 pub(crate) use entry::{Effort, Entry, Key};
 pub(crate) use file::Signature;
 pub(crate) use link::{Link, Plies};

@@ -5,24 +5,33 @@ use rand_pcg::Pcg64;
 
 use super::stats::Survey;
 use crate::{
-    book::Book,
+    book::{Book, SOUND_FLOOR},
     engine::{Engine, Limits},
     job::Pool,
     rules::{Game, Move, Position},
     score::Score,
 };
 
-/// A move is a mistake if it takes the score from above the first of these to below the second.
+/// A move loses if it takes the score from above the first of these to below the second.
 const TENABLE: Score = Score(-50);
 const LOST: Score = Score(-100);
+/// A move that gives up this much, and ends below [`SOUND_FLOOR`], may lose too: even a long search
+/// scores some lost positions at only half a man.
+const SLIP: i32 = 25;
 
-/// A book move that loses a position which could be held.
+/// A book move that loses or endangers a position which could be held.
 pub(crate) struct Mistake {
     pub(crate) position: Position,
     /// The move, and the play that refutes it.
     pub(crate) line: Vec<Move>,
     pub(crate) before: Score,
     pub(crate) after: Score,
+}
+
+impl Mistake {
+    pub(crate) fn loses(&self) -> bool {
+        self.after < LOST
+    }
 }
 
 /// Up to `count` of the moves that the book may play, each as likely as any other.
@@ -54,11 +63,16 @@ fn judge(engine: &mut Engine, position: Position, mv: Move, nodes: u64) -> Optio
     // Nearly every move passes here, and so costs one search.
     let reply = search(position.play(mv));
     let after = -reply.score();
-    if after >= LOST {
+    if after >= SOUND_FLOOR {
         return None;
     }
     let before = search(position).score();
     let refutation = reply.lines.into_iter().take(1).flat_map(|line| line.pv);
     let line = std::iter::once(mv).chain(refutation).collect();
-    (before > TENABLE).then_some(Mistake { position, line, before, after })
+    (before > TENABLE && after <= before - SLIP).then_some(Mistake {
+        position,
+        line,
+        before,
+        after,
+    })
 }

@@ -255,9 +255,17 @@ fn an_audit_finds_the_move_that_gives_up_a_man() {
     let moves = ["9-14", "3-7"].map(|mv| (position, parse_move(&position, mv).unwrap()));
     let mistakes = audit::check(&moves, 100_000, &mut engines(2), || {});
     assert_eq!(
-        Vec::from_iter(mistakes.iter().flatten().map(|mistake| mistake.line[0])),
-        [moves[0].1]
+        Vec::from_iter(mistakes.iter().flatten().map(|it| (it.line[0], it.loses()))),
+        [(moves[0].1, true)]
     );
+}
+
+#[test]
+fn an_audit_tells_of_a_move_that_only_endangers_the_game() {
+    let position = after("11-15 23-19 9-14 22-17");
+    let moves = [(position, parse_move(&position, "12-16").unwrap())];
+    let mistakes = audit::check(&moves, 100_000, &mut engines(1), || {});
+    assert!(mistakes[0].as_ref().is_some_and(|mistake| !mistake.loses()));
 }
 
 #[test]

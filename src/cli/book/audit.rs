@@ -42,11 +42,11 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
             join_moves(line, " ")
         ))?;
     }
-    print(format_args!(
-        "# {} of {} book moves lose a tenable position",
-        mistakes.len(),
-        verdicts.len()
-    ))?;
+    let losing = mistakes.iter().filter(|mistake| mistake.loses()).count();
+    print(format_args!("# {losing} of {} book moves lose a tenable position", verdicts.len()))?;
+    if mistakes.len() > losing {
+        print(format_args!("# moves that endanger one: {}", mistakes.len() - losing))?;
+    }
     job.cancel.check()?;
-    Ok(ExitCode::from(u8::from(!mistakes.is_empty())))
+    Ok(ExitCode::from(u8::from(losing > 0)))
 }
