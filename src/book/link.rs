@@ -23,8 +23,10 @@ impl Link {
     /// From `position`, which may itself have the choice.
     pub(crate) fn from(mut position: Position) -> Self {
         let mut plies = 0;
-        while let ([only], ..LONGEST_FORCED_PLAY) = (&position.legal_moves()[..], plies) {
-            position = position.play(*only);
+        while plies < LONGEST_FORCED_PLAY
+            && let Some(only) = position.only_move(position.jumpers())
+        {
+            position = position.play(only);
             plies += 1;
         }
         Self { position, plies: Plies(plies) }

@@ -18,6 +18,7 @@ pub(crate) use choice::{SOUND_FLOOR, good_enough, only_move, playable};
 pub(crate) use entry::{Effort, Entry, Key};
 pub(crate) use file::Signature;
 pub(crate) use link::{Link, Plies};
+use lookup::Lookup;
 
 pub use crate::storage::FileError;
 use crate::{
@@ -63,7 +64,7 @@ impl Book {
     }
 
     pub(crate) fn entry(&self, position: &Position) -> Option<Entry> {
-        lookup::find(&self.records, Key::of(position)).map(Entry::unpack)
+        lookup::find(&self.records, Key::of(position))
     }
 
     /// Every legal move with its score, best first, or none if the position is out of book.
@@ -72,12 +73,17 @@ impl Book {
         if legal.len() > 1 && !self.entry(position).is_some_and(|entry| entry.expanded) {
             return Vec::new();
         }
-        let scored = legal.iter().map(|&mv| {
-            let link = Link::after(position, mv);
-            let entry = self.entry(&link.position)?;
-            Some(BookMove { mv, score: link.plies.back_up(entry.score), trusted: entry.trusted })
-        });
-        let mut moves: Vec<_> = scored.collect::<Option<_>>().unwrap_or_default();
+        let records = &*self.records;
+        let (plies, mut lookups): (Vec<Plies>, Vec<Lookup>) = (legal.iter())
+            .map(|&mv| Link::after(position, mv))
+            .map(|link| (link.plies, Lookup::new(records, Key::of(&link.position))))
+            .unzip();
+        Lookup::narrow(&mut lookups, records);
+        let mut moves = Vec::with_capacity(legal.len());
+        for ((&mv, plies), lookup) in legal.iter().zip(plies).zip(lookups) {
+            let Some(entry) = lookup.finish(records) else { return Vec::new() };
+            moves.push(BookMove { mv, score: plies.back_up(entry.score), trusted: entry.trusted });
+        }
         moves.sort_by_key(|found| Reverse((found.score, found.trusted)));
         moves
     }
