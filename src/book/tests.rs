@@ -125,13 +125,15 @@ fn an_effort_never_claims_more_than_was_searched() {
 }
 
 #[test]
-fn the_built_in_book_plays_no_move_that_a_game_refuted() {
+fn the_built_in_book_plays_no_move_that_is_refuted() {
     let octopus = "10-15 21-17 7-10 17-14 10x17 22x13 11-16 23-19 16x23 26x10 6x15 13x6 1x10 25-22";
-    for (line, refuted) in [
-        ("11-15 23-18 9-14 18x9 6x13 26-23 1-6 23-19 7-11 27-23".to_owned(), "6-9"),
-        (format!("{octopus} 12-16 22-17 8-11 24-20 4-8 29-25"), "8-12"),
+    let after = |line: &str| play(Position::START, line);
+    for (game, refuted) in [
+        (after("11-15 23-18 9-14 18x9 6x13 26-23 1-6 23-19 7-11 27-23"), "6-9"),
+        (after(&format!("{octopus} 12-16 22-17 8-11 24-20 4-8 29-25")), "8-12"),
+        (Game::new("B:W19,21,23,26-28,30-32:B1-4,7,11,12,14,20".parse().unwrap()), "4-8"),
     ] {
-        let played = choices(&Book::built_in(), &play(Position::START, &line), Variety::Equal);
-        assert!(!played.is_empty() && !played.contains(&refuted.to_owned()), "{line}");
+        let played = choices(&Book::built_in(), &game, Variety::Equal);
+        assert!(!played.is_empty() && !played.contains(&refuted.to_owned()), "{played:?}");
     }
 }
