@@ -100,7 +100,7 @@ impl<'a> Page<'a> {
     fn other_tries(&self, variation: &Variation) -> Markup {
         html! {
             @for step in &variation.steps {
-                @let unlettered = step.notes.iter().filter(|id| !self.lettered.contains(id));
+                @let unlettered = step.notes.iter().filter(|&&id| !self.is_lettered(id));
                 @let tries = Vec::from_iter(unlettered.map(|&id| &self.repertoire.variations[id]));
                 @if let Some((last, others)) = tries.split_last() {
                     @let text = |it: &Variation| html! {
@@ -137,7 +137,7 @@ impl<'a> Page<'a> {
         html! {
             span.whole { (step.mv) @if step.is_only_move { "*" } }
             @for &id in &step.notes {
-                @if self.lettered.contains(&id) { "\u{a0}" sup { (self.link(id)) } }
+                @if self.is_lettered(id) { "\u{a0}" sup { (self.link(id)) } }
             }
         }
     }
@@ -149,6 +149,10 @@ impl<'a> Page<'a> {
 
     fn name(&self, id: VariationId) -> String {
         self.letters(id).map_or_else(|| "Trunk".to_owned(), |letters| format!("Note {letters}"))
+    }
+
+    fn is_lettered(&self, id: VariationId) -> bool {
+        self.lettered.binary_search(&id).is_ok()
     }
 
     fn letters(&self, id: VariationId) -> Option<String> {
