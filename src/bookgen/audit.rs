@@ -5,8 +5,8 @@ use rand_pcg::Pcg64;
 
 use super::stats::Survey;
 use crate::{
-    book::{Book, SOUND_FLOOR},
-    engine::{Engine, Limits},
+    book::{Book, Link, SOUND_FLOOR},
+    engine::{Engine, Limits, Report},
     job::Pool,
     rules::{Game, Move, Position},
     score::Score,
@@ -19,60 +19,94 @@ const LOST: Score = Score(-100);
 /// scores some lost positions at only half a man.
 const SLIP: i32 = 25;
 
-/// A book move that loses or endangers a position which could be held.
+/// A move and the best play after it, with the score for the side that makes it.
+pub(crate) struct Trial {
+    pub(crate) line: Vec<Move>,
+    pub(crate) score: Score,
+}
+
+/// A book move that loses or endangers a position which another move holds.
 pub(crate) struct Mistake {
     pub(crate) position: Position,
-    /// The move, and the play that refutes it.
-    pub(crate) line: Vec<Move>,
+    /// The score of the best other move.
     pub(crate) before: Score,
-    pub(crate) after: Score,
+    pub(crate) played: Trial,
+    /// The other moves that the book scores above `before`. One of them takes the place of a
+    /// refuted move, and may be no better.
+    pub(crate) rivals: Vec<Trial>,
 }
 
 impl Mistake {
     pub(crate) fn loses(&self) -> bool {
-        self.after < LOST
+        self.played.score < LOST
     }
 }
 
-/// Up to `count` of the moves that the book may play, each as likely as any other.
-pub(crate) fn sample(book: &Book, count: usize, seed: u64) -> Vec<(Position, Move)> {
-    let moves = Survey::new(book).playable_moves();
+/// Up to `count` of the moves that the book may play from `roots` on, each as likely as any other.
+pub(crate) fn sample(
+    book: &Book,
+    roots: &[Position],
+    count: usize,
+    seed: u64,
+) -> Vec<(Position, Move)> {
+    let choices = Vec::from_iter(roots.iter().map(|&root| Link::from(root).position));
+    let moves = Survey::new(book).playable_moves(&choices);
     let chosen = moves.sample(&mut Pcg64::seed_from_u64(seed), count);
     chosen.map(|&(position, found)| (position, found.mv)).collect()
 }
 
 /// For each move that was checked before any cancel, the mistake that searches of `nodes` find.
 pub(crate) fn check(
+    book: &Book,
     moves: &[(Position, Move)],
     nodes: u64,
     engines: &mut Pool<Engine>,
     on_move: impl Fn() + Sync,
 ) -> Vec<Option<Mistake>> {
     engines.map(moves, |engine, &(position, mv)| {
-        let mistake = judge(engine, position, mv, nodes);
+        let mistake = Judge { engine, nodes }.mistake(book, position, mv);
         on_move();
         mistake
     })
 }
 
-fn judge(engine: &mut Engine, position: Position, mv: Move, nodes: u64) -> Option<Mistake> {
-    let mut search = |position| {
-        engine.new_game();
-        engine.search(&Game::new(position), &Limits::nodes(nodes))
-    };
-    // Nearly every move passes here, and so costs one search.
-    let reply = search(position.play(mv));
-    let after = -reply.score();
-    if after >= SOUND_FLOOR {
-        return None;
+struct Judge<'a> {
+    engine: &'a mut Engine,
+    nodes: u64,
+}
+
+impl Judge<'_> {
+    fn mistake(&mut self, book: &Book, position: Position, mv: Move) -> Option<Mistake> {
+        // Nearly every move passes here, and so costs one search.
+        let played = self.trial(position, mv);
+        if played.score >= SOUND_FLOOR {
+            return None;
+        }
+        let is_better = |score| score > TENABLE && played.score <= score - SLIP;
+        let mut best = self.search(position, Vec::new());
+        // The trial saw a ply further, which alone does not show that another move is better.
+        if best.best_move() == Some(mv) && is_better(best.score()) {
+            let others = position.legal_moves().into_iter().filter(|&other| other != mv);
+            best = self.search(position, others.collect());
+        }
+        let before = Some(best.score()).filter(|&score| is_better(score))?;
+        let rivals =
+            book.moves(&position).into_iter().filter(|it| it.mv != mv && it.score > before);
+        let rivals = rivals.map(|rival| self.trial(position, rival.mv)).collect();
+        Some(Mistake { position, before, played, rivals })
     }
-    let before = search(position).score();
-    let refutation = reply.lines.into_iter().take(1).flat_map(|line| line.pv);
-    let line = std::iter::once(mv).chain(refutation).collect();
-    (before > TENABLE && after <= before - SLIP).then_some(Mistake {
-        position,
-        line,
-        before,
-        after,
-    })
+
+    fn trial(&mut self, position: Position, mv: Move) -> Trial {
+        let reply = self.search(position.play(mv), Vec::new());
+        let score = -reply.score();
+        let rest = reply.lines.into_iter().take(1).flat_map(|line| line.pv);
+        Trial { line: std::iter::once(mv).chain(rest).collect(), score }
+    }
+
+    /// Among `search_moves`, or among all moves if it is empty.
+    fn search(&mut self, position: Position, search_moves: Vec<Move>) -> Report {
+        self.engine.new_game();
+        let limits = Limits { search_moves, ..Limits::nodes(self.nodes) };
+        self.engine.search(&Game::new(position), &limits)
+    }
 }

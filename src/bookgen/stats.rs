@@ -53,7 +53,7 @@ impl<'a> Survey<'a> {
     }
 
     pub(crate) fn totals(&self) -> Totals {
-        let moves = self.playable_moves();
+        let moves = self.playable_moves(&self.book.roots);
         let reached = moves.iter().filter_map(|(position, found)| {
             self.draft.get(Key::of(&Link::after(position, found.mv).position))
         });
@@ -78,9 +78,9 @@ impl<'a> Survey<'a> {
         }
     }
 
-    /// Every move that the book may choose, with its position.
-    pub(super) fn playable_moves(&self) -> Vec<(Position, BookMove)> {
-        let graph = Graph::new(&self.draft, self.draft.roots());
+    /// Every move that the book may choose at `roots` and beyond, with its position.
+    pub(super) fn playable_moves(&self, roots: &[Position]) -> Vec<(Position, BookMove)> {
+        let graph = Graph::new(&self.draft, roots);
         let mut all = Vec::new();
         for node in graph.nodes.iter().filter(|node| !node.edges.is_empty()) {
             let moves = self.book.moves(&node.position);

@@ -253,18 +253,28 @@ fn a_root_with_little_or_no_play_ends_the_build() {
 fn an_audit_finds_the_move_that_gives_up_a_man() {
     let position: Position = "B:W18,26,27,30:B2,3,9,10".parse().unwrap();
     let moves = ["9-14", "3-7"].map(|mv| (position, parse_move(&position, mv).unwrap()));
-    let mistakes = audit::check(&moves, 100_000, &mut engines(2), || {});
-    assert_eq!(
-        Vec::from_iter(mistakes.iter().flatten().map(|it| (it.line[0], it.loses()))),
-        [(moves[0].1, true)]
-    );
+    let book = crate::book::tests::book_of(position, &[("9-14", 90), ("10-15", 80), ("2-7", -90)]);
+    let verdicts = audit::check(&book, &moves, 100_000, &mut engines(2), || {});
+    let [Some(mistake), None] = &verdicts[..] else { panic!("only 9-14 is a mistake") };
+    assert!(mistake.loses() && mistake.played.line[0] == moves[0].1);
+    // The book would turn to this move next, so it must learn what follows that one too.
+    let rivals = mistake.rivals.iter().map(|rival| rival.line[0].to_string());
+    assert_eq!(Vec::from_iter(rivals), ["10-15"]);
+}
+
+#[test]
+fn an_audit_blames_a_move_only_if_another_is_better() {
+    let fen = "B:W17,19,21,22,25-27,30-32:B1,2,4-8,10,14,20";
+    let position: Position = fen.parse().unwrap();
+    let moves = [(position, parse_move(&position, "7-11").unwrap())];
+    assert!(audit::check(&Book::built_in(), &moves, 30_000, &mut engines(1), || {})[0].is_none());
 }
 
 #[test]
 fn an_audit_tells_of_a_move_that_only_endangers_the_game() {
     let position = after("11-15 23-19 9-14 22-17");
     let moves = [(position, parse_move(&position, "12-16").unwrap())];
-    let mistakes = audit::check(&moves, 100_000, &mut engines(1), || {});
+    let mistakes = audit::check(&Book::built_in(), &moves, 100_000, &mut engines(1), || {});
     assert!(mistakes[0].as_ref().is_some_and(|mistake| !mistake.loses()));
 }
 

@@ -203,6 +203,21 @@ fn a_repertoire_is_built_in_shards_merged_and_audited() {
 }
 
 #[test]
+fn an_audit_of_one_opening_checks_only_the_moves_that_follow_it() {
+    let audit = |position: &[&str]| {
+        book(&[&["audit", "--book", FIXTURE, "--nodes", "1000", "--hash", "1"], position].concat())
+    };
+    let checked = |position| -> usize {
+        let run = audit(position);
+        let summary = text(&run.get_output().stdout).lines().find(|line| line.starts_with('#'));
+        summary.unwrap().split(' ').nth(3).unwrap().parse().unwrap()
+    };
+    assert!((1..checked(&[])).contains(&checked(&["11-15"])));
+    let out_of_book = audit(&["B:W21-31:B1-11"]).code(1);
+    assert!(text(&out_of_book.get_output().stderr).contains("no move to check"));
+}
+
+#[test]
 fn the_built_in_book_covers_every_ballot() {
     let rows = json_lines(&book(&["stats", "--json"]).success().get_output().stdout);
     let (totals, ballots) = rows.split_last().unwrap();

@@ -1,17 +1,25 @@
 //! `whilter book audit`.
 
-use std::process::ExitCode;
+use std::{ffi::OsString, process::ExitCode};
 
 use super::{Searchers, Source};
 use crate::{
-    bookgen::audit::{self, Mistake},
-    cli::{common::print, job},
+    bookgen::audit::{self, Mistake, Trial},
+    cli::{
+        common::{print, usage},
+        job, positions,
+    },
+    input::Input,
     job::Shard,
     notation::join_moves,
 };
 
 #[derive(clap::Args)]
 pub(super) struct Args {
+    /// Check only the play from here: a FEN, moves, an opening's name or a ballot's number
+    /// [default: the whole book]
+    #[arg(value_name = "POSITION")]
+    position: Vec<OsString>,
     #[command(flatten)]
     source: Source,
     /// How many of the book's moves to check
@@ -29,18 +37,28 @@ pub(super) struct Args {
 
 /// Prints the mistakes as a file for `book build --roots`.
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let moves = audit::sample(&*args.source.open()?, args.moves, args.seed);
+    let book = args.source.open()?;
+    let roots = if args.position.is_empty() {
+        book.roots.clone()
+    } else {
+        vec![*positions::one(&Input::new(&args.position)).map_err(usage)?.position()]
+    };
+    let moves = audit::sample(&book, &roots, args.moves, args.seed);
+    anyhow::ensure!(args.moves == 0 || !moves.is_empty(), "the book has no move to check there");
     let job = job::start(Shard::default())?;
     let mut engines = args.searchers.start(&job)?;
     job.progress.begin("audit", Some(moves.len() as u64));
-    let verdicts = audit::check(&moves, args.nodes, &mut engines, || job.progress.advance(1));
+    let verdicts =
+        audit::check(&book, &moves, args.nodes, &mut engines, || job.progress.advance(1));
     job.progress.end();
     let mistakes = Vec::from_iter(verdicts.iter().flatten());
-    for Mistake { position, line, before, after } in &mistakes {
-        print(format_args!(
-            "{position} moves {} # from {before} to {after}",
-            join_moves(line, " ")
-        ))?;
+    for Mistake { position, before, played, rivals } in &mistakes {
+        let show = |Trial { line, score }: &Trial, remark| {
+            let line = join_moves(line, " ");
+            print(format_args!("{position} moves {line} # {remark}from {before} to {score}"))
+        };
+        show(played, "")?;
+        rivals.iter().try_for_each(|rival| show(rival, "a rival, "))?;
     }
     let losing = mistakes.iter().filter(|mistake| mistake.loses()).count();
     print(format_args!("# {losing} of {} book moves lose a tenable position", verdicts.len()))?;
