@@ -100,7 +100,10 @@ impl Table {
         doubts: &mut Vec<Doubt>,
     ) -> Result<Option<Phrase>, Error> {
         let Some(phrase) = Phrase::read(line, Setting::Line, doubts)? else { return Ok(None) };
-        let mut fields = line[fen_at..].splitn(3, ':').skip(1);
+        // A comma in a comment, or after the word `moves`, says nothing of where the FEN ends.
+        let fen_end = ["#", "moves "].iter().filter_map(|sign| line[fen_at..].find(sign)).min();
+        let fen = &line[fen_at..fen_end.map_or(line.len(), |end| fen_at + end)];
+        let mut fields = fen.splitn(3, ':').skip(1);
         let first_list = fields.next().unwrap_or_default();
         let mut cells = fields.next().unwrap_or_default().split(',').skip(1);
         let Some(number) = cells.next().filter(|cell| is_number(cell)) else {

@@ -142,6 +142,17 @@ fn cells_are_cells() {
 }
 
 #[test]
+fn a_comma_in_a_comment_casts_no_doubt_on_the_fen() {
+    for fen in ["B:W32:B1,7,8", "B:W31,32:B1,7,8"] {
+        assert_positions(&format!("{fen} # hard, but won"), &[&format!("{fen} [# hard, but won]")]);
+        for tail in ["# hard, but won", "{hard, but won}"] {
+            assert_positions(&format!("{fen} moves 8-11 {tail}"), &[&format!("{fen} 8-11…")]);
+        }
+    }
+    assert_positions("B:W32:B1,7,#3", &["error: line 1: '7' could be more pieces or a note…"]);
+}
+
+#[test]
 fn a_header_names_the_column() {
     assert_positions("start,fen\nB:W32:B1,B:W32:B2", &["B:W32:B2 [B:W32:B1]"]);
     assert_positions("#;Ballot\n1;68", &["10-14 22-18 12-16 [1]"]);
