@@ -135,15 +135,21 @@ impl Phrase {
 
 /// The opening, ending or ballot that `text` names, and the moves or the note after it.
 fn named(text: &str) -> Result<Option<(Game, &str)>, Error> {
-    let end = [text.find('#'), text.find(" moves ")].into_iter().flatten().min();
-    let (name, rest) = text.split_at(end.unwrap_or(text.len()));
+    let (name, rest) = split_before_comment_or_moves(text);
+    let name = name.trim_end();
     let game = match ballot_number(name) {
         Some(number) => {
             Some(Opening::numbered(number).ok_or_else(|| Error::Unknown(excerpt(name)))?)
         }
         None => Opening::named(name),
     };
-    Ok(game.map(|game| (game, rest.trim_start())))
+    Ok(game.map(|game| (game, rest)))
+}
+
+/// Parts `text` where a `#` or the word `moves` begins, since no name or FEN goes past those.
+pub(super) fn split_before_comment_or_moves(text: &str) -> (&str, &str) {
+    let moves = text.find(" moves ").map(|space| space + 1);
+    text.split_at([text.find('#'), moves].into_iter().flatten().min().unwrap_or(text.len()))
 }
 
 /// A longer number, such as a year, is no ballot's.

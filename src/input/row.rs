@@ -2,7 +2,10 @@
 
 use super::{
     Doubt, Error,
-    phrase::{Form, Phrase, Setting, after_word, ballot_number, begins_with_move, is_result},
+    phrase::{
+        Form, Phrase, Setting, after_word, ballot_number, begins_with_move, is_result,
+        split_before_comment_or_moves,
+    },
 };
 use crate::{
     ballots::Opening,
@@ -101,8 +104,7 @@ impl Table {
     ) -> Result<Option<Phrase>, Error> {
         let Some(phrase) = Phrase::read(line, Setting::Line, doubts)? else { return Ok(None) };
         // A comma in a comment, or after the word `moves`, says nothing of where the FEN ends.
-        let fen_end = ["#", "moves "].iter().filter_map(|sign| line[fen_at..].find(sign)).min();
-        let fen = &line[fen_at..fen_end.map_or(line.len(), |end| fen_at + end)];
+        let (fen, _) = split_before_comment_or_moves(&line[fen_at..]);
         let mut fields = fen.splitn(3, ':').skip(1);
         let first_list = fields.next().unwrap_or_default();
         let mut cells = fields.next().unwrap_or_default().split(',').skip(1);
