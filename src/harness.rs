@@ -2,18 +2,18 @@
 
 use std::sync::{Arc, atomic::AtomicBool};
 
-use crate::{
+use whilter_engine::{
     book::{Book, Variety},
-    cpu::{Simd, dispatch},
     nnue::{Evaluation, Evaluator, Network},
     protocol,
-    rules::{Game, Move, Position},
     search::TranspositionTable,
 };
+use whilter_game::rules::{Game, Move, Position};
+use whilter_sys::cpu::{Simd, dispatch};
 
 /// Counts the move sequences of a length, on one thread.
 pub fn perft(position: &Position, depth: u32) -> u64 {
-    crate::perft::perft(position, depth, &AtomicBool::new(false))
+    whilter_engine::perft::perft(position, depth, &AtomicBool::new(false))
 }
 
 /// A function that evaluates positions in turn and adds up their scores. It uses the network in

@@ -9,50 +9,20 @@
 //! # Ok::<(), whilter::notation::FenError>(())
 //! ```
 
-// Much of what is private serves only the commands.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
-// In layers: a module uses only the groups above its own.
-mod cpu;
-mod job;
-mod memory;
-pub mod rules;
-pub mod score;
-mod storage;
-
-pub mod notation;
-
-pub mod ballots;
-
-pub mod input;
-
-pub mod book;
-mod nnue;
-mod perft;
-pub mod tablebase;
-
-mod search;
-
-pub mod engine;
-
-pub mod analysis;
-#[cfg(feature = "cli")]
-mod arena;
-mod bookgen;
-pub mod collection;
-mod protocol;
-pub mod prove;
-
-#[cfg(feature = "cli")]
-mod train;
-#[cfg(feature = "cli")]
-mod web;
+pub use whilter_engine::{self as engine, book};
+pub use whilter_game::{ballots, collection, input, notation, rules, score};
+pub use whilter_study::{analysis, prove};
+pub use whilter_tables as tablebase;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 #[doc(hidden)]
 pub mod harness;
+#[cfg(feature = "cli")]
+mod report;
+#[cfg(feature = "cli")]
+mod web;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

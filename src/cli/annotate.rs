@@ -11,21 +11,21 @@ use super::{
     filter::FilterArgs,
     output::Content,
 };
-use crate::{
-    analysis::{
-        json::{AsText, ScoreJson, TagsJson, moves_as_text, source_name},
-        judge::{DrawByRule, Judgement, Verdict},
-        report,
-        review::{Review, Summary},
-        study::Effort,
-    },
-    engine::Engine,
+use crate::report;
+use whilter_engine::Engine;
+use whilter_game::{
     input::{Failure, Input, Place},
-    job::Job,
     notation::pdn::Record,
     rules::{Move, Position},
-    tablebase::Wdl,
 };
+use whilter_study::analysis::{
+    json::{AsText, ScoreJson, TagsJson, moves_as_text, source_name},
+    judge::{DrawByRule, Judgement, Verdict},
+    review::{Review, Summary},
+    study::Effort,
+};
+use whilter_sys::job::Job;
+use whilter_tables::Wdl;
 
 #[derive(clap::Args)]
 pub(super) struct Args {

@@ -9,12 +9,9 @@ use super::{
     engine_args::{EngineArgs, start_engine},
     job::Meter,
 };
-use crate::{
-    cpu::Simd,
-    engine::{Limits, Options, TablebasePath},
-    job::Progress,
-    rules::Game,
-};
+use whilter_engine::{Limits, Options, TablebasePath};
+use whilter_game::rules::Game;
+use whilter_sys::{cpu::Simd, job::Progress};
 
 const POSITIONS: &str = include_str!("bench.txt");
 

@@ -9,7 +9,7 @@ use std::{
 use anyhow::Context;
 use clap::builder::RangedU64ValueParser;
 
-use crate::job::SEARCH_STACK_BYTES;
+use whilter_sys::job::SEARCH_STACK_BYTES;
 
 /// A wrong use of the command line that clap cannot see. It gives exit status 2.
 #[derive(Debug, thiserror::Error)]

@@ -6,7 +6,7 @@ use super::{
     output::{Content, OutputArgs},
     positions::{self, PositionArgs},
 };
-use crate::analysis::Svg;
+use whilter_study::analysis::Svg;
 
 #[derive(clap::Args)]
 pub(super) struct Args {

@@ -3,10 +3,8 @@
 use std::{num::NonZero, path::PathBuf, thread};
 
 use super::common::{usage, warn};
-use crate::{
-    engine::{Engine, OptionError, Options},
-    job::{Job, Pool},
-};
+use whilter_engine::{Engine, OptionError, Options};
+use whilter_sys::job::{Job, Pool};
 
 #[derive(clap::Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Engine")]

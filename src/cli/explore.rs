@@ -10,15 +10,15 @@ use super::{
     filter::FilterArgs,
     positions::{self, PositionArgs},
 };
-use crate::{
-    analysis::json::{AsText, ScoreJson},
+use whilter_engine::book::Book;
+use whilter_game::{
     ballots::Opening,
-    book::Book,
     collection::{Collection, Exploration, Results, Visit},
     input::Input,
     rules::{Game, Move, Position},
     score::Score,
 };
+use whilter_study::analysis::json::{AsText, ScoreJson};
 
 #[derive(clap::Args)]
 pub(super) struct Args {

@@ -9,7 +9,7 @@ use std::{
 use serde::Serialize;
 
 use super::common::warn;
-use crate::input::Failure;
+use whilter_game::input::Failure;
 
 /// Writes one JSON object on a line of its own.
 pub(super) fn write_json(out: &mut dyn Write, object: &impl Serialize) -> io::Result<()> {

@@ -6,7 +6,7 @@ use super::{
     common::{usage, warn},
     positions,
 };
-use crate::{
+use whilter_game::{
     collection::Filter,
     input::{Entry, Failure, Input, Place, Unit},
     notation::pdn::{GameResult, Record},

@@ -10,7 +10,7 @@ use anyhow::Context;
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 use super::common::warn;
-use crate::job::{Cancel, Job, Progress, Shard};
+use whilter_sys::job::{Cancel, Job, Progress, Shard};
 
 /// Signals closer together than this are one: `timeout` and a closing terminal each send two.
 const ONE_SIGNAL: Duration = Duration::from_secs(1);

@@ -26,11 +26,11 @@ use std::{env, io, process::ExitCode};
 
 use clap::{CommandFactory, Parser, Subcommand, error::ErrorKind};
 
-use crate::{
-    cpu::Simd,
-    engine::Engine,
+use whilter_engine::{
+    Engine,
     protocol::{self, Dialect},
 };
+use whilter_sys::cpu::Simd;
 
 /// An English checkers engine.
 ///

@@ -11,10 +11,8 @@ use anyhow::{Context, ensure};
 use same_file::Handle;
 
 use super::common::{Named, usage, warn};
-use crate::{
-    notation::pdn::Reader,
-    storage::{self, Lock},
-};
+use whilter_game::notation::pdn::Reader;
+use whilter_sys::storage::{self, Lock};
 
 const WORK_ENDINGS: [&str; 3] = ["pdn", "book", "net"];
 const REPORT_ENDINGS: [&str; 6] = ["html", "htm", "svg", "csv", "json", "jsonl"];

@@ -14,11 +14,11 @@ use super::{
     filter::FilterArgs,
     output::{Content, OutputArgs},
 };
-use crate::{
-    analysis::json::GameJson,
+use whilter_game::{
     input::{Input, Place},
     notation::pdn::{Item, Record},
 };
+use whilter_study::analysis::json::GameJson;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("format").args(["json", "fens", "check", "checkerboard"]))]

@@ -9,11 +9,8 @@ use super::{
     files::Tally,
     positions::{self, PositionArgs},
 };
-use crate::{
-    input::Input,
-    perft::{MAX_DEPTH, parallel_perft},
-    rules::Position,
-};
+use whilter_engine::perft::{MAX_DEPTH, parallel_perft};
+use whilter_game::{input::Input, rules::Position};
 
 #[derive(clap::Args)]
 pub(super) struct Args {

@@ -3,7 +3,7 @@
 use std::{ffi::OsString, iter};
 
 use super::common::warn;
-use crate::{
+use whilter_game::{
     input::{Entry, Failure, Input, Query, Unit},
     rules::Game,
 };

@@ -10,15 +10,15 @@ use super::{
     files::Tally,
     positions::{self, PositionArgs},
 };
-use crate::{
-    engine::{Control, Limits, Options},
+use whilter_engine::{Control, Limits, Options};
+use whilter_game::{
     input::{Entry, Input, Place, Unit},
-    job::{Job, Shard},
     notation::join_moves,
-    prove::{Alternative, Audit, Kind, Problem, Proof, Prover, Verdict},
     rules::{Color, Game, Move, Position},
-    tablebase::Wdl,
 };
+use whilter_study::prove::{Alternative, Audit, Kind, Problem, Proof, Prover, Verdict};
+use whilter_sys::job::{Job, Shard};
+use whilter_tables::Wdl;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const DEFAULT_HASH: usize = 256;

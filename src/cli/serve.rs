@@ -13,10 +13,8 @@ use super::{
     common::{print, warn},
     engine_args::{EngineArgs, start_engine},
 };
-use crate::{
-    engine::Options,
-    web::{NamedFile, Server},
-};
+use crate::web::{NamedFile, Server};
+use whilter_engine::Options;
 
 #[derive(clap::Args)]
 pub(super) struct Args {

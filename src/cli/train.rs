@@ -12,13 +12,13 @@ use super::{
     job,
     output::Outputs,
 };
-use crate::{
-    engine::EvalFile,
+use whilter_engine::EvalFile;
+use whilter_sys::{
     job::{Job, Shard},
     storage::{self, Lock},
-    tablebase::Tablebases,
-    train::{Fit, Gate, Round, Samples, Schedule, SelfPlay, Verdict},
 };
+use whilter_tables::Tablebases;
+use whilter_train::{Fit, Gate, Round, Samples, Schedule, SelfPlay, Verdict};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Step {
@@ -194,7 +194,7 @@ impl Args {
     fn tune(&self, round: &Round, job: &Job) -> anyhow::Result<()> {
         let tablebases = Arc::new(Tablebases::open_default()?);
         let games = (self.pairs, self.gate_nodes, self.seed);
-        for (name, value) in crate::train::spsa::tune(&round.champion, &tablebases, games, job)? {
+        for (name, value) in whilter_train::spsa::tune(&round.champion, &tablebases, games, job)? {
             self.report(
                 json!({ "name": name, "value": value }),
                 format_args!("{name} = {value:.1}"),

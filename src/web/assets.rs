@@ -14,14 +14,9 @@ use axum::{
 use rust_embed::Embed;
 
 use super::{Shared, refusal::Refusal};
-use crate::{
-    analysis::{
-        Svg,
-        report::{SharedFiles, text_of},
-    },
-    notation::excerpt,
-    rules::Position,
-};
+use crate::report::{SharedFiles, text_of};
+use whilter_game::{notation::excerpt, rules::Position};
+use whilter_study::analysis::Svg;
 
 #[derive(Embed)]
 #[folder = "web/board"]

@@ -17,10 +17,8 @@ use tokio::{
 };
 
 use super::{Shared, engines::Role, refusal::Refusal};
-use crate::{
-    engine::{Control, Engine},
-    job::Cancel,
-};
+use whilter_engine::{Control, Engine};
+use whilter_sys::job::Cancel;
 
 /// What answers a question. It runs on a thread of its own.
 pub(super) type Handler<Q, A> = fn(&Call<A>, Q) -> Result<A, Refusal>;

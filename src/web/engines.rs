@@ -8,11 +8,8 @@ use std::{
 use axum::http::StatusCode;
 
 use super::refusal::Refusal;
-use crate::{
-    book::Book,
-    engine::{Engine, OptionError, Options},
-    tablebase::Tablebases,
-};
+use whilter_engine::{Engine, OptionError, Options, book::Book};
+use whilter_tables::Tablebases;
 
 /// A browser opens six connections to a server, and two should stay free for quick questions.
 const MOST_SEARCHES: usize = 4;

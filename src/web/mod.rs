@@ -25,7 +25,7 @@ use engines::Engines;
 pub(crate) use shelf::NamedFile;
 use shelf::Shelf;
 
-use crate::engine::{Engine, SEARCH_STACK_BYTES};
+use whilter_engine::{Engine, SEARCH_STACK_BYTES};
 
 /// More requests than these wait their turn.
 const MOST_AT_ONCE: usize = 32;

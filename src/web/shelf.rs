@@ -15,7 +15,7 @@ use super::{
     call::{Question, Upload},
     refusal::Refusal,
 };
-use crate::{
+use whilter_game::{
     collection::Collection,
     input::{Reader, Unit, decode},
     notation::pdn::{Item, Record},

@@ -1,11 +1,11 @@
 //! `analyse`'s answers for spreadsheets.
 
 use super::Answer;
-use crate::{
-    analysis::{json::source_name, suite::Flaw},
+use whilter_game::{
     input::{Failure, Place},
     notation::{join_moves, pdn::GameResult},
 };
+use whilter_study::analysis::{json::source_name, suite::Flaw};
 
 // Scripts count columns, so a new one goes at the end of the row.
 const ANSWER: &[&str] =

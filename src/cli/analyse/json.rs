@@ -5,18 +5,18 @@ use std::ops::Not;
 use serde::Serialize;
 
 use super::Answer;
-use crate::{
-    analysis::{
-        json::{AsText, ScoreJson, moves_as_text, source_name},
-        proof::Assessment,
-        suite::{Expected, Flaw},
-    },
-    engine::Line,
+use whilter_engine::Line;
+use whilter_game::{
     input::Place,
     notation::pdn::GameResult,
     rules::{Move, Position},
-    tablebase::Wdl,
 };
+use whilter_study::analysis::{
+    json::{AsText, ScoreJson, moves_as_text, source_name},
+    proof::Assessment,
+    suite::{Expected, Flaw},
+};
+use whilter_tables::Wdl;
 
 /// It holds no time and no line number, so that the same question gets the same bytes.
 #[derive(Serialize)]

@@ -3,25 +3,26 @@
 use std::{path::Path, process::ExitCode};
 
 use super::{Analyse, Answer, Args, table::SHOWN_PLIES};
-use crate::{
-    analysis::proof::Assessment,
-    book::Book,
-    bookgen::{self, Builder, Draft, kept::BYTES_PER_POSITION},
-    cli::{
-        batch::Command,
-        book::growth::{self, Growth},
-        engine_args::{cores, start_engine, start_pool},
-        files::Tally,
-        job,
-        output::{Content, Outputs},
-        positions,
-    },
-    engine::{Line, Options, Report, Source},
+use crate::cli::{
+    batch::Command,
+    book::growth::{self, Growth},
+    engine_args::{cores, start_engine, start_pool},
+    files::Tally,
+    job,
+    output::{Content, Outputs},
+    positions,
+};
+use whilter_engine::{Line, Options, Report, Source, book::Book};
+use whilter_game::{
     input::{Query, Unit},
-    job::Shard,
     notation::join_moves,
     rules::Position,
 };
+use whilter_study::{
+    analysis::proof::Assessment,
+    bookgen::{self, Builder, Draft, kept::BYTES_PER_POSITION},
+};
+use whilter_sys::job::Shard;
 
 /// All the memory, in MiB, unless `--hash` says otherwise.
 const DEFAULT_HASH: usize = 1024;

@@ -15,18 +15,18 @@ use super::{
     output::Content,
     positions::{self, PositionArgs},
 };
-use crate::{
-    analysis::{
-        proof::Assessment,
-        suite::{Attempt, Expected, Flaw},
-    },
-    engine::{Control, Engine, Event, Limits, Report},
+use whilter_engine::{Control, Engine, Event, Limits, Report};
+use whilter_game::{
     input::{Entry, Failure, Query, Unit},
-    job::Job,
     notation::{join_moves, parse_move},
     rules::{Move, Position},
-    tablebase::Tablebases,
 };
+use whilter_study::analysis::{
+    proof::Assessment,
+    suite::{Attempt, Expected, Flaw},
+};
+use whilter_sys::job::Job;
+use whilter_tables::Tablebases;
 
 /// About half a second. Nodes and not time, so that the same command gives the same answer.
 const DEFAULT_NODES: u64 = 3_000_000;

@@ -1,13 +1,13 @@
 //! `analyse`'s answers for people.
 
 use super::{Answer, SuiteScore};
-use crate::{
-    analysis::suite::{Attempt, Expected, Flaw},
-    engine::Source,
+use whilter_engine::Source;
+use whilter_game::{
     notation::{Diagram, join_moves},
     rules::{DrawRule, Outcome},
-    tablebase::Wdl,
 };
+use whilter_study::analysis::suite::{Attempt, Expected, Flaw};
+use whilter_tables::Wdl;
 
 /// The plies of a line that fit beside its move and score in a terminal.
 pub(super) const SHOWN_PLIES: usize = 9;

@@ -3,14 +3,12 @@
 use std::time::Duration;
 
 use super::journal::checksum;
-use crate::{
-    cli::{
-        common::{thread_count, time_or_ms},
-        engine_args::EngineArgs,
-        output::OutputArgs,
-    },
-    engine::Limits,
+use crate::cli::{
+    common::{thread_count, time_or_ms},
+    engine_args::EngineArgs,
+    output::OutputArgs,
 };
+use whilter_engine::Limits;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct BatchArgs {

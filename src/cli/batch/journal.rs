@@ -14,7 +14,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use super::Piece;
-use crate::storage::{Fault, FileError, Lock};
+use whilter_sys::storage::{Fault, FileError, Lock};
 
 pub(super) const ENDING: &str = ".unfinished";
 const VERSION: u32 = 1;

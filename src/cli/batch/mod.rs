@@ -27,10 +27,10 @@ use super::{
     job,
     output::{Content, Output, Outputs},
 };
-use crate::{
-    analysis::report,
-    engine::{Engine, Options},
-    input::{Failure, Input},
+use crate::report;
+use whilter_engine::{Engine, Options};
+use whilter_game::input::{Failure, Input};
+use whilter_sys::{
     job::{Cancelled, Job, Shard},
     storage::{self, FileError},
 };

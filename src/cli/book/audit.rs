@@ -3,16 +3,13 @@
 use std::{ffi::OsString, process::ExitCode};
 
 use super::{Searchers, Source};
-use crate::{
-    bookgen::audit::{self, Mistake, Trial},
-    cli::{
-        common::{print, usage},
-        job, positions,
-    },
-    input::Input,
-    job::Shard,
-    notation::join_moves,
+use crate::cli::{
+    common::{print, usage},
+    job, positions,
 };
+use whilter_game::{input::Input, notation::join_moves};
+use whilter_study::bookgen::audit::{self, Mistake, Trial};
+use whilter_sys::job::Shard;
 
 #[derive(clap::Args)]
 pub(super) struct Args {

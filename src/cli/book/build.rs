@@ -11,21 +11,21 @@ use super::{
     Searchers,
     growth::{self, Growth},
 };
-use crate::{
+use crate::cli::{
+    common::{print, time_or_seconds, usage, warn},
+    files::Tally,
+    job,
+    output::Outputs,
+    positions,
+};
+use whilter_engine::book::Book;
+use whilter_game::{
     ballots::{Deck, Opening},
-    book::Book,
-    bookgen::{self, Builder, Draft, Ending, FULL_NODES, Goal, stats::Survey},
-    cli::{
-        common::{print, time_or_seconds, usage, warn},
-        files::Tally,
-        job,
-        output::Outputs,
-        positions,
-    },
     input::{Input, Unit},
-    job::Shard,
     rules::{Game, Position},
 };
+use whilter_study::bookgen::{self, Builder, Draft, Ending, FULL_NODES, Goal, stats::Survey};
+use whilter_sys::job::Shard;
 
 /// With no limit given: the size of a whole book, and the time for deepening a part of one.
 const DEFAULT_POSITIONS: usize = 100_000;

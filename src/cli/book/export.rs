@@ -5,17 +5,13 @@ use std::{path::PathBuf, process::ExitCode};
 use anyhow::Context;
 
 use super::{Source, page::Page};
-use crate::{
-    ballots::Opening,
-    bookgen::repertoire::Repertoire,
-    cli::{
-        common::{usage, warn},
-        output::{Content, OutputArgs, Outputs},
-        positions::{self, PositionArgs},
-    },
-    notation::pdn::MAX_GAME_CHARS,
-    rules::Color,
+use crate::cli::{
+    common::{usage, warn},
+    output::{Content, OutputArgs, Outputs},
+    positions::{self, PositionArgs},
 };
+use whilter_game::{ballots::Opening, notation::pdn::MAX_GAME_CHARS, rules::Color};
+use whilter_study::bookgen::repertoire::Repertoire;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Side {

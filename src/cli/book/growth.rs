@@ -6,10 +6,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use crate::{
-    book::{Book, Signature},
-    bookgen::Draft,
-    cli::common::warn,
+use crate::cli::common::warn;
+use whilter_engine::book::{Book, Signature};
+use whilter_study::bookgen::Draft;
+use whilter_sys::{
     job::{Cancelled, Job},
     storage::FileError,
 };

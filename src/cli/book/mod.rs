@@ -11,11 +11,8 @@ mod stats;
 use std::{path::PathBuf, process::ExitCode, sync::Arc};
 
 use super::{common::thread_count, engine_args::EngineArgs};
-use crate::{
-    book::Book,
-    engine::Engine,
-    job::{Job, Pool},
-};
+use whilter_engine::{Engine, book::Book};
+use whilter_sys::job::{Job, Pool};
 
 #[derive(clap::Args)]
 pub(super) struct Args {

@@ -4,11 +4,13 @@ use std::iter;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use crate::{
-    analysis::Svg,
-    bookgen::repertoire::{Place, Repertoire, Step, Variation, VariationId},
+use whilter_game::{
     notation::join_moves,
     rules::{Color, Position},
+};
+use whilter_study::{
+    analysis::Svg,
+    bookgen::repertoire::{Place, Repertoire, Step, Variation, VariationId},
 };
 
 const STYLE: &str = include_str!("page.css");

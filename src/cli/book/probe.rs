@@ -5,18 +5,18 @@ use std::{io, process::ExitCode};
 use serde_json::json;
 
 use super::Source;
-use crate::{
-    analysis::{json::ScoreJson, proof::Assessment},
+use crate::cli::{
+    common::print,
+    files::Tally,
+    positions::{self, PositionArgs},
+};
+use whilter_engine::book::{Book, BookMove, Variety, only_move, playable};
+use whilter_game::{
     ballots::Opening,
-    book::{Book, BookMove, Variety, only_move, playable},
-    cli::{
-        common::print,
-        files::Tally,
-        positions::{self, PositionArgs},
-    },
     notation::join_moves,
     rules::{Game, Move},
 };
+use whilter_study::analysis::{json::ScoreJson, proof::Assessment};
 
 #[derive(clap::Args)]
 pub(super) struct Args {

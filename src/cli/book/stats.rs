@@ -5,13 +5,15 @@ use std::{collections::HashSet, process::ExitCode};
 use serde_json::json;
 
 use super::Source;
-use crate::{
-    analysis::json::ScoreJson,
+use crate::cli::common::print;
+use whilter_engine::book::{Book, Key, Link};
+use whilter_game::{
     ballots::{self, Deck, Opening},
-    book::{Book, Key, Link},
-    bookgen::stats::{Branch, Survey},
-    cli::common::print,
     rules::Game,
+};
+use whilter_study::{
+    analysis::json::ScoreJson,
+    bookgen::stats::{Branch, Survey},
 };
 
 #[derive(clap::Args)]

@@ -2,9 +2,9 @@
 
 use anyhow::{Result, ensure};
 
-use crate::{
+use crate::cli::{files::Tally, positions};
+use whilter_game::{
     ballots::Deck,
-    cli::{files::Tally, positions},
     input::{Failure, Input, Place, Unit},
     rules::Game,
 };

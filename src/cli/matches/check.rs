@@ -6,17 +6,15 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::{engines, output::Log};
-use crate::{
-    arena::{
-        check::check, clock::Seconds, entrant::Entrant, player::process::Supervision, provenance,
-    },
-    cli::{
-        common::{print, usage},
-        job,
-        output::Outputs,
-    },
-    job::Shard,
+use crate::cli::{
+    common::{print, usage},
+    job,
+    output::Outputs,
 };
+use whilter_arena::{
+    check::check, clock::Seconds, entrant::Entrant, player::process::Supervision, provenance,
+};
+use whilter_sys::job::Shard;
 
 #[derive(clap::Args)]
 pub(super) struct Args {

@@ -2,7 +2,7 @@
 
 use clap::{Arg, ArgAction, ArgMatches, Command, error::ErrorKind};
 
-use crate::arena::entrant::Entrant;
+use whilter_arena::entrant::Entrant;
 
 const FLAG: &str = "engine";
 pub(super) const HELP: &str = "An engine: cmd=PROGRAM or lib=FILE, then any of proto=uci|ugi|hub, \

@@ -8,19 +8,16 @@ use std::{
 use anyhow::Result;
 
 use super::{engines::Engines, output::OutputFlags};
-use crate::{
-    arena::{
-        adjudication::{Adjudication, Agreement},
-        clock::{Limits, Seconds, TimeControl},
-        entrant::{Entrant, Setting},
-        stats::{Model, Sprt},
-    },
-    ballots,
-    cli::common::{thread_count, usage},
-    job::Shard,
-    rules::Game,
-    tablebase::Tablebases,
+use crate::cli::common::{thread_count, usage};
+use whilter_arena::{
+    adjudication::{Adjudication, Agreement},
+    clock::{Limits, Seconds, TimeControl},
+    entrant::{Entrant, Setting},
+    stats::{Model, Sprt},
 };
+use whilter_game::{ballots, rules::Game};
+use whilter_sys::job::Shard;
+use whilter_tables::Tablebases;
 
 /// The clock of an engine that is given no limit at all.
 const DEFAULT_CLOCK: &str = "1+0.02";

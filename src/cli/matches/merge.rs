@@ -5,10 +5,8 @@ use std::{path::PathBuf, process::ExitCode};
 use anyhow::Result;
 
 use super::output::OutputFlags;
-use crate::{
-    arena::merge::{journal_of, merge},
-    cli::{common::cut_short, output::Outputs},
-};
+use crate::cli::{common::cut_short, output::Outputs};
+use whilter_arena::merge::{journal_of, merge};
 
 #[derive(clap::Args)]
 pub(super) struct Args {

@@ -8,10 +8,11 @@ mod merge;
 mod openings;
 mod output;
 mod play;
+mod unbalanced;
 
 use std::{path::PathBuf, process::ExitCode};
 
-use crate::arena::player::{host, tether};
+use whilter_arena::player::{host, tether};
 
 const EXAMPLE: &str = "\
 Example:

@@ -6,16 +6,14 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::{ballots, flags::Expected};
-use crate::{
-    arena::unbalanced::Recipe,
-    cli::{
-        common::{print, thread_count},
-        engine_args::{EngineArgs, start_pool},
-        job,
-    },
-    engine::Options,
-    job::Shard,
+use crate::cli::{
+    common::{print, thread_count},
+    engine_args::{EngineArgs, start_pool},
+    job,
+    matches::unbalanced::Recipe,
 };
+use whilter_engine::Options;
+use whilter_sys::job::Shard;
 
 #[derive(clap::Args)]
 pub(super) struct Args {

@@ -10,21 +10,19 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 
-use crate::{
-    arena::{
-        archive::{Existing, Files, is_plain},
-        event::Event,
-        journal,
-        player::traffic::Traffic,
-        report::{html, json, text},
-        standings::Standings,
-    },
-    cli::{
-        common::{print, usage, warn},
-        output::{Content, Output, Outputs},
-    },
-    storage::Lock,
+use crate::cli::{
+    common::{print, usage, warn},
+    output::{Content, Output, Outputs},
 };
+use whilter_arena::{
+    archive::{Existing, Files, is_plain},
+    event::Event,
+    journal,
+    player::traffic::Traffic,
+    report::{html, json, text},
+    standings::Standings,
+};
+use whilter_sys::storage::Lock;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]

@@ -5,19 +5,17 @@ use std::{path::PathBuf, process::ExitCode};
 use anyhow::Result;
 
 use super::{flags::Flags, output::Log};
-use crate::{
-    arena::{
-        event::Event,
-        player::process::Supervision,
-        provenance,
-        setup::{Openings, Setup},
-        tournament::{self, Plan},
-    },
-    cli::{
-        common::{cut_short, usage, warn},
-        job,
-        output::Outputs,
-    },
+use crate::cli::{
+    common::{cut_short, usage, warn},
+    job,
+    output::Outputs,
+};
+use whilter_arena::{
+    event::Event,
+    player::process::Supervision,
+    provenance,
+    setup::{Openings, Setup},
+    tournament::{self, Plan},
 };
 
 pub(super) fn run(flags: &Flags) -> Result<ExitCode> {

@@ -10,16 +10,14 @@ use indicatif::{DecimalBytes, HumanDuration};
 use serde_json::json;
 
 use super::Folder;
-use crate::{
-    cli::{
-        common::{print, thread_count, thread_pool, usage, warn},
-        job,
-    },
-    job::Shard,
-    tablebase::{
-        Detail, MAX_PIECES, Tablebases,
-        generate::{Build, Scope},
-    },
+use crate::cli::{
+    common::{print, thread_count, thread_pool, usage, warn},
+    job,
+};
+use whilter_sys::job::Shard;
+use whilter_tables::{
+    Detail, MAX_PIECES, Tablebases,
+    generate::{Build, Scope},
 };
 
 #[derive(clap::Args)]

@@ -7,7 +7,7 @@ mod verify;
 
 use std::{path::PathBuf, process::ExitCode};
 
-use crate::tablebase::Tablebases;
+use whilter_tables::Tablebases;
 
 #[derive(clap::Args)]
 pub(super) struct Args {

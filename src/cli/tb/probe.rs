@@ -5,16 +5,16 @@ use std::{io, process::ExitCode};
 use serde_json::json;
 
 use super::Folder;
-use crate::{
-    cli::{
-        common::{print, warn},
-        files::Tally,
-        positions::{self, PositionArgs},
-    },
+use crate::cli::{
+    common::{print, warn},
+    files::Tally,
+    positions::{self, PositionArgs},
+};
+use whilter_game::{
     input::{Failure, Query},
     rules::{Move, Position},
-    tablebase::{Conversions, Probe, Step, Tablebases, Unknown, Wdl},
 };
+use whilter_tables::{Conversions, Probe, Step, Tablebases, Unknown, Wdl};
 
 #[derive(clap::Args)]
 #[command(mut_arg("position", |position| position.required(true)))]

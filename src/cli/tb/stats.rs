@@ -6,10 +6,8 @@ use indicatif::{DecimalBytes, HumanCount};
 use serde_json::json;
 
 use super::Folder;
-use crate::{
-    cli::common::{print, warn},
-    tablebase::stats::{Ending, endings},
-};
+use crate::cli::common::{print, warn};
+use whilter_tables::stats::{Ending, endings};
 
 #[derive(clap::Args)]
 pub(super) struct Args {

@@ -5,14 +5,12 @@ use std::process::ExitCode;
 use serde_json::json;
 
 use super::Folder;
-use crate::{
-    cli::{
-        common::{print, thread_count, thread_pool, warn},
-        job,
-    },
-    job::Shard,
-    tablebase::generate::Verification,
+use crate::cli::{
+    common::{print, thread_count, thread_pool, warn},
+    job,
 };
+use whilter_sys::job::Shard;
+use whilter_tables::generate::Verification;
 
 #[derive(clap::Args)]
 pub(super) struct Args {

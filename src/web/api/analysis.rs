@@ -3,13 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Answer, Call, Path, Played, read_move};
-use crate::{
-    analysis::{proof::Assessment, report::json::Evaluation},
-    engine::{self, Engine, Event, Limits, Source},
+use crate::{report::json::Evaluation, web::engines::Role};
+use whilter_engine as engine;
+use whilter_engine::{Engine, Event, Limits, Source};
+use whilter_game::{
     rules::{Game, Move, Position},
     score::Score,
-    web::engines::Role,
 };
+use whilter_study::analysis::proof::Assessment;
 
 // Limits in nodes and not in time, under which the engine would answer from its book.
 /// A tab that is left open should not keep a core busy.

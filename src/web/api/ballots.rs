@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Answer, Call, Path, Refusal, position::opening_in_words};
-use crate::{
+use whilter_game::{
     ballots::{self, Deck},
     notation::excerpt,
     rules::Game,

@@ -6,11 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use super::{Answer, Call, Played, Refusal, Upload, read_fen, study::Saved};
 use crate::{
-    analysis::report::json::Game,
+    report::json::Game,
+    web::shelf::{Fault, GameFile},
+};
+use whilter_game::{
     collection::{Filter, Results},
     notation::pdn::{GameResult, Record},
     rules::Position,
-    web::shelf::{Fault, GameFile},
 };
 
 /// A file that the server has been sent, and what the page has made of it since.

@@ -24,7 +24,7 @@ use super::{
     call::{self, Call, Question, Upload},
     refusal::Refusal,
 };
-use crate::{
+use whilter_game::{
     notation::parse_move,
     rules::{Game, Move, Position},
 };

@@ -8,14 +8,14 @@ use super::{
     Answer, Call,
     play::{Deed, Sheet},
 };
-use crate::{
-    engine::{Clock, Control, Engine, Limits, Report},
+use crate::web::{engines::Role, refusal::Refusal};
+use whilter_engine::{Clock, Control, Engine, Limits, Report};
+use whilter_game::{
     rules::{
         Color, Outcome,
         laws::{Act, Choice, Ending, OutOfOrder, Referee},
     },
     score::Score,
-    web::{engines::Role, refusal::Refusal},
 };
 
 /// The time for a move in a game with no clock.

@@ -9,8 +9,8 @@ use super::{
     Answer, Call, Path, Played, Refusal,
     position::{opening_in_words, outcome_in_words},
 };
-use crate::{
-    analysis::report::json,
+use crate::report::json;
+use whilter_game::{
     notation::pdn::{GameResult, Item, Record, forfeit_in_words},
     rules::{
         Color, Move, Outcome, Square,

@@ -5,15 +5,16 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 
 use super::{Answer, Call, Path, Played, Refusal, read_fen};
-use crate::{
-    analysis::{proof::Assessment, report::json::Evaluation},
+use crate::report::json::Evaluation;
+use whilter_engine::book::{self, Book, Variety};
+use whilter_game::{
     ballots::Opening,
-    book::{self, Book, Variety},
     notation::{MoveError, parse_move, pdn::GameResult},
     rules::{Color, DrawRule, Game, Outcome, Position, QUIET_PLY_LIMIT},
     score::Score,
-    tablebase::{Probe, Tablebases, Wdl},
 };
+use whilter_study::analysis::proof::Assessment;
+use whilter_tables::{Probe, Tablebases, Wdl};
 
 /// The board waits for this answer, so a long win is checked against the draw rules only briefly.
 const TIME_FOR_TABLES: Duration = Duration::from_millis(50);
@@ -149,7 +150,7 @@ pub(super) fn read_move(_: &Call<String>, typed: TypedMove) -> Answer<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::book::tests::book_of;
+    use whilter_engine::book::testing::book_of;
 
     #[test]
     fn the_board_stars_the_only_moves_that_probe_does() {

@@ -4,9 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{Answer, Call, Refusal};
 use crate::{
-    analysis::{report::json::Game, review::Review},
+    report::json::Game,
     web::{engines::Role, shelf::GameFile},
 };
+use whilter_study::analysis::review::Review;
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]

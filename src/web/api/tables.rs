@@ -13,13 +13,11 @@ use indicatif::{DecimalBytes, HumanDuration};
 use serde::{Deserialize, Serialize};
 
 use super::{Answer, Call, Refusal};
-use crate::{
-    engine::TablebasePath,
-    job::{Job, Progress},
-    tablebase::{
-        Detail, MAX_PIECES, Tablebases,
-        generate::{Build, Scope},
-    },
+use whilter_engine::TablebasePath;
+use whilter_sys::job::{Job, Progress};
+use whilter_tables::{
+    Detail, MAX_PIECES, Tablebases,
+    generate::{Build, Scope},
 };
 
 /// Beyond these, a home computer has the disk and the time only for the values of even endings.

@@ -1,0 +1,193 @@
+//! A program that speaks Hub.
+
+mod parameters;
+
+use std::time::Duration;
+
+use super::{
+    Failure, Introduction, Turn,
+    failure::MoveFault,
+    process::{Supervision, printable},
+    program::{Heard, Mode, Program, Protocol, Words},
+};
+use crate::{
+    clock::Allowance,
+    entrant::Entrant,
+    record::{ClaimedScore, Claims},
+};
+use parameters::{Parameters, Settings};
+use whilter_game::{
+    notation::{
+        self,
+        hub::{self, Arguments, DECISIVE, WIN},
+    },
+    rules::{Game, Move, Position},
+};
+
+#[derive(Default)]
+struct Hub {
+    turned_board: bool,
+}
+
+pub(super) fn start(
+    entrant: &Entrant,
+    supervision: &Supervision,
+) -> Result<(Program, Introduction), Failure> {
+    let mut program = Program::start(entrant, supervision, Hub::default())?;
+    let mut name = None;
+    let mut parameters = Parameters::default();
+    program.converse("hub", "wait", |line, _| match read(line) {
+        Some(("id", id)) => {
+            let version = id.get("version").unwrap_or_default();
+            name =
+                id.get("name").map(|name| printable(&format!("{name} {version}"))).or(name.take());
+        }
+        Some(("param", parameter)) => parameters.declare(&parameter),
+        _ => {}
+    })?;
+
+    let Settings { commands, turned_board, defaults, unknown_options } =
+        parameters.settings(&entrant.options)?;
+    commands.into_iter().for_each(|command| program.send(command));
+    program.protocol = Box::new(Hub { turned_board });
+    program.finish_setting_up("init", "ready")?;
+    Ok((program, Introduction { name, defaults, unknown_options }))
+}
+
+impl Protocol for Hub {
+    fn words(&self) -> &Words {
+        &Words { ping: "ping", pong: "pong", new_game: "new-game", ponder_hit: "ponder-hit" }
+    }
+
+    fn request(&self, turn: &Turn<'_>, mode: Mode) -> String {
+        let go = match mode {
+            Mode::Think => levels(turn) + "go think",
+            Mode::Ponder => levels(turn) + "go ponder",
+            Mode::Infinite => "level infinite\ngo analyze".into(),
+        };
+        format!("{}\n{go}", pos(turn.game, self.turned_board))
+    }
+
+    fn hear(&self, line: &str, position: &Position) -> Option<Heard> {
+        Some(match read(line)? {
+            ("done", done) => {
+                let best = chosen_move(position, done.get("move").unwrap_or_default());
+                let after = best.as_ref().ok().map(|&best| position.play(best));
+                let expected = after.zip(done.get("ponder"));
+                Heard::Move {
+                    best,
+                    expected: expected.and_then(|(after, text)| chosen_move(&after, text).ok()),
+                }
+            }
+            ("info", info) => Heard::Info(claims(&info)),
+            ("error", error) => Heard::Error(printable(error.get("message").unwrap_or(line))),
+            _ => return None,
+        })
+    }
+}
+
+/// A line's command and arguments.
+fn read(line: &str) -> Option<(&str, Arguments<'_>)> {
+    let (command, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+    Some((command, Arguments::read(rest.trim_start()).ok()?))
+}
+
+/// The board, with the king moves since which a position can recur. Hub engines expect no others.
+fn pos(game: &Game, turned_board: bool) -> String {
+    let first = game.moves().len() - game.quiet_plies();
+    let start = game.positions()[first];
+    let board = hub::position_text(&if turned_board { start.mirrored() } else { start });
+    match &game.moves()[first..] {
+        [] => format!("pos pos={board}"),
+        moves => format!("pos pos={board} moves=\"{}\"", notation::join_moves(moves, " ")),
+    }
+}
+
+/// A `level` line for each limit.
+fn levels(turn: &Turn<'_>) -> String {
+    let seconds = |time: Duration| time.as_millis() as f64 / 1000.0;
+    let time = turn.time.map(|time| match time {
+        Allowance::Fixed(time) => format!("move-time={:.3}", seconds(time)),
+        Allowance::Clock { left, increment, moves_to_go } => {
+            let moves = moves_to_go.map(|moves| format!("moves={moves} ")).unwrap_or_default();
+            // The engine will add the increment before its move, and the referee adds it after.
+            let [left, increment] = [left, increment].map(seconds);
+            format!("{moves}time={:.3} inc={increment:.3}", left - increment)
+        }
+    });
+    let nodes = turn.limits.nodes.map(|nodes| format!("nodes={nodes}"));
+    let depth = turn.limits.depth.map(|depth| format!("depth={depth}"));
+    [depth, nodes, time].into_iter().flatten().map(|level| format!("level {level}\n")).collect()
+}
+
+/// A capture in the usual notation is taken too: no landing square can pass for a captured one.
+fn chosen_move(position: &Position, text: &str) -> Result<Move, MoveFault> {
+    hub::parse_move(position, text)
+        .or_else(|cause| notation::parse_move(position, text).map_err(|_| cause.into()))
+}
+
+fn claims(info: &Arguments<'_>) -> Claims {
+    let number = |key| info.number(key).ok().flatten();
+    Claims {
+        score: number("score").map(score),
+        depth: number("depth").map(|depth| depth as u32),
+        nodes: number("nodes").map(|nodes| nodes as u64),
+    }
+}
+
+fn score(men: f64) -> ClaimedScore {
+    let hundredths = ((men * 100.0).round() as i32).clamp(1 - WIN, WIN - 1);
+    if hundredths.abs() <= DECISIVE {
+        return ClaimedScore::Cp(hundredths);
+    }
+    let plies = WIN - hundredths.abs();
+    ClaimedScore::Mate(hundredths.signum() * ((plies + 1) / 2))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::clock::Limits;
+
+    #[test]
+    fn the_board_is_sent_with_the_king_moves_alone() {
+        let mut game = Game::new("B:WK32:BK1,4".parse().unwrap());
+        for text in ["4-8", "32-28", "1-5"] {
+            game.push(notation::parse_move(game.position(), text).unwrap());
+        }
+        let moves = "moves=\"32-28 1-5\"";
+        assert_eq!(pos(&game, false), format!("pos pos=WBeeeeeebeeeeeeeeeeeeeeeeeeeeeeeW {moves}"));
+        assert_eq!(pos(&game, true), format!("pos pos=BBeeeeeeeeeeeeeeeeeeeeeeeweeeeeeW {moves}"));
+    }
+
+    #[test]
+    fn the_clock_is_sent_without_the_increment_that_the_engine_will_add() {
+        let [left, increment] = [300, 500].map(Duration::from_millis);
+        let turn = Turn {
+            game: &Game::default(),
+            limits: Limits { depth: 7.try_into().ok(), ..Limits::default() },
+            time: Some(Allowance::Clock { left, increment, moves_to_go: Some(3) }),
+            opponents_time: None,
+            patience: Duration::ZERO,
+        };
+        assert_eq!(levels(&turn), "level depth=7\nlevel moves=3 time=-0.200 inc=0.500\n");
+    }
+
+    #[test]
+    fn a_capture_is_read_in_either_notation() {
+        let position = "B:W6,7,14,15:B2".parse().unwrap();
+        for text in ["2x18x6x14", "2x18x14x6", "2x9x18"] {
+            assert_eq!(chosen_move(&position, text).unwrap().to_string(), "2x9x18");
+        }
+        assert!(chosen_move(&position, "2x18").unwrap_err().to_string().contains("2x18x7x15"));
+    }
+
+    #[test]
+    fn scores_are_in_men_and_a_win_counts_plies() {
+        use ClaimedScore::{Cp, Mate};
+        assert_eq!(
+            [-0.29, 90.0, 99.99, 99.95, -99.96, 1e300].map(score),
+            [Cp(-29), Cp(9000), Mate(1), Mate(3), Mate(-2), Mate(1)]
+        );
+    }
+}

@@ -1,0 +1,152 @@
+//! A library's settings. Most libraries save each one that they are sent, for all their users, so
+//! a match reads them first, records them, and puts back those that it changed.
+
+use std::collections::BTreeSet;
+
+use super::Library;
+use crate::{
+    entrant::{Entrant, Setting, switch},
+    player::{
+        Failure, Introduction, Unfit,
+        failure::StartError,
+        process::{Supervision, printable},
+    },
+};
+use whilter_sys::job::Cancel;
+
+/// The settings of CheckerBoard's interface that bear on play.
+const USUAL: [&str; 11] = [
+    "allscores",
+    "book",
+    "bookfile",
+    "dbmbytes",
+    "dbpath",
+    "enable_mtc",
+    "enable_wld",
+    "hashsize",
+    "max_dbpieces",
+    "searchthreads",
+    "solve",
+];
+
+/// The libraries of a match, each with what it had saved before.
+pub(crate) struct SavedSettings {
+    libraries: Vec<Entrant>,
+    supervision: Supervision,
+}
+
+impl SavedSettings {
+    /// Asks each library about every setting that any is to be given, since two may share a store.
+    pub(crate) fn read(engines: &mut [Entrant], supervision: &Supervision) -> Result<Self, Unfit> {
+        let mut libraries: Vec<_> =
+            engines.iter_mut().filter(|engine| engine.is_library()).collect();
+        let options = libraries.iter().flat_map(|library| &library.options);
+        let names: BTreeSet<_> =
+            options.map(|(option, _)| native_name(option).to_owned()).collect();
+        for entrant in libraries.iter_mut().filter(|_| !names.is_empty()) {
+            let saved = Library::load(entrant, supervision).and_then(|mut it| it.get_each(&names));
+            entrant.saved = saved.map_err(Unfit::of(entrant))?;
+        }
+        Ok(Self {
+            libraries: libraries
+                .into_iter()
+                .filter(|it| !it.saved.is_empty())
+                .map(|it| it.clone())
+                .collect(),
+            // They are restored after an interruption too.
+            supervision: Supervision { cancel: Cancel::default(), ..supervision.clone() },
+        })
+    }
+
+    /// Gives the libraries that could not be restored.
+    pub(crate) fn restore(self) -> Vec<Unfit> {
+        let failures = self.libraries.iter().filter_map(|entrant| {
+            let library = Library::load(entrant, &self.supervision);
+            library
+                .and_then(|mut it| it.return_to(entrant.saved.iter()))
+                .map_err(Unfit::of(entrant))
+                .err()
+        });
+        failures.collect()
+    }
+}
+
+impl Library {
+    /// Gives it its options, and its saved values of those that other libraries are given.
+    pub(super) fn set_up(&mut self, entrant: &Entrant) -> Result<Introduction, Failure> {
+        let is_given =
+            |name: &str| entrant.options.iter().any(|(option, _)| native_name(option) == name);
+        self.return_to(entrant.saved.iter().filter(|(name, _)| !is_given(name)))?;
+        let mut unknown_options = Vec::new();
+        for (option, value) in &entrant.options {
+            if !self.set(native_name(option), native_value(option, value)?)? {
+                unknown_options.push(option.clone());
+            }
+        }
+        let defaults = self.get_each(USUAL.iter().filter(|name| !is_given(name)))?;
+        let defaults =
+            defaults.into_iter().map(|(name, value)| (name, printable(&value))).collect();
+        Ok(Introduction { name: self.name.clone(), defaults, unknown_options })
+    }
+
+    fn get(&mut self, name: &str) -> Result<Option<String>, Failure> {
+        let reply = self.command(format!("get {name}"))?;
+        Ok((reply.code != 0).then(|| reply.text.trim().into()))
+    }
+
+    /// Those of the settings that it has.
+    fn get_each(
+        &mut self,
+        names: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<Vec<Setting>, Failure> {
+        let mut settings = Vec::new();
+        for name in names {
+            settings.extend(self.get(name.as_ref())?.map(|value| (name.as_ref().into(), value)));
+        }
+        Ok(settings)
+    }
+
+    /// Says whether it has the setting.
+    fn set(&mut self, name: &str, value: &str) -> Result<bool, Failure> {
+        let reply = self.command(format!("set {name} {value}"))?;
+        if let (0, Some(cause)) = (reply.code, reply.text.strip_prefix("error:")) {
+            return Err(StartError::Refused(printable(cause)).into());
+        }
+        // Some libraries answer 0, "not understood", to settings that they did change.
+        Ok(reply.code != 0 || self.get(name)?.as_deref() == Some(value))
+    }
+
+    fn return_to<'a>(&mut self, saved: impl Iterator<Item = &'a Setting>) -> Result<(), Failure> {
+        for (name, value) in saved {
+            if self.get(name)?.as_ref() != Some(value) {
+                self.set(name, value)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// CheckerBoard's names for the options that a whole match is often given.
+fn native_name(option: &str) -> &str {
+    match option.to_ascii_lowercase().as_str() {
+        "hash" => "hashsize",
+        "threads" => "searchthreads",
+        "ownbook" => "book",
+        lower => USUAL.into_iter().find(|&usual| usual == lower).unwrap_or(option),
+    }
+}
+
+/// A library reads a number, and takes any word for 0.
+fn native_value<'a>(option: &str, value: &'a str) -> Result<&'a str, StartError> {
+    const BEST_BOOK_MOVES: &str = "3";
+    let is_book = native_name(option) == "book";
+    let is_switch = option.eq_ignore_ascii_case("OwnBook");
+    let is_number = value.parse::<u32>().is_ok();
+    match switch(value) {
+        _ if is_number && !is_switch || !USUAL.contains(&native_name(option)) => Ok(value),
+        Some(true) => Ok(if is_book { BEST_BOOK_MOVES } else { "1" }),
+        Some(false) => Ok("0"),
+        None if is_switch => Err(StartError::NoSwitch(option.into())),
+        None => Ok(value),
+    }
+}

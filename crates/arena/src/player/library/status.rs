@@ -1,0 +1,60 @@
+//! What a library's status line seems to say. It is free text, so this knows only the usual words.
+
+use std::str::FromStr;
+
+use crate::record::{ClaimedScore, Claims, Viewpoint};
+use whilter_game::rules::Color;
+
+/// The viewpoint of the libraries whose `value` is not for the side to move, by their names.
+pub(super) fn known_viewpoint(name: &str) -> Option<Viewpoint> {
+    let name = name.to_ascii_lowercase();
+    ["kingsrow", "simple checkers"]
+        .iter()
+        .any(|known| name.contains(known))
+        .then_some(Viewpoint::Black)
+}
+
+pub(super) fn claims(status: &str, scores: Option<Viewpoint>, mover: Color) -> Claims {
+    let status = status.to_ascii_lowercase();
+    // Cake's "value" is for the side to move, and GuiNN's "eval" is for Black.
+    let words = [("value", Viewpoint::Mover), ("eval:", Viewpoint::Black)];
+    let score = words.into_iter().find_map(|(word, usual)| {
+        let score = ClaimedScore::Cp(number_after(&status, word)?);
+        Some(scores.unwrap_or(usual).for_mover(score, mover))
+    });
+    Claims { score, depth: number_after(&status, "depth"), nodes: None }
+}
+
+/// A bound, such as `value>12`, is no number.
+fn number_after<T: FromStr>(status: &str, word: &str) -> Option<T> {
+    let rest = status.split_once(word)?.1.trim_start_matches([' ', ':', '=']);
+    rest.split(|c: char| !c.is_ascii_digit() && !"+-".contains(c)).next()?.parse().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn exact_scores_are_turned_to_the_side_to_move() {
+        for (name, status, score) in [
+            ("Cake 1.89g", "depth 17/45 value=-12 nodes 5", Some(-12)),
+            ("Cake 1.89g", "depth 17/45 value>-12 nodes 5", None),
+            ("GuiNN Checkers 2.06", "Eval: 15  Depth: 17/35", Some(-15)),
+            ("Kingsrow(x64) 1.19e", "value=8, depth 17/16.2/30, 0.1s", Some(-8)),
+            (
+                "Simple Checkers 1.14",
+                "best:22-18 time 0.10, depth 17, value  -30  nodes 5",
+                Some(30),
+            ),
+        ] {
+            let claims = claims(status, known_viewpoint(name), Color::White);
+            assert_eq!(
+                (claims.score, claims.depth),
+                (score.map(ClaimedScore::Cp), Some(17)),
+                "{status}"
+            );
+        }
+        assert_eq!(claims("thinking", None, Color::Black), Claims::default());
+    }
+}

@@ -1,0 +1,265 @@
+//! An engine that is a program of its own: what is alike in every protocol.
+
+use std::{
+    io,
+    path::{self, Path},
+    process::Command,
+    time::Duration,
+};
+
+use super::{
+    Choice, Failure, Turn,
+    failure::{MoveFault, StartError},
+    process::{Process, Supervision, Wait},
+};
+use crate::{
+    entrant::Entrant,
+    record::{Claims, Viewpoint},
+};
+use whilter_game::rules::{Game, Move, Position};
+
+/// Bounds the memory that an engine can fill by declaring options.
+pub(super) const MOST_OPTIONS: usize = 1024;
+
+/// What differs from one protocol to the next, once an engine has been introduced.
+pub(super) trait Protocol {
+    fn words(&self) -> &Words;
+
+    /// The lines that start a search.
+    fn request(&self, turn: &Turn<'_>, mode: Mode) -> String;
+
+    /// What a line says about a search of `position`.
+    fn hear(&self, line: &str, position: &Position) -> Option<Heard>;
+}
+
+pub(super) struct Words {
+    pub(super) ping: &'static str,
+    pub(super) pong: &'static str,
+    pub(super) new_game: &'static str,
+    pub(super) ponder_hit: &'static str,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Mode {
+    Think,
+    Ponder,
+    /// Until `stop`.
+    Infinite,
+}
+
+pub(super) enum Heard {
+    /// Its score is there only if it is exact.
+    Info(Claims),
+    Error(String),
+    Move {
+        best: Result<Move, MoveFault>,
+        expected: Option<Move>,
+    },
+}
+
+/// What a search has said so far.
+#[derive(Default)]
+struct Notes {
+    claims: Claims,
+    latest_depth: Option<u32>,
+    complaint: Option<String>,
+}
+
+impl Notes {
+    /// Keeps the last exact score, with the depth at which it was found.
+    fn add(&mut self, info: Claims) {
+        self.latest_depth = info.depth.or(self.latest_depth);
+        self.claims.nodes = info.nodes.or(self.claims.nodes);
+        if info.score.is_some() || self.claims.score.is_none() {
+            self.claims.score = info.score;
+            self.claims.depth = self.latest_depth;
+        }
+    }
+}
+
+/// A running program, which is told to quit when it is dropped.
+pub(crate) struct Program {
+    process: Process,
+    pub(super) protocol: Box<dyn Protocol>,
+    scores: Viewpoint,
+    /// The game that it is thinking about on its opponent's time.
+    pondering: Option<Game>,
+}
+
+impl Program {
+    pub(super) fn start(
+        entrant: &Entrant,
+        supervision: &Supervision,
+        protocol: impl Protocol + 'static,
+    ) -> Result<Self, Failure> {
+        let spawn = |command| Process::spawn(command, entrant.label(), supervision);
+        Ok(Self {
+            process: command(entrant)
+                .and_then(spawn)
+                .map_err(|error| not_started(entrant, error))?,
+            protocol: Box::new(protocol),
+            scores: entrant.scores.unwrap_or(Viewpoint::Mover),
+            pondering: None,
+        })
+    }
+
+    pub(crate) fn send(&self, line: impl Into<String>) {
+        self.process.send(line.into());
+    }
+
+    /// Sends `request`, and shows `hear` each line until `answer`.
+    pub(super) fn converse(
+        &mut self,
+        request: &str,
+        answer: &'static str,
+        mut hear: impl FnMut(&str, &dyn Protocol),
+    ) -> Result<(), Failure> {
+        let wait = self.process.ask(request.into(), answer, self.process.supervision.timeout);
+        loop {
+            match self.process.receive(&wait)?.text.as_str() {
+                line if line.split_whitespace().next() == Some(answer) => return Ok(()),
+                line => hear(line, self.protocol.as_ref()),
+            }
+        }
+    }
+
+    /// Like [`converse`](Self::converse), but the first error that the engine reports is a failure.
+    pub(super) fn finish_setting_up(
+        &mut self,
+        request: &str,
+        answer: &'static str,
+    ) -> Result<(), Failure> {
+        let mut refusal = None;
+        self.converse(request, answer, |line, protocol| {
+            if let Some(Heard::Error(cause)) = protocol.hear(line, &Position::START) {
+                refusal.get_or_insert(cause);
+            }
+        })?;
+        refusal.map_or(Ok(()), |cause| Err(StartError::Refused(cause).into()))
+    }
+
+    /// Waits until it has dealt with all that was sent, and says whether it gave a move meanwhile.
+    pub(crate) fn ping(&mut self) -> Result<bool, Failure> {
+        let &Words { ping, pong, .. } = self.protocol.words();
+        let mut has_moved = false;
+        self.converse(ping, pong, |line, protocol| {
+            has_moved |= matches!(protocol.hear(line, &Position::START), Some(Heard::Move { .. }));
+        })?;
+        Ok(has_moved)
+    }
+
+    pub(super) fn new_game(&mut self) -> Result<(), Failure> {
+        self.send(self.protocol.words().new_game);
+        self.ping().map(drop)
+    }
+
+    /// Starts a search, and does not wait for it.
+    pub(crate) fn begin(&mut self, turn: &Turn<'_>, mode: Mode) {
+        self.process.discard_output();
+        self.send(self.protocol.request(turn, mode));
+    }
+
+    /// Ends the search of `position` that was begun.
+    pub(crate) fn stop(
+        &mut self,
+        position: &Position,
+        patience: Duration,
+    ) -> Result<Choice, Failure> {
+        let wait = self.process.ask("stop".into(), "move after stop", patience);
+        self.await_move(position, &wait)
+    }
+
+    pub(crate) fn ponder(&mut self, turn: &Turn<'_>) {
+        debug_assert!(self.pondering.is_none());
+        self.begin(turn, Mode::Ponder);
+        self.pondering = Some(turn.game.clone());
+    }
+
+    pub(super) fn stop_pondering(&mut self) -> Result<(), Failure> {
+        if self.pondering.take().is_some() {
+            let wait = self.process.ask("stop".into(), "move", self.process.supervision.timeout);
+            self.skip_move(&wait)?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn choose(&mut self, turn: &Turn<'_>) -> Result<Choice, Failure> {
+        let request = self.protocol.request(turn, Mode::Think);
+        let ask = |line: &str| self.process.ask(line.into(), "move", turn.patience);
+        let wait = match self.pondering.take() {
+            Some(game) if game == *turn.game => ask(self.protocol.words().ponder_hit),
+            // Its clock is running, so the time that it takes to stop is its own.
+            Some(_) => {
+                let wait = ask("stop");
+                self.skip_move(&wait)?;
+                self.send(request);
+                wait
+            }
+            None => {
+                self.process.discard_output();
+                ask(&request)
+            }
+        };
+        self.await_move(turn.game.position(), &wait)
+    }
+
+    /// Tells it to quit, and says whether it did.
+    pub(crate) fn quits(&mut self, patience: Duration) -> bool {
+        self.send("quit");
+        self.process.await_exit(patience).is_some()
+    }
+
+    fn await_move(&mut self, position: &Position, wait: &Wait) -> Result<Choice, Failure> {
+        let mut notes = Notes::default();
+        loop {
+            let line = self.process.receive(wait)?;
+            match self.protocol.hear(&line.text, position) {
+                Some(Heard::Info(info)) => notes.add(info),
+                Some(Heard::Error(cause)) => drop(notes.complaint.get_or_insert(cause)),
+                Some(Heard::Move { best, expected }) => {
+                    let Notes { mut claims, complaint, .. } = notes;
+                    let mv = best.map_err(|fault| Failure::IllegalMove { fault, complaint })?;
+                    claims.score =
+                        claims.score.map(|it| self.scores.for_mover(it, position.turn()));
+                    return Ok(Choice { mv, expected, claims, elapsed: line.elapsed });
+                }
+                None => {}
+            }
+        }
+    }
+
+    /// Waits for a move that will not be played, and so need not be legal.
+    fn skip_move(&mut self, wait: &Wait) -> Result<(), Failure> {
+        match self.await_move(&Position::START, wait) {
+            Ok(_) | Err(Failure::IllegalMove { .. }) => Ok(()),
+            Err(failure) => Err(failure),
+        }
+    }
+}
+
+impl Drop for Program {
+    fn drop(&mut self) {
+        self.send("quit");
+    }
+}
+
+fn command(entrant: &Entrant) -> io::Result<Command> {
+    // A bare name is looked for on PATH. Any other path is from the user's folder, not `dir=`.
+    let path = Path::new(&entrant.path);
+    let is_bare = path.components().count() == 1;
+    let mut command = Command::new(if is_bare { path.to_owned() } else { path::absolute(path)? });
+    command.args(&entrant.arguments).current_dir(entrant.working_folder());
+    Ok(command)
+}
+
+pub(super) fn not_started(entrant: &Entrant, error: io::Error) -> StartError {
+    let path = &entrant.path;
+    let hint = match error.kind() {
+        io::ErrorKind::NotFound if Path::new(path).is_file() && !path.contains('/') => {
+            format!("; for the file in this folder write cmd=./{path}")
+        }
+        io::ErrorKind::NotFound if path.contains(' ') => "; give each argument as arg=".into(),
+        _ => String::new(),
+    };
+    StartError::Spawn { path: path.clone(), error, hint }
+}

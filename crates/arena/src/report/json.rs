@@ -1,0 +1,60 @@
+//! The summary of a match as one JSON object.
+
+use serde_json::{Value, json};
+
+use crate::standings::{Standings, Tally};
+
+/// The first engine's results, then each engine's and the test's.
+pub fn summary(standings: &Standings) -> Value {
+    let engines = 0..standings.setup.engines.len();
+    let mut summary = results(standings.total(0));
+    summary["engines"] = engines.map(|index| engine(standings, index)).collect();
+    summary["machines"] = json!(standings.machines);
+    if let Some(sprt) = standings.setup.sprt {
+        summary["sprt"] = json!(sprt);
+        summary["sprt"]["llr"] = standings.llr().into();
+        summary["sprt"]["bounds"] = json!(sprt.bounds());
+        summary["sprt"]["verdict"] = json!(standings.verdict());
+    }
+    summary
+}
+
+fn engine(standings: &Standings, index: usize) -> Value {
+    let engines = &standings.setup.engines;
+    let conduct = standings.conduct[index];
+    let against = engines.iter().enumerate().filter_map(|(other, opponent)| {
+        let mut meeting = results(standings.between(index, other)?);
+        meeting["name"] = opponent.name.as_str().into();
+        Some(meeting)
+    });
+    let mut engine = results(standings.total(index));
+    engine["name"] = engines[index].name.as_str().into();
+    engine["limits"] = engines[index].limits.to_string().into();
+    engine["options"] = json!(engines[index].every_option());
+    engine["ponder"] = engines[index].ponders.into();
+    engine["checksums"] = json!(engines[index].provenance.as_ref().map(|it| &it.checksums));
+    engine["moves"] = conduct.used.moves.into();
+    engine["seconds"] = conduct.used.seconds.into();
+    engine["forfeited"] = conduct.forfeited.into();
+    engine["against"] = against.collect();
+    engine
+}
+
+fn results(tally: Tally) -> Value {
+    let [losses, draws, wins] = tally.games;
+    let elo = tally.evidence().elo();
+    let normalised = tally.evidence().normalised_elo();
+    json!({
+        "games": tally.played(),
+        "wins": wins,
+        "draws": draws,
+        "losses": losses,
+        "forfeits": tally.forfeits,
+        "pentanomial": tally.pairs,
+        "distinct": tally.distinct,
+        "elo": elo.map(|estimate| estimate.elo),
+        "margin": elo.map(|estimate| estimate.margin),
+        "nelo": normalised.map(|estimate| estimate.elo),
+        "nelo_margin": normalised.map(|estimate| estimate.margin),
+    })
+}

@@ -1,0 +1,72 @@
+//! A game of a match as PDN.
+
+use std::fmt::Write;
+
+use super::text::program;
+use crate::{
+    record::{GameRecord, PlayedMove, Winner},
+    setup::Setup,
+};
+use whilter_game::{
+    notation::{
+        parse_move,
+        pdn::{GameResult, Item, Record},
+    },
+    rules::Game,
+};
+
+/// The game's text, with the blank line that ends it. `None` only from a forged journal.
+pub(crate) fn game(record: &GameRecord, setup: &Setup) -> Option<String> {
+    let mut position = record.start.parse().ok()?;
+    let mut pdn = Record::from(&Game::new(position));
+    let ballot = record.ballot.iter().map(|text| (text, "ballot".into()));
+    let chosen = record.moves.iter().map(|played| (&played.text, comment(played)));
+    for (text, comment) in ballot.chain(chosen) {
+        let mv = parse_move(&position, text).ok()?;
+        position = position.play(mv);
+        pdn.main.items.extend([Item::Move(mv), Item::Comment(comment)]);
+    }
+
+    let result = match record.result {
+        Winner::Black => GameResult::BlackWins,
+        Winner::White => GameResult::WhiteWins,
+        Winner::Draw => GameResult::Draw,
+    };
+    let round =
+        format!("{}.{}", record.game.pair() + 1, if record.game.opens_pair() { 1 } else { 2 });
+    let [black, white] = setup.schedule().seats(record.game).map(|seat| &setup.engines[seat]);
+    for (name, value) in [
+        ("Event", "Engine match"),
+        ("Round", &round),
+        ("Black", &record.black),
+        ("White", &record.white),
+        ("Result", result.as_pdn()),
+        ("GameType", "21"),
+        ("Opening", &record.opening),
+        ("BlackLimits", &black.limits.to_string()),
+        ("WhiteLimits", &white.limits.to_string()),
+        ("Termination", &record.reason),
+    ] {
+        pdn.set_tag(name, value);
+    }
+    // What a journal of version 1 lacks, its PDN lacks too, or it could not be resumed.
+    for (side, engine) in [("Black", black), ("White", white)] {
+        if let Some(program) = program(engine) {
+            pdn.set_tag(&format!("{side}Program"), &program);
+            if let Some(options) = engine.option_list() {
+                pdn.set_tag(&format!("{side}Options"), &options);
+            }
+        }
+    }
+    if let Some(machine) = &record.machine {
+        pdn.set_tag("Machine", machine);
+    }
+    Some(format!("{pdn}\n"))
+}
+
+/// `+0.35/17 0.123s`: the score for the mover, the depth and the time.
+fn comment(played: &PlayedMove) -> String {
+    let mut text = played.claims.score.map(|score| score.to_string()).unwrap_or_default();
+    played.claims.depth.inspect(|depth| _ = write!(text, "/{depth}"));
+    format!("{text} {:.3}s", played.seconds).trim_start().into()
+}

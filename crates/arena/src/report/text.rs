@@ -1,0 +1,151 @@
+//! A match in words and tables, for the terminal and for the HTML report.
+
+use std::iter;
+
+use crate::{
+    entrant::Entrant,
+    provenance::PROGRAM,
+    standings::{Standings, Tally},
+    stats::{Estimate, Hypothesis, Model, Sprt},
+};
+
+/// Rows of cells. The first row is the headings, and the first column is names.
+pub(super) type Table = Vec<Vec<String>>;
+
+/// The first engine's standing, on one line.
+pub(crate) fn standing(standings: &Standings) -> String {
+    let tally = standings.total(0);
+    let test = standings.setup.sprt.map(|sprt| {
+        let [lower, upper] = sprt.bounds();
+        format!(", LLR {:.2} ({lower:.2}, {upper:.2})", standings.llr())
+    });
+    let name = &standings.setup.engines[0].name;
+    format!(
+        "{name} {}, Elo {}{}",
+        score(tally),
+        estimate(tally.evidence().elo()),
+        test.unwrap_or_default()
+    )
+}
+
+/// Everything that is printed when a match ends.
+pub fn summary(standings: &Standings) -> String {
+    let tables = iter::once(engine_table(standings)).chain(cross_table(standings));
+    let tables: Vec<_> = tables.map(|table| aligned(&table)).collect();
+    [terms(standings).join("\n"), tables.join("\n\n"), findings(standings).join("\n")].join("\n\n")
+}
+
+/// What played, and on what, a line each.
+pub(super) fn terms(standings: &Standings) -> Vec<String> {
+    let engines = standings.setup.engines.iter().map(|engine| {
+        let program = program(engine).unwrap_or_else(|| engine.path.clone());
+        let options = engine.option_list().map(|options| format!(" with {options}"));
+        format!("{}: {program}{}", engine.name, options.unwrap_or_default())
+    });
+    let openings = format!("Openings: {}", standings.setup.openings.source);
+    let machines = standings.machines.iter().map(|machine| format!("Machine: {machine}"));
+    engines.chain([openings]).chain(machines).collect()
+}
+
+/// `Whilter 0.1.0 (sha256 3f41def0c27c)`: what an engine calls itself, and the start of its checksum.
+pub(super) fn program(engine: &Entrant) -> Option<String> {
+    let provenance = engine.provenance.as_ref()?;
+    let name = provenance.own_name.as_ref().unwrap_or(&engine.path);
+    let checksum = provenance.checksums.get(PROGRAM).map(|sum| format!(" (sha256 {sum:.12})"));
+    Some(format!("{name}{}", checksum.unwrap_or_default()))
+}
+
+/// The first engine's results, a sentence a line.
+pub(super) fn findings(standings: &Standings) -> Vec<String> {
+    let engines = &standings.setup.engines;
+    let tally = standings.total(0);
+    let opponent = if let [_, only] = &engines[..] { &only.name } else { "the field" };
+    let mut lines = vec![
+        format!(
+            "{} against {opponent}: {} in {} games",
+            engines[0].name,
+            score(tally),
+            tally.played()
+        ),
+        format!("Pairs worth 0, 0.5, 1, 1.5 and 2 points: {:?}", tally.pairs.0),
+    ];
+    if let repeats @ 1.. = tally.pairs.pairs() - tally.distinct.pairs() {
+        lines.push(format!(
+            "Without {repeats} that repeat another move for move: {:?}",
+            tally.distinct.0
+        ));
+    }
+    let [elo, normalised] =
+        [tally.evidence().elo(), tally.evidence().normalised_elo()].map(estimate);
+    lines.push(format!("Elo {elo}, normalised {normalised} (95%)"));
+    if let Some(sprt) = standings.setup.sprt {
+        let unit = if sprt.model == Model::Normalised { "normalised Elo" } else { "Elo" };
+        let verdict = match standings.verdict() {
+            Some(Hypothesis::H0) => "H0 accepted",
+            Some(Hypothesis::H1) => "H1 accepted",
+            None => "undecided",
+        };
+        let [lower, upper] = sprt.bounds();
+        let llr = standings.llr();
+        let Sprt { elo0, elo1, .. } = sprt;
+        lines.push(format!(
+            "SPRT of {elo0} against {elo1} {unit}: {verdict}, LLR {llr:.2} ({lower:.2}, {upper:.2})"
+        ));
+    }
+    lines
+}
+
+/// Each engine's results against all its opponents, and the time that it really used.
+pub(super) fn engine_table(standings: &Standings) -> Table {
+    let headings = ["Engine", "Limits", "Games", "Elo", "Forfeited", "Seconds", "ms a move"];
+    let rows = standings.ranking().into_iter().map(|index| {
+        let engine = &standings.setup.engines[index];
+        let conduct = standings.conduct[index];
+        vec![
+            engine.name.clone(),
+            engine.limits.to_string(),
+            score(standings.total(index)),
+            estimate(standings.total(index).evidence().elo()),
+            conduct.forfeited.to_string(),
+            format!("{:.1}", conduct.used.seconds),
+            format!("{:.1}", 1000.0 * conduct.used.seconds / conduct.used.moves.max(1) as f64),
+        ]
+    });
+    iter::once(headings.map(String::from).to_vec()).chain(rows).collect()
+}
+
+/// The points of each row's engine against each column's, if there are more than two.
+pub(super) fn cross_table(standings: &Standings) -> Option<Table> {
+    let ranking = standings.ranking();
+    let name = |&engine: &usize| standings.setup.engines[engine].name.clone();
+    let headings = iter::once("Points".into()).chain(ranking.iter().map(name)).collect();
+    let rows = ranking.iter().map(|engine| {
+        let cells = ranking.iter().map(|&opponent| match standings.between(*engine, opponent) {
+            Some(tally) => format!("{}/{}", tally.points(), tally.played()),
+            None => "-".into(),
+        });
+        iter::once(name(engine)).chain(cells).collect()
+    });
+    (ranking.len() > 2).then(|| iter::once(headings).chain(rows).collect())
+}
+
+fn score(tally: Tally) -> String {
+    let [losses, draws, wins] = tally.games;
+    format!("+{wins} ={draws} -{losses}")
+}
+
+fn estimate(estimate: Option<Estimate>) -> String {
+    estimate.map_or("unknown".into(), |Estimate { elo, margin }| format!("{elo:+.1} ± {margin:.1}"))
+}
+
+fn aligned(table: &Table) -> String {
+    let width = |column: usize| table.iter().map(|row| row[column].chars().count()).max();
+    let lines = table.iter().map(|row| {
+        let cells = row.iter().enumerate().map(|(column, cell)| {
+            let width = width(column).unwrap_or(0).min(200);
+            if column == 0 { format!("{cell:width$}") } else { format!("{cell:>width$}") }
+        });
+        cells.collect::<Vec<_>>().join("  ")
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,117 @@
+//! The opening book, as play reads it: the score of each move in the positions that it covers.
+//!
+//! The book stores positions, not moves. A move's score is that of the position that it leads to,
+//! so transpositions cost nothing. `bookgen` makes books, and `docs/book.md` has the file format.
+
+mod choice;
+mod entry;
+mod file;
+mod link;
+mod lookup;
+#[cfg(any(test, feature = "testing"))]
+pub mod testing;
+#[cfg(test)]
+mod tests;
+
+use std::{borrow::Cow, cmp::Reverse, collections::HashSet, iter};
+
+pub use choice::Variety;
+pub use choice::{SOUND_FLOOR, good_enough, only_move, playable};
+pub use entry::{Effort, Entry, Key};
+pub use file::Signature;
+pub use link::{Link, Plies};
+use lookup::Lookup;
+
+use whilter_game::{
+    rules::{Move, Position},
+    score::Score,
+};
+pub use whilter_sys::storage::FileError;
+
+/// Scored positions. It is probed as it lies in the file, so there is nothing to unpack.
+#[derive(Debug, Default)]
+pub struct Book {
+    /// The engine whose searches scored it.
+    pub signature: Signature,
+    /// The positions that it grows from.
+    pub roots: Vec<Position>,
+    /// In the order of their keys.
+    records: Cow<'static, [entry::Record]>,
+}
+
+/// A move of a position in the book.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BookMove {
+    /// The move.
+    pub mv: Move,
+    /// For the side that makes the move.
+    pub score: Score,
+    /// Whether a long enough search stands behind the score. No other move is played.
+    pub trusted: bool,
+}
+
+impl Book {
+    pub fn new(
+        signature: Signature,
+        roots: Vec<Position>,
+        entries: impl Iterator<Item = (Key, Entry)>,
+    ) -> Self {
+        let mut records: Vec<_> = entries.map(|(key, entry)| entry.pack(key)).collect();
+        records.sort_unstable_by_key(Key::in_record);
+        Self { signature, roots, records: records.into() }
+    }
+
+    pub fn entries(&self) -> impl ExactSizeIterator<Item = (Key, Entry)> {
+        self.records.iter().map(|record| (Key::in_record(record), Entry::unpack(record)))
+    }
+
+    pub fn entry(&self, position: &Position) -> Option<Entry> {
+        lookup::find(&self.records, Key::of(position))
+    }
+
+    /// Every legal move with its score, best first, or none if the position is out of book.
+    pub fn moves(&self, position: &Position) -> Vec<BookMove> {
+        let legal = position.legal_moves();
+        if legal.len() > 1 && !self.entry(position).is_some_and(|entry| entry.expanded) {
+            return Vec::new();
+        }
+        let records = &*self.records;
+        let (plies, mut lookups): (Vec<Plies>, Vec<Lookup>) = (legal.iter())
+            .map(|&mv| Link::after(position, mv))
+            .map(|link| (link.plies, Lookup::new(records, Key::of(&link.position))))
+            .unzip();
+        Lookup::narrow(&mut lookups, records);
+        let mut moves = Vec::with_capacity(legal.len());
+        for ((&mv, plies), lookup) in legal.iter().zip(plies).zip(lookups) {
+            let Some(entry) = lookup.finish(records) else { return Vec::new() };
+            moves.push(BookMove { mv, score: plies.back_up(entry.score), trusted: entry.trusted });
+        }
+        moves.sort_by_key(|found| Reverse((found.score, found.trusted)));
+        moves
+    }
+
+    /// The best moves from a position, until the book ends or the play repeats.
+    pub fn best_play(&self, mut position: Position) -> impl Iterator<Item = Move> {
+        let mut seen = HashSet::new();
+        iter::from_fn(move || {
+            let best = self.moves(&position).first().filter(|_| seen.insert(position))?.mv;
+            position = position.play(best);
+            Some(best)
+        })
+    }
+
+    /// How deep a move is known: the plies of its [`line`](Self::line).
+    pub fn depth(&self, position: &Position, mv: Move) -> usize {
+        1 + self.best_play(position.play(mv)).count()
+    }
+
+    /// Whether a move's score is proven.
+    pub fn is_settled(&self, position: &Position, mv: Move) -> bool {
+        self.entry(&Link::after(position, mv).position).is_some_and(Entry::is_settled)
+    }
+
+    /// A move, and the best play after it.
+    pub fn line(&self, position: &Position, mv: Move) -> Vec<Move> {
+        iter::once(mv).chain(self.best_play(position.play(mv))).collect()
+    }
+}

@@ -1,0 +1,303 @@
+//! The engine: options, searches and their events. Every front end goes through it.
+//!
+//! ```
+//! use whilter_engine::{Engine, Limits};
+//! use whilter_game::rules::Game;
+//!
+//! let mut engine = Engine::new()?;
+//! let game = Game::new("B:WK29:BK22,K30".parse()?);
+//! let report = engine.search(&game, &Limits::depth(8));
+//! assert_eq!(report.best_move().unwrap().to_string(), "30-25");
+//! assert_eq!(report.score().mate(), Some(1));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod configure;
+mod draws;
+mod endgame;
+mod hints;
+mod opening;
+mod option_text;
+mod options;
+mod skill;
+
+use std::{
+    hash::{BuildHasher, RandomState},
+    sync::Arc,
+    time::Duration,
+};
+
+pub use hints::Hints;
+pub(crate) use option_text::{OPTIONS, OptionKind};
+pub use options::{EvalFile, OptionError, Options, TablebasePath};
+
+pub use crate::{
+    book::Variety,
+    search::{Clock, Control, Limits, Line, Priority, Report, Source},
+};
+use crate::{
+    nnue::{Evaluation, Network},
+    search::{Blur, Budget, Searcher, Settings, Tuning},
+};
+use options::unavailable;
+use whilter_game::rules::{Game, Move};
+pub use whilter_sys::job::{Cancel, Pool, SEARCH_STACK_BYTES};
+use whilter_tables::{Conversions, TableError, Tablebases};
+
+/// A search of this many nodes has time to spare for a page fault.
+const LONG_SEARCH: u64 = 1_000_000;
+
+/// Something that happens during a search.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// There are new best lines. The last such event matches the search's result.
+    Progress(&'a Report),
+    /// Something is wrong, but the search goes on.
+    Warning(&'a str),
+}
+
+/// A checkers engine with its own transposition table and threads.
+///
+/// A thread that searches with it needs a stack of [`SEARCH_STACK_BYTES`].
+pub struct Engine {
+    options: Options,
+    searcher: Searcher,
+    settings: Settings,
+    book: opening::BookSettings,
+    conversions: Conversions,
+    /// Whether the last `BookFile` was refused.
+    lacks_book: bool,
+    /// Why the default folder of tables could not be read, until a search has told of it.
+    folder_error: Option<TableError>,
+    warning_log: Option<fn(&str)>,
+    /// The job that the engine works for, which ends its searches if it is cancelled.
+    cancel: Option<Cancel>,
+    /// The seed that the `Seed` option gave for this game.
+    game_seed: u64,
+    /// Whether the system has supplied the transposition table's memory.
+    warm: bool,
+}
+
+impl Engine {
+    /// An engine with the default options. It fails only if there is no memory for its table.
+    ///
+    /// If the default folder of endgame tables cannot be read, its first search gives a warning.
+    pub fn new() -> Result<Self, OptionError> {
+        let (tablebases, folder_error) = match Tablebases::open_default() {
+            Ok(tablebases) => (tablebases, None),
+            Err(error) => (Tablebases::embedded(), Some(error)),
+        };
+        Ok(Self { folder_error, ..Self::start(Options::default(), Arc::new(tablebases))? })
+    }
+
+    /// An engine with these options. It fails if any of them cannot be had.
+    pub fn with_options(options: &Options) -> Result<Self, OptionError> {
+        options.check()?;
+        let tablebases =
+            configure::open_tablebases(options).map_err(unavailable("TablebasePath"))?;
+        let without_files =
+            Options { book_file: None, eval_file: EvalFile::BuiltIn, ..options.clone() };
+        let mut engine = Self::start(without_files, Arc::new(tablebases))?;
+        engine.configure(options)?;
+        Ok(engine)
+    }
+
+    /// An engine with the built-in book and network, whatever files `options` name.
+    fn start(options: Options, tablebases: Arc<Tablebases>) -> Result<Self, OptionError> {
+        let settings = Settings {
+            tt: Arc::new(configure::new_tt(options.hash, options::DEFAULT_HASH)?),
+            evaluation: Evaluation::Network(Network::built_in()),
+            tablebase_pieces: 0,
+            tablebases,
+            blur: Blur::default(),
+            lines: 1,
+            move_overhead: Duration::ZERO,
+            solve: false,
+            tuning: Tuning::default(),
+        };
+        let mut searcher = Searcher::new();
+        searcher.set_threads(options.threads).map_err(unavailable("Threads"))?;
+        let mut engine = Self {
+            game_seed: game_seed(options.seed),
+            options,
+            searcher,
+            settings,
+            book: opening::BookSettings::default(),
+            conversions: Conversions::default(),
+            lacks_book: false,
+            folder_error: None,
+            warning_log: None,
+            cancel: None,
+            warm: false,
+        };
+        engine.follow_options();
+        // Memory that is only promised would count as free for the next engine too.
+        if engine.options.hash > options::DEFAULT_HASH {
+            engine.warm_up();
+        }
+        Ok(engine)
+    }
+
+    /// Another engine with the same options, which shares this one's book, tables and network.
+    pub fn sibling(&self) -> Result<Self, OptionError> {
+        let mut sibling = Self::start(self.options.clone(), self.tablebases())?;
+        sibling.settings.evaluation = self.settings.evaluation.clone();
+        sibling.settings.tuning = self.settings.tuning;
+        sibling.book.own = self.book.own.clone();
+        sibling.warning_log = self.warning_log;
+        sibling.cancel = self.cancel.clone();
+        Ok(sibling)
+    }
+
+    /// This engine and its siblings, `size` in all, whose searches stop on `cancel`.
+    pub fn into_pool(mut self, size: usize, cancel: &Cancel) -> Result<Pool<Self>, OptionError> {
+        self.cancel = Some(cancel.clone());
+        let mut engines = (1..size).map(|_| self.sibling()).collect::<Result<Vec<_>, _>>()?;
+        engines.push(self);
+        Ok(Pool::new(engines, cancel))
+    }
+
+    /// Forgets all that earlier searches found, in a time that does not depend on `Hash`.
+    ///
+    /// With one thread and a depth or node limit, the same calls then give the same results.
+    pub fn new_game(&mut self) {
+        self.settings.tt.clear();
+        self.searcher.forget();
+        self.reseed();
+    }
+
+    /// Makes the book's choices anew, as [`new_game`](Self::new_game) does, but forgets nothing.
+    pub fn reseed(&mut self) {
+        self.game_seed = game_seed(self.options.seed);
+    }
+
+    /// Does now the one-time work that would otherwise slow the first search.
+    pub fn warm_up(&mut self) {
+        if !std::mem::replace(&mut self.warm, true) {
+            self.settings.tt.touch_pages();
+        }
+    }
+
+    /// Searches the game's current position until one of `limits` is reached.
+    pub fn search(&mut self, game: &Game, limits: &Limits) -> Report {
+        self.run(game, limits, &Control::new(), None)
+    }
+
+    /// Like [`search`](Self::search), but steered by `control` and reporting as it goes.
+    ///
+    /// ```
+    /// use whilter_engine::{Control, Engine, Event, Limits};
+    /// use whilter_game::rules::Game;
+    ///
+    /// let control = Control::infinite();
+    /// let report = Engine::new()?.search_with(&Game::default(), &Limits::default(), &control, |event| {
+    ///     if matches!(event, Event::Progress(report) if report.depth == 5) {
+    ///         control.stop();
+    ///     }
+    /// });
+    /// assert_eq!(report.depth, 5);
+    /// # Ok::<(), whilter_engine::OptionError>(())
+    /// ```
+    pub fn search_with(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        control: &Control,
+        mut listener: impl FnMut(Event<'_>),
+    ) -> Report {
+        let report = self.run(game, limits, control, Some(&mut listener));
+        control.wait_while_holding();
+        report
+    }
+
+    fn run(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        control: &Control,
+        mut listener: Option<&mut dyn FnMut(Event<'_>)>,
+    ) -> Report {
+        let mut candidates = candidates(game, limits);
+        if candidates.is_empty() {
+            return Report::default();
+        }
+        let _watch = self.cancel.as_ref().map(|cancel| {
+            let control = control.clone();
+            cancel.watch(move || control.stop())
+        });
+        let from_book = self.consult_book(game, limits, control, &candidates);
+        let weakened = (self.options.skill < skill::FULL_SKILL).then(|| {
+            skill::handicap(
+                self.options.skill,
+                self.game_seed,
+                game.position(),
+                &self.settings,
+                limits,
+            )
+        });
+        let (settings, limits) =
+            weakened.as_ref().map_or((&self.settings, limits), |(s, l)| (s, l));
+
+        let mut announced = (Vec::new(), 0);
+        let mut announce = |report: &Report| {
+            if !self.warm && report.nodes > LONG_SEARCH {
+                settings.tt.prefer_huge_pages();
+            }
+            if listener.is_none() && self.warning_log.is_none() {
+                return;
+            }
+            for error in
+                self.folder_error.take().into_iter().chain(settings.tablebases.take_errors())
+            {
+                let cause = error.to_string();
+                self.warning_log.iter().for_each(|log| log(&cause));
+                listener.iter_mut().for_each(|listener| listener(Event::Warning(&cause)));
+            }
+            let Some(listener) = &mut listener else { return };
+            if (&report.lines, report.nodes) != (&announced.0, announced.1) {
+                announced = (report.lines.clone(), report.nodes);
+                let hash_full = settings.tt.thousandths_full();
+                listener(Event::Progress(&Report { hash_full, ..report.clone() }));
+            }
+        };
+        let timing = (&Budget::new(limits, settings.move_overhead), control);
+        let conversions = &mut self.conversions;
+        let mut report = from_book
+            .or_else(|| {
+                endgame::consult(settings, game, limits, timing, conversions, &mut candidates)
+            })
+            .unwrap_or_else(|| {
+                self.searcher.search(settings, game, candidates, limits, timing, &mut announce)
+            });
+        draws::apply(&mut report, game, &settings.tablebases);
+        announce(&report);
+        report
+    }
+
+    /// Has every warning go to `log`, also in searches that nobody listens to.
+    pub fn log_warnings(&mut self, log: fn(&str)) {
+        self.warning_log = Some(log);
+    }
+
+    /// Whether front ends should add winning chances to each score.
+    pub(crate) fn shows_chances(&self) -> bool {
+        self.options.show_wdl
+    }
+}
+
+fn game_seed(option: u64) -> u64 {
+    if option == 0 { RandomState::new().hash_one(()) } else { option }
+}
+
+/// The legal moves that `limits` allows.
+fn candidates(game: &Game, limits: &Limits) -> Vec<Move> {
+    let mut moves = game.position().legal_moves().to_vec();
+    if moves.iter().any(|mv| limits.search_moves.contains(mv)) {
+        moves.retain(|mv| limits.search_moves.contains(mv));
+    }
+    moves
+}
+
+#[cfg(test)]
+mod tests;

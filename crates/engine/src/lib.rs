@@ -1,0 +1,12 @@
+//! The engine: its network, its book, its search and its protocol.
+//!
+//! Every front end goes through [`Engine`].
+
+pub mod book;
+mod engine;
+pub mod nnue;
+pub mod perft;
+pub mod protocol;
+pub mod search;
+
+pub use engine::*;

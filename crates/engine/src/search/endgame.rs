@@ -1,0 +1,170 @@
+//! The endgame tables inside the tree.
+
+use std::time::{Duration, Instant};
+
+use super::{Limits, Settings, worker::Worker};
+use crate::nnue::Kernel;
+use whilter_game::{rules::Position, score::Score};
+use whilter_tables::{BUILT_IN_DISTANCES, LARGE_PIECES, Wdl};
+
+/// The most that the evaluation adds to or takes from a table win.
+const SPREAD: i32 = 1000;
+/// What each piece on the board takes from a table win, so that the winner trades down.
+const PER_PIECE: i32 = 200;
+/// Below every table win, whatever its evaluation, pieces and ply.
+const LEAST_WIN: Score = Score(Score::TABLE_WIN.0 / 2);
+
+/// A probe that takes longer than this has waited for the disk.
+const SLOW_PROBE: Duration = Duration::from_micros(30);
+/// A timed search waits for the disk for at most one part in so many.
+const WAITING_SHARE: u32 = 4;
+/// With less on the clock, a few reads from a slow disk could lose the game.
+const LEAST_CLOCK_FOR_DISK: Duration = Duration::from_millis(40);
+
+/// On the clock, a large table's win adds this much to an evaluation of at least as much. Nodes near
+/// the horizon are not probed, so a loser who saw a loss as final would give away men to reach them.
+const LARGE_WIN: i32 = 50;
+
+/// Which tables one search probes.
+#[derive(Clone, Copy)]
+pub(super) struct Probing {
+    /// The most pieces to probe for.
+    pieces: u32,
+    is_root_in_large_tables: bool,
+}
+
+impl Settings {
+    /// The most pieces to probe for under `limits`.
+    pub(crate) fn tablebase_pieces_within(&self, limits: &Limits) -> u32 {
+        let least = self.move_overhead + LEAST_CLOCK_FOR_DISK;
+        let is_pressed = limits.clock.is_some_and(|clock| clock.remaining < least);
+        if is_pressed { self.tablebase_pieces.min(LARGE_PIECES - 1) } else { self.tablebase_pieces }
+    }
+
+    /// On the clock, a large ending is better played by a search that no probe slows, among the
+    /// root's moves that keep its value.
+    pub(super) fn probing_below(&self, root: &Position, limits: &Limits) -> Probing {
+        let pieces = self.tablebase_pieces_within(limits);
+        // Its size alone does not say, since the lopsided endings are often left out.
+        let is_root_in_large_tables = (LARGE_PIECES..=pieces).contains(&root.piece_count())
+            && self.tablebases.probe(root).is_some();
+        if is_root_in_large_tables && limits.clock.is_some() {
+            return Probing { pieces: LARGE_PIECES - 1, is_root_in_large_tables: false };
+        }
+        Probing { pieces, is_root_in_large_tables }
+    }
+}
+
+impl<K: Kernel> Worker<'_, K> {
+    /// The tables' score for a position with no capture, where that ends its search.
+    ///
+    /// Knowing only that a game is won does not win it. So while the window asks how good a win
+    /// is, an inner node is searched on, and at the horizon the evaluation measures progress.
+    /// Large tables cost too much near the horizon, unless the root is in them.
+    #[inline(always)]
+    pub(super) fn tablebase_score(
+        &mut self,
+        position: &Position,
+        window: (Score, Score),
+        ply: usize,
+        depth: i32,
+    ) -> Option<Score> {
+        let pieces = position.piece_count();
+        if pieces > self.probing.pieces {
+            return None;
+        }
+        let is_remote = pieces >= LARGE_PIECES && !self.probing.is_root_in_large_tables;
+        if is_remote && depth < self.tuning.large_tablebase_depth {
+            return None;
+        }
+        self.kernel.enter(
+            #[inline(always)]
+            move || self.probe(position, window, ply, depth <= 0 || is_remote),
+        )
+    }
+
+    #[inline(always)]
+    fn probe(
+        &mut self,
+        position: &Position,
+        (alpha, beta): (Score, Score),
+        ply: usize,
+        ends_here: bool,
+    ) -> Option<Score> {
+        let tables = &self.job.settings.tablebases;
+        let is_large = position.piece_count() >= LARGE_PIECES;
+        let value = if is_large { self.large_value(position) } else { tables.wdl(position) }?;
+        self.count_tablebase_hit();
+        let sign = match value {
+            Wdl::Draw => return Some(Score::DRAW),
+            _ if is_large && self.job.limits.clock.is_some() => {
+                let sign = if value == Wdl::Win { 1 } else { -1 };
+                let lead = (sign * self.evaluate(position, ply).0).max(LARGE_WIN);
+                return Some(Score(sign * (lead + LARGE_WIN)));
+            }
+            Wdl::Win if LEAST_WIN >= beta => return Some(LEAST_WIN),
+            Wdl::Loss if -LEAST_WIN <= alpha => return Some(-LEAST_WIN),
+            Wdl::Win => 1,
+            Wdl::Loss => -1,
+        };
+        // Larger endings may have distances too, but too many to unpack during a search.
+        if position.piece_count() <= BUILT_IN_DISTANCES
+            && let Some(plies) = tables.probe(position)?.plies
+        {
+            return Some(Score(sign * Score::win_in(ply + plies as usize).0));
+        }
+        ends_here.then(|| {
+            let win = Score::TABLE_WIN.0 - PER_PIECE * position.piece_count() as i32 - ply as i32;
+            Score(sign * win + self.evaluate(position, ply).0.clamp(-SPREAD, SPREAD))
+        })
+    }
+
+    /// A value from the tables that may have to come from the disk. Only a timed search ever goes
+    /// without it, so that any other can be repeated exactly.
+    fn large_value(&mut self, position: &Position) -> Option<Wdl> {
+        let tables = &self.job.settings.tablebases;
+        if !self.job.budget.is_timed() {
+            return tables.wdl(position);
+        }
+        let start = Instant::now();
+        if self.stopped || start < self.disk_rests_until {
+            return None;
+        }
+        let value = tables.wdl(position);
+        let waited = start.elapsed();
+        if waited > SLOW_PROBE {
+            if !self.probing.is_root_in_large_tables {
+                self.disk_rests_until = start + waited * WAITING_SHARE;
+            }
+            self.check_limits();
+        }
+        value
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{fs, sync::Arc};
+
+    use crate::engine::{Engine, Limits};
+    use whilter_game::rules::Game;
+    use whilter_tables::Tablebases;
+
+    #[test]
+    fn an_ending_that_the_large_tables_lack_is_searched_as_if_outside_them() {
+        let folder = tempfile::tempdir().unwrap();
+        // Empty files, so that any probe of them is reported.
+        for name in ["8-4k0m-4k0m-00", "7-4k0m-3k0m-00", "7-3k0m-4k0m-00"] {
+            fs::write(folder.path().join(name).with_extension("wdl"), "").unwrap();
+        }
+        let is_probed = |depth| {
+            let tables = Arc::new(Tablebases::open(folder.path()).unwrap());
+            let mut engine = Engine::new().unwrap();
+            engine.set_tablebases(tables.clone());
+            let five_against_three = "B:WK22,K31,K32:BK1,K2,K3,K4,K14".parse().unwrap();
+            engine.search(&Game::new(five_against_three), &Limits::depth(depth));
+            tables.take_errors().iter().any(|error| error.to_string().contains("7-4k0m"))
+        };
+        assert!(!is_probed(2) && is_probed(16));
+    }
+}

@@ -1,0 +1,37 @@
+//! The search: iterative deepening over a principal-variation search, on any number of threads.
+//!
+//! Read it from the top down: [`threads`] starts the workers, [`root`] deepens, [`node`] searches
+//! one position, and [`quiescence`] plays out the captures at the horizon.
+
+mod control;
+mod endgame;
+mod history;
+mod hunt;
+mod limits;
+mod node;
+mod ordering;
+mod path;
+mod priority;
+mod pruning;
+mod quiescence;
+mod report;
+mod root;
+mod strokes;
+mod threads;
+mod time;
+mod transposition;
+mod tuning;
+mod worker;
+
+pub use control::Control;
+pub use limits::{Clock, Limits};
+pub use priority::Priority;
+pub use report::{Line, Report, Source};
+pub(crate) use threads::Searcher;
+pub(crate) use time::Budget;
+pub use transposition::TranspositionTable;
+pub use tuning::Tuning;
+pub(crate) use worker::{Blur, Settings};
+
+/// The deepest iteration.
+pub(crate) const MAX_DEPTH: u32 = 100;

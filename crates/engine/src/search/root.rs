@@ -1,0 +1,170 @@
+//! The root: iterative deepening, aspiration windows and several best lines.
+
+use std::{cmp::Reverse, sync::atomic::Ordering::Relaxed};
+
+use super::{
+    Line, MAX_DEPTH, Report, Source,
+    node::{Node, NodeType},
+    time::Trend,
+    worker::Worker,
+};
+use crate::nnue::Kernel;
+use whilter_game::{rules::Move, score::Score};
+
+/// The first iteration whose score is steady enough to aim a window at.
+const FIRST_ASPIRATION: i32 = 4;
+
+/// A thread's part in a search.
+pub(super) enum Role<'a> {
+    /// It decides when to stop, and tells this listener of each iteration.
+    Main(&'a mut dyn FnMut(&Report)),
+    Helper,
+}
+
+/// A move at the root, with the last line that made it the best.
+struct RootMove {
+    line: Line,
+    nodes: u64,
+}
+
+impl<K: Kernel> Worker<'_, K> {
+    /// Searches ever deeper. The main thread goes on until it has a move and a limit is reached,
+    /// and a helper until the main thread is done.
+    pub(super) fn deepen(&mut self, mut role: Role<'_>) -> Report {
+        self.may_stop = matches!(role, Role::Helper);
+        let last_depth =
+            if self.may_stop { MAX_DEPTH as i32 } else { self.job.limits.last_depth() };
+        let unsearched =
+            |&mv| RootMove { line: Line { score: Score::DRAW, pv: vec![mv] }, nodes: 0 };
+        let mut moves: Vec<RootMove> = self.job.candidates.iter().map(unsearched).collect();
+        let wanted = self.job.settings.lines.clamp(1, moves.len());
+        let mut report = Report::default();
+        let mut trend = Trend::default();
+        for depth in 1..=last_depth {
+            self.iteration = depth;
+            for rank in 0..wanted {
+                self.aspirate(&mut moves[rank..], depth);
+            }
+            if self.stopped {
+                // A move that overtook the best before the stop is still the better one.
+                if wanted == 1 && report.best_move() != Some(moves[0].line.pv[0]) {
+                    report.lines = vec![moves[0].line.clone()];
+                }
+                break;
+            }
+            moves[..wanted].sort_by_key(|root_move| Reverse(root_move.line.score));
+            let deeper = Report {
+                lines: moves[..wanted].iter().map(|root_move| root_move.line.clone()).collect(),
+                depth: depth as u32,
+                source: Source::Search,
+                ..self.statistics()
+            };
+            trend.note(&report, &deeper);
+            report = deeper;
+            if let Role::Main(on_iteration) = &mut role {
+                on_iteration(&report);
+                self.may_stop = true;
+                self.satisfied = self.is_satisfied(&moves, trend);
+            }
+            self.check_limits();
+            if self.stopped {
+                break;
+            }
+        }
+        Report { lines: report.lines, depth: report.depth, ..self.statistics() }
+    }
+
+    fn statistics(&mut self) -> Report {
+        Report {
+            selective_depth: self.deepest_ply as u32,
+            nodes: self.share_counts(),
+            time: self.job.budget.elapsed(),
+            table_hits: self.job.totals.tablebase_hits.load(Relaxed),
+            ..Report::default()
+        }
+    }
+
+    /// Whether another iteration would be wasted.
+    fn is_satisfied(&self, moves: &[RootMove], trend: Trend) -> bool {
+        let job = self.job;
+        let score = moves[0].line.score;
+        if let (Some(wanted), Some(found @ 1..)) = (job.limits.mate, score.mate())
+            && found as u32 <= wanted
+        {
+            return true;
+        }
+        if job.limits.soft_nodes.is_some_and(|nodes| self.nodes >= nodes) {
+            return true;
+        }
+        let proven =
+            score.plies_to_end().is_some_and(|plies| self.iteration as u32 > 2 * plies + 4);
+        let effort = if moves.len() == 1 || proven {
+            0.0
+        } else {
+            trend.effort(moves[0].nodes as f64 / self.nodes as f64)
+        };
+        job.budget.has_thought_enough(effort)
+    }
+
+    /// Brings the best of `moves` to the front, starting with a window around its last score.
+    fn aspirate(&mut self, moves: &mut [RootMove], depth: i32) {
+        let expected = moves[0].line.score;
+        let steady = depth >= FIRST_ASPIRATION && !expected.is_decisive();
+        let mut reach = if steady {
+            self.tuning.aspiration + expected.0.abs() / 16
+        } else {
+            2 * Score::INFINITE.0
+        };
+        let mut alpha = expected - reach;
+        let mut beta = expected + reach;
+        while !self.stopped {
+            (alpha, beta) = (alpha.max(-Score::INFINITE), beta.min(Score::INFINITE));
+            let score =
+                self.search_root(moves, Node { alpha, beta, depth, ply: 0, kind: NodeType::Pv });
+            reach = if score.is_decisive() {
+                2 * Score::INFINITE.0
+            } else {
+                2 * reach.min(Score::INFINITE.0)
+            };
+            if score <= alpha {
+                alpha = score - reach;
+            } else if score >= beta {
+                beta = score + reach;
+            } else {
+                break;
+            }
+        }
+    }
+
+    fn search_root(&mut self, moves: &mut [RootMove], mut node: Node) -> Score {
+        let position = *self.job.game.position();
+        let mut best = -Score::INFINITE;
+        for index in 0..moves.len() {
+            let (mv, nodes_before): (Move, _) = (moves[index].line.pv[0], self.nodes);
+            let child = self.play(&position, mv, 0);
+            let score = if index == 0 {
+                -self.search(&child, node.child(node.depth - 1))
+            } else {
+                let reduction = self.reduction(&child, mv, node, None, index);
+                self.search_late_move(&child, node, reduction)
+            };
+            moves[index].nodes += self.nodes - nodes_before;
+            if self.stopped {
+                break;
+            }
+            best = best.max(score);
+            if score > node.alpha {
+                node.alpha = score;
+                self.note_best(mv, node);
+                let line = &mut moves[index].line;
+                line.score = score;
+                self.path.line(0).clone_into(&mut line.pv);
+                moves[..=index].rotate_right(1);
+                if score >= node.beta {
+                    break;
+                }
+            }
+        }
+        best
+    }
+}

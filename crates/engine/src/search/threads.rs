@@ -1,0 +1,148 @@
+//! Lazy SMP: every thread searches the whole tree, and they share the transposition table.
+
+use std::{
+    io,
+    sync::{Arc, atomic::Ordering::Relaxed},
+    thread::{self, JoinHandle},
+};
+
+use crossbeam::channel::{self, Receiver, Sender};
+
+use super::{
+    Control, Limits, Priority, Report, Settings,
+    root::Role,
+    strokes::Problem,
+    time::Budget,
+    worker::{Job, Memory, Worker},
+};
+use whilter_game::rules::{Game, Move};
+use whilter_sys::cpu::{Simd, dispatch};
+
+enum Order {
+    Search(Arc<Job>),
+    Forget,
+}
+
+/// A thread that sleeps between searches.
+struct Helper {
+    orders: Sender<Order>,
+    reports: Receiver<Report>,
+    thread: JoinHandle<()>,
+}
+
+impl Helper {
+    fn spawn() -> io::Result<Self> {
+        let (orders, inbox) = channel::unbounded();
+        let (outbox, reports) = channel::unbounded();
+        let priority = Priority::current();
+        let builder = thread::Builder::new().stack_size(whilter_sys::job::SEARCH_STACK_BYTES);
+        let thread = builder.name("search helper".into()).spawn(move || {
+            priority.adopt();
+            let mut memory = Memory::new();
+            for order in inbox {
+                match order {
+                    Order::Forget => memory.history.clear(),
+                    Order::Search(job) => drop(outbox.send(work(&job, &mut memory, Role::Helper))),
+                }
+            }
+        })?;
+        Ok(Self { orders, reports, thread })
+    }
+}
+
+/// Searches on this thread.
+fn work(job: &Job, memory: &mut Memory, role: Role<'_>) -> Report {
+    dispatch!(Simd::chosen(), kernel => Worker::new(kernel, job, memory).deepen(role))
+}
+
+/// The caller's thread and its helpers.
+pub(crate) struct Searcher {
+    memory: Memory,
+    helpers: Vec<Helper>,
+    last_problem: Option<Problem>,
+}
+
+impl Searcher {
+    pub(crate) fn new() -> Self {
+        Self { memory: Memory::new(), helpers: Vec::new(), last_problem: None }
+    }
+
+    /// Starts or joins helpers. If one cannot be started, the number stays as it was.
+    pub(crate) fn set_threads(&mut self, threads: usize) -> io::Result<()> {
+        let before = self.helpers.len();
+        let wanted = threads.saturating_sub(1);
+        self.keep_helpers(wanted);
+        while self.helpers.len() < wanted {
+            let helper = Helper::spawn().inspect_err(|_| self.keep_helpers(before))?;
+            self.helpers.push(helper);
+        }
+        Ok(())
+    }
+
+    fn keep_helpers(&mut self, count: usize) {
+        for Helper { orders, thread, .. } in self.helpers.drain(count.min(self.helpers.len())..) {
+            drop(orders);
+            let _ = thread.join();
+        }
+    }
+
+    /// Forgets what earlier searches taught about move order.
+    pub(crate) fn forget(&mut self) {
+        self.memory.history.clear();
+        for helper in &self.helpers {
+            let _ = helper.orders.send(Order::Forget);
+        }
+    }
+
+    /// Finds the best of `candidates`, of which there must be at least one.
+    pub(crate) fn search(
+        &mut self,
+        settings: &Settings,
+        game: &Game,
+        candidates: Vec<Move>,
+        limits: &Limits,
+        (budget, control): (&Budget, &Control),
+        on_iteration: &mut dyn FnMut(&Report),
+    ) -> Report {
+        let problem = Problem::of(settings, limits, game.position());
+        if problem.is_some() && problem != self.last_problem {
+            settings.tt.clear();
+        }
+        self.last_problem = problem;
+        settings.tt.begin_search();
+        let job = Arc::new(Job {
+            budget: *budget,
+            probing: settings.probing_below(game.position(), limits),
+            settings: settings.clone(),
+            game: game.clone(),
+            candidates,
+            limits: limits.clone(),
+            control: control.clone(),
+            finished: false.into(),
+            totals: Default::default(),
+        });
+        for helper in &self.helpers {
+            let _ = helper.orders.send(Order::Search(job.clone()));
+        }
+        let mut best = work(&job, &mut self.memory, Role::Main(on_iteration));
+        job.finished.store(true, Relaxed);
+        for report in self.helpers.iter().filter_map(|helper| helper.reports.recv().ok()) {
+            let within_limit = report.depth as i32 <= limits.last_depth();
+            if within_limit && report.depth > best.depth && report.score() >= best.score() {
+                best = report;
+            }
+        }
+        Report {
+            nodes: job.totals.nodes.load(Relaxed),
+            table_hits: job.totals.tablebase_hits.load(Relaxed),
+            time: job.budget.elapsed(),
+            ..best
+        }
+    }
+}
+
+impl Drop for Searcher {
+    fn drop(&mut self) {
+        self.keep_helpers(0);
+    }
+}

@@ -1,0 +1,218 @@
+//! What one search thread owns and shares, and its checks on the limits.
+
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+    },
+    time::{Duration, Instant},
+};
+
+use crossbeam::utils::CachePadded;
+
+use super::{
+    Control, Limits, TranspositionTable, Tuning, endgame::Probing, history::History,
+    hunt::with_hunt, path::Path, pruning::Reductions, strokes::Problem, time::Budget,
+};
+use crate::nnue::{Evaluation, Evaluator, Kernel};
+use whilter_game::{
+    rules::{Game, Move, Position, QUIET_PLY_LIMIT},
+    score::Score,
+};
+use whilter_tables::Tablebases;
+
+/// What outlasts a search: the engine's options, in the form that the search uses.
+#[derive(Clone)]
+pub(crate) struct Settings {
+    pub(crate) tt: Arc<TranspositionTable>,
+    pub(crate) evaluation: Evaluation,
+    pub(crate) tablebases: Arc<Tablebases>,
+    /// The most pieces to probe for; never more than the tables have.
+    pub(crate) tablebase_pieces: u32,
+    pub(crate) blur: Blur,
+    pub(crate) lines: usize,
+    pub(crate) move_overhead: Duration,
+    /// Follow sacrifices to their end.
+    pub(crate) solve: bool,
+    pub(crate) tuning: Tuning,
+}
+
+/// An error in the evaluation that is fixed for each position, for playing below full strength.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Blur {
+    /// The largest error, in hundredths of a man.
+    pub(crate) amount: i32,
+    pub(crate) seed: u64,
+}
+
+impl Blur {
+    #[cold]
+    fn apply(self, score: Score, position: &Position) -> Score {
+        let mixed = (position.key() ^ self.seed).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        let error = i32::from((mixed >> 56) as i8) * self.amount / 128;
+        (score + error).clamp(-Score::MAX_ESTIMATE, Score::MAX_ESTIMATE)
+    }
+}
+
+/// One search, as all of its threads see it.
+pub(super) struct Job {
+    pub(super) settings: Settings,
+    pub(super) game: Game,
+    /// The moves to choose among; never empty.
+    pub(super) candidates: Vec<Move>,
+    pub(super) limits: Limits,
+    pub(super) control: Control,
+    pub(super) budget: Budget,
+    pub(super) probing: Probing,
+    /// Raised by the main thread when it is done.
+    pub(super) finished: AtomicBool,
+    pub(super) totals: CachePadded<Totals>,
+}
+
+/// The counts of all threads, which each adds to in batches.
+#[derive(Default)]
+pub(super) struct Totals {
+    pub(super) nodes: AtomicU64,
+    pub(super) tablebase_hits: AtomicU64,
+}
+
+/// What a thread keeps from one search to the next.
+pub(super) struct Memory {
+    pub(super) history: Box<History>,
+    path: Box<Path>,
+    evaluator: Evaluator,
+}
+
+impl Memory {
+    pub(super) fn new() -> Self {
+        Self {
+            history: bytemuck::zeroed_box(),
+            path: Box::new(Path::new()),
+            evaluator: Evaluator::new(Evaluation::Simple),
+        }
+    }
+}
+
+/// The nodes between looks at the clock: about a tenth of a millisecond.
+const CHECK_INTERVAL: u64 = 1024;
+
+/// One thread during one search, compiled for the instruction set `K`.
+pub(super) struct Worker<'a, K> {
+    pub(super) kernel: K,
+    pub(super) job: &'a Job,
+    pub(super) tt: &'a TranspositionTable,
+    pub(super) history: &'a mut History,
+    pub(super) path: &'a mut Path,
+    pub(super) tuning: Tuning,
+    pub(super) reductions: Reductions,
+    evaluator: &'a mut Evaluator,
+    blur: Blur,
+    pub(super) solve: bool,
+    pub(super) probing: Probing,
+    /// After a wait for the disk, no large table is probed until then.
+    pub(super) disk_rests_until: Instant,
+    unshared_tablebase_hits: u64,
+    pub(super) nodes: u64,
+    nodes_shared: u64,
+    next_check: u64,
+    pub(super) iteration: i32,
+    pub(super) deepest_ply: usize,
+    /// False until there is a move to play.
+    pub(super) may_stop: bool,
+    /// Whether deeper search is worth no more of our time. Pondering goes on until the hit.
+    pub(super) satisfied: bool,
+    /// Once this is set, the scores that come back mean nothing.
+    pub(super) stopped: bool,
+}
+
+impl<'a, K: Kernel> Worker<'a, K> {
+    pub(super) fn new(kernel: K, job: &'a Job, memory: &'a mut Memory) -> Self {
+        let settings = &job.settings;
+        memory.evaluator.adopt(&settings.evaluation);
+        memory.path.start_from(&job.game);
+        Self {
+            kernel,
+            job,
+            tt: &settings.tt,
+            history: &mut memory.history,
+            path: &mut memory.path,
+            tuning: settings.tuning,
+            reductions: Reductions::new(),
+            evaluator: &mut memory.evaluator,
+            blur: settings.blur,
+            solve: Problem::of(settings, &job.limits, job.game.position()).is_some(),
+            probing: job.probing,
+            disk_rests_until: Instant::now(),
+            unshared_tablebase_hits: 0,
+            nodes: 0,
+            nodes_shared: 0,
+            next_check: 0,
+            iteration: 0,
+            deepest_ply: 0,
+            may_stop: false,
+            satisfied: false,
+            stopped: false,
+        }
+    }
+
+    /// Plays `mv` at `ply`. Each move played counts as one node.
+    #[inline(always)]
+    pub(super) fn play(&mut self, position: &Position, mv: Move, ply: usize) -> Position {
+        self.nodes += 1;
+        self.path.play(position, mv, ply)
+    }
+
+    /// The evaluation, fading as the 80-ply rule nears so that the side ahead makes progress.
+    #[inline(always)]
+    pub(super) fn evaluate(&mut self, position: &Position, ply: usize) -> Score {
+        const FADE_PLIES: i32 = 128;
+        let judged = self.evaluator.evaluate(self.kernel, position);
+        let mut score = with_hunt(position, judged, &self.tuning);
+        if self.blur.amount != 0 {
+            score = self.blur.apply(score, position);
+        }
+        let quiet_plies = self.path.quiet_plies(ply).min(QUIET_PLY_LIMIT) as i32;
+        Score(score.0 * (FADE_PLIES - quiet_plies) / FADE_PLIES)
+    }
+
+    /// A probe may have had to wait for the disk, so it brings the next look at the clock nearer.
+    #[inline(always)]
+    pub(super) fn count_tablebase_hit(&mut self) {
+        self.unshared_tablebase_hits += 1;
+        self.next_check = self.next_check.saturating_sub(CHECK_INTERVAL / 32);
+    }
+
+    #[inline(always)]
+    pub(super) fn should_stop(&mut self) -> bool {
+        if self.nodes >= self.next_check {
+            self.check_limits();
+        }
+        self.stopped
+    }
+
+    #[cold]
+    pub(super) fn check_limits(&mut self) {
+        let job = self.job;
+        let total = self.share_counts();
+        let nodes_left = job.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(total));
+        // Early nodes may be slow: each can be the first to touch a page of the TT.
+        let interval = (self.nodes / 64).clamp(CHECK_INTERVAL / 16, CHECK_INTERVAL);
+        self.next_check = self.nodes + nodes_left.min(interval);
+        self.stopped |= self.may_stop
+            && (nodes_left == 0
+                || job.finished.load(Relaxed)
+                || job.control.is_stopped()
+                || self.satisfied && !job.control.is_holding()
+                || job.budget.is_spent(&job.control));
+    }
+
+    /// Adds this thread's new counts to the totals, and gives the nodes of all threads.
+    pub(super) fn share_counts(&mut self) -> u64 {
+        self.job
+            .totals
+            .tablebase_hits
+            .fetch_add(std::mem::take(&mut self.unshared_tablebase_hits), Relaxed);
+        let new_nodes = self.nodes - std::mem::replace(&mut self.nodes_shared, self.nodes);
+        self.job.totals.nodes.fetch_add(new_nodes, Relaxed) + new_nodes
+    }
+}

@@ -1,0 +1,96 @@
+//! One thing that was read, and the positions that it asks about.
+
+use super::Place;
+use crate::{
+    notation::pdn::{Item, Record},
+    rules::{Game, Move, QUIET_PLY_LIMIT},
+};
+
+/// A game of a PDN file, or a position with the moves that lead to it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Entry {
+    /// Where it was found.
+    pub place: Place,
+    /// Its start and its moves, with any tags and comments.
+    pub record: Record,
+    /// The words and cells that came with a position.
+    pub note: String,
+    /// The part of the note that may say what is expected: no name and no comment.
+    pub claims: String,
+    pub(super) is_game: bool,
+}
+
+/// A position to look at.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Query {
+    /// Where it was found.
+    pub place: Place,
+    /// The position, with the moves before it that count toward the draw rules.
+    pub game: Game,
+    /// As in [`Entry`].
+    pub note: String,
+    /// As in [`Entry`].
+    pub claims: String,
+    /// In a recorded game, the move that followed.
+    pub played: Option<Move>,
+}
+
+impl Entry {
+    pub(super) fn of_game(place: Place, record: Record) -> Self {
+        Self { place, record, note: String::new(), claims: String::new(), is_game: true }
+    }
+
+    /// Whether it is a game of a PDN file, and not one position.
+    pub fn is_game(&self) -> bool {
+        self.is_game
+    }
+
+    /// The record, with the note as its `Event`.
+    pub fn into_record(mut self) -> Record {
+        if !self.note.is_empty() {
+            self.record.set_tag("Event", self.note);
+        }
+        self.record
+    }
+
+    /// The position, or each position of a game.
+    pub fn queries(self) -> impl Iterator<Item = Query> + Send + use<> {
+        let Self { place, record, note, claims, is_game } = self;
+        let game_place = place.clone();
+        let of_game = is_game.then(|| queries(&record)).into_iter().flatten().map(move |query| {
+            Query { place: Place { ply: query.place.ply, ..game_place.clone() }, ..query }
+        });
+        let alone =
+            (!is_game).then(|| Query { place, game: record.game(), note, claims, played: None });
+        alone.into_iter().chain(of_game)
+    }
+}
+
+/// Each position of a record's main line, the last one included.
+pub fn queries(record: &Record) -> impl Iterator<Item = Query> + Send + use<> {
+    let mut game = Game::new(*record.start());
+    let mut ply = 0;
+    let items = record.main_line().items.clone().into_iter().map(Some).chain([None]);
+    items.filter_map(move |item| {
+        let played = match item {
+            Some(Item::Move(mv)) => Some(mv),
+            Some(Item::Setup(_)) | None => None,
+            Some(_) => return None,
+        };
+        let place = Place { ply: Some(ply), ..Place::default() };
+        let query = Query { place, game: recent_play(&game), played, ..Query::default() };
+        ply += u64::from(played.is_some());
+        item.inspect(|item| item.apply_to(&mut game));
+        Some(query)
+    })
+}
+
+/// The end of `game`, with all of its history that the draw rules can still use.
+///
+/// Each position of a game is sent to a worker, and must not take a long game along every time.
+fn recent_play(game: &Game) -> Game {
+    let first = game.moves().len().saturating_sub(QUIET_PLY_LIMIT);
+    let mut recent = Game::new(game.positions()[first]);
+    game.moves()[first..].iter().for_each(|&mv| recent.push(mv));
+    recent
+}

@@ -1,0 +1,54 @@
+//! What the user gave: positions and games, typed or in files, in every form that commands take.
+//!
+//! ```
+//! use whilter_game::input::{Reader, Unit};
+//!
+//! let file = "My endings\nid;fen\n7;\"W:WK19,K23:B12,K28\"\n";
+//! let entry = Reader::new(file.as_bytes(), Unit::Position).next().expect("one row")?;
+//! assert_eq!(entry.record.start().to_string(), "W:WK19,K23:B12,K28");
+//! assert_eq!(entry.note, "7");
+//! # Ok::<(), whilter_game::input::Failure>(())
+//! ```
+//!
+//! The grammar, with the module that reads each rule:
+//!
+//! ```text
+//! argument = FILE | FOLDER | "-" | phrase                    source
+//! file     = title* [header] (row | comment)* [PDN]          reader, format
+//! row      = (CELL SEPARATOR)* phrase (SEPARATOR CELL)*      row
+//! phrase   = [LABEL] FEN ["moves" MOVES | NOTE] ["#" NOTE]   phrase, fen
+//!          | [LABEL ":"] (MOVES | start ["moves" MOVES]) ["#" NOTE]
+//! start    = "startpos" | NAME | ["ballot"] NUMBER
+//! ```
+//!
+//! No rule depends on how much text has arrived, so a pipe reads as a file does.
+
+mod entry;
+mod error;
+mod fen;
+pub(crate) mod fen_reader;
+mod format;
+mod phrase;
+mod place;
+mod reader;
+mod row;
+mod source;
+#[cfg(test)]
+mod tests;
+
+pub use entry::{Entry, Query, queries};
+pub use error::{Doubt, Error, Failure, Warning};
+pub use phrase::parse;
+pub use place::Place;
+pub use reader::{Reader, Unit};
+pub use source::{Entries, Input};
+
+/// The text of a file in any encoding, with the lines that [`Reader::lines`] counts.
+pub fn decode(bytes: &[u8]) -> String {
+    let mut text = crate::notation::Text::new(bytes);
+    let length = text.span(0, usize::MAX, |_| true);
+    text.take(length).iter().collect()
+}
+
+/// Enough for a position and a game of ten thousand moves.
+const MAX_LINE_CHARS: usize = 65_536;

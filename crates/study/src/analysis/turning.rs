@@ -1,0 +1,133 @@
+//! Where a game was lost, how sure that is, and what to search next in order to be surer.
+
+use std::cmp::Reverse;
+
+use serde::Serialize;
+
+use super::{
+    judge::{FAULT, expectation},
+    trail::{Step, Trail},
+};
+use whilter_game::{notation::pdn::GameResult, rules::Color};
+
+/// A side that can expect this many thousandths of the point is holding the game.
+const HOLDING: u32 = 430;
+/// A side that can expect fewer is more likely to lose than not.
+const LOSING: u32 = 250;
+/// A side that can expect fewer has lost beyond much doubt.
+const LOST: u32 = 100;
+/// A move that gives away less is not suspected.
+const LEAST_SUSPECT_LOSS: u32 = 30;
+const MOST_SUSPECTS: usize = 3;
+/// No shorter search is believed to show that a position holds.
+const CONVINCING_NODES: u64 = 3_000_000;
+
+/// How sure it is that a move lost the game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Certainty {
+    /// Another move is proven not to lose, and this one is proven to.
+    Proven,
+    /// A deep search finds a good game before it, and a lost one after it.
+    Clear,
+    /// The search did not show which move it was.
+    Unsettled,
+}
+
+/// What is known of where a game was lost.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct TurningPoint {
+    pub(super) loser: Color,
+    /// The steps that may have lost it, likeliest first; none if the loser still held at the end.
+    pub(super) suspects: Vec<usize>,
+    pub(super) certainty: Certainty,
+}
+
+fn share(step: &Step, side: Color) -> u32 {
+    let score = step.best().value.score;
+    expectation(if step.game.position().turn() == side { score } else { -score })
+}
+
+impl TurningPoint {
+    /// There is none in a game that was drawn, is still open, or was lost from its first position.
+    pub(super) fn find(trail: &Trail, result: GameResult) -> Option<Self> {
+        let steps = &trail.steps;
+        let end = steps.last().filter(|_| steps.len() > 1)?;
+        let loser = match result {
+            GameResult::BlackWins => Color::White,
+            GameResult::WhiteWins => Color::Black,
+            GameResult::Unknown => Color::ALL.into_iter().find(|&it| share(end, it) < LOSING)?,
+            GameResult::Draw => return None,
+        };
+        let unsettled = |suspects| Self { loser, suspects, certainty: Certainty::Unsettled };
+        let holding = steps.iter().rposition(|step| share(step, loser) >= HOLDING);
+        let mut suspects: Vec<usize> = (holding.unwrap_or(0)..steps.len())
+            .filter(|&index| steps[index].game.position().turn() == loser)
+            .filter(|&index| steps[index].loss() >= LEAST_SUSPECT_LOSS)
+            .collect();
+        // What is given away in a position that is lost already decides nothing.
+        let decisive = |step: &Step| step.loss().min(share(step, loser).saturating_sub(LOSING));
+        suspects.sort_by_key(|&index| Reverse((decisive(&steps[index]), steps[index].loss())));
+        let are_decisive = suspects.iter().take_while(|&&index| decisive(&steps[index]) > 0);
+        suspects.truncate(are_decisive.count().clamp(1, MOST_SUSPECTS));
+        let Some(&likeliest) = suspects.first() else {
+            return (share(&steps[0], loser) >= LOSING).then(|| unsettled(suspects));
+        };
+
+        let judged = steps[likeliest].judgement()?;
+        let stays_lost = steps[likeliest + 1..].iter().all(|step| share(step, loser) < LOST);
+        let certainty = if Some(likeliest) != holding || !stays_lost {
+            Certainty::Unsettled
+        } else if judged.proven.and(judged.best_proven).is_some() {
+            Certainty::Proven
+        } else if steps[likeliest].effort >= CONVINCING_NODES {
+            Certainty::Clear
+        } else {
+            Certainty::Unsettled
+        };
+        Some(Self { certainty, ..unsettled(suspects) })
+    }
+
+    /// The suspects that are worth naming.
+    pub(super) fn named(&self, trail: &Trail) -> Vec<usize> {
+        let is_open = self.certainty == Certainty::Unsettled;
+        let rivals = self.suspects.iter().skip(1);
+        let rivals = rivals.filter(|&&index| is_open && trail.steps[index].loss() >= FAULT / 2);
+        self.suspects.first().into_iter().chain(rivals).copied().collect()
+    }
+}
+
+/// The step to search again and its nodes, as shares of a `budget`; `None` once all is checked.
+///
+/// A short search makes the moves that were not played look too good, since only the game itself
+/// has been followed to its end. So each fault is in doubt until a longer search bears it out, and
+/// as suspects are cleared the turning point moves back.
+pub(super) fn next_search(trail: &Trail, result: GameResult, budget: u64) -> Option<(usize, u64)> {
+    let [check, deep, deepest] = [budget / 48, budget / 12, budget / 2];
+    let steps = &trail.steps;
+    let end = steps.len() - 1;
+    let faults: Vec<usize> = (0..end).rev().filter(|&index| steps[index].is_fault()).collect();
+    let turning = TurningPoint::find(trail, result);
+    let suspects = turning.as_ref().map_or(&[][..], |turning| &turning.suspects);
+    let likeliest = &suspects[..suspects.len().min(1)];
+    // A game may be given up long before a short search sees why.
+    let open_end = turning.iter().filter(|it| share(&steps[end], it.loser) >= LOST).map(|_| end);
+    let open_end: Vec<usize> = open_end.collect();
+    let is_open = turning.as_ref().is_some_and(|it| it.certainty == Certainty::Unsettled);
+    // The winner may have had better than the game's own reply.
+    let replies: Vec<usize> = suspects.iter().filter(|_| is_open).map(|index| index + 1).collect();
+    let wishes: [(&[usize], u64); 9] = [
+        (&open_end, deep),
+        (suspects, check),
+        (&faults, check),
+        (likeliest, deep),
+        (likeliest, deepest),
+        (suspects, deep),
+        (&replies, deep),
+        (&open_end, deepest),
+        (&faults, deep),
+    ];
+    wishes.into_iter().find_map(|(wanted, nodes)| {
+        wanted.iter().find(|&&index| steps[index].effort < nodes).map(|&index| (index, nodes))
+    })
+}

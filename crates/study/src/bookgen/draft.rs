@@ -1,0 +1,132 @@
+//! A book that can be changed.
+
+use std::{
+    cmp,
+    collections::{HashMap, HashSet},
+};
+
+use super::{graph::Graph, looks::Standard};
+use whilter_engine::book::{Book, Effort, Entry, Key, Link, Signature};
+use whilter_game::rules::Position;
+
+/// A book that can be changed.
+#[derive(Default)]
+pub struct Draft {
+    signature: Signature,
+    roots: Vec<Position>,
+    entries: HashMap<Key, Entry>,
+}
+
+impl Draft {
+    pub fn to_book(&self) -> Book {
+        let entries = self.entries.iter().map(|(&key, &entry)| (key, entry));
+        Book::new(self.signature, self.roots.clone(), entries)
+    }
+
+    /// The number of searched positions.
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn roots(&self) -> &[Position] {
+        &self.roots
+    }
+
+    pub(super) fn get(&self, key: Key) -> Option<Entry> {
+        self.entries.get(&key).copied()
+    }
+
+    /// The entry of the next choice from `position`, which is blank until it is searched.
+    fn next_choice(&self, position: Position) -> Entry {
+        self.get(Key::of(&Link::from(position).position)).unwrap_or_default()
+    }
+
+    pub(super) fn settles(&self, position: Position) -> bool {
+        self.next_choice(position).is_settled()
+    }
+
+    /// Whether the moves of the next choice from `position` are scored, or due to be.
+    pub fn covers(&self, position: Position) -> bool {
+        self.next_choice(position).expanded
+    }
+
+    /// Keeps whichever entry knows more. Ties are broken so that the order of arrival, and with it
+    /// the number of cores, makes no difference.
+    pub(super) fn learn(&mut self, key: Key, entry: Entry) {
+        let rank = |it: &Entry| (it.expanded, it.effort, it.favourite, it.score);
+        let known = self.entries.entry(key).or_insert(entry);
+        *known = cmp::max_by_key(*known, entry, rank);
+    }
+
+    pub(super) fn expand(&mut self, key: Key) {
+        self.entries.entry(key).and_modify(|entry| entry.expanded = true);
+    }
+
+    /// Adds the positions that are not roots yet. Every root gets expanded.
+    pub fn add_roots(&mut self, positions: impl IntoIterator<Item = Position>) {
+        let mut known: HashSet<Key> = self.roots.iter().map(Key::of).collect();
+        let choices = positions.into_iter().map(|position| Link::from(position).position);
+        self.roots.extend(choices.filter(|root| known.insert(Key::of(root))));
+    }
+
+    /// Has every leaf searched again, unless the engine with this signature scored the book. So a
+    /// second call, after a kill, keeps the work done since the first.
+    pub fn outdate_leaves(&mut self, signature: Signature) {
+        if std::mem::replace(&mut self.signature, signature) != signature {
+            let estimates = self.entries.values_mut().filter(|entry| !entry.is_settled());
+            estimates.for_each(|entry| entry.effort = Effort::NONE);
+        }
+    }
+
+    /// Among the leaves that `focus` leads to, trusts just those whose search meets the `standard`.
+    pub(super) fn review_trust(&mut self, focus: &[Position], standard: Standard) {
+        for node in Graph::new(self, focus).nodes {
+            if let Some(leaf) = self.entries.get_mut(&node.key).filter(|entry| !entry.expanded) {
+                leaf.trusted = standard.trusts(*leaf);
+            }
+        }
+    }
+
+    /// Notes that the engine with this signature adds scores, and says whether its network gave
+    /// all the rest.
+    pub fn admit_scores_of(&mut self, signature: Signature) -> bool {
+        let before = if self.entries.is_empty() { signature } else { self.signature };
+        let shared = |old: u16, new: u16| if old == new { new } else { 0 };
+        self.signature = Signature {
+            network: shared(before.network, signature.network),
+            search: shared(before.search, signature.search),
+        };
+        before.network == signature.network
+    }
+
+    /// Takes in another book. Where both have a position, the one that knows more counts, or else
+    /// the newcomer. Says whether one network scored both.
+    pub fn merge(&mut self, other: &Book) -> bool {
+        let is_alike = self.admit_scores_of(other.signature);
+        self.add_roots(other.roots.iter().copied());
+        for (key, theirs) in other.entries() {
+            let ours = self.entries.entry(key).or_insert(theirs);
+            if (theirs.expanded, theirs.effort) >= (ours.expanded, ours.effort) {
+                *ours = theirs;
+            }
+        }
+        self.back_up(&[]);
+        is_alike
+    }
+
+    /// Brings the score of every expanded position up to date. The graph starts with `focus`.
+    pub(super) fn back_up(&mut self, focus: &[Position]) -> Graph {
+        let mut graph = Graph::new(self, focus);
+        graph.extend(self, &self.roots);
+        graph.back_up();
+        self.entries.extend(graph.nodes.iter().filter_map(|node| Some((node.key, node.entry?))));
+        graph
+    }
+}
+
+impl From<&Book> for Draft {
+    fn from(book: &Book) -> Self {
+        let entries = book.entries().collect();
+        Self { signature: book.signature, roots: book.roots.clone(), entries }
+    }
+}

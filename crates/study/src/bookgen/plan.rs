@@ -1,0 +1,118 @@
+//! What to do in each round of a build: cover the roots, mend what is due, and grow.
+
+use std::collections::HashSet;
+
+use super::{
+    Draft, Goal, dropout,
+    graph::{Edge, Graph, NodeId},
+    looks::{Choice, Standard},
+    selfplay::Bout,
+    task::{RUN, Task},
+};
+use whilter_engine::book::{Key, Link};
+use whilter_game::rules::Position;
+
+/// A round extends more leaves as the book grows, within these bounds. Small rounds choose better,
+/// since each knows the scores of the last, but large ones keep more cores busy.
+const FEWEST_LEAVES: usize = 4;
+const MOST_LEAVES: usize = 1024;
+/// About how many new positions one expansion brings.
+const POSITIONS_PER_EXPANSION: usize = 6;
+/// A game of self-play is due each time that the book has gained so many positions. The book's
+/// size thus tells a resumed build which game is next.
+const POSITIONS_PER_BOUT: usize = 250;
+
+pub(super) struct Plan<'a> {
+    goal: &'a Goal,
+    /// The roots that must be expanded.
+    roots: Vec<Position>,
+    /// The roots that are grown from.
+    pub(super) focus: Vec<Position>,
+    /// The roots that other shards grow from.
+    fence: HashSet<Key>,
+    /// The roots that self-play starts from.
+    openings: Vec<Position>,
+    next_bout: usize,
+}
+
+impl<'a> Plan<'a> {
+    pub(super) fn new(draft: &Draft, goal: &'a Goal) -> Self {
+        let share = |all: &[Position]| -> Vec<Position> {
+            goal.shard.parts(all.len() as u64).map(|index| all[index as usize]).collect()
+        };
+        let chosen: Vec<_> = goal.focus.iter().map(|&root| Link::from(root).position).collect();
+        let grown = if chosen.is_empty() { draft.roots() } else { &chosen };
+        let focus = share(grown);
+        let ours: HashSet<Key> = focus.iter().map(Key::of).collect();
+        let is_opening = |root: &Position| goal.self_play && !dropout::is_eleven_man(root);
+        Self {
+            goal,
+            roots: [share(draft.roots()), focus.clone()].concat(),
+            fence: grown.iter().map(Key::of).filter(|key| !ours.contains(key)).collect(),
+            openings: focus.iter().copied().filter(is_opening).collect(),
+            focus,
+            next_bout: draft.len() / POSITIONS_PER_BOUT,
+        }
+    }
+
+    /// Backs the scores up, and gives the tasks of the next round; none if the build is done.
+    pub(super) fn next_round(&mut self, draft: &mut Draft) -> Vec<Task> {
+        let mut unscored = HashSet::new();
+        let mut tasks = Vec::new();
+        for root in &self.roots {
+            let key = Key::of(root);
+            if draft.get(key).is_none() {
+                tasks.extend(unscored.insert(key).then_some(Task::Score(*root)));
+            } else if root.has_move() {
+                draft.expand(key);
+            }
+        }
+        let graph = draft.back_up(&self.focus);
+        if !tasks.is_empty() {
+            return tasks;
+        }
+        let due = self.due(&graph);
+        let batch = (graph.focus_end.isqrt() / 2).clamp(FEWEST_LEAVES, MOST_LEAVES);
+        let room = self.goal.positions.saturating_sub(draft.len());
+        // A few reviews go along with the next batch, to keep every core busy.
+        let is_ready = due.len() <= batch && due.iter().all(|&(id, _)| graph.is_inner(id));
+        let mut leaves = Vec::new();
+        if is_ready && room > 0 && !self.goal.is_late() {
+            let count = batch.min(room.div_ceil(POSITIONS_PER_EXPANSION * (1 + RUN)));
+            leaves = dropout::leaves_to_expand(&graph, &self.focus, &self.fence, count);
+            tasks.extend(self.bouts(draft.len()).map(Task::Play));
+            tasks.extend(leaves.iter().map(|&id| Task::Extend(graph.nodes[id].position)));
+        }
+        // A leaf that is extended needs no search of its own.
+        let reviews = due.iter().filter(|(_, leaf)| !leaves.contains(leaf));
+        tasks.extend(reviews.map(|&(id, _)| Task::Review(graph.nodes[id].position)));
+        tasks
+    }
+
+    /// Each node with a move that is due a search, and the leaf that the move leads to. Out of
+    /// focus, only a node with no move to play counts.
+    fn due(&self, graph: &Graph) -> Vec<(NodeId, NodeId)> {
+        let standard = Standard::new(self.goal.nodes);
+        let due_leaf = |id: NodeId| {
+            let edges = &graph.nodes[id].edges;
+            let choice = |edge: &Edge| Choice {
+                score: graph.score(edge),
+                key: graph.nodes[edge.child].key,
+                entry: graph.entry(edge.child),
+            };
+            let choices: Vec<Choice> = edges.iter().map(choice).collect();
+            let (index, _) = standard.next_look(graph.entry(id), &choices)?;
+            Some((id, edges[index].child))
+        };
+        let is_playable = |id| graph.is_inner(id) && graph.entry(id).trusted;
+        let watched = (0..graph.nodes.len()).filter(|&id| id < graph.focus_end || !is_playable(id));
+        watched.filter_map(due_leaf).collect()
+    }
+
+    /// The games that have fallen due at this size of the book.
+    fn bouts(&mut self, positions: usize) -> impl Iterator<Item = Bout> {
+        let end = positions / POSITIONS_PER_BOUT;
+        let numbers = std::mem::replace(&mut self.next_bout, end)..end;
+        numbers.filter_map(|number| Bout::numbered(number, &self.openings))
+    }
+}

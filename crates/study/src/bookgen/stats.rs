@@ -1,0 +1,88 @@
+//! How large and how deep a book is.
+
+use serde::Serialize;
+
+use super::{Draft, graph::Graph, looks::Look};
+use whilter_engine::book::{Book, BookMove, Key, Link, Variety, playable};
+use whilter_game::{rules::Position, score::Score};
+
+/// The whole of a book.
+#[derive(Serialize)]
+pub struct Totals {
+    /// All searched positions.
+    pub positions: usize,
+    /// Those whose moves are scored too.
+    pub expanded: usize,
+    pub roots: usize,
+    /// The moves that it may play, at its widest variety.
+    pub playable_moves: usize,
+    /// The shortest search of a leaf that such a move leads to, unless the leaf is settled.
+    pub fewest_leaf_nodes: Option<u64>,
+    /// The same among the leaves where a side leads, which need a whole full search.
+    pub fewest_lead_nodes: Option<u64>,
+}
+
+impl Totals {
+    /// The least that the book's full searches can have had. A level leaf may have had a whole one.
+    pub fn full_nodes(&self) -> Option<u64> {
+        self.fewest_lead_nodes.or(self.fewest_leaf_nodes)
+    }
+}
+
+/// The part of a book that follows from one position.
+pub struct Branch {
+    /// For the side to move; `None` out of book.
+    pub score: Option<Score>,
+    /// Transpositions count in every branch that reaches them.
+    pub positions: usize,
+    /// The plies of best play.
+    pub depth: usize,
+}
+
+pub struct Survey<'a> {
+    book: &'a Book,
+    draft: Draft,
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(book: &'a Book) -> Self {
+        Self { book, draft: Draft::from(book) }
+    }
+
+    pub fn totals(&self) -> Totals {
+        let moves = self.playable_moves(&self.book.roots);
+        let reached = moves.iter().filter_map(|(position, found)| {
+            self.draft.get(Key::of(&Link::after(position, found.mv).position))
+        });
+        let leaves = reached.filter(|entry| !entry.expanded && !entry.is_settled());
+        let leads = leaves.clone().filter(|leaf| Look::last(leaf.score) == Look::Full);
+        Totals {
+            positions: self.draft.len(),
+            expanded: self.book.entries().filter(|(_, entry)| entry.expanded).count(),
+            roots: self.book.roots.len(),
+            playable_moves: moves.len(),
+            fewest_leaf_nodes: leaves.map(|leaf| leaf.effort.nodes()).min(),
+            fewest_lead_nodes: leads.map(|leaf| leaf.effort.nodes()).min(),
+        }
+    }
+
+    pub fn branch(&self, position: Position) -> Branch {
+        let graph = Graph::new(&self.draft, &[Link::from(position).position]);
+        Branch {
+            score: self.book.moves(&position).first().map(|best| best.score),
+            positions: graph.nodes.iter().filter(|node| node.entry.is_some()).count(),
+            depth: self.book.best_play(position).count(),
+        }
+    }
+
+    /// Every move that the book may choose at `roots` and beyond, with its position.
+    pub(super) fn playable_moves(&self, roots: &[Position]) -> Vec<(Position, BookMove)> {
+        let graph = Graph::new(&self.draft, roots);
+        let mut all = Vec::new();
+        for node in graph.nodes.iter().filter(|node| !node.edges.is_empty()) {
+            let moves = self.book.moves(&node.position);
+            all.extend(playable(&moves, Variety::Sound).map(|found| (node.position, found)));
+        }
+        all
+    }
+}

@@ -1,0 +1,145 @@
+//! The work that one engine does at a stretch.
+//!
+//! A task keeps its transposition table from one search to the next, since its positions are
+//! neighbours. It starts with an empty one and reads only the book as it was when the round began,
+//! so its result does not depend on which engine got it.
+
+use std::collections::HashMap;
+
+use super::{
+    Goal,
+    looks::{Choice, Look, Standard},
+    selfplay::Bout,
+};
+use whilter_engine::{
+    Engine, Limits, Source,
+    book::{Book, Effort, Entry, Key, Link},
+};
+use whilter_game::{
+    rules::{Game, Position},
+    score::Score,
+};
+
+/// How many more positions an extension may expand along its best line. Only the end of the line
+/// then needs a full search, and that is most of what an expansion costs.
+pub(super) const RUN: usize = 3;
+/// A value is in doubt if a position's own search and those of its moves differ by more than this.
+const DOUBT: i32 = 12;
+/// From this lead on, one slip of the defender's may lose.
+const CRITICAL_LEAD: i32 = 50;
+
+#[derive(Clone, Copy)]
+pub(super) enum Task {
+    /// Gives a new root its first score.
+    Score(Position),
+    /// Makes the searches that the moves of an expanded position are due.
+    Review(Position),
+    /// Expands a leaf, and runs on along its best line.
+    Extend(Position),
+    /// Plays a game, and expands its line if the book's side got into danger.
+    Play(Bout),
+}
+
+/// What a task adds to the book.
+pub(super) struct Findings {
+    pub(super) entries: HashMap<Key, Entry>,
+    pub(super) nodes: u64,
+}
+
+impl Task {
+    /// Whether a book is whole without it.
+    pub(super) fn is_growth(self) -> bool {
+        matches!(self, Self::Extend(_) | Self::Play(_))
+    }
+
+    pub(super) fn run(self, engine: &mut Engine, book: &Book, goal: &Goal) -> Findings {
+        engine.new_game();
+        let found = Findings { entries: HashMap::new(), nodes: 0 };
+        let mut worker = Worker { engine, book, goal, found, run: 0 };
+        match self {
+            Self::Score(root) => worker.search(&root, Look::Second),
+            Self::Review(position) => worker.expand(&position),
+            Self::Extend(leaf) => {
+                worker.run = RUN;
+                worker.expand(&leaf);
+            }
+            Self::Play(bout) => {
+                let line = bout.play(worker.engine, book, goal.nodes, &mut worker.found.nodes);
+                // From the end, so that each position knows what lies ahead of it.
+                for position in line.iter().rev() {
+                    if !worker.entry(position).expanded {
+                        worker.expand(position);
+                    }
+                }
+            }
+        }
+        worker.found
+    }
+}
+
+struct Worker<'a> {
+    engine: &'a mut Engine,
+    book: &'a Book,
+    goal: &'a Goal,
+    found: Findings,
+    /// The expansions that may still take the place of a full search.
+    run: usize,
+}
+
+impl Worker<'_> {
+    fn entry(&self, position: &Position) -> Entry {
+        let found = self.found.entries.get(&Key::of(position)).copied();
+        found.or_else(|| self.book.entry(position)).unwrap_or_default()
+    }
+
+    /// Scores the moves of a position, and gives it the score of the best.
+    fn expand(&mut self, position: &Position) {
+        let own = Entry { expanded: true, ..self.entry(position) };
+        self.found.entries.insert(Key::of(position), own);
+        let standard = Standard::new(self.goal.nodes);
+        let moves = position.legal_moves();
+        let links: Vec<Link> = moves.iter().map(|&mv| Link::after(position, mv)).collect();
+        let choices = loop {
+            let choices: Vec<Choice> = links.iter().map(|link| self.choice(link)).collect();
+            let Some((index, look)) = standard.next_look(own, &choices) else { break choices };
+            if look.is_last() && self.run > 0 && is_plain(own.score, choices[index].score) {
+                self.run -= 1;
+                self.expand(&links[index].position);
+            } else {
+                self.search(&links[index].position, look);
+            }
+        };
+        let score = choices.iter().map(|choice| choice.score).max().unwrap_or(own.score);
+        self.found.entries.insert(Key::of(position), Entry { score, ..own });
+    }
+
+    fn choice(&self, link: &Link) -> Choice {
+        let entry = self.entry(&link.position);
+        Choice { key: Key::of(&link.position), entry, score: link.plies.back_up(entry.score) }
+    }
+
+    fn search(&mut self, position: &Position, look: Look) {
+        let nodes = look.nodes(self.goal.nodes);
+        let report = self.engine.search(&Game::new(*position), &Limits::nodes(nodes));
+        self.found.nodes += report.nodes;
+        let favourite = report.best_move().filter(|_| look.is_last());
+        let mut entry = Entry {
+            score: report.score(),
+            effort: if report.source == Source::Tablebase {
+                Effort::ENDLESS
+            } else {
+                Effort::of(nodes)
+            },
+            expanded: false,
+            trusted: false,
+            favourite: favourite.map(|mv| Key::of(&Link::after(position, mv).position).nickname()),
+        };
+        entry.trusted = Standard::new(self.goal.trusted_nodes).trusts(entry);
+        self.found.entries.insert(Key::of(position), entry);
+    }
+}
+
+/// Whether short searches may be followed, where a position had one score and a move has another.
+fn is_plain(expected: Score, found: Score) -> bool {
+    (expected.0 - found.0).abs() <= DOUBT && found.0.abs() < CRITICAL_LEAD
+}

@@ -1,0 +1,296 @@
+use std::convert::Infallible;
+
+use super::{stats::Survey, *};
+use whilter_engine::book::{Entry, Key, Link, Variety, playable};
+use whilter_game::{ballots::Deck, notation::parse_move, score::Score};
+
+const NODES: u64 = 2_000;
+
+fn engines(count: usize) -> Pool<Engine> {
+    let engine = |_| {
+        let mut engine = Engine::new().unwrap();
+        engine.set_option("Hash", "1").unwrap();
+        engine.set_option("TablebasePieces", "0").unwrap();
+        engine
+    };
+    Pool::new((0..count).map(engine).collect(), &Default::default())
+}
+
+fn rooted(roots: &[Position]) -> Draft {
+    let mut draft = Draft::default();
+    draft.add_roots(roots.iter().copied());
+    draft
+}
+
+fn goal(positions: usize) -> Goal {
+    Goal::new(positions, NODES)
+}
+
+fn ignore(_: &Book) -> Result<(), Infallible> {
+    Ok(())
+}
+
+fn grown(draft: Draft, goal: &Goal, jobs: usize) -> Book {
+    let mut builder = Builder::new(draft, engines(jobs));
+    assert_eq!(builder.build(goal, ignore), Ok(Ending::Finished));
+    builder.draft.to_book()
+}
+
+fn after(moves: &str) -> Position {
+    let play = |position: Position, text| position.play(parse_move(&position, text).unwrap());
+    moves.split_whitespace().fold(Position::START, play)
+}
+
+/// Every expanded position has the score of its best move, and a move to play.
+fn assert_finished(book: &Book) {
+    let graph = graph::Graph::new(&Draft::from(book), &book.roots);
+    assert_eq!(graph.nodes.len(), book.entries().len());
+    for node in graph.nodes.iter().filter(|node| !node.edges.is_empty()) {
+        let moves = book.moves(&node.position);
+        assert_eq!(moves[0].score, node.entry.unwrap().score, "{}", node.position);
+        assert_ne!(playable(&moves, Variety::Best).count(), 0, "{}", node.position);
+    }
+    let totals = Survey::new(book).totals();
+    assert!(totals.fewest_leaf_nodes >= Some(NODES / 10));
+    assert!(totals.fewest_lead_nodes.is_none_or(|nodes| nodes >= NODES));
+}
+
+#[test]
+fn a_build_reaches_its_size_and_is_the_same_on_any_number_of_cores() {
+    let [one, three] = [1, 3].map(|jobs| grown(rooted(&[Position::START]), &goal(400), jobs));
+    assert!((400..550).contains(&one.entries().len()));
+    assert!(one.entries().eq(three.entries()));
+    assert_finished(&one);
+}
+
+#[test]
+fn a_build_goes_on_from_any_save() {
+    let mut saves = Vec::new();
+    let save = |book: &Book| {
+        saves.push(Draft::from(book));
+        Ok::<_, Infallible>(())
+    };
+    Builder::new(rooted(&[Position::START]), engines(1)).build(&goal(60), save).unwrap();
+    assert!(saves.len() > 3);
+    for saved in saves {
+        assert_finished(&grown(saved, &goal(60), 1));
+    }
+}
+
+#[test]
+fn a_book_sketched_with_short_searches_plays_only_what_long_ones_confirm() {
+    let sketch = grown(rooted(&[Position::START]), &Goal::new(400, NODES / 10), 1);
+    assert_finished(&grown(Draft::from(&sketch), &goal(0), 1));
+}
+
+#[test]
+fn only_a_leaf_where_a_side_leads_needs_a_whole_full_search() {
+    let standard = Standard::new(NODES);
+    let trusts = |score, nodes| {
+        let effort = whilter_engine::book::Effort::of(nodes);
+        standard.trusts(Entry { score: Score(score), effort, ..Entry::default() })
+    };
+    assert!(trusts(-10, NODES / 10) && trusts(30, NODES));
+    assert!(!trusts(0, NODES / 20) && !trusts(30, NODES / 2) && !trusts(-30, NODES / 2));
+}
+
+#[test]
+fn a_shorter_search_never_replaces_a_longer_one() {
+    let old = grown(rooted(&[Position::START]), &goal(100), 1);
+    let new = Draft::from(&grown(Draft::from(&old), &Goal::new(400, 5), 1));
+    assert!(old.entries().all(|(key, entry)| new.get(key).unwrap().effort >= entry.effort));
+}
+
+#[test]
+fn shards_merge_into_one_book() {
+    let roots = ["9-13", "11-15"].map(after);
+    let shards = ["1/2", "2/2"]
+        .map(|shard| grown(rooted(&roots), &Goal { shard: shard.parse().unwrap(), ..goal(80) }, 1));
+    assert!(shards[0].moves(&roots[1]).is_empty() && shards[1].moves(&roots[0]).is_empty());
+    let mut merged = Draft::default();
+    assert!(shards.iter().all(|shard| merged.merge(shard)));
+    assert!(roots.iter().all(|root| !merged.to_book().moves(root).is_empty()));
+    assert_finished(&grown(merged, &goal(0), 1));
+}
+
+#[test]
+fn leaves_are_searched_again_once_for_a_new_engine() {
+    let old = grown(rooted(&[Position::START]), &goal(50), 1);
+    let due = |draft: &mut Draft| Plan::new(draft, &goal(0)).next_round(draft).len();
+    let mut draft = Draft::from(&old);
+    draft.outdate_leaves(Signature { network: 0, search: 2 });
+    assert_eq!(due(&mut draft), old.entries().filter(|(_, entry)| entry.expanded).count());
+    let mut draft = Draft::from(&grown(draft, &goal(0), 1));
+    draft.outdate_leaves(Signature { network: 0, search: 2 });
+    assert_eq!(due(&mut draft), 0);
+}
+
+#[test]
+fn only_another_network_makes_scores_unlike() {
+    let mut draft = rooted(&[Position::START]);
+    assert!(draft.admit_scores_of(Signature { network: 1, search: 1 }));
+    let mut draft = Draft::from(&grown(draft, &goal(50), 1));
+    assert!(draft.admit_scores_of(Signature { network: 1, search: 2 }));
+    assert_eq!(draft.to_book().signature, Signature { network: 1, search: 0 });
+    assert!(!draft.admit_scores_of(Signature { network: 2, search: 2 }));
+    assert_eq!(draft.to_book().signature, Signature::default());
+}
+
+#[test]
+fn the_built_in_network_scored_the_built_in_book() {
+    let signature = super::signature(Engine::new().unwrap()).unwrap();
+    assert_eq!(Book::built_in().signature.network, signature.network);
+}
+
+#[test]
+fn a_focus_is_deepened_and_the_rest_stays_playable() {
+    let old = grown(rooted(&["9-13", "11-15"].map(after)), &goal(300), 1);
+    let deepen = Goal { focus: vec![after("9-13")], ..Goal::new(600, 5 * NODES) };
+    let new = grown(Draft::from(&old), &deepen, 1);
+    let size = |book, moves| Survey::new(book).branch(after(moves)).positions;
+    assert!(size(&new, "9-13") > size(&old, "9-13") + 200);
+    assert!(size(&new, "11-15") < size(&old, "11-15") + 100);
+    assert_finished(&new);
+}
+
+#[test]
+fn a_shard_does_not_grow_from_the_roots_of_another() {
+    let mut draft = rooted(&["", "11-15"].map(after));
+    let goal = Goal { shard: "1/2".parse().unwrap(), self_play: false, ..goal(300) };
+    draft = Draft::from(&grown(draft, &goal, 1));
+    let graph = draft.back_up(&[Position::START]);
+    let fence = [Key::of(&Position::START)].into();
+    assert!(dropout::leaves_to_expand(&graph, &[Position::START], &fence, 9).is_empty());
+    assert_eq!(dropout::leaves_to_expand(&graph, &[Position::START], &[].into(), 9).len(), 9);
+}
+
+#[test]
+fn self_play_feeds_back_the_lines_that_the_book_side_could_not_hold() {
+    let ballots = Deck::ThreeMoveAll.ballots();
+    let openings = Vec::from_iter(ballots.iter().step_by(20).map(|it| *it.position()));
+    let book = grown(rooted(&openings), &goal(0), 1);
+    let mut engines = engines(1);
+    let mut fed = 0;
+    for number in 0..2 * openings.len() {
+        let bout = selfplay::Bout::numbered(number, &openings).unwrap();
+        let findings = Task::Play(bout).run(&mut engines.workers()[0], &book, &goal(0));
+        fed += usize::from(!findings.entries.is_empty());
+        let mut draft = Draft::from(&book);
+        findings.entries.into_iter().for_each(|(key, entry)| draft.learn(key, entry));
+        assert_finished(&grown(draft, &goal(0), 1));
+    }
+    assert!(fed > 0);
+}
+
+#[test]
+fn growth_stops_where_the_tables_settle_a_line() {
+    let mut engine = Engine::new().unwrap();
+    engine.set_option("TablebasePath", "<built-in>").unwrap();
+    let draw = "B:WK32:BK1".parse().unwrap();
+    let mut builder = Builder::new(Draft::default(), Pool::new(vec![engine], &Default::default()));
+    builder.analyse(&[draw], 1000, ignore).unwrap();
+    let book = builder.draft.to_book();
+    assert_eq!(book.entries().len(), 3);
+    assert!(book.moves(&draw).iter().all(|it| it.trusted && book.is_settled(&draw, it.mv)));
+}
+
+#[test]
+fn a_build_in_pieces_is_as_deep_as_an_unbroken_one() {
+    let size_after = |pieces: u64| {
+        let mut draft = rooted(&[Position::START]);
+        let mut spent = 0;
+        for piece in 1..=pieces {
+            let mut builder = Builder::new(draft, engines(1));
+            builder.most_nodes = 600_000 * piece / pieces - spent;
+            assert_eq!(builder.build(&goal(usize::MAX), ignore), Ok(Ending::Stopped));
+            spent += builder.nodes;
+            draft = Draft::from(&builder.draft.to_book());
+        }
+        draft.len()
+    };
+    let [whole, broken] = [1, 6].map(size_after);
+    assert!(broken * 10 > whole * 8, "{broken} of {whole}");
+}
+
+/// Both kings can go back and forth. Every way out of that cycle has `exit` as its score.
+fn cycle_score(black_exit: i32, white_exit: i32) -> Score {
+    let mut game = Game::new("B:WK32,21:BK1,12".parse().unwrap());
+    for mv in ["1-5", "32-28", "5-1"] {
+        game.push(parse_move(game.position(), mv).unwrap());
+    }
+    let mut draft = rooted(&[*game.start()]);
+    for (position, exit) in game.positions().iter().zip([black_exit, white_exit].repeat(2)) {
+        for link in position.legal_moves().iter().map(|&mv| Link::after(position, mv)) {
+            let leaf = Entry { score: link.plies.back_up(Score(exit)), ..Entry::default() };
+            draft.learn(Key::of(&link.position), leaf);
+        }
+    }
+    let stale = Entry { score: Score(77), expanded: true, ..Entry::default() };
+    game.positions().iter().for_each(|position| draft.learn(Key::of(position), stale));
+    draft.back_up(&[]).entry(0).score
+}
+
+#[test]
+fn a_cycle_is_a_draw_unless_a_side_gains_by_leaving_it() {
+    assert_eq!(cycle_score(-30, -50), Score::DRAW);
+    assert_eq!(cycle_score(30, -50), Score(30));
+    assert_eq!(cycle_score(-30, 20), Score(-20));
+}
+
+#[test]
+fn a_root_with_little_or_no_play_ends_the_build() {
+    let roots = ["B:W32:B28", "B:WK29:BK22,K30", "B:WK32:BK1"].map(|fen| fen.parse().unwrap());
+    let book = grown(rooted(&roots), &goal(200), 1);
+    assert!(book.moves(&roots[0]).is_empty());
+    assert_eq!(book.moves(&roots[1])[0].score, Score::win_in(1));
+}
+
+#[test]
+fn an_audit_finds_the_move_that_gives_up_a_man() {
+    let position: Position = "B:W18,26,27,30:B2,3,9,10".parse().unwrap();
+    let moves = ["9-14", "3-7"].map(|mv| (position, parse_move(&position, mv).unwrap()));
+    let book = whilter_engine::book::testing::book_of(
+        position,
+        &[("9-14", 90), ("10-15", 80), ("2-7", -90)],
+    );
+    let verdicts = audit::check(&book, &moves, 100_000, &mut engines(2), || {});
+    let [Some(mistake), None] = &verdicts[..] else { panic!("only 9-14 is a mistake") };
+    assert!(mistake.loses() && mistake.played.line[0] == moves[0].1);
+    // The book would turn to this move next, so it must learn what follows that one too.
+    let rivals = mistake.rivals.iter().map(|rival| rival.line[0].to_string());
+    assert_eq!(Vec::from_iter(rivals), ["10-15"]);
+}
+
+#[test]
+fn an_audit_blames_a_move_only_if_another_is_better() {
+    let fen = "B:W17,19,21,22,25-27,30-32:B1,2,4-8,10,14,20";
+    let position: Position = fen.parse().unwrap();
+    let moves = [(position, parse_move(&position, "7-11").unwrap())];
+    assert!(audit::check(&Book::built_in(), &moves, 30_000, &mut engines(1), || {})[0].is_none());
+}
+
+#[test]
+fn an_audit_tells_of_a_move_that_only_endangers_the_game() {
+    let position = after("11-15 23-19 9-14 22-17");
+    let moves = [(position, parse_move(&position, "12-16").unwrap())];
+    let mistakes = audit::check(&Book::built_in(), &moves, 100_000, &mut engines(1), || {});
+    assert!(mistakes[0].as_ref().is_some_and(|mistake| !mistake.loses()));
+}
+
+#[test]
+fn an_eleven_man_ballot_is_known_beyond_its_forced_moves() {
+    let ballots = Vec::from_iter(Deck::ElevenMan.ballots().iter().map(|it| *it.position()));
+    assert!(ballots.iter().any(|ballot| ballot.legal_moves().len() == 1));
+    assert!(rooted(&ballots).roots().iter().all(dropout::is_eleven_man));
+    assert!(!dropout::is_eleven_man(&after("11-15 23-19 9-14")));
+}
+
+#[test]
+fn a_line_where_both_sides_leave_the_best_play_is_grown_late() {
+    let lines = [("11-15", 0), ("9-13", -20), ("9-14", -4), ("9-14 22-18", 4), ("9-14 22-17", 0)];
+    let mut draft = Draft::from(&whilter_engine::book::testing::book_of(Position::START, &lines));
+    let graph = draft.back_up(&[Position::START]);
+    let leaves = dropout::leaves_to_expand(&graph, &[Position::START], &[].into(), 4);
+    let expected = ["11-15", "9-14 22-18", "9-13", "9-14 22-17"];
+    assert_eq!(leaves, expected.map(|moves| graph.id(&after(moves))));
+}

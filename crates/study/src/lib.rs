@@ -1,0 +1,5 @@
+//! What is built on the engine's searches: reviews, proofs and opening books.
+
+pub mod analysis;
+pub mod bookgen;
+pub mod prove;

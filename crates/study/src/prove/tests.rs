@@ -1,0 +1,103 @@
+use rand::{RngExt, SeedableRng, seq::index};
+use rand_pcg::Pcg64;
+
+use super::*;
+use whilter_engine::TablebasePath;
+use whilter_game::{
+    notation::parse_move,
+    rules::{Bitboard, Color, Game},
+};
+use whilter_tables::Tablebases;
+
+fn prover(tablebase_pieces: usize, threads: usize, hash: usize) -> Prover {
+    let tablebase_path = TablebasePath::BuiltIn;
+    Prover::new(&Options { tablebase_path, tablebase_pieces, threads, hash, ..Options::default() })
+        .unwrap()
+}
+
+/// Two pieces a side, most of them kings.
+fn random_ending(random: &mut Pcg64) -> Position {
+    let squares: Vec<u32> = index::sample(random, 32, 4).iter().map(|bit| 1 << bit).collect();
+    let black = Bitboard(squares[0] | squares[1]);
+    let white = Bitboard(squares[2] | squares[3]);
+    let crowned = black & Color::Black.king_row() | white & Color::White.king_row();
+    let kings = Bitboard(random.random::<u32>() | random.random::<u32>()) & (black | white);
+    Position::new(black, white, kings | crowned, Color::ALL[random.random_range(0..2)]).unwrap()
+}
+
+#[test]
+fn with_smaller_tables_it_never_contradicts_the_larger() {
+    let tables = Tablebases::embedded();
+    let value = |position: &Position| tables.probe(position).unwrap().value;
+    let mut random = Pcg64::seed_from_u64(21);
+    // A table so small that it overflows, and then threads.
+    for mut prover in [prover(2, 1, 1), prover(3, 3, 4)] {
+        let mut settled = 0;
+        for _ in 0..60 {
+            let position = random_ending(&mut random);
+            let proof = prover.prove(&position, &Limits::nodes(60_000));
+            assert!((proof.at_least..=proof.at_most).contains(&value(&position)), "{position}");
+            let after = proof.best.map(|mv| -value(&position.play(mv)));
+            assert!(after.unwrap_or(Wdl::Loss) >= proof.at_least, "{position}");
+            settled += usize::from(proof.value().is_some());
+        }
+        assert!(settled >= 10, "{settled}");
+    }
+}
+
+#[test]
+fn a_draw_that_only_repetition_ends_is_proven() {
+    let proof = prover(0, 1, 1).prove(&"B:WK32:BK1".parse().unwrap(), &Limits::nodes(2_000_000));
+    assert_eq!(proof.value(), Some(Wdl::Draw));
+}
+
+#[test]
+fn a_limit_or_a_stop_leaves_the_bounds_open() {
+    let mut prover = prover(4, 2, 1);
+    let proof = prover.prove(&Position::START, &Limits::nodes(20_000));
+    assert_eq!((proof.at_least, proof.at_most, proof.best), (Wdl::Loss, Wdl::Win, None));
+    assert!((20_000..30_000).contains(&proof.nodes), "{}", proof.nodes);
+    let control = Control::new();
+    let proof =
+        prover.prove_with(&Position::START, &Limits::default(), &control, |_| control.stop());
+    assert_eq!(proof.value(), None);
+}
+
+#[test]
+fn a_side_with_no_move_has_lost_whatever_the_tables() {
+    for pieces in [0, 4] {
+        let proof = prover(pieces, 1, 1).prove(&"B:W32:B28".parse().unwrap(), &Limits::default());
+        assert_eq!((proof.value(), proof.best), (Some(Wdl::Loss), None));
+    }
+}
+
+fn audit(fen: &str, moves: &str, stated: Wdl) -> Audit {
+    let mut solution = Game::new(fen.parse().unwrap());
+    for text in moves.split_whitespace() {
+        solution.push(parse_move(solution.position(), text).unwrap());
+    }
+    let problem = Problem { solution, stated: Some(stated) };
+    prover(4, 1, 1).audit(&problem, &Limits::nodes(100_000), &Control::new())
+}
+
+fn alternatives(audit: &Audit) -> Vec<String> {
+    audit.alternatives.iter().map(|it| format!("{} {} {}", it.ply, it.mv, it.kind)).collect()
+}
+
+#[test]
+fn an_audit_refutes_a_wrong_result_or_a_wrong_key() {
+    assert_eq!(audit("B:WK29:BK22,K30", "", Wdl::Draw).verdict, Verdict::Refuted);
+    let wrong_key = audit("B:WK32:BK1,K23", "23-27", Wdl::Win);
+    assert_eq!((wrong_key.verdict, wrong_key.slip), (Verdict::Refuted, Some(0)));
+    assert_eq!(audit("B:WK29:BK18", "18-22", Wdl::Win).verdict, Verdict::Sound);
+}
+
+#[test]
+fn a_waiting_move_is_no_cook_but_a_second_way_is() {
+    let first_position = audit("W:WK19,K23:B12,K28", "23-27", Wdl::Win);
+    assert_eq!(first_position.verdict, Verdict::Sound);
+    assert!(alternatives(&first_position).contains(&"0 19-15 transposition".to_owned()));
+    let corner = audit("B:WK29:BK18", "18-22", Wdl::Win);
+    assert!(alternatives(&corner).contains(&"0 18-15 waiting".to_owned()), "{corner:?}");
+    assert_eq!(audit("B:WK29:BK22,K30", "30-25", Wdl::Win).verdict, Verdict::Cooked);
+}

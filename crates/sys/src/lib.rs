@@ -1,0 +1,6 @@
+//! What Whilter needs of the processor and the operating system. It knows nothing of checkers.
+
+pub mod cpu;
+pub mod job;
+pub mod memory;
+pub mod storage;

@@ -1,0 +1,108 @@
+//! Where table files are found: in a folder, or in the program itself.
+
+use std::{
+    collections::HashMap,
+    fs::{self, File},
+    io,
+    path::{Path, PathBuf},
+};
+
+use memmap2::Mmap;
+use once_cell::sync::Lazy;
+
+use super::{Bytes, Listing, TableError, TableFile};
+use crate::{BUILT_IN_DISTANCES, BUILT_IN_VALUES, LARGE_PIECES, index::Slice, value::Detail};
+use whilter_sys::storage::Fault;
+
+/// Each embedded file. The program holds them one after another, each after its length.
+static EMBEDDED: Lazy<HashMap<(Slice, Detail), &[u8]>> = Lazy::new(|| {
+    let mut rest = whilter_endings::FILES;
+    let next = |file| {
+        let (length, after) = rest.split_first_chunk()?;
+        let (bytes, after) = after.split_at_checked(u32::from_le_bytes(*length) as usize)?;
+        rest = after;
+        Some((file, bytes))
+    };
+    Source::embedded_files().map_while(next).collect()
+});
+
+/// A place that holds table files.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Source {
+    Embedded,
+    Folder(PathBuf),
+}
+
+impl Source {
+    pub(crate) fn path(&self, slice: Slice, detail: Detail) -> PathBuf {
+        let folder = match self {
+            Self::Embedded => Path::new("(built in)"),
+            Self::Folder(folder) => folder,
+        };
+        folder.join(format!("{slice}.{}", detail.ending()))
+    }
+
+    pub(crate) fn open(&self, slice: Slice, detail: Detail) -> Result<TableFile, TableError> {
+        let path = self.path(slice, detail);
+        let open = || {
+            let bytes = match self {
+                Self::Embedded => {
+                    let bytes = EMBEDDED.get(&(slice, detail));
+                    Bytes::Embedded(bytes.ok_or(io::Error::from(io::ErrorKind::NotFound))?)
+                }
+                Self::Folder(_) => Bytes::Mapped(map(&path, slice)?),
+            };
+            let file = TableFile::new(bytes, slice, detail, &path)?;
+            if file.size() != file.bytes.len() {
+                return Err(Fault::Damaged("its length is not what its header says"));
+            }
+            Ok(file)
+        };
+        open().map_err(|fault| match fault {
+            Fault::Io(error) if error.kind() == io::ErrorKind::NotFound => {
+                self.missing(slice, detail)
+            }
+            fault => TableError::new(&path, fault),
+        })
+    }
+
+    pub(crate) fn missing(&self, slice: Slice, detail: Detail) -> TableError {
+        TableError::new(&self.path(slice, detail), "the file is missing")
+    }
+
+    /// What it holds, by the files' names alone.
+    pub(crate) fn list(&self) -> Result<Listing, TableError> {
+        let mut listing = Listing::default();
+        match self {
+            Self::Embedded => Self::embedded_files().for_each(|(slice, d)| listing.add(slice, d)),
+            Self::Folder(folder) => fs::read_dir(folder)
+                .and_then(|mut files| {
+                    files.try_for_each(|f| f.map(|f| listing.add_name(&f.file_name())))
+                })
+                .map_err(|error| TableError::new(folder, error))?,
+        }
+        Ok(listing)
+    }
+
+    /// The files that are part of the program, in their order there.
+    pub(crate) fn embedded_files() -> impl Iterator<Item = (Slice, Detail)> {
+        let values = Slice::up_to(BUILT_IN_VALUES).map(|slice| (slice, Detail::Values));
+        values.chain(Slice::up_to(BUILT_IN_DISTANCES).map(|slice| (slice, Detail::Distances)))
+    }
+}
+
+fn map(path: &Path, slice: Slice) -> io::Result<Mmap> {
+    // Opening a pipe could block for ever.
+    if !fs::metadata(path)?.is_file() {
+        return Err(io::Error::other("not a regular file"));
+    }
+    // SAFETY: the bytes must not change while mapped. Whilter never writes to a finished table:
+    // it renames a new file over the old, which leaves this mapping as it was.
+    let map = unsafe { Mmap::map(&File::open(path)?) }?;
+    // A search reads little of a large table, so reading ahead would only keep it waiting.
+    if slice.pieces() >= LARGE_PIECES {
+        #[cfg(unix)]
+        let _ = map.advise(memmap2::Advice::Random);
+    }
+    Ok(map)
+}

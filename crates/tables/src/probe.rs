@@ -1,0 +1,244 @@
+//! Looks positions up.
+
+use std::{fmt, sync::Mutex};
+
+use super::{
+    MAX_PIECES, TableError, at_full_speed,
+    file::{PAGE_CELLS, Shelf, build_command},
+    foreign::Database,
+    index::{Place, Slice},
+    lock,
+    value::{Cell, Detail, Probe, Wdl},
+};
+use whilter_game::rules::Position;
+
+/// The decoded pages of distances that are kept: 8 MiB at most.
+const CACHED_PAGES: usize = 256;
+/// The most steps that are tried in search of stored values. Whilter's own files need one, and
+/// other programs' as many as there are threats in a row.
+const MOST_STEPS: u32 = 8;
+
+/// The tables that are at hand, to be shared by any number of threads.
+///
+/// A file is mapped when it is first needed, and each part of it is checked before it is first
+/// used. A file that fails is set aside, and [`take_errors`](Self::take_errors) names it.
+pub struct Tablebases {
+    pub(super) shelf: Shelf,
+    foreign: Option<Database>,
+    max_pieces: u32,
+    pages: Box<[Mutex<CachedPage>]>,
+}
+
+#[derive(Default)]
+struct CachedPage {
+    key: Option<(Slice, usize)>,
+    cells: Vec<Cell>,
+}
+
+/// What the files say of a position without a capture.
+enum Stored {
+    Value(Wdl),
+    /// They leave it out, but hold what its moves lead to.
+    Successors,
+    Nothing,
+}
+
+/// A position that has no value. It prints as the reason.
+#[derive(Debug)]
+pub struct Unknown<'a> {
+    tables: &'a Tablebases,
+    position: Position,
+}
+
+impl fmt::Display for Unknown<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { tables, position } = self;
+        let pieces = position.piece_count();
+        if pieces > tables.max_pieces {
+            write!(f, "it has {pieces} pieces, and the tables reach {}", tables.max_pieces)?;
+        } else if pieces <= MAX_PIECES
+            && let Some(fault) = tables.shelf.fault(Place::of(position).slice())
+        {
+            return fault.fmt(f);
+        } else {
+            write!(
+                f,
+                "the tables lack {} against {}",
+                position.ours().count(),
+                position.theirs().count()
+            )?;
+        }
+        Tablebases::build_for(position)
+            .map_or(Ok(()), |command| write!(f, "; `{command}` settles it"))
+    }
+}
+
+impl Tablebases {
+    pub(super) fn new(shelf: Shelf, foreign: Option<Database>) -> Self {
+        let max_pieces = foreign.as_ref().map_or(0, |it| it.pieces).max(shelf.max_pieces());
+        let pages = (0..CACHED_PAGES).map(|_| Mutex::default()).collect();
+        Self { shelf, foreign, max_pieces, pages }
+    }
+
+    /// The most pieces of any table. Some endings of that size may be missing.
+    pub fn max_pieces(&self) -> u32 {
+        self.max_pieces
+    }
+
+    /// The files found missing or damaged since the last call. Each is reported once.
+    pub fn take_errors(&self) -> Vec<TableError> {
+        self.shelf.take_errors()
+    }
+
+    /// The command that builds the smallest tables that hold a position, if any do.
+    ///
+    /// ```
+    /// let position = "B:W21,22,23,24:B1,2,3".parse()?;
+    /// let command = whilter_tables::Tablebases::build_for(&position).unwrap();
+    /// assert_eq!(command, "whilter tb build --pieces 7 --per-side 4 --wdl-only");
+    /// # Ok::<(), whilter_game::notation::FenError>(())
+    /// ```
+    pub fn build_for(position: &Position) -> Option<String> {
+        let pieces = position.piece_count();
+        let larger_side = position.ours().count().max(position.theirs().count());
+        // Up to six pieces, the lopsided endings add little to a build.
+        let per_side = if pieces <= 6 { pieces } else { larger_side };
+        (pieces <= MAX_PIECES && larger_side < pieces)
+            .then(|| build_command(pieces, per_side, false))
+    }
+
+    /// The result alone, without an allocation once its file is open.
+    ///
+    /// `None` if the side to move has a capture, if a side has no piece, or if no table has it.
+    #[inline]
+    pub fn wdl(&self, position: &Position) -> Option<Wdl> {
+        let both_sides = position.ours().any() && position.theirs().any();
+        if position.piece_count() > self.max_pieces || !both_sides || position.has_capture() {
+            return None;
+        }
+        self.value(position, MOST_STEPS).ok()
+    }
+
+    /// The result of any position that the tables cover, and its distance if they have that.
+    ///
+    /// A distance may take a lock and unpack a page, so this is far slower than [`wdl`](Self::wdl).
+    pub fn probe(&self, position: &Position) -> Option<Probe> {
+        self.cell(position).ok().map(Probe::from)
+    }
+
+    /// The result of any position that the tables cover.
+    pub(super) fn result(&self, position: &Position) -> Result<Wdl, Unknown<'_>> {
+        self.ensure_reach(position)?;
+        self.value(position, MOST_STEPS)
+    }
+
+    pub(super) fn ensure_reach(&self, position: &Position) -> Result<(), Unknown<'_>> {
+        let unknown = Unknown { tables: self, position: *position };
+        if position.piece_count() <= self.max_pieces { Ok(()) } else { Err(unknown) }
+    }
+
+    /// Files leave out the positions with a capture, and some others whose successors they hold.
+    fn value(&self, position: &Position, steps: u32) -> Result<Wdl, Unknown<'_>> {
+        let mut steps_after = steps;
+        if !position.has_move() {
+            return Ok(Wdl::Loss);
+        } else if position.theirs().is_empty() {
+            return Ok(Wdl::Win);
+        } else if !position.has_capture() {
+            match self.stored_value(position) {
+                Stored::Value(value) => return Ok(value),
+                Stored::Successors if steps > 0 => steps_after -= 1,
+                _ => return Err(Unknown { tables: self, position: *position }),
+            }
+        }
+        let mut best = Ok(Wdl::Loss);
+        for mv in position.legal_moves() {
+            best = match self.value(&position.play(mv), steps_after) {
+                Ok(Wdl::Loss) => return Ok(Wdl::Win),
+                Ok(value) => best.map(|best: Wdl| best.max(-value)),
+                unknown => unknown,
+            };
+        }
+        best
+    }
+
+    fn stored_value(&self, position: &Position) -> Stored {
+        debug_assert!(!position.has_capture(), "the files hold anything for a capture");
+        let own = at_full_speed(
+            #[inline(always)]
+            || {
+                let is_in_reach = position.piece_count() <= self.shelf.max_pieces();
+                let place = is_in_reach.then(|| Place::of(position))?;
+                self.shelf.read(
+                    place.slice(),
+                    Detail::Values,
+                    #[inline(always)]
+                    |file| match file.has_pages() {
+                        true => file.value(place.index(&file.shape)).map(Stored::Value),
+                        false => Ok(Stored::Successors),
+                    },
+                )
+            },
+        );
+        own.unwrap_or_else(|| match &self.foreign {
+            Some(foreign) if position.piece_count() > foreign.pieces => Stored::Nothing,
+            Some(_) if !Database::stores(position) => Stored::Successors,
+            Some(foreign) => foreign.value(position).map_or(Stored::Nothing, Stored::Value),
+            None => Stored::Nothing,
+        })
+    }
+
+    /// A position's distance, or its value if only that is at hand.
+    pub(super) fn cell(&self, position: &Position) -> Result<Cell, Unknown<'_>> {
+        self.ensure_reach(position)?;
+        if !position.has_move() {
+            Ok(Cell::NO_MOVE)
+        } else if position.theirs().is_empty() {
+            Ok(Cell::WIN_IN_ONE)
+        } else if position.has_capture() {
+            self.best_capture(position)
+        } else {
+            self.stored_distance(position).map_or_else(|| self.result(position).map(Cell::from), Ok)
+        }
+    }
+
+    fn best_capture(&self, position: &Position) -> Result<Cell, Unknown<'_>> {
+        let mut best = Cell::NO_MOVE;
+        let mut has_unmeasured_win = false;
+        for mv in position.legal_moves() {
+            let cell = self.cell(&position.play(mv))?.before();
+            best = best.max(cell);
+            has_unmeasured_win |= cell == Cell::WIN;
+        }
+        // A win of unknown length could be the quickest.
+        Ok(if has_unmeasured_win { Cell::WIN } else { best })
+    }
+
+    fn stored_distance(&self, position: &Position) -> Option<Cell> {
+        debug_assert!(!position.has_capture(), "the files hold anything for a capture");
+        let place =
+            (position.piece_count() <= self.shelf.max_pieces()).then(|| Place::of(position))?;
+        let slice = place.slice();
+        self.shelf.read(slice, Detail::Distances, |file| {
+            let index = place.index(&file.shape);
+            let page = index / PAGE_CELLS;
+            // Neighbouring pages get neighbouring slots, from a start that depends on the slice.
+            let slot = (slice.key().wrapping_mul(0x9E37_79B9) / 256 + page) % CACHED_PAGES;
+            let mut cached = lock(&self.pages[slot]);
+            if cached.key != Some((slice, page)) {
+                cached.key = None;
+                let cells = (file.shape.cells() - page * PAGE_CELLS).min(PAGE_CELLS);
+                cached.cells = vec![Cell::BLANK; cells];
+                file.read_distances(page, &mut cached.cells)?;
+                cached.key = Some((slice, page));
+            }
+            Ok(cached.cells[index % PAGE_CELLS])
+        })
+    }
+}
+
+impl fmt::Debug for Tablebases {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Tablebases").field("max_pieces", &self.max_pieces).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,174 @@
+//! Progress within the draw rules, of which the tables know nothing.
+
+use std::{iter, time::Duration};
+
+use super::{Conversions, HasTime, RankedMove};
+use crate::{
+    LARGE_PIECES, Tablebases,
+    value::{Cell, Wdl},
+};
+use whilter_game::rules::{Position, QUIET_PLY_LIMIT};
+
+/// With distances, the depths to conversion are left out while the main line has this many plies
+/// to spare. Another defence may stall for longer, but is seen when it is played.
+const MARGIN: u32 = 16;
+
+/// Without distances, any win will do that converts within this many plies of the last conversion.
+/// The soonest is often ugly: it may give away every piece that it can spare.
+const LEEWAY: u32 = 24;
+
+/// Where a move converts at once, the leeway is worth only steps of work as short as this.
+const SHORT_STEP: Duration = Duration::from_micros(300);
+
+/// With less time than this for a move, the depths of a large ending cost more than they give
+/// until the leeway is used up: the search wins most of these by itself, if it is left the time.
+const AMPLE_TIME: Duration = Duration::from_secs(1);
+
+/// What a game's history allows.
+pub(super) struct History<'a> {
+    tables: &'a Tablebases,
+    root: Position,
+    /// The positions that can recur, ending with the root.
+    recent: &'a [Position],
+    /// The plies within which a capture, a man's step or the end must come.
+    plies_left: u32,
+    /// The positions that draw if they occur once more.
+    seen_twice: Vec<Position>,
+}
+
+impl<'a> History<'a> {
+    /// `recent` are the positions that can recur, ending with the current one.
+    pub(super) fn new(tables: &'a Tablebases, recent: &'a [Position], quiet_plies: usize) -> Self {
+        // Older positions cannot matter: after that many plies every king's step draws anyway.
+        let recent = &recent[recent.len().saturating_sub(QUIET_PLY_LIMIT + 1)..];
+        let repeated = (0..recent.len()).filter(|&nth| recent[..nth].contains(&recent[nth]));
+        Self {
+            tables,
+            root: recent[recent.len() - 1],
+            recent,
+            plies_left: QUIET_PLY_LIMIT.saturating_sub(quiet_plies).max(1) as u32,
+            seen_twice: repeated.map(|nth| recent[nth]).collect(),
+        }
+    }
+
+    /// Marks those of `moves`, which are in table order, that the rules turn into draws, and
+    /// those that make too little progress.
+    pub(super) fn judge(
+        &self,
+        moves: &mut [RankedMove],
+        conversions: &mut Conversions,
+        has_time: HasTime,
+    ) {
+        for ranked in moves.iter_mut() {
+            let after = self.root.play(ranked.mv);
+            let is_step = self.root.is_reversible(ranked.mv) && after.has_move();
+            ranked.conversion = (!is_step).then_some(1);
+            if is_step && (self.plies_left == 1 || self.seen_twice.contains(&after)) {
+                ranked.drawn_by_rule = true;
+                ranked.pitfalls = [0; 2];
+            }
+        }
+        let Some(&best) = moves.first().filter(|best| best.cell != Cell::DRAW) else { return };
+        let is_win = best.cell.wdl() == Wdl::Win;
+        let is_measured = best.cell.plies().is_some();
+        let decided = moves.partition_point(|ranked| ranked.cell.wdl() == best.cell.wdl());
+        let moves = &mut moves[..decided];
+        if is_measured && !self.is_in_doubt(best) || moves.iter().all(|it| it.conversion.is_some())
+        {
+            return;
+        }
+
+        if self.root.piece_count() >= LARGE_PIECES
+            && self.played() < LEEWAY
+            && !has_time(AMPLE_TIME)
+        {
+            for ranked in moves.iter_mut().filter(|_| is_win) {
+                ranked.is_slow = self.recent.contains(&self.root.play(ranked.mv));
+            }
+            return;
+        }
+
+        let winner = if is_win { self.root.turn() } else { !self.root.turn() };
+        let horizon = self.plies_left - 1;
+        let is_needed = !is_win || is_measured || moves.iter().all(|it| it.conversion.is_none());
+        let has_time = |time| (is_needed || time < SHORT_STEP) && has_time(time);
+        let solver = conversions.solve(
+            self.tables,
+            &self.root,
+            winner,
+            (&self.seen_twice, is_win && !is_measured),
+            horizon,
+            &has_time,
+        );
+        for ranked in moves.iter_mut().filter(|ranked| ranked.conversion.is_none()) {
+            let after = self.root.play(ranked.mv);
+            let plies = match solver {
+                Some(solver) => solver.plies(&after),
+                None => (is_win && after.has_capture() && !ranked.drawn_by_rule).then_some(1),
+            };
+            ranked.conversion = plies.filter(|&plies| plies <= horizon).map(|plies| plies + 1);
+            let is_sure = solver.is_some_and(|solver| solver.is_sure_of(horizon));
+            ranked.drawn_by_rule |= is_sure && ranked.conversion.is_none();
+        }
+        // The quickest win stands for as long as it fits.
+        if is_win && !(is_measured && moves[0].conversion.is_some()) {
+            self.hurry(moves, is_measured);
+        }
+    }
+
+    /// The plies since the last conversion.
+    fn played(&self) -> u32 {
+        QUIET_PLY_LIMIT as u32 - self.plies_left
+    }
+
+    /// Keeps the winning moves that lead to conversion soon enough.
+    fn hurry(&self, moves: &mut [RankedMove], must_be_soonest: bool) {
+        let soonest = moves.iter().filter_map(|ranked| ranked.conversion).min();
+        // The soonest way never comes back to a position, so no third occurrence can block it.
+        let may_dawdle = !must_be_soonest && self.seen_twice.is_empty();
+        let is_new = |position: Position| !self.recent.contains(&position);
+        // A repetition that the loser makes could outdate the work on the depths too.
+        let stays_new = |mv| {
+            let after = self.root.play(mv);
+            is_new(after) && after.legal_moves().into_iter().all(|it| is_new(after.play(it)))
+        };
+        let can_stay_new = moves.iter().any(|ranked| stays_new(ranked.mv));
+        for ranked in moves {
+            let is_in_time = ranked.conversion.is_some_and(|plies| self.played() + plies <= LEEWAY);
+            let is_leisurely = may_dawdle && is_in_time && stays_new(ranked.mv);
+            ranked.is_slow = match soonest {
+                Some(_) => ranked.conversion != soonest && !is_leisurely,
+                None if can_stay_new => !stays_new(ranked.mv),
+                None => !is_new(self.root.play(ranked.mv)),
+            };
+        }
+    }
+
+    /// Whether the rules might change the result of the best move, whose distance is known.
+    fn is_in_doubt(&self, best: RankedMove) -> bool {
+        let plies = best.cell.plies().unwrap_or_default();
+        // Best play only ever shortens the distance, so it meets no position that is farther.
+        let is_ahead = |position| {
+            let distance = self.tables.probe(position).and_then(|probe| probe.plies);
+            distance.is_some_and(|distance| distance < plies)
+        };
+        let converts = best.cell.wdl() == Wdl::Win && !self.root.is_reversible(best.mv);
+        let runs_late =
+            || plies > self.plies_left && self.stall(best.cell) + MARGIN > self.plies_left;
+        !converts && (self.seen_twice.iter().any(is_ahead) || runs_late())
+    }
+
+    /// The kings' steps in a row if the winner plays for the quickest win and the loser for the
+    /// slowest loss, and each takes a king's step whenever one will do.
+    fn stall(&self, root_cell: Cell) -> u32 {
+        let step = |&(position, cell): &(Position, Cell)| {
+            let steps = position.legal_moves().into_iter().filter(|&mv| position.is_reversible(mv));
+            let quiet = steps.map(|mv| position.play(mv)).filter(|next| !next.has_capture());
+            let valued = quiet.filter_map(|next| Some((next, self.tables.cell(&next).ok()?)));
+            let best = valued.min_by_key(|&(_, next)| next);
+            best.filter(|(_, next)| cell < Cell::DRAW || next.before() == cell)
+        };
+        let line = iter::successors(Some((self.root, root_cell)), step);
+        line.skip(1).take(QUIET_PLY_LIMIT).count() as u32
+    }
+}

@@ -1,0 +1,269 @@
+//! A game as `web/shared/tree.js` reads and writes it, in the report and on the board.
+
+use serde::{Deserialize, Serialize};
+
+use super::evaluations;
+use whilter_game::{
+    notation::{
+        FenError, MoveError, parse_move,
+        pdn::{self, InvalidLine, Line, MAX_NESTING, MAX_TAGS, Record},
+    },
+    rules::{self, Position},
+    score::Score,
+};
+use whilter_study::analysis::{
+    judge::{Judgement, Verdict, expectation},
+    proof::Assessment,
+    review::Review,
+    turning::Certainty,
+};
+
+/// The marks that the glyphs from `$1` on stand for.
+const GLYPH_MARKS: [&str; 7] = ["!", "?", "!!", "??", "!?", "?!", "*"];
+
+/// Browsers store this shape, so a change needs a version in `web/board/model/upgrade.js`.
+#[derive(Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct Game {
+    tags: Vec<(String, String)>,
+    start: String,
+    items: Vec<Item>,
+}
+
+/// A variation lies between an `open` and a `close`, since JSON cannot nest as deeply as PDN.
+#[derive(Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "kind", rename_all = "lowercase")]
+enum Item {
+    /// Its `mark` is a sign such as `?!`, and then any glyphs, each after a space.
+    Move {
+        r#move: String,
+        fen: String,
+        mark: String,
+        judged: Option<Judged>,
+    },
+    Setup {
+        fen: String,
+    },
+    Comment {
+        text: String,
+    },
+    Open {
+        start: String,
+    },
+    Close,
+}
+
+/// What a review made of a move.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct Judged {
+    pub(super) verdict: Verdict,
+    pub(super) blame: Option<Blame>,
+    pub(super) evaluation: Evaluation,
+}
+
+/// A move's part in a loss.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) enum Blame {
+    #[serde(rename = "The losing move")]
+    Losing,
+    /// The search did not settle it.
+    #[serde(rename = "Perhaps the losing move")]
+    Suspected,
+}
+
+/// A score in the forms that a page shows.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct Evaluation {
+    words: String,
+    leader: Option<Color>,
+    /// Black's expected share of the point.
+    black: f64,
+    pub(crate) proven: bool,
+    /// For Black.
+    pub(super) score: i32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) enum Color {
+    Black,
+    White,
+}
+
+/// Why a game from the page is no game.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum InvalidGame {
+    #[error("bad FEN: {0}")]
+    Fen(#[from] FenError),
+    #[error(transparent)]
+    Move(#[from] MoveError),
+    #[error(transparent)]
+    Line(#[from] InvalidLine),
+    #[error("each variation must be opened and closed")]
+    Unbalanced,
+    #[error("a game has at most {MAX_TAGS} tags")]
+    TooManyTags,
+}
+
+impl From<rules::Color> for Color {
+    fn from(color: rules::Color) -> Self {
+        if color == rules::Color::Black { Self::Black } else { Self::White }
+    }
+}
+
+impl From<Color> for rules::Color {
+    fn from(color: Color) -> Self {
+        if color == Color::Black { Self::Black } else { Self::White }
+    }
+}
+
+impl Evaluation {
+    /// `assessment` is for `side`.
+    pub(crate) fn new(assessment: Assessment, side: rules::Color) -> Self {
+        let score = assessment.score;
+        let for_black = if side == rules::Color::Black { score } else { -score };
+        let leader = if score > Score::DRAW { side } else { !side };
+        Self {
+            words: assessment.in_words(side),
+            leader: (score != Score::DRAW).then(|| leader.into()),
+            black: f64::from(expectation(for_black)) / 1000.0,
+            proven: assessment.proven.is_some(),
+            score: for_black.0,
+        }
+    }
+}
+
+impl Game {
+    /// With the scores of a review, if the record has kept them.
+    pub(crate) fn new(mut record: Record) -> Self {
+        let judged = evaluations::take(&mut record);
+        Self::judged(&record, judged)
+    }
+
+    pub(crate) fn reviewed(review: &Review) -> Self {
+        let summary = review.summary();
+        let is_settled = summary.losing_certainty != Some(Certainty::Unsettled);
+        let blame = if is_settled { Blame::Losing } else { Blame::Suspected };
+        let judge = |(judgement, ply): (&Judgement, usize)| Judged {
+            verdict: judgement.verdict(),
+            blame: summary.suspect_plies.contains(&ply).then_some(blame),
+            evaluation: Evaluation::new(judgement.assessment(), judgement.position.turn()),
+        };
+        let mut record = review.annotated();
+        record.remove_tag(evaluations::TAG);
+        Self::judged(&record, review.judgements.iter().zip(1..).map(judge).collect())
+    }
+
+    fn judged(record: &Record, judged: Vec<Judged>) -> Self {
+        let mut items = Vec::new();
+        write_line(record.main_line(), judged, &mut items);
+        let tags = record.tags().map(|(name, value)| (name.to_owned(), value.to_owned()));
+        Self { tags: tags.collect(), start: record.start().to_string(), items }
+    }
+
+    /// The game as PDN holds it, with a review's scores in a tag.
+    pub(crate) fn into_record(self) -> Result<Record, InvalidGame> {
+        if self.tags.len() > MAX_TAGS {
+            return Err(InvalidGame::TooManyTags);
+        }
+        let mut judged = Vec::new();
+        let line = read_line(&self.start, &mut self.items.into_iter(), 0, &mut judged)?;
+        let mut record = Record::from(&rules::Game::new(line.start));
+        record.set_main_line(line)?;
+        record.set_tags(self.tags.iter().map(|(name, value)| (name.as_str(), value.as_str())));
+        evaluations::keep(&mut record, &Vec::from_iter(judged.into_iter().map_while(|each| each)));
+        Ok(record)
+    }
+}
+
+fn write_line(line: &Line, judged: Vec<Judged>, items: &mut Vec<Item>) {
+    let mut judged = judged.into_iter();
+    let mut position = line.start;
+    let mut last_move = None;
+    for item in &line.items {
+        match item {
+            pdn::Item::Move(mv) => {
+                position = position.play(*mv);
+                last_move = Some(items.len());
+                items.push(Item::Move {
+                    r#move: mv.to_string(),
+                    fen: position.to_string(),
+                    mark: String::new(),
+                    judged: judged.next(),
+                });
+            }
+            pdn::Item::Mark(sign) => add_mark(items, last_move, Some(sign), sign),
+            pdn::Item::Glyph(glyph) => {
+                let sign = glyph.checked_sub(1).and_then(|nth| GLYPH_MARKS.get(usize::from(nth)));
+                add_mark(items, last_move, sign.copied(), &format!("${glyph}"));
+            }
+            pdn::Item::Comment(text) => items.push(Item::Comment { text: text.clone() }),
+            pdn::Item::Variation(variation) => {
+                items.push(Item::Open { start: variation.start.to_string() });
+                write_line(variation, Vec::new(), items);
+                items.push(Item::Close);
+            }
+            pdn::Item::Setup(setup) => {
+                position = *setup;
+                last_move = None;
+                items.push(Item::Setup { fen: position.to_string() });
+            }
+        }
+    }
+}
+
+/// A move's first mark is shown as a sign if it has one. A glyph may also have no move at all.
+fn add_mark(items: &mut Vec<Item>, last_move: Option<usize>, sign: Option<&str>, written: &str) {
+    match (last_move.map(|index| &mut items[index]), sign) {
+        (Some(Item::Move { mark, .. }), Some(sign)) if mark.is_empty() => mark.push_str(sign),
+        (Some(Item::Move { mark, .. }), _) => mark.extend([" ", written]),
+        _ => items.push(Item::Comment { text: sign.unwrap_or(written).to_owned() }),
+    }
+}
+
+/// Takes one line from `written`, up to its `Close` if it is a variation.
+fn read_line(
+    start: &str,
+    written: &mut impl Iterator<Item = Item>,
+    depth: usize,
+    judgements: &mut Vec<Option<Judged>>,
+) -> Result<Line, InvalidGame> {
+    if depth > MAX_NESTING {
+        return Err(InvalidLine::TooDeep.into());
+    }
+    let start: Position = start.parse()?;
+    let mut position = start;
+    let mut items = Vec::new();
+    loop {
+        match written.next() {
+            Some(Item::Move { r#move, mark, judged, .. }) => {
+                let mv = parse_move(&position, &r#move)?;
+                position = position.play(mv);
+                items.push(pdn::Item::Move(mv));
+                items.extend(mark.replace('*', " $7").split_whitespace().map(read_mark));
+                judgements.push(judged);
+            }
+            Some(Item::Setup { fen }) => {
+                position = fen.parse()?;
+                items.push(pdn::Item::Setup(position));
+            }
+            Some(Item::Comment { text }) => items.push(pdn::Item::Comment(text)),
+            Some(Item::Open { start }) => {
+                let variation = read_line(&start, written, depth + 1, &mut Vec::new())?;
+                items.push(pdn::Item::Variation(variation));
+            }
+            Some(Item::Close) if depth > 0 => return Ok(Line { start, items }),
+            None if depth == 0 => return Ok(Line { start, items }),
+            _ => return Err(InvalidGame::Unbalanced),
+        }
+    }
+}
+
+fn read_mark(word: &str) -> pdn::Item {
+    let glyph = word.strip_prefix('$').and_then(|number| number.parse().ok());
+    glyph.map_or_else(|| pdn::Item::Mark(word.to_owned()), pdn::Item::Glyph)
+}
