@@ -1,6 +1,6 @@
 //! Ways into private parts, for the benchmarks and the fuzz targets. Not part of the API.
 
-use std::sync::{Arc, atomic::AtomicBool};
+use std::sync::Arc;
 
 use whilter_engine::{
     book::{Book, Variety},
@@ -13,7 +13,7 @@ use whilter_sys::cpu::{Simd, dispatch};
 
 /// Counts the move sequences of a length, on one thread.
 pub fn perft(position: &Position, depth: u32) -> u64 {
-    whilter_engine::perft::perft(position, depth, &AtomicBool::new(false))
+    whilter_engine::perft::perft(position, depth, &Default::default())
 }
 
 /// A function that evaluates positions in turn and adds up their scores. It uses the network in

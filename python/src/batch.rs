@@ -9,7 +9,7 @@ use pyo3::{
     types::{PyIterator, PyString},
 };
 use whilter::{
-    analysis::{Effort, Review},
+    analysis::{Analysis, Effort, Review},
     engine::{Cancel, Engine, Limits},
     notation::pdn::Record,
     rules::Game,
@@ -21,7 +21,7 @@ use crate::{
     arguments::option_error,
     board::{game_of, wrong_type},
     game::record_of,
-    results::{Answer, review_row},
+    results::{analysis_row, review_row},
     task::{Task, cores},
     warn,
 };
@@ -42,7 +42,7 @@ enum Job {
 }
 
 enum Done {
-    Analysis(Answer),
+    Analysis(Analysis),
     /// A review unless it was called off, and its game's number.
     Review(Option<Box<Review>>, Option<u64>),
 }
@@ -79,9 +79,8 @@ impl Batch {
         let cancel = Cancel::default();
         let pool = inputs.py().detach(|| engine.into_pool(size, &cancel)).map_err(option_error)?;
         let (jobs, queue) = unbounded();
-        let watched = cancel.clone();
         let answers = pool.stream(queue.into_iter(), move |engine, job| {
-            (run(engine, job, &watched), engine.tablebases().take_errors())
+            (run(engine, job), engine.tablebases().take_errors())
         })?;
         Ok(Self {
             inputs: inputs.try_iter()?.unbind(),
@@ -143,7 +142,7 @@ impl Batch {
         let Some((done, faults)) = self.task.next(py)? else { return Ok(None) };
         faults.iter().try_for_each(|fault| warn::<TableWarning>(py, fault))?;
         match done {
-            Done::Analysis(answer) => answer.row(py).map(Some),
+            Done::Analysis(answer) => analysis_row(py, &answer).map(Some),
             Done::Review(review, number) => {
                 review.map(|review| review_row(py, &review, number)).transpose()
             }
@@ -151,16 +150,16 @@ impl Batch {
     }
 }
 
-fn run(engine: &mut Engine, job: Job, cancel: &Cancel) -> Done {
+fn run(engine: &mut Engine, job: Job) -> Done {
     // No answer may depend on which inputs its engine happened to get before.
     engine.new_game();
     match job {
         Job::Analyse(game, limits) => {
             let report = engine.search(&game, &limits);
-            Done::Analysis(Answer::new(engine, &game, &limits, report))
+            Done::Analysis(Analysis::new(&game, report))
         }
         Job::Review(record, number, effort) => {
-            let review = Review::new(engine, record, &effort, &|_| !cancel.is_cancelled());
+            let review = Review::new(engine, record, &effort, &|_| true);
             Done::Review(review.map(Box::new), number)
         }
     }

@@ -5,8 +5,8 @@ use pyo3::{
     types::{PyDict, PyTuple},
 };
 use whilter::{
-    analysis::Effort,
-    engine::{self, Clock, Control, Event, Limits, Options},
+    analysis::{Analysis, Effort},
+    engine::{self, Clock, Control, Event, Limits, Options, Purpose},
     rules::Game,
 };
 
@@ -15,7 +15,7 @@ use crate::{
     batch::{Batch, Work},
     board::{Move, game_of},
     loan::Lender,
-    results::{Answer, Row},
+    results::{Row, analysis_row},
     search::{Message, Search},
     task::Task,
 };
@@ -28,25 +28,24 @@ use crate::{
 pub(crate) struct Engine(Lender);
 
 impl Engine {
-    fn search(&self, game: Game, limits: Limits, purpose: Purpose) -> PyResult<Search> {
+    /// One that `is_watched` also sends each new best line.
+    fn search(&self, game: Game, limits: Limits, is_watched: bool) -> PyResult<Search> {
+        Options { multi_pv: limits.lines.unwrap_or(1), ..Options::default() }
+            .check()
+            .map_err(option_error)?;
         let control = Control::new();
         let mut engine = self.0.lend(&control)?;
-        let usual = engine.options().clone();
-        let options = purpose.options(&usual);
-        engine.configure(&options).map_err(option_error)?;
         let stopper = control.clone();
         let work = move |send: &dyn Fn(Message)| {
             let report = engine.search_with(&game, &limits, &control, |event| match event {
-                Event::Progress(report) if matches!(purpose, Purpose::Watch(_)) => {
-                    send(Message::Found(Answer::so_far(&game, report.clone())));
+                Event::Progress(report) if is_watched => {
+                    send(Message::Found(Analysis::new(&game, report.clone())));
                 }
                 Event::Warning(cause) => send(Message::Warning(cause.to_owned())),
                 _ => {}
             });
-            let answer = Answer::new(&engine, &game, &limits, report);
-            engine.configure(&usual).expect("only switches and numbers are set back");
             drop(engine);
-            send(Message::Found(answer));
+            send(Message::Found(Analysis::new(&game, report)));
         };
         Ok(Search(Task::start(move || stopper.stop(), work)?))
     }
@@ -55,32 +54,13 @@ impl Engine {
         &self,
         inputs: &Bound<'_, PyAny>,
         work: Work,
-        purpose: Purpose,
+        lines: Option<usize>,
         jobs: Option<usize>,
     ) -> PyResult<Batch> {
         let mut first = self.0.lend(&Control::new())?.sibling().map_err(option_error)?;
-        first.configure(&purpose.options(first.options())).map_err(option_error)?;
+        let multi_pv = lines.unwrap_or(first.options().multi_pv);
+        first.configure(&Options { multi_pv, ..first.options().clone() }).map_err(option_error)?;
         Batch::start(first, inputs, work, jobs)
-    }
-}
-
-#[derive(Clone, Copy)]
-enum Purpose {
-    Play,
-    /// An analysis of this many lines, if not of as many as the option says.
-    Analyse(Option<usize>),
-    Watch(Option<usize>),
-}
-
-impl Purpose {
-    /// An analysis is never answered from the book.
-    fn options(self, usual: &Options) -> Options {
-        let mut options = usual.clone();
-        if let Self::Analyse(lines) | Self::Watch(lines) = self {
-            options.own_book = false;
-            options.multi_pv = lines.unwrap_or(usual.multi_pv);
-        }
-        options
     }
 }
 
@@ -124,7 +104,8 @@ impl Engine {
     ) -> Row<'py> {
         let game = game_of(board)?;
         let limits = among(&game, searchmoves, bounded(limits(depth, nodes, movetime)?))?;
-        self.search(game, limits, Purpose::Analyse(multipv))?.answer(board.py())?.row(board.py())
+        let search = self.search(game, Limits { lines: multipv, ..limits }, false)?;
+        analysis_row(board.py(), &search.answer(board.py())?)
     }
 
     /// Starts a search, and gives an `Analysis` for each new best line and then the final one. With
@@ -141,7 +122,7 @@ impl Engine {
     ) -> PyResult<Search> {
         let game = game_of(board)?;
         let limits = among(&game, searchmoves, limits(depth, nodes, movetime)?)?;
-        self.search(game, limits, Purpose::Watch(multipv))
+        self.search(game, Limits { lines: multipv, ..limits }, true)
     }
 
     /// Chooses a move as in a game, with the book, or gives None if there is no move. `time` is
@@ -165,7 +146,9 @@ impl Engine {
                 moves_to_go,
             });
         }
-        Ok(self.search(game_of(board)?, bounded(limits), Purpose::Play)?.answer(board.py())?.best())
+        let limits = Limits { purpose: Purpose::Play, ..bounded(limits) };
+        let found = self.search(game_of(board)?, limits, false)?.answer(board.py())?;
+        Ok(found.best.map(|mv| Move::of(&found.fen, mv)))
     }
 
     /// Analyses positions on `jobs` engines with this one's options, by default on all cores. The
@@ -181,7 +164,7 @@ impl Engine {
         jobs: Option<usize>,
     ) -> PyResult<Batch> {
         let work = Work::Analyse(bounded(limits(depth, nodes, movetime)?));
-        self.batch(boards, work, Purpose::Analyse(multipv), jobs)
+        self.batch(boards, work, multipv, jobs)
     }
 
     /// Judges each move of a game, as `whilter annotate` does. A limit is for each move.
@@ -211,7 +194,7 @@ impl Engine {
         jobs: Option<usize>,
     ) -> PyResult<Batch> {
         let limits = Some(limits(depth, nodes, movetime)?).filter(Limits::is_bounded);
-        self.batch(games, Work::Review(Effort { limits, variations }), Purpose::Analyse(None), jobs)
+        self.batch(games, Work::Review(Effort { limits, variations }), None, jobs)
     }
 
     /// Stops any search, and frees the engine's memory and threads.

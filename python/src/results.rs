@@ -4,9 +4,7 @@ use std::fmt::Debug;
 
 use pyo3::{call::PyCallArgs, prelude::*, sync::PyOnceLock, types::PyType};
 use whilter::{
-    analysis::{Assessment, Judgement, Review},
-    engine::{Engine, Limits, Report},
-    rules::{Game, Position},
+    analysis::{Analysis, Judgement, Review},
     score::{self, Chances},
 };
 
@@ -88,58 +86,30 @@ fn expectation(chances: Chances) -> f64 {
     f64::from(2 * chances.win + chances.draw) / 2000.0
 }
 
-/// A search's report, with all that it takes to show it once its engine has gone on.
-pub(crate) struct Answer {
-    position: Position,
-    report: Report,
-    assessment: Assessment,
-}
-
-impl Answer {
-    pub(crate) fn new(engine: &Engine, game: &Game, limits: &Limits, report: Report) -> Self {
-        let assessment = Assessment::of_report(engine, game, &limits.search_moves, &report);
-        Self { position: *game.position(), report, assessment }
-    }
-
-    /// A report from the midst of a search, which proves only what its score does.
-    pub(crate) fn so_far(game: &Game, report: Report) -> Self {
-        Self {
-            position: *game.position(),
-            assessment: Assessment::of_score(report.score()),
-            report,
-        }
-    }
-
-    pub(crate) fn best(&self) -> Option<Move> {
-        self.report.best_move().map(|mv| Move::of(&self.position, mv))
-    }
-
-    pub(crate) fn row<'py>(&self, py: Python<'py>) -> Row<'py> {
-        let Self { position, report, assessment } = self;
-        let lines = report.lines.iter().map(|line| {
-            row(
-                py,
-                "Line",
-                (Move::of(position, line.pv[0]), Score(line.score), Move::line(position, &line.pv)),
-            )
-        });
-        let score = report.score();
-        let fields = (
-            position.to_string(),
-            self.best(),
-            Score(score),
-            score.centimen(),
-            score.mate(),
-            expectation(assessment.chances()),
-            assessment.proven.map(name),
-            report.depth,
-            report.nodes,
-            report.time.as_secs_f64(),
-            name(report.source),
-            lines.collect::<PyResult<Vec<_>>>()?,
-        );
-        row(py, "Analysis", fields)
-    }
+pub(crate) fn analysis_row<'py>(py: Python<'py>, analysis: &Analysis) -> Row<'py> {
+    let Analysis { fen, value, .. } = analysis;
+    let lines = analysis.lines.iter().map(|line| {
+        row(
+            py,
+            "Line",
+            (Move::of(fen, line.mv), Score(line.value.score), Move::line(fen, &line.pv)),
+        )
+    });
+    let fields = (
+        fen.to_string(),
+        analysis.best.map(|mv| Move::of(fen, mv)),
+        Score(value.score),
+        value.score.centimen(),
+        value.score.mate(),
+        expectation(value.chances()),
+        value.proven.map(name),
+        analysis.depth,
+        analysis.nodes,
+        analysis.time.as_secs_f64(),
+        analysis.source.name(),
+        lines.collect::<PyResult<Vec<_>>>()?,
+    );
+    row(py, "Analysis", fields)
 }
 
 pub(crate) fn review_row<'py>(py: Python<'py>, review: &Review, number: Option<u64>) -> Row<'py> {

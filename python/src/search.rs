@@ -1,12 +1,13 @@
 //! A search that is watched as it runs.
 
 use pyo3::{prelude::*, types::PyTuple};
+use whilter::analysis::Analysis;
 
-use crate::{EngineError, TableWarning, results::Answer, task::Task, warn};
+use crate::{EngineError, TableWarning, results::analysis_row, task::Task, warn};
 
 pub(crate) enum Message {
     Warning(String),
-    Found(Answer),
+    Found(Analysis),
 }
 
 /// A running search, which is an iterator of `Analysis`.
@@ -14,7 +15,7 @@ pub(crate) enum Message {
 pub(crate) struct Search(pub(crate) Task<Message>);
 
 impl Search {
-    fn next_answer(&self, py: Python<'_>) -> PyResult<Option<Answer>> {
+    fn next_answer(&self, py: Python<'_>) -> PyResult<Option<Analysis>> {
         loop {
             match self.0.next(py)? {
                 Some(Message::Warning(cause)) => warn::<TableWarning>(py, cause)?,
@@ -24,7 +25,7 @@ impl Search {
         }
     }
 
-    pub(crate) fn answer(self, py: Python<'_>) -> PyResult<Answer> {
+    pub(crate) fn answer(self, py: Python<'_>) -> PyResult<Analysis> {
         self.next_answer(py)?.ok_or_else(|| EngineError::new_err("the search gave no answer"))
     }
 }
@@ -41,7 +42,7 @@ impl Search {
     }
 
     fn __next__<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
-        self.next_answer(py)?.map(|answer| answer.row(py)).transpose()
+        self.next_answer(py)?.map(|answer| analysis_row(py, &answer)).transpose()
     }
 
     fn __enter__(this: Py<Self>) -> Py<Self> {

@@ -19,7 +19,7 @@ use whilter_game::{
     rules::{Move, Position},
 };
 use whilter_study::analysis::{
-    json::{AsText, ScoreJson, TagsJson, moves_as_text, source_name},
+    json::TagsJson,
     judge::{DrawByRule, Judgement, Verdict},
     review::{Review, Summary},
     study::Effort,
@@ -160,14 +160,14 @@ impl<'a> ReviewJson<'a> {
 
 #[derive(Serialize)]
 struct MoveJson {
-    fen: AsText<Position>,
-    r#move: AsText<Move>,
-    score: ScoreJson,
-    proven: Option<AsText<Wdl>>,
-    best: AsText<Move>,
-    best_score: ScoreJson,
-    best_proven: Option<AsText<Wdl>>,
-    pv: Vec<AsText<Move>>,
+    fen: Position,
+    r#move: Move,
+    score: whilter_game::score::Score,
+    proven: Option<Wdl>,
+    best: Move,
+    best_score: whilter_game::score::Score,
+    best_proven: Option<Wdl>,
+    pv: Vec<Move>,
     loss: f64,
     verdict: Verdict,
     only_move: bool,
@@ -179,19 +179,19 @@ struct MoveJson {
 impl From<&Judgement> for MoveJson {
     fn from(judgement: &Judgement) -> Self {
         Self {
-            fen: AsText(judgement.position),
-            r#move: AsText(judgement.played),
-            score: judgement.score.into(),
-            proven: judgement.proven.map(AsText),
-            best: AsText(judgement.best_line[0]),
-            best_score: judgement.best_score.into(),
-            best_proven: judgement.best_proven.map(AsText),
-            pv: moves_as_text(&judgement.best_line),
+            fen: judgement.position,
+            r#move: judgement.played,
+            score: judgement.score,
+            proven: judgement.proven,
+            best: judgement.best_line[0],
+            best_score: judgement.best_score,
+            best_proven: judgement.best_proven,
+            pv: judgement.best_line.clone(),
             loss: f64::from(judgement.loss()) / 1000.0,
             verdict: judgement.verdict(),
             only_move: judgement.is_only_move(),
             allows_draw: judgement.draw_by_rule,
-            source: source_name(judgement.source),
+            source: judgement.source.name(),
         }
     }
 }

@@ -18,7 +18,6 @@ use whilter_game::{
     rules::{Game, Move, Position},
     score::Score,
 };
-use whilter_study::analysis::json::{AsText, ScoreJson};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -75,7 +74,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
 
 #[derive(Serialize)]
 struct PositionJson {
-    fen: AsText<Position>,
+    fen: Position,
     #[serde(flatten)]
     total: Results,
     moves: Vec<MoveJson>,
@@ -83,10 +82,10 @@ struct PositionJson {
 
 #[derive(Serialize)]
 struct MoveJson {
-    r#move: AsText<Move>,
+    r#move: Move,
     #[serde(flatten)]
     results: Results,
-    score: Option<ScoreJson>,
+    score: Option<whilter_game::score::Score>,
 }
 
 fn show(game: &Game, found: &Exploration, book: &Book, json: bool) -> io::Result<()> {
@@ -94,15 +93,12 @@ fn show(game: &Game, found: &Exploration, book: &Book, json: bool) -> io::Result
     let in_book = book.moves(&position);
     let score = |mv: Move| in_book.iter().find(|known| known.mv == mv).map(|known| known.score);
     if json {
-        let describe = |&(mv, results)| MoveJson {
-            r#move: AsText(mv),
-            results,
-            score: score(mv).map(Into::into),
-        };
+        let describe =
+            |&(mv, results)| MoveJson { r#move: mv, results, score: score(mv).map(Into::into) };
         let moves = found.moves.iter().map(describe).collect();
         return write_json(
             &mut io::stdout(),
-            &PositionJson { fen: AsText(position), total: found.total, moves },
+            &PositionJson { fen: position, total: found.total, moves },
         );
     }
     print(format!("{position}  {}", Opening::of(game)).trim_end())?;

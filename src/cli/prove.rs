@@ -61,8 +61,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         json: args.json,
         tally: Tally::default(),
     };
-    let control = run.control.clone();
-    let _watch = run.job.cancel.watch(move || control.stop());
+    run.job.cancel.adopt(run.control.token());
     let input = args.position.input();
     if args.audit { run.audit(&input) } else { run.prove(&input) }?;
     run.job.cancel.check()?;

@@ -6,8 +6,7 @@
 
 use super::json::{Blame, Evaluation, Judged};
 use whilter_game::{notation::pdn::Record, rules::Color, score::Score};
-use whilter_study::analysis::{judge::Verdict, proof::Assessment};
-use whilter_tables::Wdl;
+use whilter_study::analysis::{Assessment, judge::Verdict};
 
 pub(super) const TAG: &str = "Evaluations";
 const FAULTS: [(Verdict, &str); 3] =
@@ -50,7 +49,7 @@ fn read(word: &str) -> Option<Judged> {
     let word = word.strip_suffix(blame.map_or("", |blame| blame.1))?;
     let (score, mark) = word.split_at(word.find('?').unwrap_or(word.len()));
     let assessment = match score {
-        "0=" => Assessment { score: Score::DRAW, proven: Some(Wdl::Draw) },
+        "0=" => Assessment::DRAWN,
         _ => Assessment::of_score(Score(score.parse::<i16>().ok()?.into())),
     };
     Some(Judged {

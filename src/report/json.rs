@@ -12,8 +12,8 @@ use whilter_game::{
     score::Score,
 };
 use whilter_study::analysis::{
+    Assessment,
     judge::{Judgement, Verdict, expectation},
-    proof::Assessment,
     review::Review,
     turning::Certainty,
 };

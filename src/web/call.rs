@@ -17,7 +17,7 @@ use tokio::{
 };
 
 use super::{Shared, engines::Role, refusal::Refusal};
-use whilter_engine::{Control, Engine};
+use whilter_engine::Engine;
 use whilter_sys::job::Cancel;
 
 /// What answers a question. It runs on a thread of its own.
@@ -55,9 +55,7 @@ impl Question for Upload {
 #[derive(Clone)]
 pub(super) struct Call<A> {
     pub(super) shared: Arc<Shared>,
-    /// Stopped when nobody is listening any more.
-    pub(super) control: Control,
-    /// Likewise, for work that is no search.
+    /// Cancelled when nobody is listening any more.
     pub(super) cancel: Cancel,
     lines: UnboundedSender<Result<String, Refusal>>,
     answers: PhantomData<fn(A)>,
@@ -90,23 +88,23 @@ impl<A: Serialize> Call<A> {
     ) -> Result<T, Refusal> {
         self.shared.engines.lend(role, |engine| {
             self.send(Ok("\n".to_owned()));
+            engine.obey(&self.cancel);
             work(engine)
         })
     }
 
     fn send(&self, line: Result<String, Refusal>) {
-        // If the page has gone, `control` says so.
+        // If the page has gone, `cancel` says so.
         let _ = self.lines.send(line);
     }
 }
 
 /// A closed connection drops its response, and that is how a closed tab stops its work.
-struct Listener(Control, Cancel);
+struct Listener(Cancel);
 
 impl Drop for Listener {
     fn drop(&mut self) {
-        self.0.stop();
-        self.1.cancel();
+        self.0.cancel();
     }
 }
 
@@ -118,14 +116,8 @@ pub(super) async fn answer<Q: Question, A: Serialize + 'static>(
 ) -> Result<Response, Refusal> {
     let body = read_body(body, Q::MOST_MEBIBYTES).await?;
     let (sender, mut lines) = unbounded_channel();
-    let listener = Listener(Control::new(), Cancel::default());
-    let call = Call {
-        shared,
-        control: listener.0.clone(),
-        cancel: listener.1.clone(),
-        lines: sender,
-        answers: PhantomData,
-    };
+    let listener = Listener(Cancel::default());
+    let call = Call { shared, cancel: listener.0.clone(), lines: sender, answers: PhantomData };
     task::spawn_blocking(move || {
         let last = Q::read(body).and_then(|question| handler(&call, question));
         call.send(last.map(|answer| Line::Answer(answer).text()));

@@ -22,7 +22,6 @@ const QUEUE: Duration = Duration::from_secs(1);
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Role {
     pub(super) skill: u8,
-    pub(super) lines: u8,
     /// Keeps a weak level's misjudgements the same for a whole game.
     pub(super) seed: u32,
     /// Whether the position is a composed problem.
@@ -30,12 +29,12 @@ pub(super) struct Role {
 }
 
 impl Role {
-    pub(super) const ANALYST: Self = Self { skill: 20, lines: 1, seed: 0, solves: false };
+    pub(super) const ANALYST: Self = Self { skill: 20, seed: 0, solves: false };
 
     fn over(self, options: &Options) -> Options {
         Options {
             skill: self.skill.into(),
-            multi_pv: self.lines.into(),
+            multi_pv: 1,
             seed: self.seed.into(),
             solve: self.solves || options.solve,
             ..options.clone()

@@ -1,6 +1,6 @@
 //! Counting the move sequences of a given length: the test and the benchmark of move generation.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use whilter_sys::job::Cancel;
 
 use rayon::prelude::*;
 
@@ -10,8 +10,8 @@ use whilter_sys::cpu::{Isa, Simd, dispatch};
 /// Beyond any count that could finish, and shallow enough for the stack.
 pub const MAX_DEPTH: u32 = 64;
 
-/// The number of sequences of `depth` plies. It is too low if `stop` was raised meanwhile.
-pub fn perft(position: &Position, depth: u32, stop: &AtomicBool) -> u64 {
+/// The number of sequences of `depth` plies. It is too low if `stop` was cancelled meanwhile.
+pub fn perft(position: &Position, depth: u32, stop: &Cancel) -> u64 {
     dispatch!(Simd::chosen(), isa => count(isa, position, depth, stop))
 }
 
@@ -19,12 +19,12 @@ pub fn perft(position: &Position, depth: u32, stop: &AtomicBool) -> u64 {
 pub fn parallel_perft(position: &Position, depth: u32) -> u64 {
     const SERIAL_DEPTH: u32 = 8;
     if depth <= SERIAL_DEPTH {
-        return perft(position, depth, &AtomicBool::new(false));
+        return perft(position, depth, &Cancel::default());
     }
     position.legal_moves().par_iter().map(|&mv| parallel_perft(&position.play(mv), depth - 1)).sum()
 }
 
-fn count(isa: impl Isa, position: &Position, depth: u32, stop: &AtomicBool) -> u64 {
+fn count(isa: impl Isa, position: &Position, depth: u32, stop: &Cancel) -> u64 {
     if depth < 2 {
         return if depth == 0 { 1 } else { position.legal_moves().len() as u64 };
     }
@@ -36,18 +36,12 @@ fn count(isa: impl Isa, position: &Position, depth: u32, stop: &AtomicBool) -> u
 }
 
 /// Adds to `frontier` the positions that lie one ply short of `depth`, which is at least 2.
-fn gather(
-    isa: impl Isa,
-    position: &Position,
-    depth: u32,
-    frontier: &mut Frontier,
-    stop: &AtomicBool,
-) {
+fn gather(isa: impl Isa, position: &Position, depth: u32, frontier: &mut Frontier, stop: &Cancel) {
     isa.enter(
         #[inline(always)]
         || match depth {
             2 => frontier.add_children(isa, position),
-            _ if stop.load(Relaxed) => {}
+            _ if stop.is_cancelled() => {}
             3 => position.for_each_move(
                 #[inline(always)]
                 |mv| frontier.add_children(isa, &position.play(mv)),

@@ -28,6 +28,7 @@ impl Isa for Scalar {
 
 macro_rules! instruction_set {
     ($name:ident, $arch:literal, $detect:ident, $($feature:tt),+) => {
+        /// Proof that the processor has this set.
         #[cfg(target_arch = $arch)]
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub struct $name(());
@@ -95,6 +96,7 @@ pub fn prefetch<T>(item: &T) {
 
 /// One of the instruction sets that this processor has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the names say it")]
 pub enum Simd {
     Scalar(Scalar),
     #[cfg(target_arch = "x86_64")]

@@ -32,7 +32,7 @@ pub use file::TableError;
 pub use index::MAX_PIECES;
 pub use probe::Tablebases;
 pub use probe::Unknown;
-pub use root::{Conversions, Step};
+pub use root::{Conversions, RankedMove, Ranking, Step};
 pub use value::Detail;
 pub use value::{Probe, Wdl};
 

@@ -89,6 +89,7 @@ impl Tablebases {
         Self::open_with_shipped(Self::default_dirs(), None)
     }
 
+    /// The tables in `folders` and those beside the program. `driver` reads other programs' databases.
     pub fn open_with_shipped(
         mut folders: Vec<PathBuf>,
         driver: Option<&Path>,

@@ -127,7 +127,7 @@ impl Tablebases {
     }
 
     /// The result of any position that the tables cover.
-    pub(super) fn result(&self, position: &Position) -> Result<Wdl, Unknown<'_>> {
+    pub fn result(&self, position: &Position) -> Result<Wdl, Unknown<'_>> {
         self.ensure_reach(position)?;
         self.value(position, MOST_STEPS)
     }

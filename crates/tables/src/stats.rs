@@ -12,8 +12,11 @@ use whilter_game::rules::Position;
 /// The positions with Black to move and so many pieces on each side.
 #[derive(Clone, Debug, Default)]
 pub struct Ending {
+    /// Black's pieces.
     pub black: u32,
+    /// White's pieces.
     pub white: u32,
+    /// The results of their positions.
     pub census: Census,
     /// A position with the longest win.
     pub longest_win: Option<Position>,

@@ -1,41 +1,8 @@
 //! What the tables know about a position, and the byte that holds it.
 
-use std::{fmt, ops};
-
 use bytemuck::{Pod, Zeroable};
-
-/// The result with best play, for the side to move. Greater is better.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Wdl {
-    /// The opponent can force a win.
-    Loss,
-    /// Neither side can.
-    Draw,
-    /// The side to move can.
-    Win,
-}
-
-impl ops::Neg for Wdl {
-    type Output = Self;
-
-    fn neg(self) -> Self {
-        match self {
-            Self::Loss => Self::Win,
-            Self::Draw => Self::Draw,
-            Self::Win => Self::Loss,
-        }
-    }
-}
-
-impl fmt::Display for Wdl {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Loss => "loss",
-            Self::Draw => "draw",
-            Self::Win => "win",
-        })
-    }
-}
+pub use whilter_game::score::Wdl;
+use whilter_game::score::{Assessment, Score};
 
 /// A position's result and its length, both ignoring the 80-ply rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,6 +12,17 @@ pub struct Probe {
     pub value: Wdl,
     /// The plies until the loser has no move; `None` for a draw, or if the distance is not known.
     pub plies: Option<u32>,
+}
+
+impl From<Probe> for Assessment {
+    fn from(Probe { value, plies }: Probe) -> Self {
+        let lead = plies.map_or(Score::TABLE_WIN, |plies| Score::win_in(plies as usize));
+        match value {
+            Wdl::Win => Self::of_score(lead),
+            Wdl::Draw => Self::DRAWN,
+            Wdl::Loss => Self::of_score(-lead),
+        }
+    }
 }
 
 impl From<Cell> for Probe {

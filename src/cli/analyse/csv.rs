@@ -5,7 +5,7 @@ use whilter_game::{
     input::{Failure, Place},
     notation::{join_moves, pdn::GameResult},
 };
-use whilter_study::analysis::{json::source_name, suite::Flaw};
+use whilter_study::analysis::suite::Flaw;
 
 // Scripts count columns, so a new one goes at the end of the row.
 const ANSWER: &[&str] =
@@ -26,23 +26,23 @@ pub(super) fn header(is_suite: bool) -> String {
 
 /// A row for each line, or one row with no move if the position has none.
 pub(super) fn answer(answer: &Answer) -> String {
-    (0..answer.report.lines.len().max(1)).map(|rank| row(answer, rank)).collect()
+    (0..answer.analysis.lines.len().max(1)).map(|rank| row(answer, rank)).collect()
 }
 
 fn row(answer: &Answer, rank: usize) -> String {
-    let Answer { query, report, problem, .. } = answer;
-    let pv = report.lines.get(rank).map_or(&[][..], |line| &line.pv);
+    let Answer { query, analysis, problem, .. } = answer;
+    let pv = analysis.lines.get(rank).map_or(&[][..], |line| &line.pv);
     // The first row speaks for the position.
-    let value = if rank == 0 { answer.value } else { answer.line_values[rank] };
+    let value = if rank == 0 { analysis.value } else { analysis.lines[rank].value };
     let mut cells = vec![
-        text(&query.game.position().to_string()),
+        text(&analysis.fen.to_string()),
         (rank + 1).to_string(),
         optional(pv.first()),
         optional(value.score.centimen()),
         optional(value.score.mate()),
-        report.depth.to_string(),
-        report.nodes.to_string(),
-        source_name(report.source).to_owned(),
+        analysis.depth.to_string(),
+        analysis.nodes.to_string(),
+        analysis.source.name().to_owned(),
         join_moves(pv, " "),
         optional(query.played),
         text(&query.note),
@@ -57,8 +57,8 @@ fn row(answer: &Answer, rank: usize) -> String {
     cells.extend([
         optional(value.proven),
         format!("{} {} {}", chances.win, chances.draw, chances.loss),
-        join_moves(&query.game.position().legal_moves(), " "),
-        optional(query.game.outcome().map(|outcome| GameResult::from(outcome).name())),
+        join_moves(&analysis.legal, " "),
+        optional(analysis.outcome.map(|outcome| GameResult::from(outcome).name())),
     ]);
     if let Some((_, attempt)) = problem {
         cells.push(optional(attempt.flaw.map(Flaw::name)));

@@ -12,14 +12,11 @@ use crate::cli::{
     output::{Content, Outputs},
     positions,
 };
-use whilter_engine::{Line, Options, Report, Source, book::Book};
-use whilter_game::{
-    input::{Query, Unit},
-    notation::join_moves,
-    rules::Position,
-};
+use anyhow::Context;
+use whilter_engine::{Limits, Options, Report, Source, book::Book};
+use whilter_game::{input::Unit, notation::join_moves, rules::Position};
 use whilter_study::{
-    analysis::proof::Assessment,
+    analysis::Analysis,
     bookgen::{self, Builder, Draft, kept::BYTES_PER_POSITION},
 };
 use whilter_sys::job::Shard;
@@ -43,8 +40,10 @@ pub(super) fn run(args: &Args, analyse: &Analyse, path: &Path) -> anyhow::Result
 
     let defaults = Options { hash: DEFAULT_HASH, multi_pv: DEFAULT_LINES, ..Options::default() };
     let options = batch.engine.options_over(defaults)?;
-    let mut kept = Kept { book: Book::default(), lines: args.multipv.unwrap_or(options.multi_pv) };
-    let mut effort = Report { source: Source::Book, ..Report::default() };
+    let lines = args.multipv.unwrap_or(options.multi_pv);
+    let mut engine = start_engine(&Options { hash: 1, ..options.clone() })?;
+    let mut book = Book::default();
+    let (mut nodes, mut time) = Default::default();
     let mut ending = Ok(());
     if let Some(first) = roots.first() {
         let jobs = batch.jobs.unwrap_or(cores() / options.threads).max(1);
@@ -61,28 +60,38 @@ pub(super) fn run(args: &Args, analyse: &Analyse, path: &Path) -> anyhow::Result
         builder.most_nodes = limits.nodes.unwrap_or(u64::MAX);
         let mut growth = Growth::begin(path, &job, limits.move_time);
         builder.analyse(&roots, tree_bytes / BYTES_PER_POSITION, |book| {
-            job.progress.status(&best_lines(book, first, kept.lines));
+            job.progress.status(&best_lines(book, first, lines));
             growth.gained(book)
         })?;
-        effort.nodes = builder.nodes;
-        effort.time = growth.start.elapsed();
-        kept.book = builder.draft.to_book();
-        ending = growth.end(&kept.book)?;
+        nodes = builder.nodes;
+        time = growth.start.elapsed();
+        book = builder.draft.to_book();
+        ending = growth.end(&book)?;
     }
 
     let mut tally = Tally::default();
-    let remark = format!("{} keeps {} positions", path.display(), kept.book.entries().len());
+    let remark = format!("{} keeps {} positions", path.display(), book.entries().len());
     output.write(|out| {
         out.write_all(analyse.head().as_bytes())?;
         for query in queries {
             tally.failed += u64::from(query.is_err());
             tally.done += u64::from(query.is_ok());
             let text = match query {
-                Ok(query) => analyse.text(&Answer {
-                    is_interrupted: ending.is_err(),
-                    remark: Some(remark.clone()),
-                    ..kept.answer(query, &effort)?
-                })?,
+                Ok(query) => {
+                    let limits = Limits { lines: Some(lines), ..Limits::default() };
+                    let report = engine.look_up(&book, &query.game, &limits).with_context(|| {
+                        let position = query.game.position();
+                        format!("the run ended before {position} was searched; the same command goes on")
+                    })?;
+                    let report = Report { nodes, time, source: Source::Book, ..report };
+                    analyse.text(&Answer {
+                        analysis: Analysis::new(&query.game, report),
+                        query,
+                        problem: None,
+                        is_interrupted: ending.is_err(),
+                        remark: Some(remark.clone()),
+                    })?
+                }
                 Err(failure) => analyse.fail(&failure)?.text,
             };
             out.write_all(text.as_bytes())?;
@@ -91,42 +100,6 @@ pub(super) fn run(args: &Args, analyse: &Analyse, path: &Path) -> anyhow::Result
     })?;
     ending?;
     Ok(tally.status())
-}
-
-/// The finished book, and how many of its lines to give.
-struct Kept {
-    book: Book,
-    lines: usize,
-}
-
-impl Kept {
-    /// `effort` has the nodes and the time of this run.
-    fn answer(&self, query: Query, effort: &Report) -> anyhow::Result<Answer> {
-        let position = query.game.position();
-        let moves = self.book.moves(position);
-        anyhow::ensure!(
-            !moves.is_empty() || !position.has_move(),
-            "the run ended before {position} was searched; the same command goes on"
-        );
-        let shown = moves.iter().take(self.lines);
-        let line_values =
-            shown.clone().map(|it| Assessment::of_book_move(&self.book, position, it)).collect();
-        let lines: Vec<Line> =
-            shown.map(|it| Line { score: it.score, pv: self.book.line(position, it.mv) }).collect();
-        let depth = lines.first().map_or(0, |best| best.pv.len() as u32);
-        let report = Report { lines, depth, ..effort.clone() };
-        let is_settled = moves.iter().all(|it| self.book.is_settled(position, it.mv));
-        let value = Assessment::of_book(report.score(), is_settled);
-        Ok(Answer {
-            query,
-            report,
-            value,
-            line_values,
-            problem: None,
-            is_interrupted: false,
-            remark: None,
-        })
-    }
 }
 
 /// The best line, and the scores of the next best moves.

@@ -15,14 +15,14 @@ use super::{
     output::Content,
     positions::{self, PositionArgs},
 };
-use whilter_engine::{Control, Engine, Event, Limits, Report};
+use whilter_engine::{Control, Engine, Event, Limits, Purpose, Report};
 use whilter_game::{
     input::{Entry, Failure, Query, Unit},
     notation::{join_moves, parse_move},
     rules::{Move, Position},
 };
 use whilter_study::analysis::{
-    proof::Assessment,
+    Analysis,
     suite::{Attempt, Expected, Flaw},
 };
 use whilter_sys::job::Job;
@@ -68,8 +68,12 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut options = args.batch.engine.options()?;
     options.multi_pv = args.multipv.unwrap_or(options.multi_pv);
     let moves = args.searchmoves.iter().flat_map(|moves| moves.split_whitespace());
+    let limits = args.batch.limits().unwrap_or(Limits::nodes(DEFAULT_NODES));
+    // Whoever turns the book on asks what the engine would play.
+    let purpose =
+        if options.own_book && limits.is_timed() { Purpose::Play } else { Purpose::Analysis };
     let analyse = Analyse {
-        limits: args.batch.limits().unwrap_or(Limits::nodes(DEFAULT_NODES)),
+        limits: Limits { purpose, ..limits },
         lines: options.multi_pv,
         search_moves: moves.map(String::from).collect(),
         is_suite: args.suite,
@@ -117,10 +121,7 @@ enum Task {
 
 struct Answer {
     query: Query,
-    report: Report,
-    value: Assessment,
-    /// One for each of the report's lines.
-    line_values: Vec<Assessment>,
+    analysis: Analysis,
     problem: Option<(Expected, Attempt)>,
     is_interrupted: bool,
     /// A last line, for people only.
@@ -158,24 +159,23 @@ impl Analyse {
     fn answer(&self, engine: &mut Engine, task: Task, job: &Job) -> Option<Answer> {
         // No answer may depend on which positions its engine happened to get before.
         engine.new_game();
-        let (query, moves, report, problem) = match task {
+        let (query, report, problem) = match task {
             Task::Skip => return None,
             Task::Search(query, moves) => {
-                let limits = Limits { search_moves: moves.clone(), ..self.limits.clone() };
+                let limits = Limits { search_moves: moves, ..self.limits.clone() };
                 let report = search(engine, &query, &limits, job);
-                (query, moves, report, None)
+                (query, report, None)
             }
             Task::Problem(query, expected) => {
                 let (report, attempt) = expected.attempt(engine, &query.game, &self.limits);
-                (query, Vec::new(), report, Some((expected, attempt)))
+                (query, report, Some((expected, attempt)))
             }
         };
-        let value = Assessment::of_report(engine, &query.game, &moves, &report);
-        let of_line = |line| Assessment::of_line(engine, query.game.position(), line);
-        let line_values = report.lines.iter().map(of_line).collect();
+        let analysis = Analysis::new(&query.game, report);
         let is_interrupted = job.cancel.is_cancelled();
-        let remark = table_hint(engine, query.game.position()).filter(|_| value.proven.is_none());
-        Some(Answer { query, report, value, line_values, problem, is_interrupted, remark })
+        let remark =
+            table_hint(engine, query.game.position()).filter(|_| analysis.value.proven.is_none());
+        Some(Answer { query, analysis, problem, is_interrupted, remark })
     }
 
     fn text(&self, answer: &Answer) -> io::Result<String> {

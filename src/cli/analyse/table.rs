@@ -23,12 +23,13 @@ pub(super) fn answer(answer: &Answer) -> String {
         let rule = if rule == DrawRule::Repetition { "repetition" } else { "the 40-move rule" };
         lines.push(format!("The game is drawn by {rule}. If it went on:"));
     }
-    if answer.report.lines.is_empty() {
-        lines.push(format!("{}: there is no move", answer.value.in_words(position.turn())));
+    if answer.analysis.lines.is_empty() {
+        lines
+            .push(format!("{}: there is no move", answer.analysis.value.in_words(position.turn())));
     } else {
         lines.push(format!("{:<10} {:<17} then", "move", "score"));
-        for (line, value) in answer.report.lines.iter().zip(&answer.line_values) {
-            let score = value.in_words(position.turn());
+        for line in &answer.analysis.lines {
+            let score = line.value.in_words(position.turn());
             let then = join_moves(&line.pv[1..line.pv.len().min(1 + SHOWN_PLIES)], " ");
             lines.push(format!("{:<10} {score:<17} {then}", line.pv[0]).trim_end().to_owned());
         }
@@ -38,18 +39,20 @@ pub(super) fn answer(answer: &Answer) -> String {
     lines.join("\n") + "\n\n"
 }
 
-fn origin(Answer { query, report, is_interrupted, .. }: &Answer) -> String {
-    let seconds = report.time.as_secs_f64();
-    let source = match report.source {
+fn origin(Answer { query, analysis, is_interrupted, .. }: &Answer) -> String {
+    let seconds = analysis.time.as_secs_f64();
+    let source = match analysis.source {
         Source::Tablebase => "from the endgame tables".to_owned(),
-        Source::Book if report.nodes > 0 => {
+        Source::Book if analysis.nodes > 0 => {
             format!(
                 "known to depth {}, after {} more nodes in {seconds:.2} s",
-                report.depth, report.nodes
+                analysis.depth, analysis.nodes
             )
         }
         Source::Book => "from the book".to_owned(),
-        Source::Search => format!("depth {}, {} nodes, {seconds:.2} s", report.depth, report.nodes),
+        Source::Search => {
+            format!("depth {}, {} nodes, {seconds:.2} s", analysis.depth, analysis.nodes)
+        }
     };
     let interrupted = if *is_interrupted { ", interrupted" } else { "" };
     let played = query.played.map(|mv| format!("; the game went on {mv}")).unwrap_or_default();
@@ -62,9 +65,9 @@ fn problem(answer: &Answer, expected: &Expected, attempt: &Attempt) -> String {
         (None, Some(Flaw::Refuted)) => "refuted".to_owned(),
         (None, _) => "missed".to_owned(),
     };
-    let best = answer.report.best_move();
-    let score = answer.value.in_words(answer.query.game.position().turn());
-    let keeps = if answer.value.proven == Some(Wdl::Win) { "wins" } else { "draws" };
+    let best = answer.analysis.best;
+    let score = answer.analysis.value.in_words(answer.query.game.position().turn());
+    let keeps = if answer.analysis.value.proven == Some(Wdl::Win) { "wins" } else { "draws" };
     let remark = match attempt.flaw.and_then(Flaw::second_key) {
         Some(mv) if Some(mv) == best => format!(" (the key {keeps} too; {mv} is a second key)"),
         Some(mv) => format!(" (a second key: {mv} {keeps} too)"),

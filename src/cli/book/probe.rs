@@ -16,7 +16,7 @@ use whilter_game::{
     notation::join_moves,
     rules::{Game, Move},
 };
-use whilter_study::analysis::{json::ScoreJson, proof::Assessment};
+use whilter_study::analysis::Assessment;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -63,7 +63,7 @@ impl Answer<'_> {
     }
 
     fn value(&self, found: &BookMove) -> Assessment {
-        Assessment::of_book_move(self.book, self.game.position(), found)
+        self.book.value(self.game.position(), found)
     }
 
     fn is_only_move(&self, found: &BookMove) -> bool {
@@ -75,7 +75,7 @@ impl Answer<'_> {
         let moves = self.moves.iter().map(|found| {
             json!({
                 "move": found.mv.to_string(),
-                "score": ScoreJson::from(found.score),
+                "score": found.score,
                 "proven": self.value(found).proven.map(|value| value.to_string()),
                 "depth": self.book.depth(self.game.position(), found.mv),
                 "only_move": self.is_only_move(found),

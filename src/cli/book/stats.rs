@@ -11,10 +11,7 @@ use whilter_game::{
     ballots::{self, Deck, Opening},
     rules::Game,
 };
-use whilter_study::{
-    analysis::json::ScoreJson,
-    bookgen::stats::{Branch, Survey},
-};
+use whilter_study::bookgen::stats::{Branch, Survey};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -40,7 +37,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
             print(json!({
                 "ballot": number, "moves": number.map(|_| ballots::name(&game)),
                 "fen": game.position().to_string(), "name": name, "barred": barred,
-                "score": score.map(ScoreJson::from), "positions": positions, "depth": depth,
+                "score": score, "positions": positions, "depth": depth,
             }))?;
         } else {
             let number = number.map_or_else(|| "root".to_owned(), |number| number.to_string());

@@ -5,14 +5,12 @@ use serde::{Deserialize, Serialize};
 use super::{Answer, Call, Path, Played, read_move};
 use crate::{report::json::Evaluation, web::engines::Role};
 use whilter_engine as engine;
-use whilter_engine::{Engine, Event, Limits, Source};
+use whilter_engine::{Control, Engine, Event, Limits, Source};
 use whilter_game::{
     rules::{Game, Move, Position},
     score::Score,
 };
-use whilter_study::analysis::proof::Assessment;
 
-// Limits in nodes and not in time, under which the engine would answer from its book.
 /// A tab that is left open should not keep a core busy.
 const USUAL_NODES: u64 = 200_000_000;
 const DEEPER_NODES: u64 = 100 * USUAL_NODES;
@@ -59,38 +57,32 @@ pub(super) fn analyse(call: &Call<Report>, search: Search) -> Answer<Report> {
     let mut limits = Limits::nodes(if search.deeper { DEEPER_NODES } else { USUAL_NODES });
     limits.search_moves =
         search.only.iter().map(|text| read_move(position, text)).collect::<Answer<_>>()?;
-    call.search(Role { lines: search.lines, ..Role::ANALYST }, |engine| {
-        let last = engine.search_with(&game, &limits, &call.control, |event| {
+    limits.lines = Some(search.lines.into());
+    call.search(Role::ANALYST, |engine| {
+        let last = engine.search_with(&game, &limits, &Control::new(), |event| {
             if let Event::Progress(report) = event {
-                let best = Assessment::of_score(report.score());
-                call.tell(Report::new(report, position, best, |it| Assessment::of_score(it.score)));
+                call.tell(Report::new(report, position));
             }
         });
-        let best = Assessment::of_report(engine, &game, &limits.search_moves, &last);
-        Report::new(&last, position, best, |line| Assessment::of_line(engine, position, line))
+        Report::new(&last, position)
     })
 }
 
 impl Report {
-    fn new(
-        report: &engine::Report,
-        position: &Position,
-        best: Assessment,
-        assess: impl Fn(&engine::Line) -> Assessment,
-    ) -> Self {
+    fn new(report: &engine::Report, position: &Position) -> Self {
         let evaluation = |assessment| Evaluation::new(assessment, position.turn());
         let step = |position: &mut Position, mv| {
             Some(Played::new(&std::mem::replace(position, position.play(mv)), mv))
         };
         let line = |line: &engine::Line| Line {
-            evaluation: evaluation(assess(line)),
+            evaluation: evaluation(line.value()),
             pv: line.pv.iter().copied().take(SHOWN_PLIES).scan(*position, step).collect(),
         };
         Self {
             depth: report.depth,
             nps: report.nodes_per_second(),
             tables: report.source == Source::Tablebase,
-            evaluation: evaluation(best),
+            evaluation: evaluation(report.value()),
             lines: report.lines.iter().map(line).collect(),
         }
     }
@@ -146,27 +138,21 @@ pub(super) fn weigh(call: &Call<Comparison>, trial: Trial) -> Answer<Comparison>
     let game = trial.path.game()?;
     let tried = trial.r#move.map(|text| read_move(game.position(), &text)).transpose()?;
     call.search(Role { solves: true, ..Role::ANALYST }, |engine| {
-        let best = best_of(call, engine, &game, None);
+        let best = best_of(engine, &game, None);
         let tried = tried.and_then(|mv| match &best {
             Some(best) if best.played.r#move == mv.to_string() => Some(best.clone()),
-            _ => best_of(call, engine, &game, Some(mv)),
+            _ => best_of(engine, &game, Some(mv)),
         });
         Comparison { best, tried }
     })
 }
 
-fn best_of(
-    call: &Call<Comparison>,
-    engine: &mut Engine,
-    game: &Game,
-    only: Option<Move>,
-) -> Option<Weighed> {
+fn best_of(engine: &mut Engine, game: &Game, only: Option<Move>) -> Option<Weighed> {
     let limits = Limits { search_moves: Vec::from_iter(only), ..Limits::nodes(WEIGHING_NODES) };
-    let report = engine.search_with(game, &limits, &call.control, |_| {});
-    let assessment = Assessment::of_report(engine, game, &limits.search_moves, &report);
+    let report = engine.search(game, &limits);
     Some(Weighed {
         played: Played::new(game.position(), report.best_move()?),
         value: report.score().into(),
-        evaluation: Evaluation::new(assessment, game.position().turn()),
+        evaluation: Evaluation::new(report.value(), game.position().turn()),
     })
 }

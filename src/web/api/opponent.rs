@@ -9,7 +9,7 @@ use super::{
     play::{Deed, Sheet},
 };
 use crate::web::{engines::Role, refusal::Refusal};
-use whilter_engine::{Clock, Control, Engine, Limits, Report};
+use whilter_engine::{Clock, Engine, Limits, Report};
 use whilter_game::{
     rules::{
         Color, Outcome,
@@ -54,7 +54,7 @@ pub(super) fn act(call: &Call<Deed>, Turn { sheet, skill, clock }: Turn) -> Answ
     });
     let seed = sheet.lot.wrapping_add(sheet.round) % i32::MAX as u32 + 1;
     let deed = call.search(Role { skill, seed, ..Role::ANALYST }, |engine| {
-        let mut opponent = Opponent { engine, control: &call.control };
+        let mut opponent = Opponent { engine };
         match opponent.choose(&table.referee) {
             Some(choice) => Some(Deed::from(choice)),
             None => opponent.search(&table.referee, limits).best_move().map(Deed::from),
@@ -75,7 +75,7 @@ pub(super) fn judge_draw_offer(call: &Call<DrawAnswer>, sheet: Sheet) -> Answer<
     let table = sheet.replay()?;
     table.ensure_in_play()?;
     let score = call.search(Role::ANALYST, |engine| {
-        Opponent { engine, control: &call.control }.weigh(&table.referee, !sheet.first_player())
+        Opponent { engine }.weigh(&table.referee, !sheet.first_player())
     })?;
     let refusal = if score > LEVEL {
         Some("it likes its position")
@@ -89,7 +89,6 @@ pub(super) fn judge_draw_offer(call: &Call<DrawAnswer>, sheet: Sheet) -> Answer<
 
 struct Opponent<'a> {
     engine: &'a mut Engine,
-    control: &'a Control,
 }
 
 impl Opponent<'_> {
@@ -97,7 +96,7 @@ impl Opponent<'_> {
         if referee.compelled_lapse().is_some() {
             limits.search_moves = referee.proper_moves();
         }
-        self.engine.search_with(referee.game(), &limits, self.control, |_| {})
+        self.engine.search(referee.game(), &limits)
     }
 
     /// How good the game is for `side`.

@@ -11,10 +11,8 @@ use whilter_game::{
     ballots::Opening,
     notation::{MoveError, parse_move, pdn::GameResult},
     rules::{Color, DrawRule, Game, Outcome, Position, QUIET_PLY_LIMIT},
-    score::Score,
 };
-use whilter_study::analysis::proof::Assessment;
-use whilter_tables::{Probe, Tablebases, Wdl};
+use whilter_tables::Tablebases;
 
 /// The board waits for this answer, so a long win is checked against the draw rules only briefly.
 const TIME_FOR_TABLES: Duration = Duration::from_millis(50);
@@ -92,10 +90,7 @@ fn book_moves(book: &Book, position: &Position) -> Vec<BookMove> {
     let only_move = book::only_move(&moves);
     let describe = |found: &book::BookMove| BookMove {
         played: Played::new(position, found.mv),
-        evaluation: Evaluation::new(
-            Assessment::of_book_move(book, position, found),
-            position.turn(),
-        ),
+        evaluation: Evaluation::new(book.value(position, found), position.turn()),
         sound: book::good_enough(&moves, Variety::Sound).any(|sound| sound.mv == found.mv),
         only: only_move == Some(found.mv),
         depth: book.depth(position, found.mv),
@@ -112,19 +107,9 @@ fn table_moves(tablebases: &Tablebases, game: &Game) -> Vec<TableMove> {
     moves
         .map(|ranked| TableMove {
             played: Played::new(position, ranked.mv),
-            evaluation: Evaluation::new(assess(ranked.probe()), position.turn()),
+            evaluation: Evaluation::new(ranked.probe().into(), position.turn()),
         })
         .collect()
-}
-
-fn assess(probe: Probe) -> Assessment {
-    let plies = probe.plies.map(|plies| plies as usize);
-    let score = match probe.value {
-        Wdl::Win => plies.map_or(Score::TABLE_WIN, Score::win_in),
-        Wdl::Draw => Score::DRAW,
-        Wdl::Loss => plies.map_or(-Score::TABLE_WIN, Score::loss_in),
-    };
-    Assessment { score, proven: Some(probe.value) }
 }
 
 #[derive(Deserialize)]

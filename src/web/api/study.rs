@@ -47,7 +47,7 @@ pub(super) fn review(call: &Call<Reviewing>, game: Game) -> Answer<Reviewing> {
     let record = game.into_record().map_err(Refusal::bad)?;
     let go_on = |done| {
         call.tell(Reviewing { done, game: None });
-        !call.control.is_stopped()
+        !call.cancel.is_cancelled()
     };
     let review =
         call.search(Role::ANALYST, |engine| Review::watched(engine, record, None, go_on))?;

@@ -9,7 +9,7 @@ use std::{
 
 use anyhow::Context;
 use whilter::{
-    engine::{self, OptionError, Variety},
+    engine::{self, OptionError, OptionName, Variety},
     rules::QUIET_PLY_LIMIT,
 };
 
@@ -146,9 +146,9 @@ impl Options {
         options.skill = self.number(Setting::Skill);
         options.tablebase_pieces =
             self.number(Setting::TablePieces) * self.number(Setting::UseTables);
-        options.set("BookFile", &self.get(Setting::BookFile))?;
-        options.set("TablebasePath", &self.get(Setting::TableFolder))?;
-        options.set("TablebaseDriver", &self.get(Setting::TableDriver))?;
+        options.read(OptionName::BookFile, &self.get(Setting::BookFile))?;
+        options.read(OptionName::TablebasePath, &self.get(Setting::TableFolder))?;
+        options.read(OptionName::TablebaseDriver, &self.get(Setting::TableDriver))?;
         Ok(options)
     }
 }

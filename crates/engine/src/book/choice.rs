@@ -34,6 +34,7 @@ pub enum Variety {
 }
 
 impl Variety {
+    /// In the order of the `BookVariety` option's numbers.
     pub const ALL: [Self; 3] = [Self::Best, Self::Equal, Self::Sound];
 
     /// Whether a move with this score is good enough, beside the best.

@@ -52,15 +52,18 @@ impl Key {
 pub struct Effort(u8);
 
 impl Effort {
+    /// No search at all.
     pub const NONE: Self = Self(0);
     /// For a draw that the endgame tables prove, so that no search could tell more.
     pub const ENDLESS: Self = Self(Self::MOST);
     const MOST: u8 = TRUSTED - 1;
 
+    /// The effort of a search of about so many nodes.
     pub fn of(nodes: u64) -> Self {
         Self((1..=Self::MOST).take_while(|&step| Self(step).nodes() <= nodes).count() as u8)
     }
 
+    /// The nodes that it stands for.
     pub fn nodes(self) -> u64 {
         let Some(step) = self.0.checked_sub(1) else { return 0 };
         10_u64.saturating_pow(u32::from(step / 3)).saturating_mul([1, 2, 5][usize::from(step % 3)])

@@ -76,6 +76,7 @@ impl Book {
         })
     }
 
+    /// Writes the book to a file, whole or not at all.
     pub fn save(&self, path: &Path) -> Result<(), FileError> {
         let signature = [self.signature.network, self.signature.search].map(u16::to_le_bytes);
         let root_count = (self.roots.len() as u32).to_le_bytes();

@@ -11,7 +11,9 @@ const LONGEST_FORCED_PLAY: i32 = 32;
 /// The way to the next position that has a choice of moves, or no move.
 #[derive(Clone, Copy, Debug)]
 pub struct Link {
+    /// The next position in which there is a choice.
     pub position: Position,
+    /// The way there.
     pub plies: Plies,
 }
 
@@ -32,6 +34,7 @@ impl Link {
         Self { position, plies: Plies(plies) }
     }
 
+    /// Where `mv` leads.
     pub fn after(position: &Position, mv: Move) -> Self {
         let rest = Self::from(position.play(mv));
         Self { plies: Plies(rest.plies.0 + 1), ..rest }

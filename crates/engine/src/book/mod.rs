@@ -24,7 +24,7 @@ use lookup::Lookup;
 
 use whilter_game::{
     rules::{Move, Position},
-    score::Score,
+    score::{Assessment, Score},
 };
 pub use whilter_sys::storage::FileError;
 
@@ -51,6 +51,7 @@ pub struct BookMove {
 }
 
 impl Book {
+    /// A book of these entries, which may come in any order.
     pub fn new(
         signature: Signature,
         roots: Vec<Position>,
@@ -61,10 +62,12 @@ impl Book {
         Self { signature, roots, records: records.into() }
     }
 
+    /// Every entry, in the order of the keys.
     pub fn entries(&self) -> impl ExactSizeIterator<Item = (Key, Entry)> {
         self.records.iter().map(|record| (Key::in_record(record), Entry::unpack(record)))
     }
 
+    /// The entry of a position, if it has one.
     pub fn entry(&self, position: &Position) -> Option<Entry> {
         lookup::find(&self.records, Key::of(position))
     }
@@ -108,6 +111,12 @@ impl Book {
     /// Whether a move's score is proven.
     pub fn is_settled(&self, position: &Position, mv: Move) -> bool {
         self.entry(&Link::after(position, mv).position).is_some_and(Entry::is_settled)
+    }
+
+    /// A move's score, and whether that is proven.
+    pub fn value(&self, position: &Position, found: &BookMove) -> Assessment {
+        let is_drawn = found.score == Score::DRAW && self.is_settled(position, found.mv);
+        if is_drawn { Assessment::DRAWN } else { Assessment::of_score(found.score) }
     }
 
     /// A move, and the best play after it.

@@ -4,7 +4,7 @@ use super::{
     testing::{book_of, play},
     *,
 };
-use whilter_game::{notation::parse_move, rules::Game};
+use whilter_game::rules::Game;
 
 /// The move that each of many seeds chooses.
 fn choices(book: &Book, game: &Game, variety: Variety) -> Vec<String> {

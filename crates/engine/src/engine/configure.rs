@@ -3,8 +3,7 @@
 use std::{io, sync::Arc};
 
 use super::{
-    Engine, EvalFile, OptionError, Options, TablebasePath,
-    option_text::option_named,
+    Engine, EvalFile, OptionError, OptionName, Options, TablebasePath,
     options::{ALL_PIECES, unavailable},
 };
 use crate::{
@@ -62,38 +61,46 @@ impl Engine {
             *place = value.trim().parse().map_err(unknown)?;
             return Ok(());
         }
-        let mut options = self.options.clone();
-        options.set(name, value)?;
-        self.apply(&options, Some(option_named(name)?.0))
+        let (option, mut options) = (name.parse()?, self.options.clone());
+        options.read(option, value)?;
+        self.apply(&options, Some(option))
     }
 
     /// `named` is an option to treat as changed, whatever its value.
-    pub(super) fn apply(&mut self, new: &Options, named: Option<&str>) -> Result<(), OptionError> {
+    pub(super) fn apply(
+        &mut self,
+        new: &Options,
+        named: Option<OptionName>,
+    ) -> Result<(), OptionError> {
         new.check()?;
         let old = self.options.clone();
         let changes = |name, differs: bool| differs || named == Some(name);
 
         let book = match named {
-            Some(name) => name == "BookFile",
+            Some(name) => name == OptionName::BookFile,
             None => new.book_file != old.book_file || self.lacks_book,
         };
         let book = book.then(|| self.load_book(new)).transpose()?;
-        let tablebases = (changes("TablebasePath", new.tablebase_path != old.tablebase_path)
-            || changes("TablebaseDriver", new.tablebase_driver != old.tablebase_driver))
-        .then(|| open_tablebases(new).map_err(unavailable("TablebasePath")))
-        .transpose()?;
-        let evaluation = changes("EvalFile", new.eval_file != old.eval_file)
-            .then(|| new.eval_file.load().map_err(unavailable("EvalFile")))
+        let tablebases =
+            (changes(OptionName::TablebasePath, new.tablebase_path != old.tablebase_path)
+                || changes(
+                    OptionName::TablebaseDriver,
+                    new.tablebase_driver != old.tablebase_driver,
+                ))
+            .then(|| open_tablebases(new).map_err(unavailable(OptionName::TablebasePath)))
             .transpose()?;
-        let table = changes("Hash", new.hash != old.hash)
+        let evaluation = changes(OptionName::EvalFile, new.eval_file != old.eval_file)
+            .then(|| new.eval_file.load().map_err(unavailable(OptionName::EvalFile)))
+            .transpose()?;
+        let table = changes(OptionName::Hash, new.hash != old.hash)
             .then(|| new_tt(new.hash, self.settings.tt.mebibytes()))
             .transpose()?;
         // Last, since it is the one step that changes the engine if it succeeds.
-        self.searcher.set_threads(new.threads).map_err(unavailable("Threads"))?;
+        self.searcher.set_threads(new.threads).map_err(unavailable(OptionName::Threads))?;
 
         self.options = new.clone();
         if let Some(book) = book {
-            self.book.own = book;
+            self.own_book = book;
             self.lacks_book = false;
         }
         if let Some(tablebases) = tablebases {
@@ -108,7 +115,7 @@ impl Engine {
             self.warm_up();
         }
         self.follow_options();
-        if named == Some("Clear Hash") || changes("Seed", new.seed != old.seed) {
+        if named == Some(OptionName::ClearHash) || changes(OptionName::Seed, new.seed != old.seed) {
             self.new_game();
         }
         let scoring = |it: &Options| (it.tablebase_pieces, it.skill, it.solve);
@@ -118,33 +125,32 @@ impl Engine {
         Ok(())
     }
 
-    /// Hands the plain values on to the search and the book.
+    /// Hands the plain values on to the search.
     pub(super) fn follow_options(&mut self) {
-        let Self { options, settings, book, .. } = self;
-        settings.lines = options.multi_pv;
+        let Self { options, settings, .. } = self;
         settings.move_overhead = options.move_overhead;
         settings.solve = options.solve;
         settings.tablebase_pieces =
             settings.tablebases.max_pieces().min(options.tablebase_pieces as u32);
-        book.is_on = options.own_book;
-        book.variety = options.book_variety;
     }
 
     fn load_book(&mut self, options: &Options) -> Result<Option<Arc<Book>>, OptionError> {
         let book = options.book_file.as_deref().map(Book::load).transpose().map_err(|error| {
             // Whoever asked for this book would not want another's moves in its place.
-            self.book.own = Some(Arc::default());
+            self.own_book = Some(Arc::default());
             self.lacks_book = true;
-            unavailable("BookFile")(error)
+            unavailable(OptionName::BookFile)(error)
         })?;
         Ok(book.map(Arc::new))
     }
 
+    /// Evaluates with this from now on, whatever `EvalFile` says.
     pub fn set_evaluation(&mut self, evaluation: Evaluation) {
         self.settings.evaluation = evaluation;
         self.settings.tt.clear();
     }
 
+    /// Changes the constants of the search.
     pub fn retune(&mut self, change: fn(Tuning) -> Tuning) {
         self.settings.tuning = change(self.settings.tuning);
     }
@@ -154,6 +160,7 @@ impl Engine {
         Arc::clone(&self.settings.tablebases)
     }
 
+    /// Probes these tables from now on, whatever `TablebasePath` says.
     pub fn set_tablebases(&mut self, tablebases: Arc<Tablebases>) {
         self.settings.tablebases = tablebases;
         self.folder_error = None;
@@ -179,6 +186,7 @@ pub(super) fn open_tablebases(options: &Options) -> Result<Tablebases, TableErro
 }
 
 impl EvalFile {
+    /// Reads the network, if it is in a file.
     pub fn load(&self) -> Result<Evaluation, FileError> {
         Ok(match self {
             Self::BuiltIn => Evaluation::Network(Network::built_in()),
@@ -197,5 +205,5 @@ pub(super) fn new_tt(wanted: usize, released: usize) -> Result<TranspositionTabl
             TranspositionTable::new(wanted).map_err(|error| MemoryError::Refused { wanted, error })
         }
     };
-    table.map_err(unavailable("Hash"))
+    table.map_err(unavailable(OptionName::Hash))
 }

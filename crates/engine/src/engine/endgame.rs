@@ -1,23 +1,25 @@
 //! Positions that the endgame tables cover at the root.
 
-use super::{Control, Limits, Line, Report, Source};
-use crate::search::{Budget, MAX_DEPTH, Settings};
+use std::iter;
+
 use whilter_game::{
     rules::{Game, Move, Position},
-    score::Score,
+    score::Assessment,
 };
-use whilter_tables::{Conversions, LARGE_PIECES, Probe, Wdl};
+use whilter_tables::{Conversions, LARGE_PIECES, RankedMove, Ranking};
 
-/// The tables' answer, if they have every line that is wanted. If they know only which moves keep
-/// the value and make progress, `candidates` is narrowed to those for the search to choose among.
-pub(super) fn consult(
+use super::{Control, Limits, Line, Purpose, Report, Source};
+use crate::search::{Budget, MAX_DEPTH, Settings};
+
+/// The candidates in the tables' order, if the tables cover the position.
+pub(super) fn rank(
     settings: &Settings,
     game: &Game,
+    candidates: &[Move],
     limits: &Limits,
     (budget, control): (&Budget, &Control),
     conversions: &mut Conversions,
-    candidates: &mut Vec<Move>,
-) -> Option<Report> {
+) -> Option<Ranking> {
     if game.position().piece_count() > settings.tablebase_pieces_within(limits) {
         return None;
     }
@@ -25,28 +27,29 @@ pub(super) fn consult(
     let is_large = game.position().piece_count() >= LARGE_PIECES;
     let fits = if is_large { Budget::can_spare } else { Budget::has_time_for };
     let has_time = |time| !control.is_stopped() && fits(budget, time, control);
-    let ranking = settings.tablebases.rank_moves_in(game, conversions, &has_time)?;
-    let leaders: Vec<Move> =
-        ranking.moves[..ranking.candidates].iter().map(|ranked| ranked.mv).collect();
-    let allowed = ranking.moves.iter().filter(|ranked| candidates.contains(&ranked.mv));
-    let scored: Option<Vec<(Move, Score)>> = allowed
-        .take(settings.lines)
-        .map(|ranked| Some((ranked.mv, exact_score(ranked.probe())?)))
-        .collect();
-    let Some(scored) = scored else {
-        if settings.lines == 1 && leaders.iter().any(|mv| candidates.contains(mv)) {
-            candidates.retain(|mv| leaders.contains(mv));
-        }
-        return None;
-    };
+    settings.tablebases.rank_among(game, candidates, limits.line_count(), conversions, &has_time)
+}
 
-    // A whole line may unpack hundreds of pages, which a clock has no time for.
-    let timed = limits.clock.is_some() || limits.move_time.is_some();
-    let line = |&(mv, score): &(Move, Score)| {
-        let plies = if timed { 1 } else { score.plies_to_end().unwrap_or(2) as usize };
-        Line { score, pv: best_play(settings, *game.position(), mv).take(plies).collect() }
+/// The tables' answer, if they leave a search nothing to add to any line that is wanted.
+pub(super) fn answer(
+    settings: &Settings,
+    position: &Position,
+    ranking: &Ranking,
+    limits: &Limits,
+    (budget, control): (&Budget, &Control),
+) -> Option<Report> {
+    let line = |ranked: &RankedMove| {
+        let value = Assessment::from(ranked.probe());
+        let plies = if value == Assessment::DRAWN { 2 } else { ranked.probe().plies.unwrap_or(1) };
+        let mut replies = settings.tablebases.best_play(position.play(ranked.mv));
+        // A whole line may unpack hundreds of pages, which play has no use for.
+        let goes_on = || limits.purpose == Purpose::Analysis && !budget.is_spent(control);
+        let replies = iter::from_fn(|| goes_on().then(|| replies.next())?);
+        Line::valued(value, iter::once(ranked.mv).chain(replies).take(plies as usize).collect())
     };
-    let lines: Vec<Line> = scored.iter().map(line).collect();
+    let wanted = &ranking.moves[..limits.line_count().min(ranking.moves.len())];
+    let lines =
+        wanted.iter().all(RankedMove::is_final).then(|| Vec::from_iter(wanted.iter().map(line)))?;
     let probes = ranking.moves.len() as u64;
     Some(Report {
         // An exact answer holds at any depth that was asked for.
@@ -61,24 +64,11 @@ pub(super) fn consult(
     })
 }
 
-fn exact_score(probe: Probe) -> Option<Score> {
-    Some(match probe.value {
-        Wdl::Draw => Score::DRAW,
-        Wdl::Win => Score::win_in(probe.plies? as usize),
-        Wdl::Loss => Score::loss_in(probe.plies? as usize),
-    })
-}
-
-/// `first`, and then the tables' best moves, each looked up only when it is asked for.
-fn best_play(
-    settings: &Settings,
-    mut position: Position,
-    first: Move,
-) -> impl Iterator<Item = Move> {
-    let mut last = first;
-    std::iter::once(first).chain(std::iter::from_fn(move || {
-        position = position.play(last);
-        last = settings.tablebases.best_move(&position).ok()??;
-        Some(last)
-    }))
+/// Keeps the moves that can be among the best `lines`, for a search to put in order. A single line
+/// must also make progress.
+pub(super) fn narrow(candidates: &mut Vec<Move>, ranking: &Ranking, lines: usize) {
+    let best = ranking.moves[0].probe().value;
+    let equals = ranking.moves.iter().take_while(|ranked| ranked.probe().value == best).count();
+    let kept = if lines == 1 { ranking.candidates } else { equals.max(lines) };
+    candidates.retain(|&mv| ranking.moves.iter().take(kept).any(|ranked| ranked.mv == mv));
 }

@@ -20,10 +20,12 @@ impl Hints {
 }
 
 impl Engine {
+    /// A view of its transposition table.
     pub fn hints(&self) -> Hints {
         Hints(Arc::clone(&self.settings.tt))
     }
 
+    /// What it evaluates positions with.
     pub fn evaluation(&self) -> Evaluation {
         self.settings.evaluation.clone()
     }

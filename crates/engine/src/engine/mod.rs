@@ -13,12 +13,12 @@
 //! ```
 
 mod configure;
-mod draws;
 mod endgame;
 mod hints;
 mod opening;
 mod option_text;
 mod options;
+mod proofs;
 mod skill;
 
 use std::{
@@ -28,18 +28,20 @@ use std::{
 };
 
 pub use hints::Hints;
-pub(crate) use option_text::{OPTIONS, OptionKind};
+pub(crate) use option_text::OptionKind;
+pub use option_text::OptionName;
 pub use options::{EvalFile, OptionError, Options, TablebasePath};
 
 pub use crate::{
     book::Variety,
-    search::{Clock, Control, Limits, Line, Priority, Report, Source},
+    search::{Clock, Control, Limits, Line, Priority, Purpose, Report, Source},
 };
 use crate::{
     nnue::{Evaluation, Network},
-    search::{Blur, Budget, Searcher, Settings, Tuning},
+    search::{Budget, Noise, Searcher, Settings, Tuning},
 };
 use options::unavailable;
+use proofs::Proofs;
 use whilter_game::rules::{Game, Move};
 pub use whilter_sys::job::{Cancel, Pool, SEARCH_STACK_BYTES};
 use whilter_tables::{Conversions, TableError, Tablebases};
@@ -64,7 +66,8 @@ pub struct Engine {
     options: Options,
     searcher: Searcher,
     settings: Settings,
-    book: opening::BookSettings,
+    /// The book from `BookFile`, or `None` for the built-in one.
+    own_book: Option<Arc<crate::book::Book>>,
     conversions: Conversions,
     /// Whether the last `BookFile` was refused.
     lacks_book: bool,
@@ -72,7 +75,7 @@ pub struct Engine {
     folder_error: Option<TableError>,
     warning_log: Option<fn(&str)>,
     /// The job that the engine works for, which ends its searches if it is cancelled.
-    cancel: Option<Cancel>,
+    cancel: Cancel,
     /// The seed that the `Seed` option gave for this game.
     game_seed: u64,
     /// Whether the system has supplied the transposition table's memory.
@@ -95,7 +98,7 @@ impl Engine {
     pub fn with_options(options: &Options) -> Result<Self, OptionError> {
         options.check()?;
         let tablebases =
-            configure::open_tablebases(options).map_err(unavailable("TablebasePath"))?;
+            configure::open_tablebases(options).map_err(unavailable(OptionName::TablebasePath))?;
         let without_files =
             Options { book_file: None, eval_file: EvalFile::BuiltIn, ..options.clone() };
         let mut engine = Self::start(without_files, Arc::new(tablebases))?;
@@ -110,25 +113,24 @@ impl Engine {
             evaluation: Evaluation::Network(Network::built_in()),
             tablebase_pieces: 0,
             tablebases,
-            blur: Blur::default(),
-            lines: 1,
+            noise: Noise::default(),
             move_overhead: Duration::ZERO,
             solve: false,
             tuning: Tuning::default(),
         };
         let mut searcher = Searcher::new();
-        searcher.set_threads(options.threads).map_err(unavailable("Threads"))?;
+        searcher.set_threads(options.threads).map_err(unavailable(OptionName::Threads))?;
         let mut engine = Self {
             game_seed: game_seed(options.seed),
             options,
             searcher,
             settings,
-            book: opening::BookSettings::default(),
+            own_book: None,
             conversions: Conversions::default(),
             lacks_book: false,
             folder_error: None,
             warning_log: None,
-            cancel: None,
+            cancel: Cancel::default(),
             warm: false,
         };
         engine.follow_options();
@@ -144,15 +146,25 @@ impl Engine {
         let mut sibling = Self::start(self.options.clone(), self.tablebases())?;
         sibling.settings.evaluation = self.settings.evaluation.clone();
         sibling.settings.tuning = self.settings.tuning;
-        sibling.book.own = self.book.own.clone();
+        sibling.own_book = self.own_book.clone();
         sibling.warning_log = self.warning_log;
         sibling.cancel = self.cancel.clone();
         Ok(sibling)
     }
 
+    /// Has every search from now on end when `cancel` does.
+    pub fn obey(&mut self, cancel: &Cancel) {
+        self.cancel = cancel.clone();
+    }
+
+    /// Whether the token that it obeys has been cancelled, so that its answers are cut short.
+    pub fn is_cancelled(&self) -> bool {
+        self.cancel.is_cancelled()
+    }
+
     /// This engine and its siblings, `size` in all, whose searches stop on `cancel`.
     pub fn into_pool(mut self, size: usize, cancel: &Cancel) -> Result<Pool<Self>, OptionError> {
-        self.cancel = Some(cancel.clone());
+        self.obey(cancel);
         let mut engines = (1..size).map(|_| self.sibling()).collect::<Result<Vec<_>, _>>()?;
         engines.push(self);
         Ok(Pool::new(engines, cancel))
@@ -220,24 +232,30 @@ impl Engine {
     ) -> Report {
         let mut candidates = candidates(game, limits);
         if candidates.is_empty() {
-            return Report::default();
+            return Report::lost();
         }
-        let _watch = self.cancel.as_ref().map(|cancel| {
-            let control = control.clone();
-            cancel.watch(move || control.stop())
-        });
-        let from_book = self.consult_book(game, limits, control, &candidates);
+        self.cancel.adopt(control.token());
+        let mut limits = self.complete(limits);
         let weakened = (self.options.skill < skill::FULL_SKILL).then(|| {
             skill::handicap(
                 self.options.skill,
                 self.game_seed,
                 game.position(),
                 &self.settings,
-                limits,
+                &mut limits,
             )
         });
-        let (settings, limits) =
-            weakened.as_ref().map_or((&self.settings, limits), |(s, l)| (s, l));
+        let (settings, limits) = (weakened.as_ref().unwrap_or(&self.settings), &limits);
+        let timing = (&Budget::new(limits, settings.move_overhead), control);
+
+        let ranking =
+            endgame::rank(settings, game, &candidates, limits, timing, &mut self.conversions);
+        let proofs = Proofs::new(settings, game, &candidates, ranking.as_ref());
+        let from_tables = ranking.and_then(|ranking| {
+            endgame::narrow(&mut candidates, &ranking, limits.line_count());
+            endgame::answer(settings, game.position(), &ranking, limits, timing)
+        });
+        let known = from_tables.or_else(|| self.consult_book(game, limits, &candidates));
 
         let mut announced = (Vec::new(), 0);
         let mut announce = |report: &Report| {
@@ -258,31 +276,27 @@ impl Engine {
             if (&report.lines, report.nodes) != (&announced.0, announced.1) {
                 announced = (report.lines.clone(), report.nodes);
                 let hash_full = settings.tt.thousandths_full();
-                listener(Event::Progress(&Report { hash_full, ..report.clone() }));
+                listener(Event::Progress(&proofs.settle(Report { hash_full, ..report.clone() })));
             }
         };
-        let timing = (&Budget::new(limits, settings.move_overhead), control);
-        let conversions = &mut self.conversions;
-        let mut report = from_book
-            .or_else(|| {
-                endgame::consult(settings, game, limits, timing, conversions, &mut candidates)
-            })
-            .unwrap_or_else(|| {
-                self.searcher.search(settings, game, candidates, limits, timing, &mut announce)
-            });
-        draws::apply(&mut report, game, &settings.tablebases);
+        let report = known.unwrap_or_else(|| {
+            self.searcher.search(settings, game, candidates, limits, timing, &mut announce)
+        });
         announce(&report);
-        report
+        proofs.settle(report)
+    }
+
+    /// A request with what the options add to it.
+    fn complete(&self, limits: &Limits) -> Limits {
+        let lines = limits.lines.unwrap_or(self.options.multi_pv);
+        let is_analysis = lines > 1 || self.options.solve;
+        let purpose = if is_analysis { Purpose::Analysis } else { limits.purpose };
+        Limits { purpose, lines: Some(lines), ..limits.clone() }
     }
 
     /// Has every warning go to `log`, also in searches that nobody listens to.
     pub fn log_warnings(&mut self, log: fn(&str)) {
         self.warning_log = Some(log);
-    }
-
-    /// Whether front ends should add winning chances to each score.
-    pub(crate) fn shows_chances(&self) -> bool {
-        self.options.show_wdl
     }
 }
 

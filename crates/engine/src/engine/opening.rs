@@ -2,55 +2,66 @@
 
 use std::sync::Arc;
 
-use super::{Control, Engine, Limits, Line, Report, Source, skill::FULL_SKILL};
-use crate::book::{Book, Variety};
 use whilter_game::rules::{Game, Move};
 
-/// The book's options.
-pub(super) struct BookSettings {
-    pub(super) is_on: bool,
-    /// The book from `BookFile`, or `None` for the built-in one.
-    pub(super) own: Option<Arc<Book>>,
-    pub(super) variety: Variety,
-}
-
-impl Default for BookSettings {
-    fn default() -> Self {
-        Self { is_on: true, own: None, variety: Variety::Equal }
-    }
-}
+use super::{
+    Control, Engine, Limits, Line, Purpose, Report, Source, endgame, proofs::Proofs,
+    skill::FULL_SKILL,
+};
+use crate::{
+    book::{Book, BookMove},
+    search::Budget,
+};
 
 impl Engine {
     /// The book that `BookFile` names.
     pub fn book(&self) -> Arc<Book> {
-        self.book.own.clone().unwrap_or_else(Book::built_in)
+        self.own_book.clone().unwrap_or_else(Book::built_in)
     }
 
-    /// The book's move, if this is play at full strength and not analysis.
+    /// What `book` has for the game's position, with lines as final as a search's, or `None` if the
+    /// position is out of book. Of `limits`, only the moves and the number of lines count.
+    pub fn look_up(&mut self, book: &Book, game: &Game, limits: &Limits) -> Option<Report> {
+        let candidates = super::candidates(game, limits);
+        let moves =
+            book.moves(game.position()).into_iter().filter(|it| candidates.contains(&it.mv));
+        let lines = Vec::from_iter(moves.map(|found| line(book, game, &found)));
+        if lines.is_empty() {
+            return candidates.is_empty().then(Report::lost);
+        }
+        // Any move may turn out the best, once the draw rules have had their say.
+        let all = Limits { lines: Some(lines.len()), ..Limits::default() };
+        let timing =
+            (&Budget::new(&all, self.settings.move_overhead), &Control::under(&self.cancel));
+        let ranking =
+            endgame::rank(&self.settings, game, &candidates, &all, timing, &mut self.conversions);
+        let mut report =
+            Proofs::new(&self.settings, game, &candidates, ranking.as_ref()).settle(report(lines));
+        report.lines.truncate(limits.lines.unwrap_or(self.options.multi_pv).max(1));
+        Some(report)
+    }
+
+    /// The book's move, if this is play at full strength.
     pub(super) fn consult_book(
         &self,
         game: &Game,
         limits: &Limits,
-        control: &Control,
         candidates: &[Move],
     ) -> Option<Report> {
-        let is_timed = limits.clock.is_some() || limits.move_time.is_some();
-        let is_analysis = self.settings.lines > 1
-            || self.settings.solve
-            || limits.mate.is_some()
-            || control.is_analysis();
-        if !self.book.is_on || !is_timed || is_analysis || self.options.skill < FULL_SKILL {
-            return None;
-        }
-        let book = self.book();
-        let chosen = book.choose(game, candidates, self.book.variety, self.game_seed)?;
-        let pv = book.line(game.position(), chosen.mv);
-        Some(Report {
-            depth: pv.len() as u32,
-            selective_depth: pv.len() as u32,
-            lines: vec![Line { score: chosen.score, pv }],
-            source: Source::Book,
-            ..Report::default()
-        })
+        let options = &self.options;
+        let is_wanted =
+            limits.purpose == Purpose::Play && options.own_book && options.skill == FULL_SKILL;
+        let book = is_wanted.then(|| self.book())?;
+        let chosen = book.choose(game, candidates, options.book_variety, self.game_seed)?;
+        Some(report(vec![line(&book, game, &chosen)]))
     }
+}
+
+fn line(book: &Book, game: &Game, found: &BookMove) -> Line {
+    Line::valued(book.value(game.position(), found), book.line(game.position(), found.mv))
+}
+
+fn report(lines: Vec<Line>) -> Report {
+    let depth = lines[0].pv.len() as u32;
+    Report { lines, depth, selective_depth: depth, source: Source::Book, ..Report::default() }
 }

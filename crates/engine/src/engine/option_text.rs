@@ -1,17 +1,15 @@
 //! The options as text: their names, their ranges, and reading their values.
 
-use std::{convert::Infallible, env, path::PathBuf, str::FromStr, time::Duration};
+use std::{convert::Infallible, env, fmt, path::PathBuf, str::FromStr, time::Duration};
+
+use whilter_game::notation::excerpt;
 
 use super::{
-    options::{
-        ALL_PIECES, DEFAULT_HASH, DEFAULT_MOVE_OVERHEAD_MS, EvalFile, OptionError, Options,
-        TablebasePath,
-    },
+    options::{ALL_PIECES, EvalFile, OptionError, Options, TablebasePath},
     skill::FULL_SKILL,
 };
 use crate::book::Variety;
 use OptionKind::{Button, Number, Switch, Text};
-use whilter_game::notation::excerpt;
 
 /// The value of a file option that means the data inside the program.
 const BUILT_IN: &str = "<built-in>";
@@ -20,82 +18,146 @@ const USUAL_FOLDER: &str = "<default>";
 /// How UCI writes no text.
 const EMPTY: &str = "<empty>";
 
-/// The values that an option takes, with its default and what puts a value in its place.
+/// The values that an option takes, and its place in [`Options`].
 #[derive(Clone, Copy)]
 pub(crate) enum OptionKind {
-    Number { default: usize, min: usize, max: usize, set: fn(&mut Options, usize) },
-    Switch { default: bool, set: fn(&mut Options, bool) },
-    Text { default: &'static str, set: fn(&mut Options, &str) },
+    Number {
+        min: u64,
+        max: u64,
+        get: fn(&Options) -> u64,
+        set: fn(&mut Options, u64),
+    },
+    Switch(fn(&mut Options) -> &mut bool),
+    /// `unset` is the word for the default.
+    Text {
+        unset: &'static str,
+        set: fn(&mut Options, &str),
+    },
     Button,
 }
 
-const fn number(
-    default: usize,
-    [min, max]: [usize; 2],
-    set: fn(&mut Options, usize),
-) -> OptionKind {
-    Number { default, min, max, set }
+macro_rules! number {
+    ($field:ident, $min:expr, $max:expr) => {
+        Number {
+            min: $min,
+            max: $max as u64,
+            get: |it| it.$field as u64,
+            set: |it, number| it.$field = number as _,
+        }
+    };
 }
 
-const fn switch(default: bool, set: fn(&mut Options, bool)) -> OptionKind {
-    Switch { default, set }
+macro_rules! options {
+    ($($variant:ident $name:literal => $kind:expr,)*) => {
+        /// One of the engine's options. It parses from and prints as the protocol's name for it.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum OptionName {
+            $(#[doc = concat!("`", $name, "`")] $variant,)*
+        }
+
+        impl OptionName {
+            /// In the order that front ends list them.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            /// The protocol's name for it.
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name,)* }
+            }
+
+            pub(crate) fn kind(self) -> OptionKind {
+                match self { $(Self::$variant => $kind,)* }
+            }
+        }
+    };
 }
 
-const fn text(default: &'static str, set: fn(&mut Options, &str)) -> OptionKind {
-    Text { default, set }
+options! {
+    Threads "Threads" => number!(threads, 1, 1024),
+    Hash "Hash" => number!(hash, 1, 1 << 25),
+    ClearHash "Clear Hash" => Button,
+    MultiPv "MultiPV" => number!(multi_pv, 1, 500),
+    Ponder "Ponder" => Switch(|it| &mut it.ponder),
+    MoveOverhead "MoveOverhead" => Number {
+        min: 0,
+        max: 60_000,
+        get: |it| it.move_overhead.as_millis() as u64,
+        set: |it, ms| it.move_overhead = Duration::from_millis(ms),
+    },
+    ShowWdl "UCI_ShowWDL" => Switch(|it| &mut it.show_wdl),
+    OwnBook "OwnBook" => Switch(|it| &mut it.own_book),
+    BookFile "BookFile" => Text { unset: BUILT_IN, set: |it, name| it.book_file = file_named(name) },
+    BookVariety "BookVariety" => Number {
+        min: 0,
+        max: Variety::ALL.len() as u64 - 1,
+        get: |it| it.book_variety as u64,
+        set: |it, index| it.book_variety = Variety::ALL[index as usize],
+    },
+    Seed "Seed" => number!(seed, 0, i32::MAX),
+    TablebasePath "TablebasePath" =>
+        Text { unset: USUAL_FOLDER, set: |it, list| it.tablebase_path = folders_named(list) },
+    TablebaseDriver "TablebaseDriver" =>
+        Text { unset: EMPTY, set: |it, name| it.tablebase_driver = file_named(name) },
+    TablebasePieces "TablebasePieces" => number!(tablebase_pieces, 0, ALL_PIECES),
+    EvalFile "EvalFile" => Text { unset: BUILT_IN, set: |it, name| Ok(it.eval_file) = name.parse() },
+    Solve "Solve" => Switch(|it| &mut it.solve),
+    Skill "Skill" => number!(skill, 0, FULL_SKILL),
 }
 
-/// Every option by its name, in the order that front ends list them.
-pub(crate) const OPTIONS: &[(&str, OptionKind)] = &[
-    ("Threads", number(1, [1, 1024], |it, count| it.threads = count)),
-    ("Hash", number(DEFAULT_HASH, [1, 1 << 25], |it, size| it.hash = size)),
-    ("Clear Hash", Button),
-    ("MultiPV", number(1, [1, 500], |it, lines| it.multi_pv = lines)),
-    ("Ponder", switch(false, |it, on| it.ponder = on)),
-    (
-        "MoveOverhead",
-        number(DEFAULT_MOVE_OVERHEAD_MS, [0, 60_000], |it, ms| {
-            it.move_overhead = Duration::from_millis(ms as u64);
-        }),
-    ),
-    ("UCI_ShowWDL", switch(false, |it, on| it.show_wdl = on)),
-    ("OwnBook", switch(true, |it, on| it.own_book = on)),
-    ("BookFile", text(BUILT_IN, |it, name| it.book_file = file_named(name))),
-    (
-        "BookVariety",
-        number(1, [0, Variety::ALL.len() - 1], |it, index| it.book_variety = Variety::ALL[index]),
-    ),
-    ("Seed", number(0, [0, i32::MAX as usize], |it, seed| it.seed = seed as u64)),
-    ("TablebasePath", text(USUAL_FOLDER, |it, list| it.tablebase_path = folders_named(list))),
-    ("TablebaseDriver", text(EMPTY, |it, name| it.tablebase_driver = file_named(name))),
-    ("TablebasePieces", number(ALL_PIECES, [0, ALL_PIECES], |it, most| it.tablebase_pieces = most)),
-    ("EvalFile", text(BUILT_IN, |it, name| Ok(it.eval_file) = name.parse())),
-    ("Solve", switch(false, |it, on| it.solve = on)),
-    ("Skill", number(FULL_SKILL, [0, FULL_SKILL], |it, level| it.skill = level)),
-];
+impl OptionName {
+    /// Its default, as the protocol writes it.
+    pub(crate) fn default_text(self) -> String {
+        match self.kind() {
+            Number { get, .. } => get(&Options::default()).to_string(),
+            Switch(place) => place(&mut Options::default()).to_string(),
+            Text { unset, .. } => unset.to_owned(),
+            Button => String::new(),
+        }
+    }
 
-/// The option with this name, whatever its letter case and spacing.
-pub(super) fn option_named(name: &str) -> Result<(&'static str, OptionKind), OptionError> {
-    let plain = |name: &str| name.split_whitespace().collect::<String>().to_ascii_lowercase();
-    let found = OPTIONS.iter().find(|(known, _)| plain(known) == plain(name));
-    found.copied().ok_or_else(|| OptionError::Unknown(excerpt(name)))
+    fn refuse(self, value: &str) -> OptionError {
+        let expected = match self.kind() {
+            Number { min, max, .. } => format!("a whole number from {min} to {max}"),
+            _ => "true or false".to_owned(),
+        };
+        OptionError::Invalid { option: self.name(), expected, value: excerpt(value) }
+    }
+}
+
+impl fmt::Display for OptionName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for OptionName {
+    type Err = OptionError;
+
+    /// Letter case and spacing do not count.
+    fn from_str(name: &str) -> Result<Self, OptionError> {
+        let plain = |name: &str| name.split_whitespace().collect::<String>().to_ascii_lowercase();
+        let found = Self::ALL.iter().find(|known| plain(known.name()) == plain(name));
+        found.copied().ok_or_else(|| OptionError::Unknown(excerpt(name)))
+    }
 }
 
 impl Options {
     /// Sets an option by the protocol's name for it, in any letter case.
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
-        let (option, kind) = option_named(name)?;
+        self.read(name.parse()?, value)
+    }
+
+    /// Sets an option from the text of its value.
+    pub fn read(&mut self, option: OptionName, value: &str) -> Result<(), OptionError> {
         let value = value.trim();
-        let invalid = |expected| OptionError::Invalid { option, expected, value: excerpt(value) };
-        match kind {
+        match option.kind() {
             Number { min, max, set, .. } => match value.parse() {
                 Ok(number) if (min..=max).contains(&number) => set(self, number),
-                _ => return Err(invalid(format!("a whole number from {min} to {max}"))),
+                _ => return Err(option.refuse(value)),
             },
-            Switch { set, .. } => match value.to_ascii_lowercase().as_str() {
-                "true" | "on" | "1" => set(self, true),
-                "false" | "off" | "0" => set(self, false),
-                _ => return Err(invalid("true or false".into())),
+            Switch(place) => match value.to_ascii_lowercase().as_str() {
+                "true" | "on" | "1" => *place(self) = true,
+                "false" | "off" | "0" => *place(self) = false,
+                _ => return Err(option.refuse(value)),
             },
             Text { set, .. } => set(self, value),
             Button => {}
@@ -103,16 +165,17 @@ impl Options {
         Ok(())
     }
 
-    /// Holds numbers that were not read from text to the same ranges.
-    pub(super) fn check(&self) -> Result<(), OptionError> {
-        let numbers = [
-            ("Threads", self.threads),
-            ("Hash", self.hash),
-            ("MultiPV", self.multi_pv),
-            ("TablebasePieces", self.tablebase_pieces),
-            ("Skill", self.skill),
-        ];
-        numbers.iter().try_for_each(|(name, it)| Self::default().set(name, &it.to_string()))
+    /// Holds numbers that were not read from text to the same ranges. Any seed will do: its range
+    /// is only what a GUI can hold.
+    pub fn check(&self) -> Result<(), OptionError> {
+        OptionName::ALL.iter().try_for_each(|&option| match option.kind() {
+            Number { min, max, get, .. }
+                if option != OptionName::Seed && !(min..=max).contains(&get(self)) =>
+            {
+                Err(option.refuse(&get(self).to_string()))
+            }
+            _ => Ok(()),
+        })
     }
 }
 
@@ -149,14 +212,8 @@ mod tests {
     #[test]
     fn the_listed_defaults_are_the_real_ones() {
         let mut options = Options::default();
-        for &(name, kind) in OPTIONS {
-            let default = match kind {
-                Number { default, .. } => default.to_string(),
-                Switch { default, .. } => default.to_string(),
-                Text { default, .. } => default.to_owned(),
-                Button => String::new(),
-            };
-            options.set(name, &default).unwrap();
+        for &option in OptionName::ALL {
+            options.set(option.name(), &option.default_text()).unwrap();
         }
         assert_eq!(options, Options::default());
     }

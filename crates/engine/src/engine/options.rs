@@ -2,11 +2,10 @@
 
 use std::{error::Error, path::PathBuf, time::Duration};
 
-use super::{option_text::OPTIONS, skill::FULL_SKILL};
+use super::{OptionName, skill::FULL_SKILL};
 use crate::book::Variety;
 
 pub(super) const DEFAULT_HASH: usize = 64;
-pub(super) const DEFAULT_MOVE_OVERHEAD_MS: usize = 10;
 /// The value of `TablebasePieces` that no table can exceed.
 pub(super) const ALL_PIECES: usize = 24;
 
@@ -65,7 +64,7 @@ impl Default for Options {
             hash: DEFAULT_HASH,
             multi_pv: 1,
             ponder: false,
-            move_overhead: Duration::from_millis(DEFAULT_MOVE_OVERHEAD_MS as u64),
+            move_overhead: Duration::from_millis(10),
             show_wdl: false,
             own_book: true,
             book_file: None,
@@ -111,6 +110,7 @@ pub enum EvalFile {
 }
 
 impl EvalFile {
+    /// The network's file, if it has one.
     pub fn path(&self) -> Option<&PathBuf> {
         if let Self::File(path) = self { Some(path) } else { None }
     }
@@ -146,11 +146,11 @@ pub enum OptionError {
 
 /// Makes the error for an `option` whose value cannot be had.
 pub(super) fn unavailable<E: Error + Send + Sync + 'static>(
-    option: &'static str,
+    option: OptionName,
 ) -> impl FnOnce(E) -> OptionError {
-    move |cause| OptionError::Unavailable { option, cause: cause.into() }
+    move |cause| OptionError::Unavailable { option: option.name(), cause: cause.into() }
 }
 
 fn option_names() -> String {
-    OPTIONS.iter().map(|&(name, _)| name).collect::<Vec<_>>().join(", ")
+    OptionName::ALL.iter().map(|option| option.name()).collect::<Vec<_>>().join(", ")
 }

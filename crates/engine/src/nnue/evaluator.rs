@@ -15,6 +15,7 @@ use whilter_game::{rules::Position, score::Score};
 /// What judges positions.
 #[derive(Clone)]
 pub enum Evaluation {
+    /// A network.
     Network(Arc<Network>),
     /// The few fixed terms that training starts from.
     Simple,
@@ -49,6 +50,7 @@ pub struct Evaluator {
 }
 
 impl Evaluator {
+    /// An evaluator that has seen no position yet.
     pub fn new(evaluation: Evaluation) -> Self {
         let accumulator = match &evaluation {
             Evaluation::Network(network) => network.layers.first_biases,

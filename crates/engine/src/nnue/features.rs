@@ -12,6 +12,7 @@ pub const PHASES: usize = 4;
 pub struct Features(u128);
 
 impl Features {
+    /// The inputs that are on in a position.
     #[inline(always)]
     pub fn of(position: &Position) -> Self {
         let ours = position.ours();

@@ -59,14 +59,18 @@ pub struct Head {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Layers {
+    /// What each input adds to the accumulator.
     pub first_weights: [Accumulator; INPUTS],
+    /// The accumulator of an empty board.
     pub first_biases: Accumulator,
+    /// The later layers, for each phase of the game.
     pub heads: [Head; PHASES],
 }
 
 /// All weights, in the order that they have in a network file.
 #[derive(Clone)]
 pub struct Network {
+    /// All but the patterns.
     pub layers: Box<Layers>,
     /// There are [`PATTERNS`]. Those in the program are used where they lie, for a quick start.
     pub patterns: Cow<'static, [PatternRow]>,
@@ -84,11 +88,13 @@ impl Network {
         NETWORK.clone()
     }
 
+    /// The network in the bytes of a file of any version.
     pub fn from_file_bytes(file: &[u8]) -> Result<Arc<Self>, Fault> {
         let (version, body) = FORMAT.unseal(file)?;
         Self::decode(version, body)
     }
 
+    /// The network in a file of any version.
     pub fn load(path: &Path) -> Result<Arc<Self>, FileError> {
         FORMAT.load(path, Self::decode)
     }
@@ -135,6 +141,7 @@ impl Network {
         crc32fast::hash(narrowed(body, &Self::narrow_parts()).as_deref().unwrap_or(body))
     }
 
+    /// Writes the network in the newest version.
     pub fn save(&self, path: &Path) -> Result<(), FileError> {
         FORMAT.save(path, &self.body())
     }

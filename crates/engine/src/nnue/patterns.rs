@@ -10,6 +10,7 @@ use whilter_game::rules::{Color, Position, Square};
 const WINDOWS: usize = 16;
 /// A window can hold 5^10 things, but few of them arise in play, so they are hashed to this size.
 const HASH_BITS: u32 = 13;
+/// The rows of all the windows together.
 pub const PATTERNS: usize = WINDOWS << HASH_BITS;
 
 /// The integer that stands for 1.0 in a pattern's weights.

@@ -11,6 +11,7 @@ pub const NARROW_PRODUCTS: usize = 128;
 /// A run of so many bytes in a narrow body, and what becomes of it in the wide one.
 #[derive(Clone, Copy)]
 pub enum Part {
+    /// It is the narrow network's value at this index.
     Kept(usize),
     /// Weights into the first layer, which the twins share.
     Repeated(usize),

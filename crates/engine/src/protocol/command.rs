@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::refusal::Refusal;
-use crate::engine::{Clock, Control, Limits};
+use crate::engine::{Clock, Control, Limits, Purpose};
 use whilter_game::{
     notation::parse_move,
     rules::{Color, Game, Position},
@@ -62,6 +62,8 @@ pub(crate) struct Go {
     pub(super) search_moves: Vec<String>,
     /// Whether a word was passed over, which may have been meant as a limit.
     pub(super) has_fault: bool,
+    /// Whether the client said that it wants analysis, whatever the limits.
+    pub(super) is_analysis: bool,
     pub(super) control: Control,
 }
 
@@ -75,6 +77,9 @@ impl Go {
         if self.is_meant_to_end() && !limits.is_bounded() {
             limits.move_time = Some(Duration::ZERO);
         }
+        // UCI has no word for play: a client that gives the engine time wants a move.
+        let is_play = limits.is_timed() && limits.mate.is_none() && !self.is_analysis;
+        limits.purpose = if is_play { Purpose::Play } else { Purpose::Analysis };
         Ok(limits)
     }
 

@@ -8,12 +8,15 @@ use super::{
     uci,
 };
 
+/// The words that a client speaks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Dialect {
+    /// Whilter's own, after chess's UCI.
     #[default]
     Uci,
     /// The Universal Game Interface: UCI, with queries for a runner that knows no rules.
     Ugi,
+    /// That of Scan and pydraughts.
     Hub,
 }
 
@@ -44,6 +47,7 @@ impl Parser {
         self.settled.then_some(self.dialect)
     }
 
+    /// What a line asks for. The first command may settle the dialect.
     pub fn parse(&mut self, line: &InputLine) -> Parsed {
         let Some((name, rest)) = line.words().next() else { return Command::Nothing.into() };
         if !std::mem::replace(&mut self.settled, true) {

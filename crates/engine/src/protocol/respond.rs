@@ -1,7 +1,5 @@
 //! Carrying out commands.
 
-use std::sync::atomic::Ordering::Relaxed;
-
 use super::{
     command::{Command, Go, Query},
     output::Output,
@@ -16,6 +14,7 @@ use whilter_game::{
     notation::{Diagram, join_moves},
     rules::{Color, Game},
 };
+use whilter_sys::job::Cancel;
 
 /// Counts this shallow take a few milliseconds, so a script's `quit` need not spoil them.
 const UNSTOPPABLE_PERFT: u32 = 8;
@@ -83,7 +82,7 @@ impl<'a> Responder<'a> {
         }
         let limits = go.limits_for(game.position())?;
         let output = self.output;
-        let with_chances = self.engine.shows_chances();
+        let with_chances = self.engine.options().show_wdl;
         Ok(self.engine.search_with(game, &limits, &go.control, |event| {
             output.send(&match event {
                 Event::Progress(report) => Reply::Progress { report, with_chances },
@@ -98,12 +97,12 @@ impl<'a> Responder<'a> {
     fn perft(&self, depth: u32, control: &Control) -> Result<String, Refusal> {
         let position = self.game.as_ref().ok_or(Refusal::NoPosition)?.position();
         let Some(below) = depth.checked_sub(1) else { return Ok("Nodes searched: 1".into()) };
-        let never = false.into();
-        let stop = if depth <= UNSTOPPABLE_PERFT { &never } else { control.stop_flag() };
+        let never = Cancel::default();
+        let stop = if depth <= UNSTOPPABLE_PERFT { &never } else { control.token() };
         let mut total = 0;
         for mv in position.legal_moves() {
             let count = perft(&position.play(mv), below, stop);
-            if stop.load(Relaxed) || self.output.is_closed() {
+            if stop.is_cancelled() || self.output.is_closed() {
                 return Err(Refusal::PerftStopped);
             }
             self.output.send(&Reply::Text(format!("{mv}: {count}")));

@@ -48,7 +48,7 @@ impl Settings {
         // Its size alone does not say, since the lopsided endings are often left out.
         let is_root_in_large_tables = (LARGE_PIECES..=pieces).contains(&root.piece_count())
             && self.tablebases.probe(root).is_some();
-        if is_root_in_large_tables && limits.clock.is_some() {
+        if is_root_in_large_tables && limits.is_play_on_clock() {
             return Probing { pieces: LARGE_PIECES - 1, is_root_in_large_tables: false };
         }
         Probing { pieces, is_root_in_large_tables }
@@ -97,7 +97,7 @@ impl<K: Kernel> Worker<'_, K> {
         self.count_tablebase_hit();
         let sign = match value {
             Wdl::Draw => return Some(Score::DRAW),
-            _ if is_large && self.job.limits.clock.is_some() => {
+            _ if is_large && self.job.limits.is_play_on_clock() => {
                 let sign = if value == Wdl::Win { 1 } else { -1 };
                 let lead = (sign * self.evaluate(position, ply).0).max(LARGE_WIN);
                 return Some(Score(sign * (lead + LARGE_WIN)));

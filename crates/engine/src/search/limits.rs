@@ -15,11 +15,34 @@ pub struct Clock {
     pub moves_to_go: Option<u32>,
 }
 
-/// When a search ends: at the first limit reached. With none, it runs until it is stopped.
+/// Whether a search is for a move or for the truth.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Purpose {
+    /// The scores and lines matter, so the book is left out and the tables are read in full.
+    #[default]
+    Analysis,
+    /// Only the move matters. The book may give it, and the tables get little of the clock.
+    Play,
+}
+
+/// What a search is for, and when it ends: at the first limit reached. With none, it runs until it
+/// is stopped.
 ///
 /// The first iteration always finishes, so even a limit of zero gives a move and a score.
+///
+/// ```
+/// use whilter_engine::{Engine, Limits};
+///
+/// let limits = Limits { lines: Some(3), ..Limits::depth(6) };
+/// assert_eq!(Engine::new()?.search(&Default::default(), &limits).lines.len(), 3);
+/// # Ok::<(), whilter_engine::OptionError>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Limits {
+    /// Play or analysis. A request for several lines, or under `Solve`, is always analysis.
+    pub purpose: Purpose,
+    /// The best moves to report, if not as many as `MultiPV` says.
+    pub lines: Option<usize>,
     /// The last iteration, in plies.
     pub depth: Option<u32>,
     /// The nodes of all threads together.
@@ -37,12 +60,12 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// A search to a depth in plies.
+    /// An analysis to a depth in plies.
     pub fn depth(plies: u32) -> Self {
         Self { depth: Some(plies), ..Self::default() }
     }
 
-    /// A search of a number of nodes.
+    /// An analysis of a number of nodes.
     pub fn nodes(nodes: u64) -> Self {
         Self { nodes: Some(nodes), ..Self::default() }
     }
@@ -52,22 +75,32 @@ impl Limits {
         Self { soft_nodes: Some(nodes), ..Self::nodes(nodes.saturating_mul(8)) }
     }
 
-    /// A search for a fixed time.
+    /// Play, with a fixed time for the move.
     pub fn move_time(time: Duration) -> Self {
-        Self { move_time: Some(time), ..Self::default() }
+        Self { purpose: Purpose::Play, move_time: Some(time), ..Self::default() }
     }
 
-    /// A search under a clock.
+    /// Play under a clock.
     pub fn clock(clock: Clock) -> Self {
-        Self { clock: Some(clock), ..Self::default() }
+        Self { purpose: Purpose::Play, clock: Some(clock), ..Self::default() }
     }
 
     /// Whether any limit is set, so that the search ends by itself.
     pub fn is_bounded(&self) -> bool {
-        self.depth.or(self.mate).is_some()
-            || self.nodes.is_some()
-            || self.move_time.is_some()
-            || self.clock.is_some()
+        self.depth.or(self.mate).is_some() || self.nodes.is_some() || self.is_timed()
+    }
+
+    /// Whether there is a clock or a time for the move.
+    pub fn is_timed(&self) -> bool {
+        self.move_time.is_some() || self.clock.is_some()
+    }
+
+    pub(crate) fn line_count(&self) -> usize {
+        self.lines.unwrap_or(1).max(1)
+    }
+
+    pub(super) fn is_play_on_clock(&self) -> bool {
+        self.purpose == Purpose::Play && self.clock.is_some()
     }
 
     pub(super) fn last_depth(&self) -> i32 {

@@ -6,8 +6,8 @@
 mod control;
 mod endgame;
 mod history;
-mod hunt;
 mod limits;
+mod mop_up;
 mod node;
 mod ordering;
 mod path;
@@ -24,14 +24,14 @@ mod tuning;
 mod worker;
 
 pub use control::Control;
-pub use limits::{Clock, Limits};
+pub use limits::{Clock, Limits, Purpose};
 pub use priority::Priority;
 pub use report::{Line, Report, Source};
 pub(crate) use threads::Searcher;
 pub(crate) use time::Budget;
 pub use transposition::TranspositionTable;
 pub use tuning::Tuning;
-pub(crate) use worker::{Blur, Settings};
+pub(crate) use worker::{Noise, Settings};
 
 /// The deepest iteration.
 pub(crate) const MAX_DEPTH: u32 = 100;

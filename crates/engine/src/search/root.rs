@@ -34,10 +34,9 @@ impl<K: Kernel> Worker<'_, K> {
         self.may_stop = matches!(role, Role::Helper);
         let last_depth =
             if self.may_stop { MAX_DEPTH as i32 } else { self.job.limits.last_depth() };
-        let unsearched =
-            |&mv| RootMove { line: Line { score: Score::DRAW, pv: vec![mv] }, nodes: 0 };
+        let unsearched = |&mv| RootMove { line: Line::new(Score::DRAW, vec![mv]), nodes: 0 };
         let mut moves: Vec<RootMove> = self.job.candidates.iter().map(unsearched).collect();
-        let wanted = self.job.settings.lines.clamp(1, moves.len());
+        let wanted = self.job.limits.line_count().min(moves.len());
         let mut report = Report::default();
         let mut trend = Trend::default();
         for depth in 1..=last_depth {

@@ -49,7 +49,7 @@ impl Budget {
     }
 
     /// Whether the search must stop now.
-    pub(super) fn is_spent(&self, control: &Control) -> bool {
+    pub(crate) fn is_spent(&self, control: &Control) -> bool {
         !self.has_time_for(Duration::ZERO, control)
     }
 
@@ -113,8 +113,8 @@ impl Trend {
     pub(super) fn effort(self, best_move_share: f64) -> f64 {
         let doubt = 1.9 - 1.4 * best_move_share;
         let fall = 1.0 + 0.08 * f64::from(self.score_drop.clamp(-4, 20));
-        let unrest = 0.85 + 0.6 * self.changes.min(1.5);
-        doubt * fall * unrest
+        let instability = 0.85 + 0.6 * self.changes.min(1.5);
+        doubt * fall * instability
     }
 }
 
@@ -128,7 +128,7 @@ mod tests {
     fn a_new_best_move_or_a_falling_score_gets_more_time() {
         let report = |index: usize, score| {
             let pv = vec![Position::START.legal_moves()[index]];
-            Report { lines: vec![Line { score: Score(score), pv }], ..Report::default() }
+            Report { lines: vec![Line::new(Score(score), pv)], ..Report::default() }
         };
         let effort = |after| {
             let mut trend = Trend::default();

@@ -88,13 +88,13 @@ tunables! {
     /// At the horizon, how far below alpha a side still looks for a shot.
     shot_margin = 130 in 0..=500;
     /// The most pieces with which the side ahead is urged to close in and exchange.
-    hunt_pieces = 11 in 0..=16;
+    mop_up_pieces = 11 in 0..=16;
     /// The worth of each step that one of its kings comes nearer.
-    hunt_step = 4 in 0..=12;
+    mop_up_step = 4 in 0..=12;
     /// The worth of each safe step that the other side lacks.
-    hunt_cramp = 5 in 0..=15;
+    mop_up_cramp = 5 in 0..=15;
     /// The worth of each piece that comes off.
-    hunt_exchange = 12 in 0..=40;
+    mop_up_exchange = 12 in 0..=40;
 }
 
 impl Tuning {
@@ -102,7 +102,7 @@ impl Tuning {
     /// whatever that costs. There is no bonus for hunting, which the network would learn and then
     /// be given again.
     pub fn for_labels(self) -> Self {
-        Self { large_tablebase_depth: 0, hunt_pieces: 0, ..self }
+        Self { large_tablebase_depth: 0, mop_up_pieces: 0, ..self }
     }
 
     /// The same, but with only captures played out at the horizon.

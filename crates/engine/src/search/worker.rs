@@ -12,7 +12,7 @@ use crossbeam::utils::CachePadded;
 
 use super::{
     Control, Limits, TranspositionTable, Tuning, endgame::Probing, history::History,
-    hunt::with_hunt, path::Path, pruning::Reductions, strokes::Problem, time::Budget,
+    mop_up::with_mop_up, path::Path, pruning::Reductions, strokes::Problem, time::Budget,
 };
 use crate::nnue::{Evaluation, Evaluator, Kernel};
 use whilter_game::{
@@ -29,8 +29,7 @@ pub(crate) struct Settings {
     pub(crate) tablebases: Arc<Tablebases>,
     /// The most pieces to probe for; never more than the tables have.
     pub(crate) tablebase_pieces: u32,
-    pub(crate) blur: Blur,
-    pub(crate) lines: usize,
+    pub(crate) noise: Noise,
     pub(crate) move_overhead: Duration,
     /// Follow sacrifices to their end.
     pub(crate) solve: bool,
@@ -39,13 +38,13 @@ pub(crate) struct Settings {
 
 /// An error in the evaluation that is fixed for each position, for playing below full strength.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Blur {
+pub(crate) struct Noise {
     /// The largest error, in hundredths of a man.
     pub(crate) amount: i32,
     pub(crate) seed: u64,
 }
 
-impl Blur {
+impl Noise {
     #[cold]
     fn apply(self, score: Score, position: &Position) -> Score {
         let mixed = (position.key() ^ self.seed).wrapping_mul(0x9E37_79B9_7F4A_7C15);
@@ -106,7 +105,7 @@ pub(super) struct Worker<'a, K> {
     pub(super) tuning: Tuning,
     pub(super) reductions: Reductions,
     evaluator: &'a mut Evaluator,
-    blur: Blur,
+    noise: Noise,
     pub(super) solve: bool,
     pub(super) probing: Probing,
     /// After a wait for the disk, no large table is probed until then.
@@ -139,7 +138,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
             tuning: settings.tuning,
             reductions: Reductions::new(),
             evaluator: &mut memory.evaluator,
-            blur: settings.blur,
+            noise: settings.noise,
             solve: Problem::of(settings, &job.limits, job.game.position()).is_some(),
             probing: job.probing,
             disk_rests_until: Instant::now(),
@@ -167,9 +166,9 @@ impl<'a, K: Kernel> Worker<'a, K> {
     pub(super) fn evaluate(&mut self, position: &Position, ply: usize) -> Score {
         const FADE_PLIES: i32 = 128;
         let judged = self.evaluator.evaluate(self.kernel, position);
-        let mut score = with_hunt(position, judged, &self.tuning);
-        if self.blur.amount != 0 {
-            score = self.blur.apply(score, position);
+        let mut score = with_mop_up(position, judged, &self.tuning);
+        if self.noise.amount != 0 {
+            score = self.noise.apply(score, position);
         }
         let quiet_plies = self.path.quiet_plies(ply).min(QUIET_PLY_LIMIT) as i32;
         Score(score.0 * (FADE_PLIES - quiet_plies) / FADE_PLIES)

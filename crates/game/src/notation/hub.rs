@@ -12,6 +12,7 @@ pub const DECISIVE: i32 = 9_000;
 
 /// Why a part of a line cannot be read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "each message says it")]
 pub enum HubError {
     #[error("a quotation mark is not closed")]
     OpenQuote,
@@ -29,6 +30,7 @@ pub enum HubError {
 pub struct Arguments<'a>(Vec<(&'a str, &'a str)>);
 
 impl<'a> Arguments<'a> {
+    /// Reads the words after a command.
     pub fn read(mut text: &'a str) -> Result<Self, HubError> {
         let mut pairs = Vec::new();
         while !text.is_empty() {
@@ -47,10 +49,12 @@ impl<'a> Arguments<'a> {
         Ok(Self(pairs))
     }
 
+    /// The value of a key, which is empty if the key stands alone.
     pub fn get(&self, key: &str) -> Option<&'a str> {
         self.0.iter().find(|pair| pair.0 == key).map(|pair| pair.1)
     }
 
+    /// The number under a key, if the key is there.
     pub fn number(&self, key: &'static str) -> Result<Option<f64>, HubError> {
         let read = |text: &str| {
             let number = text.parse().ok().filter(|number: &f64| number.is_finite());
@@ -80,6 +84,7 @@ pub fn parse_position(text: &str) -> Result<Position, HubError> {
     Ok(Position::new(holding(b"bB"), holding(b"wW"), holding(b"BW"), turn)?)
 }
 
+/// A position as Hub writes it.
 pub fn position_text(position: &Position) -> String {
     let letter = |square: Square| {
         let holds = |color| position.pieces(color).contains(square);

@@ -134,6 +134,17 @@ impl Game {
             None
         }
     }
+
+    /// How many of `moves` are played before a rule draws the game, if one does.
+    pub fn plies_to_draw(&self, moves: &[Move]) -> Option<usize> {
+        // A third occurrence takes eight quiet plies at least.
+        let mut game = (self.draw_count() + moves.len() >= 8).then(|| self.clone())?;
+        let last = moves.iter().position(|&mv| {
+            game.push(mv);
+            matches!(game.outcome(), Some(Outcome::Draw(_)))
+        });
+        last.map(|index| index + 1)
+    }
 }
 
 impl Default for Game {

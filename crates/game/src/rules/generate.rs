@@ -31,6 +31,7 @@ impl Position {
         self.has_step() || self.has_capture()
     }
 
+    /// Visits every legal move.
     #[inline(always)]
     pub fn for_each_move(&self, visit: impl FnMut(Move)) {
         match self.jumpers() {
@@ -70,6 +71,7 @@ impl Position {
         [down & empty >> 4, down & slant_up(empty), up & empty << 4, up & slant_down(empty)]
     }
 
+    /// Whether any piece could step, were there no capture.
     #[inline(always)]
     pub fn has_step(&self) -> bool {
         let [a, b, c, d] = self.steppers();

@@ -83,11 +83,13 @@ pub const MAX_MOVES: usize = 128;
 pub struct MoveList(ArrayVec<Move, MAX_MOVES>);
 
 impl MoveList {
+    /// An empty list.
     #[inline(always)]
     pub const fn new() -> Self {
         Self(ArrayVec::new_const())
     }
 
+    /// Adds a move at the end.
     #[inline(always)]
     pub fn push(&mut self, mv: Move) {
         self.0.push(mv);

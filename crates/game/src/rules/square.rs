@@ -106,6 +106,7 @@ impl fmt::Debug for Square {
 
 /// A diagonal, as White sees the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the names say it")]
 pub enum Direction {
     DownLeft,
     DownRight,
@@ -114,8 +115,10 @@ pub enum Direction {
 }
 
 impl Direction {
+    /// All four.
     pub const ALL: [Self; 4] = [Self::DownLeft, Self::DownRight, Self::UpLeft, Self::UpRight];
 
+    /// The way back.
     #[inline(always)]
     pub const fn opposite(self) -> Self {
         Self::ALL[3 - self as usize]

@@ -1,43 +1,10 @@
-//! The shapes that games and scores take in JSON.
-
-use std::fmt::Display;
+//! The shapes that games take in JSON.
 
 use serde::{Serialize, Serializer};
-
-use whilter_engine::Source;
 use whilter_game::{
-    notation::pdn::{GameResult, Item, Record},
+    notation::pdn::{Item, Record},
     rules::{Move, Position},
-    score::Score,
 };
-
-/// A move or a position, as the string that it prints as.
-#[derive(Clone, Copy)]
-pub struct AsText<T>(pub T);
-
-impl<T: Display> Serialize for AsText<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(&self.0)
-    }
-}
-
-pub fn moves_as_text(moves: &[Move]) -> Vec<AsText<Move>> {
-    moves.iter().copied().map(AsText).collect()
-}
-
-/// `{"cp":35}` or `{"mate":3}`.
-#[derive(Clone, Copy, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum ScoreJson {
-    Cp(i32),
-    Mate(i32),
-}
-
-impl From<Score> for ScoreJson {
-    fn from(score: Score) -> Self {
-        score.mate().map_or(Self::Cp(score.0), Self::Mate)
-    }
-}
 
 /// A record's tags as one object. Of a tag that is repeated, the first counts.
 pub struct TagsJson<'a>(pub &'a Record);
@@ -50,27 +17,15 @@ impl Serialize for TagsJson<'_> {
     }
 }
 
-pub(crate) fn result_name(result: GameResult) -> &'static str {
-    result.name()
-}
-
-pub fn source_name(source: Source) -> &'static str {
-    match source {
-        Source::Search => "search",
-        Source::Tablebase => "tablebase",
-        Source::Book => "book",
-    }
-}
-
 /// A game's main line.
 #[derive(Serialize)]
 pub struct GameJson<'a> {
     tags: TagsJson<'a>,
-    start: AsText<Position>,
-    moves: Vec<AsText<Move>>,
+    start: Position,
+    moves: Vec<Move>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     setups: Vec<SetupJson>,
-    r#final: AsText<Position>,
+    r#final: Position,
     result: &'static str,
 }
 
@@ -78,7 +33,7 @@ pub struct GameJson<'a> {
 #[derive(Serialize)]
 struct SetupJson {
     ply: usize,
-    fen: AsText<Position>,
+    fen: Position,
 }
 
 impl<'a> GameJson<'a> {
@@ -86,18 +41,18 @@ impl<'a> GameJson<'a> {
         let (mut moves, mut setups) = (Vec::new(), Vec::new());
         for item in &record.main.items {
             match *item {
-                Item::Move(mv) => moves.push(AsText(mv)),
-                Item::Setup(fen) => setups.push(SetupJson { ply: moves.len(), fen: AsText(fen) }),
+                Item::Move(mv) => moves.push(mv),
+                Item::Setup(fen) => setups.push(SetupJson { ply: moves.len(), fen }),
                 _ => {}
             }
         }
         Self {
             tags: TagsJson(record),
-            start: AsText(*record.start()),
+            start: *record.start(),
             moves,
             setups,
-            r#final: AsText(record.positions().last().unwrap_or(*record.start())),
-            result: result_name(record.result()),
+            r#final: record.positions().last().unwrap_or(*record.start()),
+            result: record.result().name(),
         }
     }
 }

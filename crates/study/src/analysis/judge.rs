@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::proof::Assessment;
+use super::Assessment;
 use whilter_engine::Source;
 use whilter_game::{
     rules::{Move, Position},

@@ -71,7 +71,7 @@ impl<'a> Study<'a> {
                 variations.insert(index, reviewed);
             }
         }
-        go_on(1.0).then_some(ReviewedLine { trail, variations })
+        (go_on(1.0) && !self.engine.is_cancelled()).then_some(ReviewedLine { trail, variations })
     }
 
     /// From the last move back, so that the transposition table tells each search what lay ahead.
@@ -84,7 +84,7 @@ impl<'a> Study<'a> {
         let steps = trail.steps.len();
         let mut nodes = 0;
         for (done, index) in (0..steps).rev().enumerate() {
-            go_on(done as f64 / steps as f64).then_some(())?;
+            (go_on(done as f64 / steps as f64) && !self.engine.is_cancelled()).then_some(())?;
             nodes += trail.search(index, self.engine, limits, Engine::search);
         }
         trail.back_up();

@@ -2,7 +2,6 @@
 
 use std::{fmt, time::Duration};
 
-use super::proof::Assessment;
 use whilter_engine::{Control, Engine, Event, Limits, Report};
 use whilter_game::{
     input::{self, Query},
@@ -26,6 +25,7 @@ fn likely_result(score: Score) -> Wdl {
 
 /// Why a position is no problem.
 #[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "each message says it")]
 pub enum ProblemError {
     #[error("nothing is expected: add bm MOVE, am MOVE, win, draw or loss")]
     NoClaim,
@@ -197,7 +197,7 @@ impl Expected {
         limits: &Limits,
         report: &Report,
     ) -> Option<Flaw> {
-        let truth = Assessment::of_report(engine, game, &[], report).proven?;
+        let truth = report.proven?;
         if self.value.or(self.stated).is_some_and(|stated| stated != truth) {
             return Some(Flaw::Refuted);
         }
@@ -208,8 +208,7 @@ impl Expected {
         let mut best_of = |search_moves: Vec<Move>| {
             let limits = Limits { search_moves, ..limits.clone() };
             let report = engine.search(game, &limits);
-            let proven = Assessment::of_report(engine, game, &limits.search_moves, &report).proven;
-            report.best_move().zip(proven)
+            report.best_move().zip(report.proven)
         };
         if !is_key(&chosen) {
             let (_, of_key) = best_of(keys.clone())?;

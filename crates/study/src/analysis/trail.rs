@@ -5,8 +5,8 @@
 //! fall in the value belongs to one move.
 
 use super::{
+    Assessment,
     judge::{DrawByRule, Judgement, expectation},
-    proof::Assessment,
 };
 use whilter_engine::{Engine, Limits, Report, Source};
 use whilter_game::{
@@ -15,7 +15,6 @@ use whilter_game::{
     rules::{Game, Move, Outcome, Position, QUIET_PLY_LIMIT, laws},
     score::Score,
 };
-use whilter_tables::Wdl;
 
 /// The plies that are kept of a line of best play.
 const LINE_PLIES: usize = 30;
@@ -102,7 +101,7 @@ impl Trail {
         }
         let limits = Limits { search_moves: others, ..limits.clone() };
         let report = search(engine, &step.game, &limits);
-        let value = Assessment::of_report(engine, &step.game, &limits.search_moves, &report);
+        let value = report.value();
         let is_final = value.proven.is_some() || report.source == Source::Tablebase;
         step.effort = if is_final { u64::MAX } else { report.nodes.max(limits.nodes.unwrap_or(0)) };
         let line = report.lines.first().map(|line| line.pv.clone()).unwrap_or_default();
@@ -176,11 +175,15 @@ impl Step {
     }
 
     /// The best of `others`, if there is none, the game is over, or the user's own book knows it.
-    fn known_without_search(&self, engine: &Engine, others: &[Move]) -> Option<Option<Finding>> {
+    fn known_without_search(
+        &self,
+        engine: &mut Engine,
+        others: &[Move],
+    ) -> Option<Option<Finding>> {
         let ended = |value| Some(Some(Finding { value, line: Vec::new(), source: Source::Search }));
         match (self.sequel, self.game.outcome()) {
             (Sequel::End, Some(Outcome::Draw(_))) => {
-                return ended(Assessment { score: Score::DRAW, proven: Some(Wdl::Draw) });
+                return ended(Assessment::DRAWN);
             }
             (Sequel::End, Some(_)) => return ended(Assessment::of_score(Score::loss_in(0))),
             _ if others.is_empty() => return Some(None),
@@ -189,11 +192,10 @@ impl Step {
         let book = engine.options().book_file.as_ref().map(|_| engine.book())?;
         let position = self.game.position();
         let best = book.moves(position).into_iter().find(|found| others.contains(&found.mv))?;
-        best.trusted.then(|| {
-            let is_settled = others.iter().all(|&mv| book.is_settled(position, mv));
-            let value = Assessment::of_book(best.score, is_settled);
-            Some(Finding { value, line: book.line(position, best.mv), source: Source::Book })
-        })
+        let limits = Limits { search_moves: others.to_vec(), ..Limits::default() };
+        let mut report = best.trusted.then(|| engine.look_up(&book, &self.game, &limits))??;
+        let value = report.value();
+        Some(Some(Finding { value, line: report.lines.swap_remove(0).pv, source: Source::Book }))
     }
 
     /// The position's value: that of the move played, unless another is better.

@@ -1,20 +1,36 @@
-//! Calling a job off from another thread.
+//! Calling work off from another thread.
 
 use std::sync::{
-    Arc, Mutex, MutexGuard, PoisonError,
+    Arc, Mutex, MutexGuard, PoisonError, Weak,
     atomic::{AtomicBool, Ordering::SeqCst},
 };
 
-type Reaction = Arc<dyn Fn() + Send + Sync>;
+use crossbeam::channel::{Receiver, Sender, bounded};
 
-/// Whether a job has been called off. Clones share it.
-#[derive(Clone, Default)]
+/// Whether some work has been called off. Clones share it, and it passes on to its children.
+///
+/// ```
+/// let job = whilter_sys::job::Cancel::default();
+/// let (first, second) = (job.child(), job.child());
+/// first.cancel();
+/// assert!(!job.is_cancelled() && !second.is_cancelled());
+/// job.cancel();
+/// assert!(second.is_cancelled());
+/// ```
+#[derive(Clone, Debug, Default)]
 pub struct Cancel(Arc<Shared>);
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 struct Shared {
     flag: AtomicBool,
-    reactions: Mutex<Vec<Reaction>>,
+    followers: Mutex<Followers>,
+}
+
+#[derive(Debug, Default)]
+struct Followers {
+    children: Vec<Weak<Shared>>,
+    /// Nothing is ever sent: dropping these wakes whoever waits.
+    wakers: Vec<Sender<()>>,
 }
 
 /// The job was called off before its end.
@@ -22,70 +38,70 @@ struct Shared {
 #[error("interrupted")]
 pub struct Cancelled;
 
-/// Keeps a reaction to a cancel in force.
-#[must_use]
-pub struct Watch {
-    cancel: Cancel,
-    reaction: Reaction,
-}
-
 impl Cancel {
-    /// Calls the job off, for good.
+    /// Calls the work off for good, with that of every child.
     pub fn cancel(&self) {
         self.0.flag.store(true, SeqCst);
-        self.reactions().iter().for_each(|react| react());
+        let followers = std::mem::take(&mut *self.followers());
+        followers.children.iter().filter_map(Weak::upgrade).for_each(|child| Self(child).cancel());
     }
 
-    /// Whether any clone has called it off.
+    /// Whether any clone or parent has called it off.
     pub fn is_cancelled(&self) -> bool {
-        self.flag().load(SeqCst)
+        self.0.flag.load(SeqCst)
     }
 
+    /// The same, for `?`.
     pub fn check(&self) -> Result<(), Cancelled> {
         if self.is_cancelled() { Err(Cancelled) } else { Ok(()) }
     }
 
-    pub(crate) fn flag(&self) -> &AtomicBool {
-        &self.0.flag
+    /// A token for part of the work, which can also be called off alone.
+    pub fn child(&self) -> Self {
+        let child = Self::default();
+        self.adopt(&child);
+        child
     }
 
-    /// Calls `reaction` at least once if the job is cancelled, or has been, while the watch lives.
-    pub fn watch(&self, reaction: impl Fn() + Send + Sync + 'static) -> Watch {
-        let reaction: Reaction = Arc::new(reaction);
-        self.reactions().push(reaction.clone());
+    /// Makes `child` end with this one too.
+    pub fn adopt(&self, child: &Self) {
+        let mut followers = self.followers();
+        let link = Arc::downgrade(&child.0);
+        followers.children.retain(|other| other.strong_count() > 0 && !other.ptr_eq(&link));
+        followers.children.push(link);
+        drop(followers);
         if self.is_cancelled() {
-            reaction();
+            child.cancel();
         }
-        Watch { cancel: self.clone(), reaction }
     }
 
-    fn reactions(&self) -> MutexGuard<'_, Vec<Reaction>> {
-        self.0.reactions.lock().unwrap_or_else(PoisonError::into_inner)
+    /// A channel that closes at the cancel, to wait or to select on.
+    pub fn signal(&self) -> Receiver<()> {
+        let (waker, signal) = bounded(0);
+        let mut followers = self.followers();
+        followers.wakers.extend((!self.is_cancelled()).then_some(waker));
+        signal
     }
-}
 
-impl Drop for Watch {
-    fn drop(&mut self) {
-        self.cancel.reactions().retain(|other| !Arc::ptr_eq(other, &self.reaction));
+    fn followers(&self) -> MutexGuard<'_, Followers> {
+        self.0.followers.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use crossbeam::channel::TryRecvError::{Disconnected, Empty};
+
     use super::*;
 
     #[test]
-    fn a_watch_reacts_while_it_lives_however_late_it_began() {
+    fn a_cancel_reaches_children_and_signals_however_late_they_began() {
         let cancel = Cancel::default();
-        let (tell, told) = crossbeam::channel::unbounded();
-        let watch = |name: &'static str| {
-            let tell = tell.clone();
-            cancel.watch(move || tell.send(name).unwrap())
-        };
-        drop(watch("dropped"));
-        let _early = watch("early");
+        let child = cancel.child();
+        let (grandchild, early) = (child.child(), child.signal());
+        assert_eq!(early.try_recv(), Err(Empty));
         cancel.cancel();
-        let _late = watch("late");
-        assert_eq!(told.try_iter().collect::<Vec<_>>(), ["early", "late"]);
+        assert!(grandchild.is_cancelled() && cancel.child().is_cancelled());
+        assert_eq!([early, child.signal()].map(|it| it.try_recv()), [Err(Disconnected); 2]);
     }
 }

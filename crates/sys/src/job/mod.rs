@@ -18,8 +18,11 @@ pub const SEARCH_STACK_BYTES: usize = 8 << 20;
 /// A long job's ties to whoever started it. By default it is whole, silent and never cancelled.
 #[derive(Clone)]
 pub struct Job {
+    /// Its share of the work.
     pub shard: Shard,
+    /// What calls it off.
     pub cancel: Cancel,
+    /// Who hears how far it is.
     pub progress: Arc<dyn Progress>,
 }
 
@@ -43,11 +46,13 @@ impl Job {
 pub trait Progress: Send + Sync {
     /// A stage of `total` steps begins, or one whose length is not known.
     fn begin(&self, _stage: &str, _total: Option<u64>) {}
+    /// So many more steps are done.
     fn advance(&self, _steps: u64) {}
     /// Moves to a step without counting the way there as speed, as a resumed job does.
     fn set_done(&self, _steps: u64) {}
     /// What has been found so far, in one line.
     fn status(&self, _text: &str) {}
+    /// The stage is over.
     fn end(&self) {}
     /// Calls `print` once, with nothing shown meanwhile.
     fn suspend(&self, print: &mut dyn FnMut()) {

@@ -23,11 +23,13 @@ pub struct Pool<W> {
 }
 
 impl<W: Send> Pool<W> {
+    /// A pool of these workers, which `cancel` stops.
     pub fn new(workers: Vec<W>, cancel: &Cancel) -> Self {
         debug_assert!(!workers.is_empty());
         Self { workers, cancel: cancel.clone() }
     }
 
+    /// The workers, between tasks.
     pub fn workers(&mut self) -> &mut [W] {
         &mut self.workers
     }
@@ -103,11 +105,10 @@ impl<W: Send> Pool<W> {
             promise.send(None).ok()
         })?;
 
-        let (wake, woken) = unbounded();
-        let watch = cancel.watch(move || wake.send(()).unwrap_or_default());
+        let woken = cancel.signal();
         // A thread that panicked must not look like the end of the tasks.
         let next = move || {
-            let _watch = &watch;
+            let _kept_open = &cancel;
             let answer = select_biased! {
                 recv(promised) -> answer => answer.expect("the reader panicked")?,
                 recv(woken) -> _ => return None,

@@ -21,6 +21,7 @@ pub use replace::{beside, folder_of, sweep, write_atomically};
 
 /// What is wrong with a stored file.
 #[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "each message says it")]
 pub enum Fault {
     #[error("{0}")]
     Io(#[from] io::Error),
@@ -35,8 +36,10 @@ pub enum Fault {
 }
 
 impl Fault {
+    /// A body that is cut short or runs on.
     pub const WRONG_LENGTH: Self = Self::Damaged("it has the wrong length");
 
+    /// The same fault, with the file that has it.
     pub fn in_file(self, path: &Path) -> FileError {
         FileError { path: path.to_owned(), fault: self }
     }
@@ -46,7 +49,9 @@ impl Fault {
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {fault}", path.display())]
 pub struct FileError {
+    /// The file.
     pub path: PathBuf,
+    /// What is wrong with it.
     pub fault: Fault,
 }
 
@@ -54,12 +59,14 @@ pub struct FileError {
 pub struct Format {
     /// What errors call it.
     pub name: &'static str,
+    /// The bytes that such a file starts with.
     pub magic: [u8; 8],
     /// The version written; versions count from 1.
     pub version: u32,
 }
 
 impl Format {
+    /// The magic number, the version and the checksum.
     pub const HEADER_BYTES: usize = 16;
 
     /// The whole file for `body`.
@@ -107,6 +114,7 @@ impl Format {
         read().map_err(|fault| fault.in_file(path))
     }
 
+    /// Writes `body` in its envelope, whole or not at all.
     pub fn save(&self, path: &Path, body: &[u8]) -> Result<(), FileError> {
         write_atomically(path, |out| out.write_all(&self.seal(body)))
     }

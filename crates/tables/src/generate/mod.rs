@@ -40,14 +40,17 @@ use whilter_sys::{
 /// The tables that a build should end with.
 #[derive(Clone, Copy, Debug)]
 pub struct Scope {
+    /// The most pieces on the board.
     pub pieces: u32,
     /// The most pieces on one side.
     pub per_side: u32,
+    /// Values alone, or distances too.
     pub detail: Detail,
 }
 
 /// Why a build has not finished.
 #[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "each message says it")]
 pub enum BuildError {
     #[error("not enough {what}: the build needs {needed}, and {free} is free")]
     NoRoom { what: &'static str, needed: DecimalBytes, free: DecimalBytes },
@@ -106,6 +109,7 @@ impl Build {
             .flat_map(|pass| pass.pending.iter().map(|&(_, pair)| (pair, pass.detail)))
     }
 
+    /// Whether every file is there already.
     pub fn is_done(&self) -> bool {
         self.pending().next().is_none()
     }

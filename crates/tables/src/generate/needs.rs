@@ -23,6 +23,7 @@ pub struct Needs {
 }
 
 impl Build {
+    /// The disk and memory that the rest of the build takes.
     pub fn needs(&self) -> Needs {
         let files = self.pending().flat_map(|(pair, detail)| pair.files(detail));
         Needs {

@@ -57,10 +57,12 @@ impl Verification {
         Ok(Self { source, listing, pairs })
     }
 
+    /// Whether it checks the built-in tables, and not a folder.
     pub fn is_of_embedded(&self) -> bool {
         self.source == Source::Embedded
     }
 
+    /// The most pieces that it checks.
     pub fn pieces(&self) -> u32 {
         self.listing.max_pieces()
     }

@@ -20,9 +20,10 @@ use whilter_game::rules::{Color, Position};
 /// The decided words that are written down between looks at the clock.
 const WORDS_A_STEP: usize = 256;
 
-/// What has been worked out for the last game, which its next move will usually want.
+/// What has been worked out for the last game, which its next move will usually want. There
+/// is a solver for each colour as the winner.
 #[derive(Default)]
-pub struct Conversions(Option<Box<Solver>>);
+pub struct Conversions([Option<Box<Solver>>; 2]);
 
 impl Conversions {
     /// Solves as much as there is time for of the positions that `root`'s kings can reach.
@@ -46,12 +47,16 @@ impl Conversions {
             (it.block, it.winner) == (block, winner)
                 && (it.barred == barred || is_hurried && it.can_ignore(barred, root))
         };
+        for kept in &mut self.0 {
+            kept.take_if(|it| it.block != block && it.block != [block[1], block[0]]);
+        }
+        let kept = &mut self.0[winner.index()];
         // The work itself may show that a position cannot be ignored.
         loop {
-            if !self.0.as_deref().is_some_and(fits) {
-                self.0 = Solver::new(block, winner, barred).ok().map(Box::new);
+            if !kept.as_deref().is_some_and(fits) {
+                *kept = Solver::new(block, winner, barred).ok().map(Box::new);
             }
-            let solver = self.0.as_deref_mut()?;
+            let solver = kept.as_deref_mut()?;
             if !solver.is_beyond {
                 solver.is_beyond = solver.run(tables, horizon, has_time) == Err(Halt::Beyond);
             }
@@ -59,7 +64,7 @@ impl Conversions {
                 break;
             }
         }
-        let solver = self.0.as_deref()?;
+        let solver = kept.as_deref()?;
         (solver.depth > 0).then_some(solver)
     }
 }

@@ -11,9 +11,11 @@ const MOST_PLIES: usize = 1000;
 
 /// One move of the best play.
 pub struct Step {
+    /// The move.
     pub mv: Move,
     /// Whether there was a choice, and every other move gives away the win or the draw.
     pub is_only: bool,
+    /// The natural moves that fail, where this is the only one.
     pub tries: Vec<Try>,
 }
 
@@ -89,12 +91,12 @@ impl Tablebases {
         conversions: &mut Conversions,
         least: Wdl,
     ) -> Result<Vec<RankedMove>, Unknown<'_>> {
-        let mut moves = self.valued_moves(position, &|_| true)?;
+        let mut moves = self.valued_moves(position, &position.legal_moves(), &|_| true)?;
         if moves.first().is_some_and(|best| best.cell.is_unmeasured() && best.cell.wdl() >= least) {
             // A move that converts at once leaves nothing to work out.
             let converts = |it: &RankedMove| it.cell >= Cell::WIN && !position.is_reversible(it.mv);
             let is_needed = !moves.iter().any(converts);
-            History::new(self, &[*position], 0).judge(&mut moves, conversions, &|_| is_needed);
+            History::new(self, &[*position], 0).judge(&mut moves, 1, conversions, &|_| is_needed);
             moves.iter_mut().for_each(|ranked| ranked.drawn_by_rule = false);
         }
         Ok(Ranking::new(moves).moves)

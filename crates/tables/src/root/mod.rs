@@ -7,7 +7,7 @@ mod progress;
 #[cfg(test)]
 mod tests;
 
-use std::{cmp::Reverse, time::Duration};
+use std::{cmp::Reverse, iter, time::Duration};
 
 pub use conversion::Conversions;
 pub use lesson::Step;
@@ -48,27 +48,58 @@ pub struct RankedMove {
     cell: Cell,
     /// Whether a draw rule is known to end the game first.
     drawn_by_rule: bool,
+    /// Whether a draw rule bars the quickest way, so that the win takes longer than its distance.
+    is_delayed: bool,
+    /// Whether a draw rule is near, and there was no time or no room to find out what it does.
+    is_in_doubt: bool,
     /// The plies within which the winner forces a capture, a man's step or the end, if known.
     conversion: Option<u32>,
     /// Whether it wins, but makes too little progress.
     is_slow: bool,
     /// In a draw, how likely the opponent is to go wrong in one turn, and in two.
-    pitfalls: [u32; 2],
+    swindle_chances: [u32; 2],
 }
 
 impl RankedMove {
     fn new(mv: Move, cell: Cell) -> Self {
-        Self { mv, cell, drawn_by_rule: false, conversion: None, is_slow: false, pitfalls: [0; 2] }
+        Self {
+            mv,
+            cell,
+            drawn_by_rule: false,
+            is_delayed: false,
+            is_in_doubt: false,
+            conversion: None,
+            is_slow: false,
+            swindle_chances: [0; 2],
+        }
     }
 
     /// The result of the game after this move, for the side that makes it, counting its ply.
     pub fn probe(&self) -> Probe {
-        Probe::from(if self.drawn_by_rule { Cell::DRAW } else { self.cell })
+        Probe::from(self.cell_by_rules())
+    }
+
+    /// Whether [`probe`](Self::probe) is the truth under the draw rules too.
+    pub fn is_sure(&self) -> bool {
+        !self.is_in_doubt
+    }
+
+    /// Whether a search could add nothing. It can to a win or a loss that has no stored distance.
+    pub fn is_final(&self) -> bool {
+        self.drawn_by_rule || !self.cell.is_unmeasured()
+    }
+
+    fn cell_by_rules(&self) -> Cell {
+        match (self.drawn_by_rule, self.is_delayed) {
+            (true, _) => Cell::DRAW,
+            (_, true) => Cell::from(self.cell.wdl()),
+            _ => self.cell,
+        }
     }
 
     /// A win that the rules cut short is still worth trying, and a true draw beats a reprieve.
     fn merit(&self) -> impl Ord + use<> {
-        (self.probe().value, !self.is_slow, self.cell, self.pitfalls)
+        (self.probe().value, !self.is_slow, self.cell_by_rules(), self.cell, self.swindle_chances)
     }
 
     /// Among equals, the winner converts as soon as it can, and the loser as late.
@@ -93,44 +124,58 @@ impl Ranking {
 }
 
 impl Tablebases {
-    /// Ranks the moves of a game's current position, or gives `None` if a table is lacking.
+    /// Ranks every move of a game's current position, or gives `None` if a table is lacking.
     ///
     /// The best move is the quickest win that the draw rules allow, or without distances one that
     /// makes progress; or the draw that leaves the opponent most ways to lose; or the loss that
     /// the rules can save, or else the slowest. Without time, it looks only one move ahead.
-    pub fn rank_moves_in(
+    pub fn rank_moves(&self, game: &Game, must_stop: &dyn Fn() -> bool) -> Option<Ranking> {
+        let legal = game.position().legal_moves();
+        self.rank_among(game, &legal, legal.len(), &mut Conversions::default(), &|_| !must_stop())
+    }
+
+    /// The same for some of the moves, with work that is kept for the next position. Only the best
+    /// `lines` of them are held to the draw rules in full.
+    pub fn rank_among(
         &self,
         game: &Game,
+        moves: &[Move],
+        lines: usize,
         conversions: &mut Conversions,
         has_time: HasTime,
     ) -> Option<Ranking> {
-        let mut moves = self.valued_moves(game.position(), has_time).ok()?;
+        let mut moves = self.valued_moves(game.position(), moves, has_time).ok()?;
         let history = History::new(self, game.repeatable_positions(), game.draw_count());
-        history.judge(&mut moves, conversions, has_time);
+        history.judge(&mut moves, lines, conversions, has_time);
         Some(Ranking::new(moves))
     }
 
-    /// The same for a single position, with nothing kept for the next.
-    pub fn rank_moves(&self, game: &Game, must_stop: &dyn Fn() -> bool) -> Option<Ranking> {
-        self.rank_moves_in(game, &mut Conversions::default(), &|_| !must_stop())
+    /// The best moves by the stored values alone, each looked up only when it is asked for.
+    pub fn best_play(&self, mut position: Position) -> impl Iterator<Item = Move> {
+        iter::from_fn(move || {
+            let mv = self.best_move(&position).ok()??;
+            position = position.play(mv);
+            Some(mv)
+        })
     }
 
     /// The best move by the stored values alone; `None` if there is no legal move.
     pub fn best_move(&self, position: &Position) -> Result<Option<Move>, Unknown<'_>> {
-        Ok(Ranking::new(self.valued_moves(position, &|_| false)?).moves.first().map(|best| best.mv))
+        let moves = self.valued_moves(position, &position.legal_moves(), &|_| false)?;
+        Ok(Ranking::new(moves).moves.first().map(|best| best.mv))
     }
 
-    /// The legal moves in the order of their table values.
+    /// Some legal moves in the order of their table values.
     fn valued_moves(
         &self,
         position: &Position,
+        moves: &[Move],
         has_time: HasTime,
     ) -> Result<Vec<RankedMove>, Unknown<'_>> {
         // With too many pieces, a capture into the tables must not pass for a table position.
         self.ensure_reach(position)?;
-        let value = |mv| Ok(RankedMove::new(mv, self.cell(&position.play(mv))?.before()));
-        let mut moves =
-            position.legal_moves().into_iter().map(value).collect::<Result<Vec<_>, _>>()?;
+        let value = |&mv| Ok(RankedMove::new(mv, self.cell(&position.play(mv))?.before()));
+        let mut moves = moves.iter().map(value).collect::<Result<Vec<_>, _>>()?;
         // One win of unknown length could be the quickest, so the lengths of the others say little.
         if moves.iter().any(|ranked| ranked.cell == Cell::WIN) {
             let longer = moves.iter_mut().filter(|ranked| ranked.cell != Cell::WIN_IN_ONE);
@@ -145,7 +190,7 @@ impl Tablebases {
                     |it: &RankedMove| self.chance_of_error(&position.play(it.mv), turns, has_time);
                 let chances: Option<Vec<_>> = moves[..draws].iter().map(chance).collect();
                 for (ranked, chance) in moves.iter_mut().zip(chances.unwrap_or_default()) {
-                    ranked.pitfalls[turns as usize - 1] = chance;
+                    ranked.swindle_chances[turns as usize - 1] = chance;
                 }
             }
         }

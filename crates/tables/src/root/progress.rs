@@ -9,7 +9,7 @@ use crate::{
 };
 use whilter_game::rules::{Position, QUIET_PLY_LIMIT};
 
-/// With distances, the depths to conversion are left out while the main line has this many plies
+/// With distances and little time, the depths to conversion are left out while the main line has this many plies
 /// to spare. Another defence may stall for longer, but is seen when it is played.
 const MARGIN: u32 = 16;
 
@@ -52,10 +52,11 @@ impl<'a> History<'a> {
     }
 
     /// Marks those of `moves`, which are in table order, that the rules turn into draws, and
-    /// those that make too little progress.
+    /// those that make too little progress. What comes after the best `lines` may be left as it is.
     pub(super) fn judge(
         &self,
         moves: &mut [RankedMove],
+        lines: usize,
         conversions: &mut Conversions,
         has_time: HasTime,
     ) {
@@ -65,16 +66,34 @@ impl<'a> History<'a> {
             ranked.conversion = (!is_step).then_some(1);
             if is_step && (self.plies_left == 1 || self.seen_twice.contains(&after)) {
                 ranked.drawn_by_rule = true;
-                ranked.pitfalls = [0; 2];
+                ranked.swindle_chances = [0; 2];
             }
         }
-        let Some(&best) = moves.first().filter(|best| best.cell != Cell::DRAW) else { return };
+        let wins = moves.partition_point(|ranked| ranked.cell > Cell::DRAW);
+        let first_loss = moves.partition_point(|ranked| ranked.cell >= Cell::DRAW);
+        self.judge_decided(&mut moves[..wins], lines, conversions, has_time);
+        // Where a move holds, only a history gives the rules a say in the losses.
+        if first_loss == 0 || first_loss < lines && self.played() > 0 {
+            // Any loss may be the one that the rules save.
+            self.judge_decided(&mut moves[first_loss..], usize::MAX, conversions, has_time);
+        }
+    }
+
+    /// The same for moves that all win, or all lose.
+    fn judge_decided(
+        &self,
+        moves: &mut [RankedMove],
+        lines: usize,
+        conversions: &mut Conversions,
+        has_time: HasTime,
+    ) {
+        let Some(&best) = moves.first() else { return };
         let is_win = best.cell.wdl() == Wdl::Win;
         let is_measured = best.cell.plies().is_some();
-        let decided = moves.partition_point(|ranked| ranked.cell.wdl() == best.cell.wdl());
-        let moves = &mut moves[..decided];
-        if is_measured && !self.is_in_doubt(best) || moves.iter().all(|it| it.conversion.is_some())
-        {
+        let is_safe =
+            |ranked: &RankedMove| ranked.conversion.is_some() || self.surely_fits(ranked, has_time);
+        let deciding = if is_measured { lines } else { usize::MAX };
+        if moves.iter().take(deciding).all(is_safe) {
             return;
         }
 
@@ -108,7 +127,10 @@ impl<'a> History<'a> {
             };
             ranked.conversion = plies.filter(|&plies| plies <= horizon).map(|plies| plies + 1);
             let is_sure = solver.is_some_and(|solver| solver.is_sure_of(horizon));
+            let is_near = self.played() >= LEEWAY || !self.seen_twice.is_empty();
             ranked.drawn_by_rule |= is_sure && ranked.conversion.is_none();
+            ranked.is_in_doubt = is_near && !ranked.drawn_by_rule && ranked.conversion.is_none();
+            ranked.is_delayed = !ranked.drawn_by_rule && self.bars_best_play(ranked);
         }
         // The quickest win stands for as long as it fits.
         if is_win && !(is_measured && moves[0].conversion.is_some()) {
@@ -125,7 +147,7 @@ impl<'a> History<'a> {
     fn hurry(&self, moves: &mut [RankedMove], must_be_soonest: bool) {
         let soonest = moves.iter().filter_map(|ranked| ranked.conversion).min();
         // The soonest way never comes back to a position, so no third occurrence can block it.
-        let may_dawdle = !must_be_soonest && self.seen_twice.is_empty();
+        let has_slack = !must_be_soonest && self.seen_twice.is_empty();
         let is_new = |position: Position| !self.recent.contains(&position);
         // A repetition that the loser makes could outdate the work on the depths too.
         let stays_new = |mv| {
@@ -135,7 +157,7 @@ impl<'a> History<'a> {
         let can_stay_new = moves.iter().any(|ranked| stays_new(ranked.mv));
         for ranked in moves {
             let is_in_time = ranked.conversion.is_some_and(|plies| self.played() + plies <= LEEWAY);
-            let is_leisurely = may_dawdle && is_in_time && stays_new(ranked.mv);
+            let is_leisurely = has_slack && is_in_time && stays_new(ranked.mv);
             ranked.is_slow = match soonest {
                 Some(_) => ranked.conversion != soonest && !is_leisurely,
                 None if can_stay_new => !stays_new(ranked.mv),
@@ -144,23 +166,36 @@ impl<'a> History<'a> {
         }
     }
 
-    /// Whether the rules might change the result of the best move, whose distance is known.
-    fn is_in_doubt(&self, best: RankedMove) -> bool {
-        let plies = best.cell.plies().unwrap_or_default();
+    /// Whether a king's step has a known distance that the rules leave as it is.
+    fn surely_fits(&self, ranked: &RankedMove, has_time: HasTime) -> bool {
+        let Some(plies) = ranked.cell.plies() else { return false };
         // Best play only ever shortens the distance, so it meets no position that is farther.
         let is_ahead = |position| {
             let distance = self.tables.probe(position).and_then(|probe| probe.plies);
             distance.is_some_and(|distance| distance < plies)
         };
-        let converts = best.cell.wdl() == Wdl::Win && !self.root.is_reversible(best.mv);
-        let runs_late =
-            || plies > self.plies_left && self.stall(best.cell) + MARGIN > self.plies_left;
-        !converts && (self.seen_twice.iter().any(is_ahead) || runs_late())
+        let may_guess = || self.played() == 0 || !has_time(AMPLE_TIME);
+        let is_in_time = plies <= self.plies_left
+            || may_guess() && self.stall(self.root.play(ranked.mv)) + MARGIN <= self.plies_left;
+        is_in_time && !self.seen_twice.iter().any(is_ahead)
     }
 
-    /// The kings' steps in a row if the winner plays for the quickest win and the loser for the
-    /// slowest loss, and each takes a king's step whenever one will do.
-    fn stall(&self, root_cell: Cell) -> u32 {
+    /// Whether a rule draws the line that a king's step has its distance from.
+    fn bars_best_play(&self, ranked: &RankedMove) -> bool {
+        let line = iter::once(ranked.mv).chain(self.tables.best_play(self.root.play(ranked.mv)));
+        let steps = line.scan(self.root, |position, mv| {
+            let is_step = position.is_reversible(mv);
+            *position = position.play(mv);
+            (is_step && position.has_move()).then_some(*position)
+        });
+        let is_drawn =
+            |(position, ply)| ply >= self.plies_left || self.seen_twice.contains(&position);
+        ranked.cell.plies().is_some() && steps.zip(1..).any(is_drawn)
+    }
+
+    /// The kings' steps in a row, counting the one that led to `after`, if the winner plays for the
+    /// quickest win and the loser for the slowest loss, and each takes a step whenever one will do.
+    fn stall(&self, after: Position) -> u32 {
         let step = |&(position, cell): &(Position, Cell)| {
             let steps = position.legal_moves().into_iter().filter(|&mv| position.is_reversible(mv));
             let quiet = steps.map(|mv| position.play(mv)).filter(|next| !next.has_capture());
@@ -168,7 +203,7 @@ impl<'a> History<'a> {
             let best = valued.min_by_key(|&(_, next)| next);
             best.filter(|(_, next)| cell < Cell::DRAW || next.before() == cell)
         };
-        let line = iter::successors(Some((self.root, root_cell)), step);
-        line.skip(1).take(QUIET_PLY_LIMIT).count() as u32
+        let line = iter::successors(self.tables.cell(&after).ok().map(|cell| (after, cell)), step);
+        line.take(QUIET_PLY_LIMIT).count() as u32
     }
 }

@@ -98,9 +98,9 @@ proptest! {
         let tables = Tablebases::embedded();
         let value = tables.probe(&position).unwrap().value;
         if value != Wdl::Draw && position.has_move() {
-            let mut moves = tables.valued_moves(&position, &|_| true).unwrap();
+            let mut moves = tables.valued_moves(&position, &position.legal_moves(), &|_| true).unwrap();
             let quiet_plies = QUIET_PLY_LIMIT - plies_left as usize;
-            History::new(&tables, &[position], quiet_plies).judge(&mut moves, &mut Conversions::default(), &|_| true);
+            History::new(&tables, &[position], quiet_plies).judge(&mut moves, 1, &mut Conversions::default(), &|_| true);
             let best = Ranking::new(moves).moves[0];
             let decides = |mv| wins_in_time(&tables, position, mv, plies_left);
             let mut all = position.legal_moves().into_iter();
@@ -135,8 +135,12 @@ fn work_that_is_kept_through_repetitions_finds_the_same_soonest_conversion() {
     let mut kept = Conversions::default();
     let moves = "1-6 28-32 6-1 32-28 2-7 28-32 7-11 32-28 11-7 28-32 7-11 32-28 11-15 28-32";
     for turn in Vec::from_iter(moves.split_whitespace()).chunks(2) {
-        let [old, new] = [&mut kept, &mut Conversions::default()]
-            .map(|work| tables.rank_moves_in(&game, work, &|_| true).unwrap().moves[0]);
+        let [old, new] = [&mut kept, &mut Conversions::default()].map(|work| {
+            tables
+                .rank_among(&game, &game.position().legal_moves(), 1, work, &|_| true)
+                .unwrap()
+                .moves[0]
+        });
         assert!(old.conversion.is_some());
         assert_eq!((old.conversion, old.probe()), (new.conversion, new.probe()), "{turn:?}");
         turn.iter().for_each(|text| game.push(parse_move(game.position(), text).unwrap()));

@@ -96,12 +96,13 @@ impl Parser {
 
     fn go(&mut self, arguments: &Arguments<'_>) -> Result<Box<Go>, Refusal> {
         self.level_used = true;
-        let control = match (arguments.get("ponder"), arguments.get("analyze")) {
-            (Some(_), _) => Control::pondering(),
-            (_, Some(_)) => Control::analysing(),
-            _ => Control::new(),
-        };
-        Ok(Box::new(Go { limits: self.level.clone()?, control, ..Go::default() }))
+        let is_pondering = arguments.get("ponder").is_some();
+        Ok(Box::new(Go {
+            limits: self.level.clone()?,
+            is_analysis: !is_pondering && arguments.get("analyze").is_some(),
+            control: if is_pondering { Control::pondering() } else { Control::new() },
+            ..Go::default()
+        }))
     }
 }
 

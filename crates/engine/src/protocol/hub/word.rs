@@ -1,7 +1,7 @@
 //! From a [`Reply`] to lines of the `hub` dialect: a command, then `key=value` words.
 
 use crate::{
-    engine::{OPTIONS, OptionKind, Report},
+    engine::{OptionKind, OptionName, Report},
     protocol::reply::{AUTHOR, NAME, Reply, VERSION},
 };
 use whilter_game::{
@@ -28,16 +28,15 @@ pub(in crate::protocol) fn word(reply: &Reply<'_>) -> String {
 }
 
 fn identity() -> String {
-    let options = OPTIONS.iter().filter_map(|&(name, kind)| {
-        let kind = match kind {
-            OptionKind::Number { default, min, max, .. } => {
-                format!("{default} type=int min={min} max={max}")
-            }
-            OptionKind::Switch { default, .. } => format!("{default} type=bool"),
-            OptionKind::Text { default, .. } => format!("{default} type=string"),
+    let options = OptionName::ALL.iter().filter_map(|option| {
+        let kind = match option.kind() {
+            OptionKind::Number { min, max, .. } => format!("int min={min} max={max}"),
+            OptionKind::Switch(_) => "bool".into(),
+            OptionKind::Text { .. } => "string".into(),
             OptionKind::Button => return None,
         };
-        Some(format!("param name={} value={kind}\n", name.to_ascii_lowercase()))
+        let (name, default) = (option.name().to_ascii_lowercase(), option.default_text());
+        Some(format!("param name={name} value={default} type={kind}\n"))
     });
     format!(
         "id name={NAME} version={VERSION} author=\"{AUTHOR}\"\n\

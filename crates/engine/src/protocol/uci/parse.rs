@@ -160,7 +160,7 @@ fn read_limit(go: &mut Go, word: &str, words: &mut Words<'_>) -> Result<(), Refu
         "depth" => go.limits.depth = Some(count(words)?),
         "nodes" => go.limits.nodes = Some(number(word, words)?),
         "mate" => go.limits.mate = Some(count(words)?),
-        "infinite" => go.control = Control::infinite(),
+        "infinite" => (go.control, go.is_analysis) = (Control::infinite(), true),
         "ponder" => go.control = Control::pondering(),
         "searchmoves" => {
             while let Some(mv) = words.next_if(|w| w.starts_with(|c: char| c.is_ascii_digit())) {

@@ -1,7 +1,7 @@
 //! From a [`Reply`] to lines of the `uci` or `ugi` dialect.
 
 use crate::{
-    engine::{OPTIONS, OptionKind, Report},
+    engine::{OptionKind, OptionName, Report},
     protocol::{
         Dialect,
         reply::{AUTHOR, NAME, Reply, VERSION},
@@ -36,16 +36,17 @@ pub(in crate::protocol) fn word(reply: &Reply<'_>, dialect: Dialect) -> String {
 }
 
 fn identity(closing: &str) -> String {
-    let options = OPTIONS.iter().map(|&(name, kind)| {
-        let kind = match kind {
-            OptionKind::Number { default, min, max, .. } => {
+    let options = OptionName::ALL.iter().map(|option| {
+        let default = option.default_text();
+        let kind = match option.kind() {
+            OptionKind::Number { min, max, .. } => {
                 format!("spin default {default} min {min} max {max}")
             }
-            OptionKind::Switch { default, .. } => format!("check default {default}"),
-            OptionKind::Text { default, .. } => format!("string default {default}"),
+            OptionKind::Switch(_) => format!("check default {default}"),
+            OptionKind::Text { .. } => format!("string default {default}"),
             OptionKind::Button => "button".into(),
         };
-        format!("option name {name} type {kind}\n")
+        format!("option name {option} type {kind}\n")
     });
     format!(
         "id name {NAME} {VERSION}\nid author {AUTHOR}\n{}{closing}",
@@ -59,7 +60,7 @@ fn info(report: &Report, with_chances: bool) -> String {
     let nps = report.nodes_per_second();
     let time = report.time.as_millis();
     let lines = report.lines.iter().zip(1..).map(|(line, rank)| {
-        let chances = with_chances.then(|| line.score.chances());
+        let chances = with_chances.then(|| line.value().chances());
         let wdl =
             chances.map(|c| format!(" wdl {} {} {}", c.win, c.draw, c.loss)).unwrap_or_default();
         format!(

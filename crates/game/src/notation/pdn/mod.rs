@@ -39,8 +39,10 @@ pub use record::{GameResult, Record};
 pub(crate) use tag_syntax::{begins_tag, leading_tag};
 
 // These bound the memory, the stack and the time that one game can take.
+/// The longest game that is read or written.
 pub const MAX_GAME_CHARS: usize = 1_000_000;
 const MAX_TAG_CHARS: usize = 4096;
+/// The most tags of one game.
 pub const MAX_TAGS: usize = 256;
 /// How deeply variations may be nested.
 pub const MAX_NESTING: usize = 100;

@@ -24,6 +24,7 @@ pub(super) const DOUBLE_FORFEIT: &str = "0-0";
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Record {
     pub(super) tags: Vec<(String, String)>,
+    /// The game as it was played, with its notes.
     pub main: Line,
 }
 

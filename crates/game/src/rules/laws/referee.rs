@@ -210,10 +210,12 @@ impl Referee {
         self.possible_moves().into_iter().map(|mv| mv.from()).collect()
     }
 
+    /// Whether a player has given notice of arranging the pieces.
     pub fn is_arranging(&self, player: Color) -> bool {
         self.arranging[player.index()]
     }
 
+    /// Whether a player has had a caution.
     pub fn is_cautioned(&self, player: Color) -> bool {
         self.cautioned[player.index()]
     }
@@ -222,6 +224,7 @@ impl Referee {
         self.forfeit.as_ref()
     }
 
+    /// The piece that the side to move has touched, if any.
     pub fn touched(&self) -> Option<Square> {
         self.touched
     }

@@ -1,5 +1,5 @@
 use super::*;
-use crate::analysis::{proof::Assessment, trail::Finding, turning::next_search};
+use crate::analysis::{Assessment, trail::Finding, turning::next_search};
 use whilter_engine::Source;
 use whilter_game::{
     notation::pdn::{GameResult, Reader},

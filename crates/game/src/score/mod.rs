@@ -1,6 +1,11 @@
 //! Scores, always for the side to move.
 
+mod assessment;
+
 use std::{fmt, ops};
+
+pub use assessment::{Assessment, Wdl};
+use serde::{Serialize, Serializer};
 
 use crate::rules::Color;
 
@@ -155,6 +160,13 @@ impl fmt::Display for Score {
             Some(moves) => write!(f, "mate {moves}"),
             None => write!(f, "cp {}", self.0),
         }
+    }
+}
+
+/// As `{"cp":35}` or `{"mate":3}`.
+impl Serialize for Score {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map([self.mate().map_or(("cp", self.0), |moves| ("mate", moves))])
     }
 }
 

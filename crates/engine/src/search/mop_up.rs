@@ -1,4 +1,4 @@
-//! Winning a won ending beyond the tables.
+//! The mop-up evaluation, which wins a won ending beyond the tables.
 //!
 //! The network learns who wins, so to it all positions of four kings against three look alike. A
 //! search that saw no more would shuffle until the 80-ply rule. Such endings are won by closing in,
@@ -23,8 +23,8 @@ const USUAL_ROOM: i32 = 6;
 
 /// `score`, raised for the side ahead as it hunts the other down.
 #[inline(always)]
-pub(super) fn with_hunt(position: &Position, score: Score, tuning: &Tuning) -> Score {
-    let spare_pieces = tuning.hunt_pieces - position.piece_count() as i32;
+pub(super) fn with_mop_up(position: &Position, score: Score, tuning: &Tuning) -> Score {
+    let spare_pieces = tuning.mop_up_pieces - position.piece_count() as i32;
     let sureness = (score.0.abs() - LEAST_LEAD).min(RAMP);
     if spare_pieces < 0 || sureness <= 0 {
         return score;
@@ -35,9 +35,9 @@ pub(super) fn with_hunt(position: &Position, score: Score, tuning: &Tuning) -> S
     }
     let nearness = nearness(leader.ours() & leader.kings(), leader.theirs());
     let cramp = USUAL_ROOM - safe_steps(&leader.passed());
-    let bonus = tuning.hunt_step * nearness
-        + tuning.hunt_cramp * cramp
-        + tuning.hunt_exchange * spare_pieces;
+    let bonus = tuning.mop_up_step * nearness
+        + tuning.mop_up_cramp * cramp
+        + tuning.mop_up_exchange * spare_pieces;
     (score + score.0.signum() * bonus.max(0) * sureness / RAMP)
         .clamp(-Score::MAX_ESTIMATE, Score::MAX_ESTIMATE)
 }
@@ -67,7 +67,7 @@ mod tests {
     use super::*;
 
     fn bonus(fen: &str, score: i32) -> i32 {
-        with_hunt(&fen.parse().unwrap(), Score(score), &Tuning::default()).0 - score
+        with_mop_up(&fen.parse().unwrap(), Score(score), &Tuning::default()).0 - score
     }
 
     #[test]

@@ -1,0 +1,144 @@
+//! What the tables and the draw rules prove of the root's moves. Every report passes through here,
+//! so its lines are final: whoever prints them need not probe again.
+
+use std::cmp::Reverse;
+
+use whilter_game::{
+    rules::{Game, Move, Outcome},
+    score::{Assessment, Score, Wdl},
+};
+use whilter_tables::Ranking;
+
+use super::{Line, Report, Source};
+use crate::search::Settings;
+
+pub(super) struct Proofs<'a> {
+    game: &'a Game,
+    /// The values that outrank whatever a search or a book says.
+    known: Vec<(Move, Assessment)>,
+    candidates: usize,
+    /// Whether it is proven that no candidate wins.
+    has_no_win: bool,
+}
+
+impl<'a> Proofs<'a> {
+    /// `ranking` is there if the tables cover the root.
+    pub(super) fn new(
+        settings: &Settings,
+        game: &'a Game,
+        candidates: &[Move],
+        ranking: Option<&Ranking>,
+    ) -> Self {
+        let mut proofs =
+            Self { game, known: Vec::new(), candidates: candidates.len(), has_no_win: true };
+        if let Some(ranking) = ranking {
+            let sure = ranking.moves.iter().filter(|ranked| ranked.is_sure());
+            proofs.known.extend(sure.map(|ranked| (ranked.mv, ranked.probe().into())));
+            proofs.has_no_win = ranking.moves.iter().all(|it| it.probe().value != Wdl::Win);
+            return proofs;
+        }
+        // Outside the tables only draws are news, since a search finds any win by a capture.
+        for &mv in candidates {
+            let after = game.position().play(mv);
+            let result = if game.plies_to_draw(&[mv]).is_some() {
+                Some(Wdl::Draw)
+            } else if after.piece_count() <= settings.tablebase_pieces {
+                settings.tablebases.result(&after).ok().map(|result| -result)
+            } else {
+                None
+            };
+            proofs.has_no_win &= result.is_some_and(|result| result != Wdl::Win);
+            proofs.known.extend((result == Some(Wdl::Draw)).then_some((mv, Assessment::DRAWN)));
+        }
+        proofs
+    }
+
+    pub(super) fn settle(&self, mut report: Report) -> Report {
+        report.lines.iter_mut().for_each(|line| self.settle_line(line));
+        if report.source != Source::Tablebase {
+            report.lines.sort_by_key(|line| Reverse(line.score));
+        }
+        // A game that is over has no result left to prove.
+        if matches!(self.game.outcome(), Some(Outcome::Draw(_))) {
+            report.lines.iter_mut().for_each(|line| line.proven = None);
+        }
+        let proven_lines = report.lines.iter().filter(|line| line.proven.is_some()).count();
+        let is_complete = self.has_no_win || proven_lines == self.candidates;
+        let best = report.lines.first().and_then(|line| line.proven);
+        report.proven = best.filter(|&result| result != Wdl::Draw || is_complete);
+        report
+    }
+
+    fn settle_line(&self, line: &mut Line) {
+        let mut value = line.value();
+        value.proven = value.proven.or(Assessment::of_score(value.score).proven);
+        if let Some(&(_, known)) = self.known.iter().find(|(mv, _)| *mv == line.pv[0]) {
+            // Only the length of a win can be better known to a search.
+            if known.proven != value.proven || known.score.plies_to_end().is_some() {
+                value = known;
+            }
+        }
+        if let Some(plies) = self.game.plies_to_draw(&line.pv) {
+            line.pv.truncate(plies);
+            // The quickest way is drawn, so the win takes longer than its distance says.
+            if value.score.plies_to_end().is_some() {
+                value.score = Score(value.score.0.signum() * Score::TABLE_WIN.0);
+                line.pv.truncate(1);
+            }
+        }
+        (line.score, line.proven) = (value.score, value.proven);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use rand::{RngExt, SeedableRng, seq::IndexedRandom};
+    use rand_pcg::Pcg32;
+
+    use super::*;
+    use crate::engine::{Engine, Limits};
+
+    /// A game in which both sides often take their last move back.
+    fn shuffled(fen: &str, random: &mut Pcg32) -> Game {
+        let mut game = Game::new(fen.parse().unwrap());
+        for _ in 0..random.random_range(4..76) {
+            let mut moves = game.position().legal_moves().to_vec();
+            moves.retain(|&mv| {
+                let mut next = game.clone();
+                next.push(mv);
+                next.outcome().is_none() && !next.position().has_capture()
+            });
+            let is_back = |mv: &&Move| game.positions().contains(&game.position().play(**mv));
+            let back = moves.iter().find(is_back).filter(|_| random.random_bool(0.7));
+            let Some(&mv) = back.or(moves.choose(random)) else { break };
+            game.push(mv);
+        }
+        game
+    }
+
+    #[test]
+    fn no_line_runs_past_a_draw_and_every_mate_can_be_played_out() {
+        let mut random = Pcg32::seed_from_u64(1);
+        let mut engine = Engine::new().unwrap();
+        engine.set_option("MultiPV", "8").unwrap();
+        let mut unknown_lengths = 0;
+        for round in 0..120 {
+            engine.set_option("TablebasePieces", ["4", "4", "0"][round % 3]).unwrap();
+            let game = shuffled("W:WK5,K7:BK1", &mut random);
+            let report = engine.search(&game, &Limits::depth(8));
+            for Line { score, pv, .. } in &report.lines {
+                let drawn = game.plies_to_draw(pv);
+                assert!(drawn.is_none_or(|plies| plies == pv.len()), "{game:?}");
+                assert!(drawn.is_none() || score.mate().is_none(), "{game:?}");
+                unknown_lengths += usize::from(*score == Score::TABLE_WIN);
+            }
+            if report.source == Source::Tablebase {
+                let timed = engine.search(&game, &Limits::move_time(Duration::from_secs(60)));
+                assert_eq!(timed.score(), report.score(), "{game:?}");
+            }
+        }
+        assert!(unknown_lengths > 0);
+    }
+}

@@ -1,0 +1,95 @@
+//! A search's result as every front end gives it: JSON, CSV, Python and JavaScript.
+
+use std::time::Duration;
+
+use serde::{Serialize, Serializer};
+use whilter_engine::{Line, Report, Source};
+use whilter_game::{
+    notation::pdn::GameResult,
+    rules::{Game, Move, Outcome, Position},
+    score::Assessment,
+};
+
+/// The analysis of one position. As JSON it holds no time, so that the same question gets the same
+/// bytes.
+///
+/// ```
+/// use whilter_engine::{Engine, Limits};
+/// use whilter_game::rules::Game;
+/// use whilter_study::analysis::Analysis;
+///
+/// let game = Game::new("B:WK29:BK22,K30".parse()?);
+/// let analysis = Analysis::new(&game, Engine::new()?.search(&game, &Limits::depth(4)));
+/// assert_eq!(serde_json::to_value(analysis)?["lines"][0]["proven"], "win");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Serialize)]
+pub struct Analysis {
+    /// The position.
+    pub fen: Position,
+    /// The best move, if there is any.
+    pub best: Option<Move>,
+    /// For the side to move.
+    #[serde(flatten)]
+    pub value: Assessment,
+    /// The iteration that gave the lines.
+    pub depth: u32,
+    /// The positions that were visited.
+    pub nodes: u64,
+    /// Best first.
+    pub lines: Vec<AnalysedLine>,
+    /// Where the answer came from.
+    #[serde(serialize_with = "source_name")]
+    pub source: Source,
+    /// Every legal move.
+    pub legal: Vec<Move>,
+    /// How the game has ended, if it has.
+    #[serde(serialize_with = "outcome_name")]
+    pub outcome: Option<Outcome>,
+    /// How long it took.
+    #[serde(skip)]
+    pub time: Duration,
+}
+
+/// One move of an [`Analysis`].
+#[derive(Clone, Debug, Serialize)]
+pub struct AnalysedLine {
+    /// The move.
+    #[serde(rename = "move")]
+    pub mv: Move,
+    /// For the side that makes it.
+    #[serde(flatten)]
+    pub value: Assessment,
+    /// The expected play, from the move on.
+    pub pv: Vec<Move>,
+}
+
+impl Analysis {
+    /// What `report` says of the game's current position.
+    pub fn new(game: &Game, report: Report) -> Self {
+        let line = |line: Line| AnalysedLine { mv: line.pv[0], value: line.value(), pv: line.pv };
+        Self {
+            fen: *game.position(),
+            best: report.best_move(),
+            value: report.value(),
+            depth: report.depth,
+            nodes: report.nodes,
+            lines: report.lines.into_iter().map(line).collect(),
+            source: report.source,
+            legal: game.position().legal_moves().to_vec(),
+            outcome: game.outcome(),
+            time: report.time,
+        }
+    }
+}
+
+fn source_name<S: Serializer>(source: &Source, serializer: S) -> Result<S::Ok, S::Error> {
+    source.name().serialize(serializer)
+}
+
+fn outcome_name<S: Serializer>(
+    outcome: &Option<Outcome>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    outcome.map(|outcome| GameResult::from(outcome).name()).serialize(serializer)
+}
