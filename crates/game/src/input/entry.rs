@@ -1,6 +1,6 @@
 //! One thing that was read, and the positions that it asks about.
 
-use super::Place;
+use super::{Claim, ClaimError, Place};
 use crate::{
     notation::pdn::{Item, Record},
     rules::{Game, Move, QUIET_PLY_LIMIT},
@@ -35,6 +35,15 @@ pub struct Query {
     pub played: Option<Move>,
 }
 
+/// A position, with what its author claims of it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Problem {
+    /// The position.
+    pub query: Query,
+    /// It is empty if nothing is stated.
+    pub claim: Claim,
+}
+
 impl Entry {
     pub(super) fn of_game(place: Place, record: Record) -> Self {
         Self { place, record, note: String::new(), claims: String::new(), is_game: true }
@@ -51,6 +60,21 @@ impl Entry {
             self.record.set_tag("Event", self.note);
         }
         self.record
+    }
+
+    /// The entry as a problem. A game's moves are its solution, and a line's moves lead to it.
+    pub fn problem(&self) -> Result<Problem, ClaimError> {
+        let (game, note, claim) = if self.is_game {
+            let title = self.record.tag("Event").unwrap_or_default();
+            (Game::new(*self.record.start()), title, Claim::from(&self.record))
+        } else {
+            let game = self.record.game();
+            let claim = Claim::parse(game.position(), &self.claims)?;
+            (game, &*self.note, claim)
+        };
+        let query =
+            Query { place: self.place.clone(), game, note: note.into(), ..Query::default() };
+        Ok(Problem { query, claim })
     }
 
     /// The position, or each position of a game.

@@ -23,6 +23,7 @@
 //!
 //! No rule depends on how much text has arrived, so a pipe reads as a file does.
 
+mod claim;
 mod entry;
 mod error;
 mod fen;
@@ -36,7 +37,8 @@ mod source;
 #[cfg(test)]
 mod tests;
 
-pub use entry::{Entry, Query, queries};
+pub use claim::{Claim, ClaimError};
+pub use entry::{Entry, Problem, Query, queries};
 pub use error::{Doubt, Error, Failure, Warning};
 pub use phrase::parse;
 pub use place::Place;

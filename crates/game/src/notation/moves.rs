@@ -54,7 +54,7 @@ pub fn parse_move(position: &Position, text: &str) -> Result<Move, MoveError> {
     }
     let fitting = written.candidates(position);
     match fitting.first() {
-        Some(&first) if fitting.iter().all(|mv| mv.captured() == first.captured()) => Ok(first),
+        Some(&first) if fitting.iter().all(|mv| mv.is_same(first)) => Ok(first),
         Some(_) => Err(MoveError::Ambiguous(excerpt(text.trim()), fitting.to_vec())),
         None => Err(written.why_illegal(position, excerpt(text.trim()))),
     }

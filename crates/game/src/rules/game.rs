@@ -120,15 +120,24 @@ impl Game {
         &self.positions[self.moves.len() - self.quiet_plies()..]
     }
 
+    /// How often `position` has stood on the board, as the rule of repetition counts it.
+    pub fn occurrences(&self, position: &Position) -> usize {
+        self.repeatable_positions().iter().filter(|&earlier| earlier == position).count()
+    }
+
+    /// Whether `mv` brings back an earlier position.
+    pub fn repeats(&self, mv: Move) -> bool {
+        self.occurrences(&self.position().play(mv)) > 0
+    }
+
     /// How the current position ends the game, if it does. A win outranks a draw by rule.
     pub fn outcome(&self) -> Option<Outcome> {
         let position = self.position();
-        let recent = self.repeatable_positions();
         if !position.has_move() {
             Some(Outcome::Win(!position.turn()))
-        } else if recent.iter().filter(|&earlier| earlier == position).count() >= 3 {
+        } else if self.occurrences(position) >= 3 {
             Some(Outcome::Draw(DrawRule::Repetition))
-        } else if recent.len() > self.quiet_ply_limit {
+        } else if self.quiet_plies() >= self.quiet_ply_limit {
             Some(Outcome::Draw(DrawRule::NoProgress))
         } else {
             None
@@ -208,6 +217,17 @@ mod tests {
         assert_eq!(after(game.clone(), "30-25").outcome(), Some(Outcome::Win(Color::Black)));
         assert_eq!(after(game.clone(), "1-5").outcome(), None);
         assert!(game.with_quiet_ply_limit(79).outcome().is_some());
+    }
+
+    #[test]
+    fn a_repetition_is_counted_and_two_routes_are_one_move() {
+        let game = Game::new("B:WK32:BK1".parse().unwrap());
+        let game = ["1-5", "32-28", "5-1"].into_iter().fold(game, after);
+        let repeats = |text| game.repeats(parse_move(game.position(), text).unwrap());
+        assert!(repeats("28-32") && !repeats("28-24"));
+        let circle: Position = "B:W14,15,22,23,32:BK10".parse().unwrap();
+        assert_eq!((circle.legal_moves().len(), circle.distinct_moves().len()), (2, 1));
+        assert_eq!("B:W6,7,14,15:B2".parse::<Position>().unwrap().distinct_moves().len(), 2);
     }
 
     #[test]

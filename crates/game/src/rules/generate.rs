@@ -19,6 +19,17 @@ impl Position {
         moves
     }
 
+    /// The legal moves, with only the first of those that are [the same](Move::is_same).
+    pub fn distinct_moves(&self) -> MoveList {
+        let mut moves = MoveList::new();
+        self.for_each_move(|mv| {
+            if !moves.iter().any(|other| other.is_same(mv)) {
+                moves.push(mv);
+            }
+        });
+        moves
+    }
+
     /// Whether the side to move must capture.
     #[inline(always)]
     pub fn has_capture(&self) -> bool {

@@ -64,6 +64,11 @@ impl Move {
         self.captured.any()
     }
 
+    /// Whether both lead to the same position, as two routes of one capture do.
+    pub fn is_same(self, other: Self) -> bool {
+        (self.from, self.to, self.captured) == (other.from, other.to, other.captured)
+    }
+
     /// The starting square and then every landing square.
     pub fn route(self) -> impl Iterator<Item = Square> + Clone {
         let stops = self.captured.count().saturating_sub(1);

@@ -62,6 +62,23 @@ pub enum InvalidLine {
 }
 
 impl Line {
+    /// Each item, with the position that stands on the board before it.
+    pub fn walk(&self) -> impl Iterator<Item = (Position, &Item)> {
+        self.items.iter().scan(self.start, |position, item| {
+            Some((std::mem::replace(position, item.after(*position)), item))
+        })
+    }
+
+    /// The same for the moves and set-ups alone.
+    pub fn steps(&self) -> impl Iterator<Item = (Position, &Item)> {
+        self.walk().filter(|(_, item)| item.is_step())
+    }
+
+    /// The position after the last item.
+    pub fn end(&self) -> Position {
+        self.items.iter().fold(self.start, |position, item| item.after(position))
+    }
+
     /// The text of every comment in this line and its variations.
     pub fn comments(&self) -> Vec<&str> {
         let mut found = Vec::new();
@@ -159,6 +176,25 @@ fn is_mark(text: &str) -> bool {
 }
 
 impl Item {
+    /// The move, if it is one.
+    pub fn as_move(&self) -> Option<Move> {
+        if let Self::Move(mv) = self { Some(*mv) } else { None }
+    }
+
+    /// Whether it changes the board, as a move or a set-up does and a note does not.
+    pub fn is_step(&self) -> bool {
+        matches!(self, Self::Move(_) | Self::Setup(_))
+    }
+
+    /// What it makes of the position before it.
+    pub fn after(&self, position: Position) -> Position {
+        match self {
+            Self::Move(mv) => position.play(*mv),
+            Self::Setup(setup) => *setup,
+            _ => position,
+        }
+    }
+
     /// Follows this item of a line on the board.
     pub fn apply_to(&self, game: &mut Game) {
         match self {

@@ -215,23 +215,12 @@ impl Record {
 
     /// The moves of the main line.
     pub fn moves(&self) -> impl Iterator<Item = Move> {
-        self.main.items.iter().filter_map(|item| match item {
-            Item::Move(mv) => Some(*mv),
-            _ => None,
-        })
+        self.main.items.iter().filter_map(Item::as_move)
     }
 
     /// Every position of the main line: the first, and the one after each move or set-up.
     pub fn positions(&self) -> impl Iterator<Item = Position> {
-        let mut position = self.main.start;
-        std::iter::once(position).chain(self.main.items.iter().filter_map(move |item| {
-            position = match item {
-                Item::Move(mv) => position.play(*mv),
-                Item::Setup(setup) => *setup,
-                _ => return None,
-            };
-            Some(position)
-        }))
+        self.main.steps().map(|(position, _)| position).chain([self.main.end()])
     }
 
     /// The game when `plies` moves have been made and the next is due, if there are so many.
