@@ -2,5 +2,6 @@
 
 pub mod cpu;
 pub mod job;
+pub mod journal;
 pub mod memory;
 pub mod storage;

@@ -85,6 +85,12 @@ impl Tablebases {
         self.max_pieces
     }
 
+    /// Short text that differs if the tables at hand do, wherever they are kept.
+    pub fn identity(&self) -> String {
+        let foreign = self.foreign.as_ref().map_or(0, |it| it.pieces);
+        format!("{}-{foreign}-{:08x}", self.shelf.max_pieces(), self.shelf.checksum())
+    }
+
     /// The files found missing or damaged since the last call. Each is reported once.
     pub fn take_errors(&self) -> Vec<TableError> {
         self.shelf.take_errors()

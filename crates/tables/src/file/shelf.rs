@@ -65,6 +65,14 @@ impl Shelf {
         self.max_pieces
     }
 
+    /// A checksum of the names of the files that were found in folders.
+    pub(crate) fn checksum(&self) -> u32 {
+        let name = |(slice, detail): (Slice, Detail)| format!("{slice}.{}", detail.ending());
+        self.listing
+            .files()
+            .fold(0, |sum, file| sum.wrapping_add(crc32fast::hash(name(file).as_bytes())))
+    }
+
     /// The folder in which a missing file is said to be missing.
     fn first_folder(&self) -> &Source {
         self.sources.get(1).unwrap_or(&Source::Embedded)
