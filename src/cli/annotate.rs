@@ -9,7 +9,6 @@ use super::{
     common::warn,
     files::json_line,
     filter::FilterArgs,
-    output::Content,
 };
 use crate::report;
 use whilter_engine::Engine;
@@ -61,7 +60,6 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         options: args.batch.engine.options()?,
         input: &input,
         filter: &args.filter,
-        content: if args.json { Content::Report } else { Content::Work },
         page: args.html.as_deref(),
     };
     batch.run(annotate, args.filter.games(&input)?)

@@ -22,33 +22,8 @@ pub(super) fn usage(cause: impl Display) -> anyhow::Error {
 
 /// Prints a line of results. Unlike `println!`, it does not panic on a closed pipe.
 pub(super) fn print(line: impl Display) -> io::Result<()> {
-    writeln!(Named::new("stdout", io::stdout().lock()), "{line}")
-}
-
-/// A writer whose errors, such as a full disk, say where it writes.
-pub(super) struct Named<W> {
-    name: String,
-    writer: W,
-}
-
-impl<W> Named<W> {
-    pub(super) fn new(name: impl Display, writer: W) -> Self {
-        Self { name: name.to_string(), writer }
-    }
-
-    fn blame(&self, error: io::Error) -> io::Error {
-        io::Error::new(error.kind(), format!("{}: {error}", self.name))
-    }
-}
-
-impl<W: Write> Write for Named<W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.writer.write(bytes).map_err(|error| self.blame(error))
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.writer.flush().map_err(|error| self.blame(error))
-    }
+    let printed = writeln!(io::stdout().lock(), "{line}");
+    printed.map_err(|error| io::Error::new(error.kind(), format!("stdout: {error}")))
 }
 
 /// Prints a line of progress or an error. If stderr is closed there is nobody left to tell.

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use super::{
-    output::{Content, OutputArgs},
+    output::OutputArgs,
     positions::{self, PositionArgs},
 };
 use whilter_study::analysis::Svg;
@@ -28,8 +28,6 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     if let Some(caption) = args.caption {
         picture = picture.caption(caption);
     }
-    args.output
-        .open(input.paths(), Content::Report)?
-        .write(|out| Ok(writeln!(out, "{picture}")?))?;
+    args.output.open(input.paths())?.fill(|out| writeln!(out, "{picture}"))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -25,6 +25,8 @@ pub(super) fn json_line(object: &impl Serialize) -> io::Result<String> {
 pub(super) struct Tally {
     pub(super) done: u64,
     pub(super) failed: u64,
+    /// The first failure, if it went into the results only.
+    unseen: Option<String>,
 }
 
 impl Tally {
@@ -36,7 +38,10 @@ impl Tally {
     ) -> io::Result<()> {
         self.failed += 1;
         match json {
-            Some(out) => write_json(out, failure),
+            Some(out) => {
+                self.unseen.get_or_insert_with(|| failure.to_string());
+                write_json(out, failure)
+            }
             None => {
                 warn(format_args!("error: {failure}"));
                 Ok(())
@@ -48,6 +53,7 @@ impl Tally {
     pub(super) fn require_results(&self, output: Option<&Path>) -> anyhow::Result<()> {
         match output {
             Some(path) if self.done == 0 => {
+                self.unseen.iter().for_each(|cause| warn(format_args!("error: {cause}")));
                 anyhow::bail!("no input could be used, so {} was not written", path.display())
             }
             _ => Ok(()),

@@ -22,15 +22,22 @@ mod serve;
 mod tb;
 mod train;
 
-use std::{env, io, process::ExitCode};
+use std::{env, io, path::PathBuf, process::ExitCode};
 
-use clap::{CommandFactory, Parser, Subcommand, error::ErrorKind};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand, error::ErrorKind};
 
 use whilter_engine::{
     Engine,
     protocol::{self, Dialect},
 };
-use whilter_sys::cpu::Simd;
+use whilter_game::input::Input;
+use whilter_sys::{
+    cpu::Simd,
+    storage::{OutputError, Outputs},
+};
+
+/// The arguments, of any command, that name positions or games to read.
+const INPUT_ARGUMENTS: [&str; 6] = ["position", "fen", "files", "games", "reaching", "roots"];
 
 /// An English checkers engine.
 ///
@@ -86,14 +93,15 @@ enum Command {
 ///
 /// The status is 0 if all was done, 1 if some input failed, and 2 for wrong usage.
 pub fn run() -> ExitCode {
-    let cli = Cli::try_parse().unwrap_or_else(|error| name_bad_text(error).exit());
-    match execute(cli.command) {
+    let flags = Cli::command().try_get_matches().unwrap_or_else(|it| name_bad_text(it).exit());
+    match execute(&flags) {
         Ok(status) => status,
         // The reader has what it wanted, as with `whilter ... | head -1`.
         Err(error) if common::is_broken_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             common::warn(format_args!("error: {error:#}"));
-            ExitCode::from(if error.is::<common::UsageError>() { 2 } else { 1 })
+            let is_misuse = error.downcast_ref().is_some_and(OutputError::is_misuse);
+            ExitCode::from(if is_misuse || error.is::<common::UsageError>() { 2 } else { 1 })
         }
     }
 }
@@ -110,10 +118,20 @@ fn name_bad_text(error: clap::Error) -> clap::Error {
     Cli::command().error(error.kind(), format!("not UTF-8 text: {}", named.join(" or ")))
 }
 
-fn execute(command: Option<Command>) -> anyhow::Result<ExitCode> {
+/// The files that the command reads positions or games from.
+fn inputs(flags: &ArgMatches) -> Vec<PathBuf> {
+    if let Some((_, flags)) = flags.subcommand() {
+        return inputs(flags);
+    }
+    let given = INPUT_ARGUMENTS.iter().filter_map(|id| flags.try_get_raw(id).ok().flatten());
+    Input::new(given.flatten()).paths()
+}
+
+fn execute(flags: &ArgMatches) -> anyhow::Result<ExitCode> {
+    Outputs::new(false, inputs(flags)).check_printing()?;
     tb::explain_bus_errors();
     Simd::requested().map_err(common::usage)?;
-    match command {
+    match Cli::from_arg_matches(flags)?.command {
         None => speak(Dialect::Uci),
         Some(Command::Hub) => speak(Dialect::Hub),
         Some(Command::Serve(args)) => serve::run(args),

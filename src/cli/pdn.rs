@@ -12,7 +12,7 @@ use super::{
     common::warn,
     files::{Tally, write_json},
     filter::FilterArgs,
-    output::{Content, OutputArgs},
+    output::OutputArgs,
 };
 use whilter_game::{
     input::{Input, Place},
@@ -50,9 +50,8 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let input = Input::new(&args.files);
     args.output.check_ending(&[("json", "--json", args.json)]);
-    let content = if args.json || args.fens { Content::Report } else { Content::Work };
     let games = args.filter.games(&input)?;
-    let tally = args.output.open(args.filter.paths(&input), content)?.write(|out| {
+    let tally = args.output.open(args.filter.paths(&input))?.fill(|out| {
         let mut tally = Tally::default();
         for read in games {
             match read {
@@ -64,11 +63,11 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
             }
         }
         tally.require_results(args.output.output.as_deref())?;
-        Ok(tally)
+        anyhow::Ok(tally)
     })?;
     if !args.json {
         let plural = |count| if count == 1 { "" } else { "s" };
-        let Tally { done, failed } = tally;
+        let Tally { done, failed, .. } = tally;
         warn(format_args!("{done} game{}, {failed} error{}", plural(done), plural(failed)));
     }
     Ok(tally.status())

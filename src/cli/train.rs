@@ -124,7 +124,7 @@ impl Args {
         written
             .iter()
             .filter(|(step, _)| self.wants(*step))
-            .map(|(_, it)| outputs.grow(it))
+            .map(|(_, it)| Ok(outputs.grow(it)?))
             .collect()
     }
 

@@ -8,17 +8,16 @@ use crate::whilter;
 
 const GAME: &str = "[Event \"Club\"]\n1. 11-15 23-19 2. 8-11 22-17 *\n";
 
-/// A folder with two games, a book and a network, and copies whose names do not tell what they are.
+/// A folder with two games, a book, a network and some notes.
 fn folder() -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     let path = |name| folder.path().join(name);
-    for name in ["a.pdn", "b.pdn", "games.txt"] {
+    for name in ["a.pdn", "b.pdn"] {
         fs::write(path(name), GAME).unwrap();
     }
-    fs::write(path("moves.txt"), "1. 11-15 23-19 2. 8-11\n").unwrap();
-    fs::write(path("titled"), "Club night\n11-15 23-19 8-11\n").unwrap();
-    fs::write(path("marked"), "\u{FEFF}1. 11-15 23-19\n").unwrap();
-    fs::write(path("set-up"), "B:W32:B1\n1. 1-5 32-28\n").unwrap();
+    fs::write(path("notes.txt"), "Ask about Thursday\n").unwrap();
+    fs::write(path("mine.csv"), "fen,remark\n").unwrap();
+    fs::write(path("b.pdn.jsonl"), "{}\n").unwrap();
     for (kind, name) in [("book", "my.book"), ("book", "stored"), ("net", "my.net")] {
         fs::write(path(name), fs::read(format!("tests/data/version-1.{kind}")).unwrap()).unwrap();
     }
@@ -32,19 +31,21 @@ fn run(folder: impl AsRef<Path>, arguments: &str, status: i32) -> String {
 }
 
 #[test]
-fn games_books_and_networks_are_replaced_only_with_overwrite() {
+fn a_file_with_content_is_replaced_only_with_overwrite() {
     let commands = [
         "annotate b.pdn --depth 1 --html",
         "annotate b.pdn --depth 1 -o",
         "analyse b.pdn --depth 1 -o",
+        "analyse b.pdn --depth 1 --csv -o",
         "pdn b.pdn -o",
+        "pdn b.pdn --json -o",
+        "book export 1 --plies 1 --html",
         "diagram -o",
         "book export 1 --plies 1 -o",
     ];
     for command in commands {
         let folder = folder();
-        let games = ["a.pdn", "games.txt", "moves.txt", "titled", "marked", "set-up"];
-        for name in games.into_iter().chain(["my.book", "stored", "my.net"]) {
+        for name in ["a.pdn", "notes.txt", "mine.csv", "b.pdn.jsonl", "my.book"] {
             let content = || fs::read(folder.path().join(name)).unwrap();
             let before = content();
             let refusal = run(&folder, &format!("{command} {name}"), 1);
@@ -53,26 +54,37 @@ fn games_books_and_networks_are_replaced_only_with_overwrite() {
         }
         run(&folder, &format!("{command} a.pdn --overwrite"), 0);
         assert_ne!(fs::read_to_string(folder.path().join("a.pdn")).unwrap(), GAME);
+        fs::write(folder.path().join("empty"), "").unwrap();
+        run(&folder, &format!("{command} empty"), 0);
     }
 }
 
 #[test]
-fn a_report_replaces_the_last_one_whatever_its_name() {
+fn no_command_feeds_on_what_it_prints() {
     let folder = folder();
+    let path = folder.path().join("a.pdn");
+    let appending = || fs::File::options().append(true).open(&path).unwrap();
     for command in [
-        "annotate b.pdn --depth 1 --html",
-        "annotate b.pdn --depth 1 --json -o",
-        "analyse b.pdn --depth 4 -o",
-        "analyse --depth 4 -o",
-        "analyse b.pdn --depth 4 --csv -o",
-        "analyse b.pdn --depth 4 --json -o",
-        "pdn b.pdn --fens -o",
-        "pdn b.pdn --json -o",
-        "diagram -o",
-        "diagram -o",
+        "analyse a.pdn",
+        "annotate a.pdn",
+        "pdn .",
+        "tb probe a.pdn",
+        "tb probe -",
+        "prove a.pdn",
+        "book probe a.pdn",
+        "perft 1 a.pdn",
+        "explore a.pdn --games b.pdn",
+        "explore --games a.pdn",
     ] {
-        run(&folder, &format!("{command} out"), 0);
+        let mut process = crate::process(command);
+        process.current_dir(&folder).stdin(fs::File::open(&path).unwrap()).stdout(appending());
+        let refused = process.output().unwrap();
+        assert!(String::from_utf8_lossy(&refused.stderr).contains("read and written"), "{command}");
+        assert_eq!(refused.status.code(), Some(2));
+        assert_eq!(fs::read_to_string(&path).unwrap(), GAME);
     }
+    let status = crate::process("tb probe a.pdn").current_dir(&folder).stderr(appending()).status();
+    assert_eq!(status.unwrap().code(), Some(2));
 }
 
 #[test]

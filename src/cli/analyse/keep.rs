@@ -9,7 +9,7 @@ use crate::cli::{
     engine_args::{cores, start_engine, start_pool},
     files::Tally,
     job,
-    output::{Content, Outputs},
+    output::Outputs,
     positions,
 };
 use anyhow::Context;
@@ -33,7 +33,7 @@ pub(super) fn run(args: &Args, analyse: &Analyse, path: &Path) -> anyhow::Result
     let files = args.filter.paths(&input).into_iter().chain(batch.engine.files());
     let mut outputs = Outputs::new(batch.output.overwrite, files);
     let _lock = outputs.grow(path)?;
-    let output = outputs.replace(batch.output.output.as_deref(), Content::Report)?;
+    let output = outputs.create(batch.output.path())?;
     let entries = args.filter.entries(&input, Unit::Position)?;
     let queries: Vec<_> = entries.flat_map(positions::each_query).collect();
     let roots: Vec<_> = queries.iter().flatten().map(|query| *query.game.position()).collect();
@@ -71,7 +71,7 @@ pub(super) fn run(args: &Args, analyse: &Analyse, path: &Path) -> anyhow::Result
 
     let mut tally = Tally::default();
     let remark = format!("{} keeps {} positions", path.display(), book.entries().len());
-    output.write(|out| {
+    output.fill(|out| {
         out.write_all(analyse.head().as_bytes())?;
         for query in queries {
             tally.failed += u64::from(query.is_err());

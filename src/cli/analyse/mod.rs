@@ -12,7 +12,6 @@ use super::{
     common::warn,
     files::json_line,
     filter::FilterArgs,
-    output::Content,
     positions::{self, PositionArgs},
 };
 use whilter_engine::{Control, Engine, Event, Limits, Purpose, Report};
@@ -89,8 +88,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     let reader = analyse.clone();
     let tasks = args.filter.entries(&input, Unit::Position)?.flat_map(move |it| reader.tasks(it));
-    let content = Content::Report;
-    Batch { args: &args.batch, options, input: &input, filter: &args.filter, content, page: None }
+    Batch { args: &args.batch, options, input: &input, filter: &args.filter, page: None }
         .run(analyse, tasks)
 }
 

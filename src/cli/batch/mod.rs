@@ -25,7 +25,7 @@ use super::{
     files::Tally,
     filter::FilterArgs,
     job,
-    output::{Content, Output, Outputs},
+    output::{Output, Outputs},
 };
 use crate::report;
 use whilter_engine::{Engine, Options};
@@ -75,7 +75,6 @@ pub(super) struct Batch<'a> {
     pub(super) options: Options,
     pub(super) input: &'a Input,
     pub(super) filter: &'a FilterArgs,
-    pub(super) content: Content,
     pub(super) page: Option<&'a Path>,
 }
 
@@ -129,12 +128,11 @@ impl Batch<'_> {
     fn open(&self, inputs: &[PathBuf], recipe: &str) -> anyhow::Result<Sinks> {
         let BatchArgs { output, resume, engine, .. } = self.args;
         let mut outputs = Outputs::new(output.overwrite, inputs.iter().chain(&engine.files()));
-        let main = outputs.rewrite(output.output.as_deref())?;
-        let page = self.page.map(|page| outputs.rewrite(Some(page))).transpose()?;
-        let files = [(Some(&main), self.content), (page.as_ref(), Content::Report)];
-        let files = files.map(|(output, content)| Some((output?.path()?.to_owned(), content)));
+        let main = outputs.replace(output.path())?;
+        let page = self.page.map(|page| outputs.replace(page)).transpose()?;
+        let files = [Some(&main), page.as_ref()].map(|it| it?.path().map(Path::to_owned));
         let files: Vec<_> = files.into_iter().flatten().collect();
-        let Some((anchor, _)) = files.first() else {
+        let Some(anchor) = files.first() else {
             if *resume {
                 return Err(usage("--resume needs the -o or --html of the run to go on with"));
             }
@@ -155,10 +153,8 @@ impl Batch<'_> {
             _ => {}
         }
         let journal = Journal::open(&path, lock, recipe)?;
-        let old: Vec<_> =
-            files.iter().filter(|it| it.0.exists() && !journal.wrote(&it.0)).collect();
-        let checked =
-            old.iter().try_for_each(|(path, content)| outputs.check_replace(path, *content));
+        let old: Vec<_> = files.iter().filter(|it| it.exists() && !journal.wrote(it)).collect();
+        let checked = old.iter().try_for_each(|path| outputs.check_vacant(path));
         if checked.is_err() && !journal.has_pieces() {
             journal.remove();
         }
@@ -218,14 +214,14 @@ impl Sinks {
                 return Err(Cancelled.into());
             }
             tally.require_results(anchor.as_deref())?;
-            Ok((tally, is_whole))
+            anyhow::Ok((tally, is_whole))
         };
         let written = match page {
-            None => main.write(|out| fill(out, &mut io::sink())),
+            None => main.fill(|out| fill(out, &mut io::sink())),
             Some(page) => page
-                .write(|page| {
+                .fill(|page| {
                     report::write_start(page)?;
-                    let written = main.write(|out| fill(out, page))?;
+                    let written = main.fill(|out| fill(out, page))?;
                     report::write_end(page)?;
                     Ok(written)
                 })

@@ -7,7 +7,7 @@ use anyhow::Context;
 use super::{Source, page::Page};
 use crate::cli::{
     common::{usage, warn},
-    output::{Content, OutputArgs, Outputs},
+    output::{OutputArgs, Outputs},
     positions::{self, PositionArgs},
 };
 use whilter_game::{ballots::Opening, notation::pdn::MAX_GAME_CHARS, rules::Color};
@@ -46,8 +46,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     args.output.check_ending(&[("html", "--html FILE", false)]);
     let mut outputs = Outputs::new(*overwrite, input.paths().iter().chain(&args.source.book));
     let wants_pdn = output.is_some() || args.html.is_none();
-    let pdn = wants_pdn.then(|| outputs.replace(output.as_deref(), Content::Work)).transpose()?;
-    let page = args.html.map(|path| outputs.replace(Some(&path), Content::Report)).transpose()?;
+    let pdn = wants_pdn.then(|| outputs.create(args.output.path())).transpose()?;
+    let page = args.html.map(|path| outputs.create(&path)).transpose()?;
 
     let book = args.source.open()?;
     let game = positions::one(&input).map_err(usage)?;
@@ -67,7 +67,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
             format!("{event}: {opening}")
         };
         let html = Page::new(&repertoire, side).render(&title);
-        page.write(|out| Ok(out.write_all(html.as_bytes())?))?;
+        page.fill(|out| out.write_all(html.as_bytes()))?;
     }
     let Some(pdn) = pdn else { return Ok(ExitCode::SUCCESS) };
     let text_to = |plies: u8| {
@@ -83,6 +83,6 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     if plies < args.plies {
         warn(format_args!("warning: stopped at {plies} plies, the most that fit in one PDN game"));
     }
-    pdn.write(|out| Ok(out.write_all(text.as_bytes())?))?;
+    pdn.fill(|out| out.write_all(text.as_bytes()))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -12,12 +12,11 @@ use anyhow::{Context, Result, ensure};
 
 use crate::cli::{
     common::{print, usage, warn},
-    output::{Content, Output, Outputs},
+    output::{Output, Outputs},
 };
 use whilter_arena::{
     archive::{Existing, Files, is_plain},
     event::Event,
-    journal,
     player::traffic::Traffic,
     report::{html, json, text},
     standings::Standings,
@@ -81,16 +80,16 @@ impl OutputFlags {
             .cloned()
             .chain(files.journal())
             .filter(|path| is_plain(path) || path.is_dir());
-        let _locks = grown.map(|path| outputs.grow(&path)).collect::<Result<_>>()?;
-        let page = self.html.as_deref().map(|path| report_at(path, outputs)).transpose()?;
+        let _locks = grown.map(|path| outputs.grow(&path)).collect::<Result<_, _>>()?;
+        let page = self.html.as_deref().map(|path| report_at(path, outputs, resume)).transpose()?;
         Ok((files, Results { json: self.json, page, _locks }))
     }
 }
 
-/// An output that replaces no games, not even those of a journal.
-fn report_at(path: &Path, outputs: &mut Outputs) -> Result<Output> {
-    let is_journal = path.is_file() && journal::Reader::open(path).is_ok();
-    outputs.replace(Some(path), if is_journal { Content::Work } else { Content::Report })
+/// A resumed match writes its report and its log again.
+fn report_at(path: &Path, outputs: &mut Outputs, resume: bool) -> Result<Output> {
+    let is_journal = path.is_file() && whilter_arena::journal::Reader::open(path).is_ok();
+    Ok(if resume && !is_journal { outputs.replace(path) } else { outputs.create(path) }?)
 }
 
 impl Results {
@@ -106,7 +105,7 @@ impl Results {
     pub(super) fn conclude(self, standings: &Standings) -> Result<ExitCode> {
         // Each is tried even if the other fails.
         let write =
-            |page: Output| page.write(|out| Ok(out.write_all(html::report(standings).as_bytes())?));
+            |page: Output| page.fill(|out| out.write_all(html::report(standings).as_bytes()));
         let reported = self.page.map(write).transpose();
         if self.json { print(json::summary(standings)) } else { print(text::summary(standings)) }?;
         reported?;
@@ -125,7 +124,7 @@ impl Log {
             return Err(usage("stdout is for the results; name a file"));
         }
         // It is written as it comes, since it is wanted most when a run has to be killed.
-        let _checked = report_at(path, outputs)?;
+        let _checked = report_at(path, outputs, append)?;
         let file =
             File::options().create(true).write(true).append(append).truncate(!append).open(path);
         let traffic = Traffic::new(file.with_context(|| path.display().to_string())?);

@@ -8,6 +8,7 @@
 //! | 16- | the body |
 
 mod lock;
+mod output;
 mod replace;
 
 use std::{
@@ -17,7 +18,8 @@ use std::{
 };
 
 pub use lock::Lock;
-pub use replace::{beside, folder_of, sweep, write_atomically};
+pub use output::{Output, OutputError, Outputs};
+pub use replace::{Target, beside, folder_of, has_content, sweep, vacant_name, write_atomically};
 
 /// What is wrong with a stored file.
 #[derive(Debug, thiserror::Error)]
@@ -33,6 +35,8 @@ pub enum Fault {
     Damaged(&'static str),
     #[error("another run is writing it")]
     InUse,
+    #[error("another program wrote it meanwhile, so this run's results are in {}", .0.display())]
+    WrittenMeanwhile(PathBuf),
 }
 
 impl Fault {
@@ -118,11 +122,6 @@ impl Format {
     pub fn save(&self, path: &Path, body: &[u8]) -> Result<(), FileError> {
         write_atomically(path, |out| out.write_all(&self.seal(body)))
     }
-}
-
-/// Whether a file that begins with these bytes is a network, a book or another stored file.
-pub fn has_magic(start: &[u8]) -> bool {
-    start.starts_with(b"WHIL")
 }
 
 /// A body that is the bytes of one `T`, copied to the heap for its alignment and size.

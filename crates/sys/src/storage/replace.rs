@@ -4,7 +4,7 @@ use std::{
     fs::{self, DirEntry, File},
     io::{self, BufWriter, Write},
     path::{Path, PathBuf},
-    time::Duration,
+    time::{Duration, SystemTime},
 };
 
 use once_cell::sync::Lazy;
@@ -27,18 +27,88 @@ pub fn write_atomically(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), FileError> {
-    let replace = || {
-        let partial = create_partial(&folder_of(path))?;
-        if let Ok(old) = fs::metadata(path) {
-            partial.as_file().set_permissions(old.permissions())?;
-        }
-        let mut out = BufWriter::new(partial.as_file());
-        write(&mut out)?;
-        out.into_inner()?.sync_all()?;
-        partial.persist(through_link(path))?;
-        Ok(())
-    };
+    let replace = || Ok(write_beside(path, write)?.persist(through_link(path)).map(drop)?);
     replace().map_err(|error| Fault::Io(error).in_file(path))
+}
+
+/// A whole file on the disk, ready to be renamed to `path`.
+fn write_beside<T>(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<T>,
+) -> io::Result<NamedTempFile> {
+    let partial = create_partial(&folder_of(path))?;
+    if let Ok(old) = fs::metadata(path) {
+        partial.as_file().set_permissions(old.permissions())?;
+    }
+    let mut out = BufWriter::new(partial.as_file());
+    write(&mut out)?;
+    out.into_inner()?.sync_all()?;
+    Ok(partial)
+}
+
+/// A file that a run will write, as the run last saw it.
+#[derive(Debug)]
+pub struct Target {
+    path: PathBuf,
+    seen: Option<Stamp>,
+}
+
+/// The length and the time of a file with content.
+type Stamp = (u64, Option<SystemTime>);
+
+fn stamp(path: &Path) -> Option<Stamp> {
+    let file = fs::metadata(path).ok().filter(|file| file.is_file() && file.len() > 0)?;
+    Some((file.len(), file.modified().ok()))
+}
+
+/// Whether `path` is a plain file with anything in it.
+pub fn has_content(path: &Path) -> bool {
+    stamp(path).is_some()
+}
+
+/// `path` if it has no content, and else the first such among `name.1.ending`, `name.2.ending`, ...
+pub fn vacant_name(path: &Path) -> PathBuf {
+    let mut found = path.to_owned();
+    for number in 1_u64.. {
+        if !has_content(&found) {
+            break;
+        }
+        let ending = path.extension().map(|it| format!(".{}", it.display())).unwrap_or_default();
+        found = path.with_extension(format!("{number}{ending}"));
+    }
+    found
+}
+
+impl Target {
+    /// Whatever is at `path` now may be replaced.
+    pub fn new(path: &Path) -> Self {
+        Self { path: path.to_owned(), seen: stamp(path) }
+    }
+
+    /// Where it is.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Like [`write_atomically`], unless another program has written the file meanwhile. Then that
+    /// stays, and the error says under which other name the new content is.
+    pub fn write<T>(
+        &mut self,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<T>,
+    ) -> Result<(), FileError> {
+        let replace = || {
+            let partial = write_beside(&self.path, write)?;
+            if stamp(&self.path).is_some_and(|now| Some(now) != self.seen) {
+                let spare = vacant_name(&self.path);
+                partial.persist(&spare).map_err(io::Error::from)?;
+                return Err(Fault::WrittenMeanwhile(spare));
+            }
+            partial.persist(through_link(&self.path)).map_err(io::Error::from)?;
+            Ok(stamp(&self.path))
+        };
+        self.seen = replace().map_err(|fault| fault.in_file(&self.path))?;
+        Ok(())
+    }
 }
 
 /// A new file, locked so that a sweep sees that it is being written.
@@ -99,8 +169,6 @@ pub fn beside(path: &Path, ending: &str) -> PathBuf {
 
 #[cfg(test)]
 mod tests {
-    use std::time::SystemTime;
-
     use super::*;
 
     #[test]
