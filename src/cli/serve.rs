@@ -13,8 +13,9 @@ use super::{
     common::{print, warn},
     engine_args::{EngineArgs, start_engine},
 };
-use crate::web::{NamedFile, Server};
+use crate::web::Server;
 use whilter_engine::Options;
+use whilter_study::board::Board;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -40,8 +41,10 @@ pub(super) fn run(
     engine.options.insert(0, "OwnBook=true".to_owned());
     let options = engine.options()?;
     let engine = start_engine(&Options { book_file: book.or(options.book_file), ..options })?;
-    let named = file.map(|path| read(&path).with_context(|| path.display().to_string()));
-    let named = named.transpose()?;
+    let mut board = Board::new(engine);
+    let named =
+        file.map(|path| offer(&mut board, &path).with_context(|| path.display().to_string()));
+    let named = named.transpose()?.unwrap_or_default();
     let server = Server::bind(port).map_err(|error| match error.kind() {
         io::ErrorKind::AddrInUse => anyhow!(
             "port {port} is in use, perhaps by a board that is already at \
@@ -57,11 +60,13 @@ pub(super) fn run(
             warn(format_args!("warning: cannot open a browser: {error}"));
         }
     }
-    server.run(engine, named).context("cannot serve the board")?;
+    server.run(board, named.into()).context("cannot serve the board")?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn read(path: &Path) -> anyhow::Result<NamedFile> {
+fn offer(board: &mut Board, path: &Path) -> anyhow::Result<Vec<u8>> {
     let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    Ok(NamedFile::new(name, fs::read(path)?)?)
+    let bytes = fs::read(path)?;
+    board.offer(name, &bytes).map_err(|refusal| anyhow!(refusal.cause))?;
+    Ok(bytes)
 }

@@ -6,28 +6,30 @@ use std::sync::Arc;
 
 use axum::{
     Router,
-    extract::State,
+    body::Bytes,
     http::{StatusCode, Uri, header::CONTENT_TYPE},
     response::{Html, IntoResponse, Response},
     routing::get,
 };
 use rust_embed::Embed;
 
-use super::{Shared, refusal::Refusal};
+use super::Rejection;
 use crate::report::{SharedFiles, text_of};
 use whilter_game::{notation::excerpt, rules::Position};
-use whilter_study::analysis::Svg;
+use whilter_study::{analysis::Svg, board::Board};
 
 #[derive(Embed)]
 #[folder = "web/board"]
 struct BoardFiles;
 
-pub(super) fn router() -> Router<Arc<Shared>> {
+pub(super) fn router(named: Bytes) -> Router<Arc<Board>> {
+    let named =
+        |uri: Uri| async move { (!named.is_empty()).then_some(named).ok_or(not_found(&uri)) };
     Router::new()
         .route("/", get(page))
         .route("/board/{*name}", get(file::<BoardFiles>))
         .route("/shared/{*name}", get(file::<SharedFiles>))
-        .route("/named", get(named_file))
+        .route("/named", get(named))
         .fallback(async |uri: Uri| not_found(&uri))
 }
 
@@ -36,7 +38,7 @@ async fn page() -> Html<String> {
     Html(text_of::<BoardFiles>("index.html").replace("{board}", &board))
 }
 
-async fn file<Folder: Embed>(uri: Uri) -> Result<Response, Refusal> {
+async fn file<Folder: Embed>(uri: Uri) -> Result<Response, Rejection> {
     let name = uri.path().splitn(3, '/').last().unwrap_or_default();
     let file = Folder::get(name).ok_or_else(|| not_found(&uri))?;
     let media_type = match name.rsplit('.').next() {
@@ -48,12 +50,6 @@ async fn file<Folder: Embed>(uri: Uri) -> Result<Response, Refusal> {
     Ok(([(CONTENT_TYPE, media_type)], file.data).into_response())
 }
 
-/// The collection that the command line named, as it was read at the start.
-async fn named_file(State(shared): State<Arc<Shared>>, uri: Uri) -> Result<Response, Refusal> {
-    let named = shared.named.as_ref().ok_or_else(|| not_found(&uri))?;
-    Ok(named.bytes.clone().into_response())
-}
-
-fn not_found(uri: &Uri) -> Refusal {
-    Refusal::new(StatusCode::NOT_FOUND, format!("there is nothing at {}", excerpt(uri.path())))
+fn not_found(uri: &Uri) -> Rejection {
+    (StatusCode::NOT_FOUND, format!("there is nothing at {}", excerpt(uri.path())))
 }

@@ -13,7 +13,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 
-use super::refusal::Refusal;
+use super::Rejection;
 
 /// The page runs only its own files, talks only to this server, and cannot be framed. The hash is
 /// that of the import map in `index.html`.
@@ -24,7 +24,7 @@ const POLICY: &str = "default-src 'self'; \
 pub(super) async fn watch(request: Request, next: Next) -> Response {
     let mut response = match admit(request.headers()) {
         Ok(()) => next.run(request).await,
-        Err(refusal) => refusal.into_response(),
+        Err(rejection) => rejection.into_response(),
     };
     for (name, value) in [
         (CONTENT_SECURITY_POLICY, POLICY),
@@ -37,10 +37,10 @@ pub(super) async fn watch(request: Request, next: Next) -> Response {
     response
 }
 
-fn admit(headers: &HeaderMap) -> Result<(), Refusal> {
-    let forbidden = |cause| Refusal::new(StatusCode::FORBIDDEN, cause);
+fn admit(headers: &HeaderMap) -> Result<(), Rejection> {
+    let forbidden = |cause: &str| (StatusCode::FORBIDDEN, cause.to_owned());
     let [host] = Vec::from_iter(headers.get_all(HOST))[..] else {
-        return Err(Refusal::bad("a request needs exactly one Host header"));
+        return Err((StatusCode::BAD_REQUEST, "a request needs exactly one Host header".into()));
     };
     let host = host.to_str().ok().filter(|host| is_loopback(host));
     let host = host.ok_or_else(|| forbidden("the Host must be 127.0.0.1 or localhost"))?;

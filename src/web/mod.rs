@@ -1,18 +1,11 @@
 //! The board in a browser: a server for one person on one machine. Its page is in `web/`.
 //!
-//! The server keeps no games. The page sends its game with each question, which is why a game
-//! outlives the server and why tabs cannot disturb each other. The page knows no rules.
-//!
 //! `guard` decides which requests are heard, and `assets` holds the page's files. `call` carries a
-//! question to `api`, which answers it with the help of `engines` and `shelf`.
+//! question to [`Board`], which answers it.
 
-mod api;
 mod assets;
 mod call;
-mod engines;
 mod guard;
-mod refusal;
-mod shelf;
 
 use std::{
     io,
@@ -20,12 +13,9 @@ use std::{
     sync::Arc,
 };
 
-use axum::{middleware, serve::ListenerExt};
-use engines::Engines;
-pub(crate) use shelf::NamedFile;
-use shelf::Shelf;
-
-use whilter_engine::{Engine, SEARCH_STACK_BYTES};
+use axum::{body::Bytes, http::StatusCode, middleware, routing::post, serve::ListenerExt};
+use whilter_engine::SEARCH_STACK_BYTES;
+use whilter_study::board::Board;
 
 /// More requests than these wait their turn.
 const MOST_AT_ONCE: usize = 32;
@@ -33,12 +23,8 @@ const MOST_AT_ONCE: usize = 32;
 /// A port of the loopback address, taken and ready to be served.
 pub(crate) struct Server(TcpListener);
 
-/// What all requests share.
-struct Shared {
-    engines: Engines,
-    shelf: Shelf,
-    named: Option<NamedFile>,
-}
+/// A status, and its cause in words for the person at the page.
+type Rejection = (StatusCode, String);
 
 impl Server {
     /// Port 0 takes any free one.
@@ -50,14 +36,12 @@ impl Server {
         Ok(format!("http://{}/", self.0.local_addr()?))
     }
 
-    /// Serves until the process ends. Every search is made by `engine` or by one like it.
-    pub(crate) fn run(self, engine: Engine, mut named: Option<NamedFile>) -> io::Result<()> {
-        let shelf = Shelf::holding(named.as_mut());
-        let shared = Shared { engines: Engines::new(engine), shelf, named };
-        let router = assets::router()
-            .merge(api::router())
+    /// Serves until the process ends. `named` is the file that the board offers, if it does.
+    pub(crate) fn run(self, board: Board, named: Bytes) -> io::Result<()> {
+        let router = assets::router(named)
+            .route("/api/{name}", post(call::answer))
             .layer(middleware::from_fn(guard::watch))
-            .with_state(Arc::new(shared));
+            .with_state(Arc::new(board));
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .thread_stack_size(SEARCH_STACK_BYTES)

@@ -1,6 +1,7 @@
-// Written from src/web/api by `UPDATE_TYPES=1 cargo test --lib declarations`.
+// Written from the Rust types by `UPDATE_TYPES=1 cargo test types_are`.
 
 export type Api = {
+  collect: { question: Blob, answer: Collected },
   about: { question: null, answer: About },
   position: { question: Path, answer: Facts },
   move: { question: TypedMove, answer: string },
@@ -10,23 +11,27 @@ export type Api = {
   read: { question: Typed, answer: Game },
   save: { question: Game, answer: Saved },
   review: { question: Game, answer: Reviewing },
-  collect: { question: Upload, answer: Collected },
   games: { question: Selecting, answer: Listing },
   game: { question: GameRef, answer: Game },
   explore: { question: Exploring, answer: Explored },
   export: { question: CollectionRef, answer: Saved },
-  play: { question: Sheet, answer: View },
-  act: { question: Turn, answer: Deed },
-  draw: { question: Sheet, answer: DrawAnswer },
+  play: { question: GameState, answer: View },
+  act: { question: Turn, answer: Action },
+  draw: { question: GameState, answer: DrawAnswer },
   plan: { question: Size, answer: Plan },
   build: { question: Size, answer: Building },
 };
 
-export type About = {
+export type About = { named: Named | null, tablePieces: number,
 /**
- * The collection that the command line names, which is at `/named`.
+ * Whether `plan` and `build` are answered.
  */
-named: Named | null, tablePieces: number, largestFileMebibytes: number, };
+buildsTables: boolean, largestFileMebibytes: number, searches: Array<string>, };
+
+/**
+ * An [`Act`] under the laws, or one of the ways to end a game that they do not govern.
+ */
+export type Action = { "kind": "move", route: Array<number>, } | { "kind": "touch", square: number, } | { "kind": "arrange", begin: boolean, } | { "kind": "huff", square: number, } | { "kind": "compel" } | { "kind": "stand" } | { "kind": "delay", milliseconds: number, } | { "kind": "resign" } | { "kind": "flag" } | { "kind": "draw" };
 
 export type Ballot = { name: string, opening: string, path: Path, };
 
@@ -66,10 +71,13 @@ only: Game | null,
 ply: number, warnings: Array<string>, };
 
 /**
- * A file that the server has been sent, and what the page has made of it since.
+ * A file that the board has been sent, and what the page has made of it since.
  */
 export type CollectionRef = { id: string, edits: Array<Edit>, };
 
+/**
+ * A side. `!color` is its opponent.
+ */
 export type Color = "Black" | "White";
 
 export type Comparison = {
@@ -79,11 +87,6 @@ export type Comparison = {
 best: Weighed | null, tried: Weighed | null, };
 
 export type DeckName = { deck: string, };
-
-/**
- * An [`Act`] under the laws, or one of the ways to end a game that they do not govern.
- */
-export type Deed = { "kind": "move", route: Array<number>, } | { "kind": "touch", square: number, } | { "kind": "arrange", begin: boolean, } | { "kind": "huff", square: number, } | { "kind": "compel" } | { "kind": "stand" } | { "kind": "delay", milliseconds: number, } | { "kind": "resign" } | { "kind": "flag" } | { "kind": "draw" };
 
 export type DrawAnswer = {
 /**
@@ -126,11 +129,26 @@ export type Facts = { moves: Array<Played>,
 outcome: string | null, result: string | null, opening: string, book: Array<BookMove>, tables: Array<TableMove>, };
 
 /**
+ * A game with its notes and variations.
+ *
  * Browsers store this shape, so a change needs a version in `web/board/model/upgrade.js`.
  */
 export type Game = { tags: Array<[string, string]>, start: string, items: Array<Item>, };
 
 export type GameRef = { collection: CollectionRef, number: number, };
+
+/**
+ * A game as the page keeps it. Browsers store this shape, so a change needs a version in `upgrade.js`.
+ */
+export type GameState = { opening: Path, laws: boolean,
+/**
+ * The first player's colour, if it was chosen and not left to the lot.
+ */
+color: Color | null, lot: number,
+/**
+ * The games of the match before this one.
+ */
+round: number, deeds: Array<Signed>, };
 
 /**
  * A variation lies between an `open` and a `close`, since JSON cannot nest as deeply as PDN.
@@ -146,6 +164,9 @@ export type Line = { evaluation: Evaluation, pv: Array<Played>, };
 
 export type Listing = { total: number, rows: Array<Row>, };
 
+/**
+ * The collection that the command line names.
+ */
 export type Named = { id: string, name: string, games: number, };
 
 export type Order = "number" | "newest" | "oldest" | "black" | "white" | "event" | "shortest" | "longest";
@@ -215,19 +236,6 @@ words: string, result: string | null, reaching: string | null, eitherColour: boo
  */
 problems: boolean, order: Order, skip: number, count: number, };
 
-/**
- * A game as the page keeps it. Browsers store this shape, so a change needs a version in `upgrade.js`.
- */
-export type Sheet = { opening: Path, laws: boolean,
-/**
- * The first player's colour, if it was chosen and not left to the lot.
- */
-color: Color | null, lot: number,
-/**
- * The games of the match before this one.
- */
-round: number, deeds: Array<Signed>, };
-
 export type Signed = { by: Color, } & ({ "kind": "move", route: Array<number>, } | { "kind": "touch", square: number, } | { "kind": "arrange", begin: boolean, } | { "kind": "huff", square: number, } | { "kind": "compel" } | { "kind": "stand" } | { "kind": "delay", milliseconds: number, } | { "kind": "resign" } | { "kind": "flag" } | { "kind": "draw" });
 
 export type Size = { pieces: number, };
@@ -245,7 +253,7 @@ export type TimeLeft = { remaining: number, increment: number, };
 
 export type Trial = { move: string | null, start: string, moves: Array<string>, };
 
-export type Turn = { sheet: Sheet, skill: number, clock: TimeLeft | null, };
+export type Turn = { sheet: GameState, skill: number, clock: TimeLeft | null, };
 
 export type Typed = { text: string, };
 
@@ -255,11 +263,6 @@ export type TypedMove = { fen: string, text: string,
  */
 laws: boolean, };
 
-/**
- * A file as it lies on the user's disk.
- */
-export type Upload = Blob;
-
 export type Value = "win" | "draw" | "loss";
 
 /**
@@ -268,17 +271,17 @@ export type Value = "win" | "draw" | "loss";
 export type Verdict = "forced" | "best" | "good" | "inaccuracy" | "mistake" | "blunder";
 
 /**
- * What a sheet comes to.
+ * What a game's state comes to.
  */
 export type View = {
 /**
- * How many there are on the sheet.
+ * How many actions there have been.
  */
 deeds: number,
 /**
  * The first player's colour.
  */
-player: Color, turn: Color, game: Game, opening: string, moves: Array<Played>, choices: Array<Deed>, touched: number | null, arranging: boolean, compelled: boolean,
+player: Color, turn: Color, game: Game, opening: string, moves: Array<Played>, choices: Array<Action>, touched: number | null, arranging: boolean, compelled: boolean,
 /**
  * The square whose piece has just cost a caution.
  */

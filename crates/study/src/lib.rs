@@ -1,5 +1,8 @@
 //! What is built on the engine's searches: reviews, proofs and opening books.
 
 pub mod analysis;
+pub mod board;
 pub mod bookgen;
 pub mod prove;
+#[cfg(feature = "typescript")]
+pub mod typescript;

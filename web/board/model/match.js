@@ -3,11 +3,11 @@
 import { opponentOf, winnerOf } from "#shared/notation.js";
 
 /**
- * @import { Color, Deed, Path, Sheet, View } from "#shared/api.js"
+ * @import { Color, Action, Path, GameState, View } from "#shared/api.js"
  *
  * @typedef {{ Black: number, White: number, turn: number }} Times What each side has left, and how long
  *   the turn has taken. In milliseconds, as all times are.
- * @typedef {Deed & { by: Color, times?: Times }} Done With the times just before it, for a take-back.
+ * @typedef {Action & { by: Color, times?: Times }} Done With the times just before it, for a take-back.
  *
  * @typedef {object} Terms
  * @property {string} opponent `engine`, `friend` or `itself`.
@@ -17,7 +17,7 @@ import { opponentOf, winnerOf } from "#shared/notation.js";
  *
  * @typedef {Terms & State} Match
  * @typedef {object} State
- * @property {Omit<Sheet, "deeds"> & { deeds: Done[] }} sheet
+ * @property {Omit<GameState, "deeds"> & { deeds: Done[] }} sheet
  * @property {Times} times
  * @property {number} points The first player's, from the games before.
  * @property {string} date
@@ -95,7 +95,7 @@ export function isConfirmedBy({ sheet }, view) {
  * Puts a deed on the sheet, unless it comes too late or too soon.
  * @param {Match} match
  * @param {View} view
- * @param {Deed} deed
+ * @param {Action} deed
  * @param {Color} by
  * @returns {Match}
  */

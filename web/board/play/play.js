@@ -17,7 +17,7 @@ import { freshMatch, nextOpening, restoreTerms } from "./new-game.js";
 import { Ticker } from "./ticker.js";
 
 /**
- * @import { Color, Deed, View } from "#shared/api.js"
+ * @import { Color, Action, View } from "#shared/api.js"
  * @import { Step } from "#shared/tree.js"
  * @import { Match } from "../model/match.js"
  */
@@ -52,7 +52,7 @@ const moves = new MoveList(find("#moves"), show);
 const ticker = new Ticker(chargeTime);
 
 /**
- * @param {Deed} deed
+ * @param {Action} deed
  * @param {Color | undefined} by
  */
 async function act(deed, by = view?.turn, save = keep) {
@@ -142,7 +142,7 @@ function showSeats(now) {
   seat({ Black: seatOf(match, now, "Black"), White: seatOf(match, now, "White") });
 }
 
-/** @param {Deed} deed */
+/** @param {Action} deed */
 function labelOf(deed) {
   if (deed.kind === "huff") return `Huff ${deed.square}`;
   return deed.kind === "compel" ? "Compel" : "Let it stand";

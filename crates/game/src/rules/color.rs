@@ -5,7 +5,10 @@ use std::{fmt, ops::Not};
 use super::Bitboard;
 
 /// A side. `!color` is its opponent.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Deserialize, serde::Serialize,
+)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 // As wide as a bitboard, so that a position has no padding and its copies stay in registers.
 #[repr(u32)]
 pub enum Color {

@@ -2,12 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Answer, Call, Refusal};
-use crate::{
-    report::json::Game,
-    web::{engines::Role, shelf::GameFile},
-};
-use whilter_study::analysis::review::Review;
+use super::{Answer, Call, GameTree, Refusal, engines::Role, files::GameFile};
+use crate::analysis::Review;
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -27,29 +23,29 @@ pub(super) struct Reviewing {
     /// The share of the work.
     done: f64,
     /// In the last answer only.
-    game: Option<Game>,
+    game: Option<GameTree>,
 }
 
 /// One game or position, in any form.
-pub(super) fn read(_: &Call<Game>, Typed { text }: Typed) -> Answer<Game> {
-    let file = GameFile::read(text.into())?;
+pub(super) fn read(_: &Call, Typed { text }: Typed) -> Answer<GameTree> {
+    let file = GameFile::read(text.as_bytes())?;
     match file.game(1) {
-        Some(only) if file.len() == 1 => Ok(Game::new(only.clone())),
+        Some(only) if file.len() == 1 => Ok(GameTree::new(only.clone())),
         _ => Err(Refusal::bad(format!("that is {} games or positions, not one", file.len()))),
     }
 }
 
-pub(super) fn save(_: &Call<Saved>, game: Game) -> Answer<Saved> {
-    Ok(Saved { pdn: game.into_record().map_err(Refusal::bad)?.to_string() })
+pub(super) fn save(_: &Call, game: GameTree) -> Answer<Saved> {
+    Ok(Saved { pdn: game.into_record()?.to_string() })
 }
 
-pub(super) fn review(call: &Call<Reviewing>, game: Game) -> Answer<Reviewing> {
-    let record = game.into_record().map_err(Refusal::bad)?;
+pub(super) fn review(call: &Call, game: GameTree) -> Answer<Reviewing> {
+    let record = game.into_record()?;
     let go_on = |done| {
         call.tell(Reviewing { done, game: None });
         !call.cancel.is_cancelled()
     };
     let review =
         call.search(Role::ANALYST, |engine| Review::watched(engine, record, None, go_on))?;
-    Ok(Reviewing { done: 1.0, game: review.as_ref().map(Game::reviewed) })
+    Ok(Reviewing { done: 1.0, game: review.as_ref().map(GameTree::reviewed) })
 }

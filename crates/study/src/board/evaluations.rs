@@ -4,9 +4,14 @@
 //! move's score for Black, then `=` if it is a proven draw, the mark of any fault, and `#` if it
 //! is the losing move or `~` if it may be: `[Evaluations "5ee1f00d 3 -2 -140??# 0="]`.
 
-use super::json::{Blame, Evaluation, Judged};
-use whilter_game::{notation::pdn::Record, rules::Color, score::Score};
-use whilter_study::analysis::{Assessment, judge::Verdict};
+use whilter_game::{
+    notation::pdn::Record,
+    rules::Color,
+    score::{Assessment, Score},
+};
+
+use super::tree::{Blame, Evaluation, Judged};
+use crate::analysis::Verdict;
 
 pub(super) const TAG: &str = "Evaluations";
 const FAULTS: [(Verdict, &str); 3] =

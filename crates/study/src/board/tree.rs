@@ -2,17 +2,17 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::evaluations;
 use whilter_game::{
     notation::{
-        FenError, MoveError, parse_move,
+        parse_move,
         pdn::{self, InvalidLine, Line, MAX_NESTING, MAX_TAGS, Record},
     },
-    rules::{self, Position},
-    score::Score,
+    rules::{Color, Game, Position},
+    score::{Assessment, Score},
 };
-use whilter_study::analysis::{
-    Assessment,
+
+use super::{Answer, Refusal, evaluations};
+use crate::analysis::{
     judge::{Judgement, Verdict, expectation},
     review::Review,
     turning::Certainty,
@@ -21,10 +21,12 @@ use whilter_study::analysis::{
 /// The marks that the glyphs from `$1` on stand for.
 const GLYPH_MARKS: [&str; 7] = ["!", "?", "!!", "??", "!?", "?!", "*"];
 
+/// A game with its notes and variations.
+///
 /// Browsers store this shape, so a change needs a version in `web/board/model/upgrade.js`.
 #[derive(Deserialize, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub(crate) struct Game {
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Game"))]
+pub struct GameTree {
     tags: Vec<(String, String)>,
     start: String,
     items: Vec<Item>,
@@ -77,59 +79,25 @@ pub(super) enum Blame {
 /// A score in the forms that a page shows.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub(crate) struct Evaluation {
+pub(super) struct Evaluation {
     words: String,
     leader: Option<Color>,
     /// Black's expected share of the point.
     black: f64,
-    pub(crate) proven: bool,
+    pub(super) proven: bool,
     /// For Black.
     pub(super) score: i32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub(crate) enum Color {
-    Black,
-    White,
-}
-
-/// Why a game from the page is no game.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum InvalidGame {
-    #[error("bad FEN: {0}")]
-    Fen(#[from] FenError),
-    #[error(transparent)]
-    Move(#[from] MoveError),
-    #[error(transparent)]
-    Line(#[from] InvalidLine),
-    #[error("each variation must be opened and closed")]
-    Unbalanced,
-    #[error("a game has at most {MAX_TAGS} tags")]
-    TooManyTags,
-}
-
-impl From<rules::Color> for Color {
-    fn from(color: rules::Color) -> Self {
-        if color == rules::Color::Black { Self::Black } else { Self::White }
-    }
-}
-
-impl From<Color> for rules::Color {
-    fn from(color: Color) -> Self {
-        if color == Color::Black { Self::Black } else { Self::White }
-    }
-}
-
 impl Evaluation {
     /// `assessment` is for `side`.
-    pub(crate) fn new(assessment: Assessment, side: rules::Color) -> Self {
+    pub(super) fn new(assessment: Assessment, side: Color) -> Self {
         let score = assessment.score;
-        let for_black = if side == rules::Color::Black { score } else { -score };
+        let for_black = if side == Color::Black { score } else { -score };
         let leader = if score > Score::DRAW { side } else { !side };
         Self {
             words: assessment.in_words(side),
-            leader: (score != Score::DRAW).then(|| leader.into()),
+            leader: (score != Score::DRAW).then_some(leader),
             black: f64::from(expectation(for_black)) / 1000.0,
             proven: assessment.proven.is_some(),
             score: for_black.0,
@@ -137,14 +105,15 @@ impl Evaluation {
     }
 }
 
-impl Game {
+impl GameTree {
     /// With the scores of a review, if the record has kept them.
-    pub(crate) fn new(mut record: Record) -> Self {
+    pub(super) fn new(mut record: Record) -> Self {
         let judged = evaluations::take(&mut record);
         Self::judged(&record, judged)
     }
 
-    pub(crate) fn reviewed(review: &Review) -> Self {
+    /// With the notes and the scores of a review.
+    pub fn reviewed(review: &Review) -> Self {
         let summary = review.summary();
         let is_settled = summary.losing_certainty != Some(Certainty::Unsettled);
         let blame = if is_settled { Blame::Losing } else { Blame::Suspected };
@@ -166,13 +135,13 @@ impl Game {
     }
 
     /// The game as PDN holds it, with a review's scores in a tag.
-    pub(crate) fn into_record(self) -> Result<Record, InvalidGame> {
+    pub(super) fn into_record(self) -> Answer<Record> {
         if self.tags.len() > MAX_TAGS {
-            return Err(InvalidGame::TooManyTags);
+            return Err(Refusal::bad(format!("a game has at most {MAX_TAGS} tags")));
         }
         let mut judged = Vec::new();
         let line = read_line(&self.start, &mut self.items.into_iter(), 0, &mut judged)?;
-        let mut record = Record::from(&rules::Game::new(line.start));
+        let mut record = Record::from(&Game::new(line.start));
         record.set_main_line(line)?;
         record.set_tags(self.tags.iter().map(|(name, value)| (name.as_str(), value.as_str())));
         evaluations::keep(&mut record, &Vec::from_iter(judged.into_iter().map_while(|each| each)));
@@ -231,7 +200,7 @@ fn read_line(
     written: &mut impl Iterator<Item = Item>,
     depth: usize,
     judgements: &mut Vec<Option<Judged>>,
-) -> Result<Line, InvalidGame> {
+) -> Answer<Line> {
     if depth > MAX_NESTING {
         return Err(InvalidLine::TooDeep.into());
     }
@@ -258,7 +227,7 @@ fn read_line(
             }
             Some(Item::Close) if depth > 0 => return Ok(Line { start, items }),
             None if depth == 0 => return Ok(Line { start, items }),
-            _ => return Err(InvalidGame::Unbalanced),
+            _ => return Err(Refusal::bad("each variation must be opened and closed")),
         }
     }
 }

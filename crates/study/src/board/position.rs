@@ -4,8 +4,7 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Answer, Call, Path, Played, Refusal, read_fen};
-use crate::report::json::Evaluation;
+use super::{Answer, Call, Path, Played, Refusal, tree::Evaluation};
 use whilter_engine::book::{self, Book, Variety};
 use whilter_game::{
     ballots::Opening,
@@ -72,16 +71,19 @@ struct TableMove {
     evaluation: Evaluation,
 }
 
-pub(super) fn describe(call: &Call<Facts>, path: Path) -> Answer<Facts> {
+pub(super) fn describe(call: &Call, path: Path) -> Answer<Facts> {
     let game = path.game()?;
     let position = game.position();
+    let model = call.board.model();
+    let (book, tablebases) = (model.book(), model.tablebases());
+    drop(model);
     Ok(Facts {
         moves: Played::each(position, &position.legal_moves()),
         outcome: game.outcome().map(|outcome| outcome_in_words(outcome, position)),
         result: game.outcome().map(|outcome| GameResult::from(outcome).as_pdn()),
         opening: opening_in_words(&game),
-        book: book_moves(&call.shared.engines.book(), position),
-        tables: table_moves(&call.shared.engines.tablebases(), &game),
+        book: book_moves(&book, position),
+        tables: table_moves(&tablebases, &game),
     })
 }
 
@@ -122,8 +124,8 @@ pub(super) struct TypedMove {
 }
 
 /// Gives a typed move in full, or says what is wrong with it.
-pub(super) fn read_move(_: &Call<String>, typed: TypedMove) -> Answer<String> {
-    match parse_move(&read_fen(&typed.fen)?, &typed.text) {
+pub(super) fn read_move(_: &Call, typed: TypedMove) -> Answer<String> {
+    match parse_move(&typed.fen.parse()?, &typed.text) {
         Ok(mv) => Ok(mv.to_string()),
         Err(
             MoveError::Unfinished(..) | MoveError::CaptureCompulsory(..) | MoveError::Illegal(..),

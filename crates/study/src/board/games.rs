@@ -4,10 +4,10 @@ use std::{cmp::Reverse, collections::HashMap};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Answer, Call, Played, Refusal, Upload, read_fen, study::Saved};
-use crate::{
-    report::json::Game,
-    web::shelf::{Fault, GameFile},
+use super::{
+    Answer, Call, GameTree, Played, Refusal,
+    files::{GameFile, Unread},
+    notes::Saved,
 };
 use whilter_game::{
     collection::{Filter, Results},
@@ -15,7 +15,7 @@ use whilter_game::{
     rules::Position,
 };
 
-/// A file that the server has been sent, and what the page has made of it since.
+/// A file that the board has been sent, and what the page has made of it since.
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct CollectionRef {
@@ -28,14 +28,14 @@ pub(super) struct CollectionRef {
 #[cfg_attr(test, derive(ts_rs::TS))]
 struct Edit {
     number: usize,
-    game: Game,
+    game: GameTree,
 }
 
 impl CollectionRef {
-    fn lend<A, T>(self, call: &Call<A>, work: impl FnOnce(&GameFile) -> T) -> Answer<T> {
-        let read = |Edit { number, game }| Ok((number, game.into_record().map_err(Refusal::bad)?));
+    fn lend<T>(self, call: &Call, work: impl FnOnce(&GameFile) -> T) -> Answer<T> {
+        let read = |Edit { number, game }| Ok((number, game.into_record()?));
         let edits = self.edits.into_iter().map(read).collect::<Answer<_>>()?;
-        call.shared.shelf.lend(&self.id, edits, work)
+        call.board.files.lend(&self.id, edits, work)
     }
 }
 
@@ -45,26 +45,26 @@ pub(super) struct Collected {
     id: String,
     games: usize,
     /// The game, if there is just one.
-    only: Option<Game>,
+    only: Option<GameTree>,
     /// Where that game is first shown.
     ply: usize,
     warnings: Vec<String>,
 }
 
-pub(super) fn collect(call: &Call<Collected>, Upload(bytes): Upload) -> Answer<Collected> {
+pub(super) fn collect(call: &Call, bytes: &[u8]) -> Answer<Collected> {
     let file = GameFile::read(bytes)?;
     let collected = Collected {
         id: file.id.clone(),
         games: file.len(),
-        only: file.game(1).filter(|_| file.len() == 1).cloned().map(Game::new),
+        only: file.game(1).filter(|_| file.len() == 1).cloned().map(GameTree::new),
         ply: file.game(1).map_or(0, |first| file.first_ply(first)),
         warnings: file.warnings.clone(),
     };
-    call.shared.shelf.put(file);
+    call.board.files.put(file);
     Ok(collected)
 }
 
-pub(super) fn export(call: &Call<Saved>, collection: CollectionRef) -> Answer<Saved> {
+pub(super) fn export(call: &Call, collection: CollectionRef) -> Answer<Saved> {
     collection.lend(call, |file| Saved { pdn: file.to_pdn() })
 }
 
@@ -75,9 +75,9 @@ pub(super) struct GameRef {
     number: usize,
 }
 
-pub(super) fn game(call: &Call<Game>, GameRef { collection, number }: GameRef) -> Answer<Game> {
+pub(super) fn game(call: &Call, GameRef { collection, number }: GameRef) -> Answer<GameTree> {
     let record = collection.lend(call, |file| file.game(number).cloned())?;
-    record.map(Game::new).ok_or_else(|| Refusal::bad(format!("there is no game {number}")))
+    record.map(GameTree::new).ok_or_else(|| Refusal::bad(format!("there is no game {number}")))
 }
 
 #[derive(Deserialize)]
@@ -118,8 +118,8 @@ impl From<Results> for Tally {
     }
 }
 
-pub(super) fn explore(call: &Call<Explored>, question: Exploring) -> Answer<Explored> {
-    let position = read_fen(&question.fen)?;
+pub(super) fn explore(call: &Call, question: Exploring) -> Answer<Explored> {
+    let position = question.fen.parse()?;
     let found = question.collection.lend(call, |file| file.games.explore(&position, false))?;
     let tallied = |(mv, results): (_, Results)| TalliedMove {
         played: Played::new(&position, mv),
@@ -193,10 +193,10 @@ struct Row {
     fault: Option<String>,
 }
 
-pub(super) fn list(call: &Call<Listing>, question: Selecting) -> Answer<Listing> {
+pub(super) fn list(call: &Call, question: Selecting) -> Answer<Listing> {
     let Selecting { collection, selection } = question;
     let filter = Filter {
-        reaching: selection.reaching.as_deref().map(read_fen).into_iter().collect::<Answer<_>>()?,
+        reaching: selection.reaching.iter().map(|fen| fen.parse()).collect::<Result<_, _>>()?,
         either_colour: selection.either_colour,
         result: selection.result.as_deref().and_then(GameResult::parse),
         text: Some(selection.words.clone()).filter(|words| !words.trim().is_empty()),
@@ -281,8 +281,8 @@ impl From<&Record> for Row {
     }
 }
 
-impl From<&Fault> for Row {
-    fn from(fault: &Fault) -> Self {
+impl From<&Unread> for Row {
+    fn from(fault: &Unread) -> Self {
         Self { number: fault.number, fault: Some(fault.cause.clone()), ..Self::default() }
     }
 }

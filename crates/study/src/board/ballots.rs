@@ -23,7 +23,7 @@ pub(super) struct Ballot {
     path: Path,
 }
 
-pub(super) fn list(_: &Call<Vec<Ballot>>, DeckName { deck }: DeckName) -> Answer<Vec<Ballot>> {
+pub(super) fn list(_: &Call, DeckName { deck }: DeckName) -> Answer<Vec<Ballot>> {
     let unknown = || Refusal::bad(format!("there is no deck called '{}'", excerpt(&deck)));
     let describe = |ballot: &Game| Ballot {
         name: ballots::eleven_man_name(ballot.position()).unwrap_or_else(|| ballots::name(ballot)),

@@ -2,14 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Answer, Call, Path, Played, read_move};
-use crate::{report::json::Evaluation, web::engines::Role};
-use whilter_engine as engine;
-use whilter_engine::{Control, Engine, Event, Limits, Source};
+use whilter_engine::{self as engine, Control, Engine, Event, Limits, Options, Source};
 use whilter_game::{
+    notation::parse_move,
     rules::{Game, Move, Position},
     score::Score,
 };
+
+use super::{Answer, Call, Path, Played, engines::Role, tree::Evaluation};
 
 /// A tab that is left open should not keep a core busy.
 const USUAL_NODES: u64 = 200_000_000;
@@ -51,12 +51,13 @@ struct Line {
 }
 
 /// Answers again each time that the lines improve.
-pub(super) fn analyse(call: &Call<Report>, search: Search) -> Answer<Report> {
+pub(super) fn analyse(call: &Call, search: Search) -> Answer<Report> {
     let game = search.path.game()?;
     let position = game.position();
     let mut limits = Limits::nodes(if search.deeper { DEEPER_NODES } else { USUAL_NODES });
     limits.search_moves =
-        search.only.iter().map(|text| read_move(position, text)).collect::<Answer<_>>()?;
+        search.only.iter().map(|text| parse_move(position, text)).collect::<Result<_, _>>()?;
+    Options { multi_pv: search.lines.into(), ..Options::default() }.check()?;
     limits.lines = Some(search.lines.into());
     call.search(Role::ANALYST, |engine| {
         let last = engine.search_with(&game, &limits, &Control::new(), |event| {
@@ -134,9 +135,9 @@ impl From<Score> for Value {
 }
 
 /// Sets a move of a problem beside the best one.
-pub(super) fn weigh(call: &Call<Comparison>, trial: Trial) -> Answer<Comparison> {
+pub(super) fn weigh(call: &Call, trial: Trial) -> Answer<Comparison> {
     let game = trial.path.game()?;
-    let tried = trial.r#move.map(|text| read_move(game.position(), &text)).transpose()?;
+    let tried = trial.r#move.map(|text| parse_move(game.position(), &text)).transpose()?;
     call.search(Role { solves: true, ..Role::ANALYST }, |engine| {
         let best = best_of(engine, &game, None);
         let tried = tried.and_then(|mv| match &best {

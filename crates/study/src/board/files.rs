@@ -2,19 +2,8 @@
 //!
 //! This is only a cache: a page keeps its file and its edits, and sends the file again if need be.
 
-use std::{
-    collections::BTreeSet,
-    fmt::Write,
-    ops::RangeInclusive,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-};
+use std::{collections::BTreeSet, fmt::Write, ops::RangeInclusive, sync::Mutex};
 
-use axum::{body::Bytes, http::StatusCode};
-
-use super::{
-    call::{Question, Upload},
-    refusal::Refusal,
-};
 use whilter_game::{
     collection::Collection,
     input::{Reader, Unit, decode},
@@ -22,37 +11,26 @@ use whilter_game::{
     rules::Game,
 };
 
-/// A file's games take about ten times its size in memory.
-const MOST_BYTES: usize = Upload::MOST_MEBIBYTES << 20;
+use super::{Answer, Refusal, RefusalKind::Gone, engines::locked};
+
+/// The limit on a file, and on all open files together. Their games take about ten times as much.
+pub const MOST_FILE_MEBIBYTES: usize = 256;
+const MOST_BYTES: usize = MOST_FILE_MEBIBYTES << 20;
 const MOST_FILES: usize = 32;
 const MOST_WARNINGS: usize = 2;
 
 /// The file that was used last comes last.
-pub(super) struct Shelf(Mutex<Vec<Shelved>>);
-
-struct Shelved {
-    id: String,
-    size: usize,
-    file: Arc<Mutex<GameFile>>,
-}
-
-/// A file that the command line names.
-pub(crate) struct NamedFile {
-    pub(super) name: String,
-    pub(super) id: String,
-    pub(super) games: usize,
-    pub(super) bytes: Bytes,
-    read: Option<GameFile>,
-}
+#[derive(Default)]
+pub(super) struct Cache(Mutex<Vec<GameFile>>);
 
 /// The games of a file, with a page's edits. Games are numbered from 1, faulty ones included.
 pub(super) struct GameFile {
-    bytes: Bytes,
+    bytes: Vec<u8>,
     pub(super) id: String,
     pub(super) games: Collection,
     /// The number of each of `games`.
     pub(super) numbers: Vec<usize>,
-    pub(super) faults: Vec<Fault>,
+    pub(super) faults: Vec<Unread>,
     pub(super) edited: BTreeSet<usize>,
     /// Whether it lists positions, whose moves only lead up to them.
     has_positions: bool,
@@ -61,7 +39,7 @@ pub(super) struct GameFile {
 }
 
 /// A game that could not be read.
-pub(super) struct Fault {
+pub(super) struct Unread {
     pub(super) number: usize,
     pub(super) cause: String,
     lines: RangeInclusive<u64>,
@@ -69,32 +47,13 @@ pub(super) struct Fault {
     shares_a_line: bool,
 }
 
-impl NamedFile {
-    pub(crate) fn new(name: String, bytes: Vec<u8>) -> Result<Self, Refusal> {
-        if bytes.len() > MOST_BYTES {
-            let limit = Upload::MOST_MEBIBYTES;
-            return Err(Refusal::bad(format!("it is larger than the limit of {limit} MiB")));
-        }
-        let file = GameFile::read(bytes.into())?;
-        let id = file.id.clone();
-        Ok(Self { name, id, games: file.len(), bytes: file.bytes.clone(), read: Some(file) })
-    }
-}
-
-impl Shelf {
-    pub(super) fn holding(named: Option<&mut NamedFile>) -> Self {
-        let shelf = Self(Mutex::default());
-        named.and_then(|named| named.read.take()).into_iter().for_each(|file| shelf.put(file));
-        shelf
-    }
-
+impl Cache {
     pub(super) fn put(&self, file: GameFile) {
         let mut files = locked(&self.0);
         files.retain(|other| other.id != file.id);
-        let size = file.bytes.len();
-        files.push(Shelved { id: file.id.clone(), size, file: Arc::new(Mutex::new(file)) });
-        while files.len() > MOST_FILES || files.iter().map(|it| it.size).sum::<usize>() > MOST_BYTES
-        {
+        files.push(file);
+        let bytes = |files: &[GameFile]| files.iter().map(|it| it.bytes.len()).sum::<usize>();
+        while files.len() > MOST_FILES || bytes(&files) > MOST_BYTES {
             files.remove(0);
         }
     }
@@ -105,29 +64,25 @@ impl Shelf {
         id: &str,
         edits: Vec<(usize, Record)>,
         work: impl FnOnce(&GameFile) -> T,
-    ) -> Result<T, Refusal> {
-        let file = {
-            let mut files = locked(&self.0);
-            files.sort_by_key(|file| file.id == id);
-            files.last().filter(|file| file.id == id).map(|shelved| Arc::clone(&shelved.file))
-        };
-        let file = file.ok_or_else(|| Refusal::new(StatusCode::GONE, "send the file again"))?;
-        let mut file = locked(&file);
+    ) -> Answer<T> {
+        let mut files = locked(&self.0);
+        files.sort_by_key(|file| file.id == id);
+        let file = files.last_mut().filter(|file| file.id == id);
+        let file = file.ok_or_else(|| Gone.because("send the file again"))?;
         file.take_edits(edits)?;
-        Ok(work(&file))
+        Ok(work(file))
     }
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl GameFile {
     /// Fails unless there is a game that can be read.
-    pub(super) fn read(bytes: Bytes) -> Result<Self, Refusal> {
-        let mut reader = Reader::new(&bytes[..], Unit::Game);
+    pub(super) fn read(bytes: &[u8]) -> Answer<Self> {
+        if bytes.len() > MOST_BYTES {
+            return Err(Refusal::bad(format!("it is larger than {MOST_FILE_MEBIBYTES} MiB")));
+        }
+        let mut reader = Reader::new(bytes, Unit::Game);
         let mut numbers = Vec::new();
-        let mut faults: Vec<Fault> = Vec::new();
+        let mut faults: Vec<Unread> = Vec::new();
         let mut warnings = Vec::new();
         let mut records = Vec::new();
         let mut last_line = 0;
@@ -149,7 +104,12 @@ impl GameFile {
                     records.push(entry.into_record());
                 }
                 Err(failure) => {
-                    faults.push(Fault { number, cause: failure.to_string(), lines, shares_a_line });
+                    faults.push(Unread {
+                        number,
+                        cause: failure.to_string(),
+                        lines,
+                        shares_a_line,
+                    });
                 }
             }
         }
@@ -157,18 +117,10 @@ impl GameFile {
             let first = faults.first().map(|fault| fault.cause.as_str());
             return Err(Refusal::bad(first.unwrap_or("there is no game or position in that")));
         }
-        let id = format!("{}-{:08x}", bytes.len(), crc32fast::hash(&bytes));
+        let id = format!("{}-{:08x}", bytes.len(), crc32fast::hash(bytes));
         let games = records.into_iter().collect();
-        Ok(Self {
-            bytes,
-            id,
-            games,
-            numbers,
-            faults,
-            edited: BTreeSet::new(),
-            has_positions,
-            warnings,
-        })
+        let (bytes, edited) = (bytes.to_vec(), BTreeSet::new());
+        Ok(Self { bytes, id, games, numbers, faults, edited, has_positions, warnings })
     }
 
     pub(super) fn len(&self) -> usize {
@@ -184,11 +136,11 @@ impl GameFile {
         if self.has_positions { record.moves().count() } else { 0 }
     }
 
-    fn take_edits(&mut self, mut edits: Vec<(usize, Record)>) -> Result<(), Refusal> {
+    fn take_edits(&mut self, mut edits: Vec<(usize, Record)>) -> Answer<()> {
         let numbers = edits.iter().map(|edit| edit.0).collect();
         if !self.edited.is_subset(&numbers) {
             // Another browser has the same file open, with other edits.
-            *self = Self::read(self.bytes.clone())?;
+            *self = Self::read(&self.bytes)?;
         }
         edits.sort_by_key(|edit| edit.0);
         for (number, record) in edits {
@@ -223,7 +175,7 @@ impl GameFile {
     }
 }
 
-impl Fault {
+impl Unread {
     /// Its own text if that stands alone as a game, and otherwise a comment that holds it.
     fn to_pdn(&self, file: &[&str]) -> String {
         let own = file.iter().zip(1..).skip(self.lines.start().saturating_sub(1) as usize);

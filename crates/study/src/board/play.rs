@@ -2,14 +2,13 @@
 
 use std::time::Duration;
 
-use axum::http::StatusCode;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Answer, Call, Path, Played, Refusal,
+    Answer, Call, GameTree, Path, Played, Refusal,
+    RefusalKind::Conflict,
     position::{opening_in_words, outcome_in_words},
 };
-use crate::report::json;
 use whilter_game::{
     notation::pdn::{GameResult, Item, Record, forfeit_in_words},
     rules::{
@@ -21,11 +20,11 @@ use whilter_game::{
 /// A game as the page keeps it. Browsers store this shape, so a change needs a version in `upgrade.js`.
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub(super) struct Sheet {
+pub(super) struct GameState {
     opening: Path,
     laws: bool,
     /// The first player's colour, if it was chosen and not left to the lot.
-    color: Option<json::Color>,
+    color: Option<Color>,
     pub(super) lot: u32,
     /// The games of the match before this one.
     pub(super) round: u32,
@@ -35,16 +34,16 @@ pub(super) struct Sheet {
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 struct Signed {
-    by: json::Color,
+    by: Color,
     #[serde(flatten)]
-    deed: Deed,
+    action: Action,
 }
 
 /// An [`Act`] under the laws, or one of the ways to end a game that they do not govern.
 #[derive(Deserialize, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "lowercase")]
-pub(super) enum Deed {
+pub(super) enum Action {
     Move { route: Vec<u32> },
     Touch { square: u32 },
     Arrange { begin: bool },
@@ -57,13 +56,13 @@ pub(super) enum Deed {
     Draw,
 }
 
-impl From<Move> for Deed {
+impl From<Move> for Action {
     fn from(mv: Move) -> Self {
         Self::Move { route: mv.route().map(|square| square.number().into()).collect() }
     }
 }
 
-impl From<Choice> for Deed {
+impl From<Choice> for Action {
     fn from(choice: Choice) -> Self {
         match choice {
             Choice::Huff(square) => Self::Huff { square: square.number().into() },
@@ -73,8 +72,8 @@ impl From<Choice> for Deed {
     }
 }
 
-/// A sheet, replayed.
-pub(super) struct Table {
+/// A game's state, replayed.
+pub(super) struct Replay {
     pub(super) referee: Referee,
     laws: bool,
     /// The square whose piece has just cost a caution.
@@ -83,21 +82,21 @@ pub(super) struct Table {
     settled: Option<(GameResult, String)>,
 }
 
-impl Sheet {
+impl GameState {
     pub(super) fn first_player(&self) -> Color {
-        self.color.filter(|_| !self.laws).map_or(color_by_lot(self.lot, self.round), Color::from)
+        self.color.filter(|_| !self.laws).unwrap_or(color_by_lot(self.lot, self.round))
     }
 
-    pub(super) fn replay(&self) -> Answer<Table> {
+    pub(super) fn replay(&self) -> Answer<Replay> {
         let referee = Referee::new(self.opening.game()?);
-        let mut table = Table { referee, laws: self.laws, caution: None, settled: None };
-        self.deeds.iter().try_for_each(|signed| table.follow(signed.by.into(), &signed.deed))?;
-        Ok(table)
+        let mut replay = Replay { referee, laws: self.laws, caution: None, settled: None };
+        self.deeds.iter().try_for_each(|signed| replay.follow(signed.by, &signed.action))?;
+        Ok(replay)
     }
 }
 
-impl Table {
-    fn follow(&mut self, player: Color, deed: &Deed) -> Answer<()> {
+impl Replay {
+    fn follow(&mut self, player: Color, action: &Action) -> Answer<()> {
         self.ensure_in_play()?;
         let square = |number: &u32| {
             Square::new(*number).ok_or_else(|| Refusal::bad(format!("there is no square {number}")))
@@ -107,23 +106,25 @@ impl Table {
             Ok(())
         };
         let loss = GameResult::from(Outcome::Win(!player));
-        let act = match deed {
-            Deed::Resign => return settle(loss, format!("{player} resigned")),
-            Deed::Flag => return settle(loss, format!("{player} ran out of time")),
-            Deed::Draw => return settle(GameResult::Draw, "A draw was agreed".to_owned()),
-            Deed::Move { route } => Act::Play(route.iter().map(square).collect::<Result<_, _>>()?),
+        let act = match action {
+            Action::Resign => return settle(loss, format!("{player} resigned")),
+            Action::Flag => return settle(loss, format!("{player} ran out of time")),
+            Action::Draw => return settle(GameResult::Draw, "A draw was agreed".to_owned()),
+            Action::Move { route } => {
+                Act::Play(route.iter().map(square).collect::<Result<_, _>>()?)
+            }
             _ if !self.laws => return Err(Refusal::bad("that needs the Standard Laws")),
-            Deed::Touch { square: number } => Act::Touch(square(number)?),
-            Deed::Arrange { begin: true } => Act::BeginArranging,
-            Deed::Arrange { begin: false } => Act::EndArranging,
-            Deed::Huff { square: number } => Act::Choose(Choice::Huff(square(number)?)),
-            Deed::Compel => Act::Choose(Choice::Compel),
-            Deed::Stand => Act::Choose(Choice::LetStand),
-            Deed::Delay { milliseconds } => Act::Delay(Duration::from_millis(*milliseconds)),
+            Action::Touch { square: number } => Act::Touch(square(number)?),
+            Action::Arrange { begin: true } => Act::BeginArranging,
+            Action::Arrange { begin: false } => Act::EndArranging,
+            Action::Huff { square: number } => Act::Choose(Choice::Huff(square(number)?)),
+            Action::Compel => Act::Choose(Choice::Compel),
+            Action::Stand => Act::Choose(Choice::LetStand),
+            Action::Delay { milliseconds } => Act::Delay(Duration::from_millis(*milliseconds)),
         };
-        let ruling = self.referee.rule(player, act).map_err(Refusal::bad)?;
-        self.caution = match (ruling, deed) {
-            (Ruling::Caution, Deed::Touch { square }) => Some(*square),
+        let ruling = self.referee.rule(player, act)?;
+        self.caution = match (ruling, action) {
+            (Ruling::Caution, Action::Touch { square }) => Some(*square),
             _ => None,
         };
         if !self.laws && ruling != Ruling::InOrder {
@@ -136,8 +137,7 @@ impl Table {
     }
 
     pub(super) fn ensure_in_play(&self) -> Answer<()> {
-        self.ending()
-            .map_or(Ok(()), |_| Err(Refusal::new(StatusCode::CONFLICT, OutOfOrder::GameOver)))
+        self.ending().map_or(Ok(()), |_| Err(Conflict.because(OutOfOrder::GameOver)))
     }
 
     fn ending(&self) -> Option<(GameResult, String)> {
@@ -161,25 +161,25 @@ impl Table {
     }
 }
 
-/// What a sheet comes to.
+/// What a game's state comes to.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct View {
-    /// How many there are on the sheet.
+    /// How many actions there have been.
     deeds: usize,
     /// The first player's colour.
-    player: json::Color,
-    turn: json::Color,
-    game: json::Game,
+    player: Color,
+    turn: Color,
+    game: GameTree,
     opening: String,
     moves: Vec<Played>,
-    choices: Vec<Deed>,
+    choices: Vec<Action>,
     touched: Option<u8>,
     arranging: bool,
     compelled: bool,
     /// The square whose piece has just cost a caution.
     caution: Option<u32>,
-    cautioned: Vec<json::Color>,
+    cautioned: Vec<Color>,
     /// The milliseconds before time is called, and those after.
     allowed: u64,
     grace: u64,
@@ -193,27 +193,27 @@ struct End {
     cause: String,
 }
 
-pub(super) fn describe(_: &Call<View>, sheet: Sheet) -> Answer<View> {
-    let table = sheet.replay()?;
-    let referee = &table.referee;
+pub(super) fn describe(_: &Call, state: GameState) -> Answer<View> {
+    let replay = state.replay()?;
+    let referee = &replay.referee;
     let position = referee.position();
-    let moves = if sheet.laws { referee.possible_moves() } else { referee.proper_moves() };
-    let cautioned = [Color::Black, Color::White].into_iter().filter(|&it| referee.is_cautioned(it));
+    let moves = if state.laws { referee.possible_moves() } else { referee.proper_moves() };
+    let cautioned = Color::ALL.into_iter().filter(|&it| referee.is_cautioned(it));
     Ok(View {
-        deeds: sheet.deeds.len(),
-        player: sheet.first_player().into(),
-        turn: position.turn().into(),
-        game: json::Game::new(table.record()),
+        deeds: state.deeds.len(),
+        player: state.first_player(),
+        turn: position.turn(),
+        game: GameTree::new(replay.record()),
         opening: opening_in_words(referee.game()),
         moves: Played::each(position, &moves),
-        choices: referee.choices().into_iter().map(Deed::from).collect(),
+        choices: referee.choices().into_iter().map(Action::from).collect(),
         touched: referee.touched().map(Square::number),
         arranging: referee.is_arranging(position.turn()),
         compelled: referee.compelled_lapse().is_some(),
-        caution: table.caution,
-        cautioned: cautioned.map(Into::into).collect(),
+        caution: replay.caution,
+        cautioned: cautioned.collect(),
         allowed: referee.time_allowed().as_millis() as u64,
         grace: GRACE.as_millis() as u64,
-        ending: table.ending().map(|(result, cause)| End { result: result.as_pdn(), cause }),
+        ending: replay.ending().map(|(result, cause)| End { result: result.as_pdn(), cause }),
     })
 }

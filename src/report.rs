@@ -3,9 +3,6 @@
 //! The page is written as the games arrive. Each is a block of JSON, which the scripts in
 //! `web/report` show. Those in `web/shared` also serve the board of `whilter serve`.
 
-mod evaluations;
-pub(crate) mod json;
-
 use std::{
     collections::BTreeMap,
     io::{self, Write},
@@ -17,7 +14,10 @@ use serde::Serialize;
 use serde_json::json;
 
 use whilter_game::rules::Position;
-use whilter_study::analysis::{Review, Svg};
+use whilter_study::{
+    analysis::{Review, Svg},
+    board::GameTree,
+};
 
 /// The files that the report and the board have in common.
 #[derive(Embed)]
@@ -40,7 +40,7 @@ pub(crate) fn write_start(out: &mut dyn Write) -> io::Result<()> {
 }
 
 pub(crate) fn write_game(out: &mut dyn Write, review: &Review) -> io::Result<()> {
-    write_block(out, "game", json::Game::reviewed(review))
+    write_block(out, "game", GameTree::reviewed(review))
 }
 
 /// Tells the reader why a game is missing.

@@ -8,11 +8,13 @@ use std::{
     },
 };
 
-use axum::http::StatusCode;
 use indicatif::{DecimalBytes, HumanDuration};
 use serde::{Deserialize, Serialize};
 
-use super::{Answer, Call, Refusal};
+use super::{
+    Answer, Call, Refusal,
+    RefusalKind::{Conflict, Failed},
+};
 use whilter_engine::TablebasePath;
 use whilter_sys::job::{Job, Progress};
 use whilter_tables::{
@@ -46,14 +48,14 @@ pub(super) struct Plan {
     obstacle: Option<String>,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct Building {
     /// The share of the work.
     done: f64,
 }
 
-pub(super) fn plan(call: &Call<Plan>, size: Size) -> Answer<Plan> {
+pub(super) fn plan(call: &Call, size: Size) -> Answer<Plan> {
     let (folder, build) = planned(call, size)?;
     let needs = build.needs();
     Ok(Plan {
@@ -67,25 +69,25 @@ pub(super) fn plan(call: &Call<Plan>, size: Size) -> Answer<Plan> {
 }
 
 /// Builds until it is done or the page hangs up. The engines then use what there is.
-pub(super) fn build(call: &Call<Building>, size: Size) -> Answer<Building> {
+pub(super) fn build(call: &Call, size: Size) -> Answer<Building> {
     let _alone = match BUILDING.try_lock() {
         Err(TryLockError::WouldBlock) => {
             let cause = "tables are being built already, or that build is still stopping";
-            return Err(Refusal::new(StatusCode::CONFLICT, cause));
+            return Err(Conflict.because(cause));
         }
         lock => lock,
     };
     let (_, build) = planned(call, size)?;
     let meter = Meter { call: call.clone(), total: 0.into(), done: 0.into() };
     let job = Job { cancel: call.cancel.clone(), progress: Arc::new(meter), ..Job::default() };
-    build.run(&job).map_err(Refusal::internal)?;
-    call.shared.engines.reopen_tablebases().map_err(Refusal::internal)?;
+    build.run(&job).map_err(|error| Failed.because(error))?;
+    call.board.model().set_option("TablebasePath", "").map_err(|error| Failed.because(error))?;
     Ok(Building { done: 1.0 })
 }
 
 /// Tells the page how far a build is.
 struct Meter {
-    call: Call<Building>,
+    call: Call,
     total: AtomicU64,
     done: AtomicU64,
 }
@@ -102,11 +104,11 @@ impl Progress for Meter {
     }
 }
 
-fn planned<A>(call: &Call<A>, Size { pieces }: Size) -> Answer<(PathBuf, Build)> {
+fn planned(call: &Call, Size { pieces }: Size) -> Answer<(PathBuf, Build)> {
     if !(2..=MAX_PIECES).contains(&pieces) {
         return Err(Refusal::bad(format!("tables have from 2 to {MAX_PIECES} pieces")));
     }
-    if call.shared.engines.options().tablebase_path != TablebasePath::Default {
+    if call.board.model().options().tablebase_path != TablebasePath::Default {
         return Err(Refusal::bad("TablebasePath is set, so build there with “whilter tb build”"));
     }
     let folder = Tablebases::default_dir();
