@@ -18,6 +18,7 @@ pub mod journal;
 pub mod merge;
 pub mod player;
 pub mod provenance;
+pub mod rating;
 pub mod record;
 mod referee;
 pub mod report;

@@ -14,7 +14,7 @@ pub use sprt::{Hypothesis, Model, Sprt};
 /// The share of a pair's points that each of its five outcomes gives.
 const SHARES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 /// 95% of a normal distribution lies within this many deviations of its mean.
-const Z_95: f64 = 1.959_963_984_540_054;
+pub(crate) const Z_95: f64 = 1.959_963_984_540_054;
 /// Added to the squared deviations, as if one more pair had been narrowly won and one lost. A few
 /// pairs, or many that are nearly all split, would otherwise show too little spread, or none.
 const UNSEEN_SPREAD: f64 = 2.0 * 0.25 * 0.25;
