@@ -194,11 +194,19 @@ fn a_win_that_the_search_finds_is_proven_too() {
 }
 
 #[test]
-fn nothing_is_proven_where_a_draw_rule_overrides_the_tables() {
+fn every_line_obeys_the_draw_rules() {
     let twice = "W:WK5,K7:BK1 moves 7-3 1-6 3-7 6-1 7-3 1-6 3-7";
     let found = answers(&["-", "--depth=6"], &format!("{twice}\n{twice} 6-1\n"), 0);
-    assert_eq!(json!([found[0]["score"], found[0]["proven"]]), json!([{ "cp": 0 }, null]));
+    assert_eq!(json!([found[0]["score"], found[0]["proven"]]), json!([{ "cp": 0 }, "draw"]));
     assert_eq!(json!([found[1]["outcome"], found[1]["proven"]]), json!(["draw", null]));
+
+    // After 26-22, White repeats a third time with 7-3.
+    let repeated = "B:WK3:B12,K22 moves 22-26 3-7 26-22 7-3 22-26 3-7";
+    for choice in ["--multipv=9", "--searchmoves=26-22"] {
+        let found = &answers(&[repeated, choice], "", 0)[0];
+        let line = found["lines"].as_array().unwrap().iter().find(|line| line["move"] == "26-22");
+        assert_eq!(json!([line.unwrap()["score"], line.unwrap()["proven"]]), json!([{ "cp": 0 }, "draw"]));
+    }
 }
 
 #[test]

@@ -42,7 +42,7 @@ impl<'a> Proofs<'a> {
             let after = game.position().play(mv);
             let result = if game.plies_to_draw(&[mv]).is_some() {
                 Some(Wdl::Draw)
-            } else if after.piece_count() <= settings.tablebase_pieces {
+            } else if mv.is_capture() && after.piece_count() <= settings.tablebase_pieces {
                 settings.tablebases.result(&after).ok().map(|result| -result)
             } else {
                 None

@@ -53,6 +53,15 @@ fn win_distances_agree_with_the_tables() {
 }
 
 #[test]
+fn two_plies_before_the_limit_only_a_move_that_forces_progress_wins() {
+    let game = game("B:WK16:BK18,28", "").with_quiet_ply_limit(2);
+    let report = engine(&[("MultiPV", "9")]).search(&game, &Limits::depth(8));
+    let wins = report.lines.iter().filter(|line| line.score > Score::DRAW);
+    assert_eq!(Vec::from_iter(wins.map(|line| line.pv[0].to_string())), ["28-32"]);
+    assert!(report.lines.len() == 5 && report.lines.iter().all(|line| line.proven.is_some()));
+}
+
+#[test]
 fn an_extra_king_wins_without_tables() {
     for fen in ["B:WK1,K29:BK8,K16,K32", "B:WK5,K6,K7:BK18,K19,K26,K30"] {
         let mut engine = engine(&[NO_TABLES]);

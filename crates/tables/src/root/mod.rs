@@ -34,6 +34,7 @@ enum Halt {
 /// The legal moves, best first.
 #[derive(Clone, Debug)]
 pub struct Ranking {
+    /// Never empty, unless there is no move.
     pub moves: Vec<RankedMove>,
     /// How many moves at the head are good enough for a search to choose among. It exceeds 1 only
     /// in a win or a loss whose distance is not known.
@@ -43,6 +44,7 @@ pub struct Ranking {
 /// A move and what it leads to.
 #[derive(Clone, Copy, Debug)]
 pub struct RankedMove {
+    /// The move.
     pub mv: Move,
     /// For the side that makes the move, whose ply it counts.
     cell: Cell,
