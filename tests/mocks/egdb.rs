@@ -1,11 +1,12 @@
 //! A stand-in for Kingsrow's `egdb` library. Its database is the file `db.idx`: the kind and the
 //! pieces on the first line, and then lines of Black, White, the kings, the turn and the value.
 //!
-//! Like the real one, it answers a position with a capture wrongly: here always as lost.
+//! Like the real one, it answers a position with a capture wrongly: here always as lost. Its cache
+//! is always empty. It tells of the file that `missing.txt` names, and logs each opening in `log.txt`.
 
 use std::{
     collections::HashMap,
-    ffi::{CStr, c_char, c_int},
+    ffi::{CStr, CString, c_char, c_int},
     fs,
     path::Path,
 };
@@ -20,7 +21,7 @@ pub struct Handle {
 
 fn read(folder: *const c_char) -> Option<Vec<Vec<i64>>> {
     let folder = unsafe { CStr::from_ptr(folder) }.to_str().ok()?;
-    let text = fs::read_to_string(Path::new(folder).join("db.idx")).ok()?;
+    let text = ["db.idx", "db.bidx2"].iter().find_map(|name| fs::read_to_string(Path::new(folder).join(name)).ok())?;
     text.lines().map(|line| line.split(' ').map(|word| word.parse().ok()).collect()).collect()
 }
 
@@ -38,10 +39,12 @@ fn can_jump(ours: u32, theirs: u32, kings: u32, forward: i32) -> bool {
     })
 }
 
-extern "C" fn lookup(handle: &Handle, board: &[u32; 4], turn: c_int, _cached: c_int) -> c_int {
+extern "C" fn lookup(handle: &Handle, board: &[u32; 4], turn: c_int, cached_only: c_int) -> c_int {
     let [black, white, kings, _] = *board;
     if can_jump(black, white, kings, 1) || can_jump(white, black, kings, -1) {
         return 2;
+    } else if cached_only != 0 {
+        return -1;
     }
     let key = [black.into(), white.into(), kings.into(), turn.into()];
     handle.values.get(&key).copied().unwrap_or(-2)
@@ -65,12 +68,18 @@ pub extern "C" fn egdb_identify(
 #[unsafe(no_mangle)]
 pub extern "C" fn egdb_open(
     board_type: c_int,
-    _pieces: c_int,
-    _cache: c_int,
+    pieces: c_int,
+    cache: c_int,
     folder: *const c_char,
     message: extern "C" fn(*const c_char),
 ) -> Option<Box<Handle>> {
     message(c"opening".as_ptr());
+    let path = Path::new(unsafe { CStr::from_ptr(folder) }.to_str().ok()?);
+    let log = fs::read_to_string(path.join("log.txt")).unwrap_or_default();
+    fs::write(path.join("log.txt"), format!("{log}{pieces} pieces, {cache} MiB\n")).ok()?;
+    if let Ok(name) = fs::read_to_string(path.join("missing.txt")) {
+        message(CString::new(format!("{name} not present\n")).ok()?.as_ptr());
+    }
     let lines = read(folder).filter(|_| board_type == 0)?;
     let values = lines[1..].iter().map(|n| ([n[0], n[1], n[2], n[3]], n[4] as c_int)).collect();
     Some(Box::new(Handle { lookup, unused: [0; 3], close, values }))

@@ -1,6 +1,7 @@
 //! What Whilter needs of the processor and the operating system. It knows nothing of checkers.
 
 pub mod cpu;
+pub mod host;
 pub mod job;
 pub mod journal;
 pub mod memory;

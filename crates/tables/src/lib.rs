@@ -29,6 +29,7 @@ mod value;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use file::TableError;
+pub use foreign::{DriverOptions, Maker};
 pub use index::MAX_PIECES;
 pub use probe::Tablebases;
 pub use probe::Unknown;

@@ -10,7 +10,7 @@ use directories::ProjectDirs;
 use super::{
     BUILT_IN_VALUES, TableError, Tablebases,
     file::{Shelf, Source},
-    foreign::Driver,
+    foreign::{Driver, DriverOptions},
 };
 
 const VARIABLE: &str = "WHILTER_TABLEBASES";
@@ -24,16 +24,16 @@ impl Tablebases {
 
     /// The embedded tables and those in a folder. It fails only if the folder cannot be read.
     pub fn open(dir: impl AsRef<Path>) -> Result<Self, TableError> {
-        Self::open_all(&[dir.as_ref().to_owned()], None)
+        Self::open_all(&[dir.as_ref().to_owned()], &DriverOptions::default())
     }
 
     /// The embedded tables and those in `folders`. Where several have a file, the first counts.
     ///
     /// One folder may hold Kingsrow's, Cake's or Chinook's databases, which answer for whatever
-    /// Whilter's own tables lack. `driver` is the `egdb` library that reads them. Without it the
-    /// system looks for `egdb64.dll`, and [`take_errors`](Self::take_errors) tells if that fails.
-    pub fn open_all(folders: &[PathBuf], driver: Option<&Path>) -> Result<Self, TableError> {
-        let named_driver = driver.map(|path| Driver::load(Some(path))).transpose()?;
+    /// Whilter's own tables lack. If `options` name no driver and the system finds none,
+    /// [`take_errors`](Self::take_errors) says so.
+    pub fn open_all(folders: &[PathBuf], options: &DriverOptions) -> Result<Self, TableError> {
+        let named_driver = options.library.as_deref().map(|path| Driver::load(Some(path))).transpose()?;
         let mut shelf = Shelf::embedded();
         let mut foreign_folders = Vec::new();
         for folder in folders {
@@ -52,8 +52,11 @@ impl Tablebases {
         let Some(folder) = foreign_folders.first() else { return Ok(Self::new(shelf, None)) };
         // A GUI may name the driver after the folder, so the lack of one is not final.
         let driver = named_driver.map_or_else(|| Driver::load(None), Ok);
-        let driver = driver.map_err(|error| shelf.report(error)).ok();
-        Ok(Self::new(shelf, driver.map(|driver| driver.open(folder)).transpose()?))
+        let Ok(driver) = driver.map_err(|error| shelf.report(error)) else { return Ok(Self::new(shelf, None)) };
+        let set = driver.identify(folder)?;
+        let mut tables = Self::new(shelf, driver.open(folder, set, options)?);
+        tables.foreign_set = Some(set);
+        Ok(tables)
     }
 
     /// The folder that `tb build` fills: the first that `WHILTER_TABLEBASES` names, or else
@@ -76,26 +79,22 @@ impl Tablebases {
 
     /// The folder `tablebases` beside the program or its DLL, which a release comes with.
     pub fn shipped_dir() -> Option<PathBuf> {
-        #[cfg(windows)]
-        let program = process_path::get_dylib_path();
-        #[cfg(not(windows))]
-        let program = env::current_exe().ok();
-        Some(program?.with_file_name("tablebases")).filter(|dir| dir.is_dir())
+        whilter_sys::host::beside_program("tablebases").filter(|dir| dir.is_dir())
     }
 
     /// The embedded tables, and those in the [default](Self::default_dirs) and
     /// [shipped](Self::shipped_dir) folders.
     pub fn open_default() -> Result<Self, TableError> {
-        Self::open_with_shipped(Self::default_dirs(), None)
+        Self::open_with_shipped(Self::default_dirs(), &DriverOptions::default())
     }
 
-    /// The tables in `folders` and those beside the program. `driver` reads other programs' databases.
+    /// The tables in `folders` and those beside the program.
     pub fn open_with_shipped(
         mut folders: Vec<PathBuf>,
-        driver: Option<&Path>,
+        options: &DriverOptions,
     ) -> Result<Self, TableError> {
         folders.extend(Self::shipped_dir());
-        Self::open_all(&folders, driver)
+        Self::open_all(&folders, options)
     }
 }
 

@@ -5,7 +5,7 @@ use std::{fmt, sync::Mutex};
 use super::{
     MAX_PIECES, TableError, at_full_speed,
     file::{PAGE_CELLS, Shelf, build_command},
-    foreign::Database,
+    foreign::{Database, Maker},
     index::{Place, Slice},
     lock,
     value::{Cell, Detail, Probe, Wdl},
@@ -25,6 +25,7 @@ const MOST_STEPS: u32 = 8;
 pub struct Tablebases {
     pub(super) shelf: Shelf,
     foreign: Option<Database>,
+    pub(super) foreign_set: Option<(Maker, u32)>,
     max_pieces: u32,
     pages: Box<[Mutex<CachedPage>]>,
 }
@@ -36,11 +37,18 @@ struct CachedPage {
 }
 
 /// What the files say of a position without a capture.
-enum Stored {
+pub(super) enum Stored {
     Value(Wdl),
     /// They leave it out, but hold what its moves lead to.
     Successors,
     Nothing,
+}
+
+/// Whether a probe of another program's database may wait for the disk.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Disk {
+    Wait,
+    Skip,
 }
 
 /// A position that has no value. It prints as the reason.
@@ -77,7 +85,7 @@ impl Tablebases {
     pub(super) fn new(shelf: Shelf, foreign: Option<Database>) -> Self {
         let max_pieces = foreign.as_ref().map_or(0, |it| it.pieces).max(shelf.max_pieces());
         let pages = (0..CACHED_PAGES).map(|_| Mutex::default()).collect();
-        Self { shelf, foreign, max_pieces, pages }
+        Self { shelf, foreign, foreign_set: None, max_pieces, pages }
     }
 
     /// The most pieces of any table. Some endings of that size may be missing.
@@ -93,7 +101,14 @@ impl Tablebases {
 
     /// The files found missing or damaged since the last call. Each is reported once.
     pub fn take_errors(&self) -> Vec<TableError> {
-        self.shelf.take_errors()
+        let mut errors = self.shelf.take_errors();
+        errors.extend(self.foreign.as_ref().and_then(Database::take_error));
+        errors
+    }
+
+    /// Who made the other program's databases in its folders, and their most pieces, if it has any.
+    pub fn foreign_set(&self) -> Option<(Maker, u32)> {
+        self.foreign_set
     }
 
     /// The command that builds the smallest tables that hold a position, if any do.
@@ -118,11 +133,22 @@ impl Tablebases {
     /// `None` if the side to move has a capture, if a side has no piece, or if no table has it.
     #[inline]
     pub fn wdl(&self, position: &Position) -> Option<Wdl> {
+        self.quiet_value(position, Disk::Wait)
+    }
+
+    /// The same, but another program's driver answers only from its cache. While it reads the disk
+    /// it holds a lock that stalls every other thread.
+    pub fn cached_wdl(&self, position: &Position) -> Option<Wdl> {
+        self.quiet_value(position, Disk::Skip)
+    }
+
+    #[inline]
+    fn quiet_value(&self, position: &Position, disk: Disk) -> Option<Wdl> {
         let both_sides = position.ours().any() && position.theirs().any();
         if position.piece_count() > self.max_pieces || !both_sides || position.has_capture() {
             return None;
         }
-        self.value(position, MOST_STEPS).ok()
+        self.value(position, MOST_STEPS, disk).ok()
     }
 
     /// The result of any position that the tables cover, and its distance if they have that.
@@ -135,7 +161,7 @@ impl Tablebases {
     /// The result of any position that the tables cover.
     pub fn result(&self, position: &Position) -> Result<Wdl, Unknown<'_>> {
         self.ensure_reach(position)?;
-        self.value(position, MOST_STEPS)
+        self.value(position, MOST_STEPS, Disk::Wait)
     }
 
     pub(super) fn ensure_reach(&self, position: &Position) -> Result<(), Unknown<'_>> {
@@ -144,14 +170,14 @@ impl Tablebases {
     }
 
     /// Files leave out the positions with a capture, and some others whose successors they hold.
-    fn value(&self, position: &Position, steps: u32) -> Result<Wdl, Unknown<'_>> {
+    fn value(&self, position: &Position, steps: u32, disk: Disk) -> Result<Wdl, Unknown<'_>> {
         let mut steps_after = steps;
         if !position.has_move() {
             return Ok(Wdl::Loss);
         } else if position.theirs().is_empty() {
             return Ok(Wdl::Win);
         } else if !position.has_capture() {
-            match self.stored_value(position) {
+            match self.stored_value(position, disk) {
                 Stored::Value(value) => return Ok(value),
                 Stored::Successors if steps > 0 => steps_after -= 1,
                 _ => return Err(Unknown { tables: self, position: *position }),
@@ -159,7 +185,7 @@ impl Tablebases {
         }
         let mut best = Ok(Wdl::Loss);
         for mv in position.legal_moves() {
-            best = match self.value(&position.play(mv), steps_after) {
+            best = match self.value(&position.play(mv), steps_after, disk) {
                 Ok(Wdl::Loss) => return Ok(Wdl::Win),
                 Ok(value) => best.map(|best: Wdl| best.max(-value)),
                 unknown => unknown,
@@ -168,7 +194,7 @@ impl Tablebases {
         best
     }
 
-    fn stored_value(&self, position: &Position) -> Stored {
+    fn stored_value(&self, position: &Position, disk: Disk) -> Stored {
         debug_assert!(!position.has_capture(), "the files hold anything for a capture");
         let own = at_full_speed(
             #[inline(always)]
@@ -186,12 +212,7 @@ impl Tablebases {
                 )
             },
         );
-        own.unwrap_or_else(|| match &self.foreign {
-            Some(foreign) if position.piece_count() > foreign.pieces => Stored::Nothing,
-            Some(_) if !Database::stores(position) => Stored::Successors,
-            Some(foreign) => foreign.value(position).map_or(Stored::Nothing, Stored::Value),
-            None => Stored::Nothing,
-        })
+        own.or_else(|| Some(self.foreign.as_ref()?.value(position, disk))).unwrap_or(Stored::Nothing)
     }
 
     /// A position's distance, or its value if only that is at hand.

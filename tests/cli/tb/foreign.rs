@@ -10,13 +10,15 @@ use std::{
 use tempfile::TempDir;
 use whilter::{
     rules::{Color, Position},
-    tablebase::{Tablebases, Wdl},
+    tablebase::{DriverOptions, Maker, Tablebases, Wdl},
 };
 
 use super::{SIX_KINGS, play::random_positions, six_pieces};
 use crate::{matches::mocks, whilter};
 
 const CAKE: i32 = 2;
+const KINGSROW: i32 = 9;
+const KINGSROW_12: i32 = 13;
 
 static DRIVER: LazyLock<PathBuf> =
     LazyLock::new(|| mocks::compile("egdb.rs", "cdylib", &format!("mock_egdb{DLL_SUFFIX}")));
@@ -35,8 +37,20 @@ fn database(kind: i32, values: impl IntoIterator<Item = (Position, i32)>) -> Tem
     folder
 }
 
+fn driver() -> DriverOptions {
+    DriverOptions { library: Some(DRIVER.clone()), ..DriverOptions::default() }
+}
+
+fn with_driver(folder: &TempDir, script: &str) -> String {
+    answer(&format!(
+        "setoption name TablebaseDriver value {}\nsetoption name TablebasePath value {}\n{script}",
+        DRIVER.display(),
+        folder.path().display(),
+    ))
+}
+
 fn open(folder: &TempDir) -> Result<Tablebases, String> {
-    Tablebases::open_all(&[folder.path().to_owned()], Some(&DRIVER)).map_err(|it| it.to_string())
+    Tablebases::open_all(&[folder.path().to_owned()], &driver()).map_err(|it| it.to_string())
 }
 
 fn successors(position: Position) -> impl Iterator<Item = Position> {
@@ -86,7 +100,7 @@ fn our_own_tables_come_first() {
     let position: Position = SIX_KINGS.parse().unwrap();
     let liar = database(CAKE, [(position, 2)]);
     let folders = [liar.path().to_owned(), six_pieces().to_owned()];
-    let tables = Tablebases::open_all(&folders, Some(&DRIVER)).unwrap();
+    let tables = Tablebases::open_all(&folders, &driver()).unwrap();
     assert_eq!(tables.wdl(&position), Some(Wdl::Draw));
 }
 
@@ -113,20 +127,43 @@ fn the_engine_takes_the_driver_before_or_after_the_folders() {
 }
 
 #[test]
-fn on_the_clock_a_large_tables_win_is_a_lead() {
+fn a_loss_in_the_large_tables_is_shown_as_proven_on_the_clock_too() {
     let position: Position = "B:W17,18,31,32:B1,2,3,14".parse().unwrap();
-    // Black wins a man, so the lead that the tables give White is the least there is.
     let folder = database(CAKE, successors(position).map(|next| (next, 1)));
-    let score = |limits: &str| -> i32 {
-        let said = answer(&format!(
-            "setoption name TablebaseDriver value {}\nsetoption name TablebasePath value {}\n\
-             position fen {position}\ngo depth 8 {limits}\n",
-            DRIVER.display(),
-            folder.path().display(),
-        ));
+    for clock in ["", "btime 600000 wtime 600000"] {
+        let said = with_driver(&folder, &format!("position fen {position}\ngo depth 8 {clock}\n"));
         let (_, last) = said.rsplit_once("score cp ").expect(&said);
-        last.split(' ').next().unwrap().parse().unwrap()
-    };
-    assert!(score("") < -5000);
-    assert_eq!(score("btime 600000 wtime 600000"), -100);
+        assert!(last.split(' ').next().unwrap().parse::<i32>().unwrap() < -5000, "{said}");
+    }
+}
+
+#[test]
+fn a_side_to_move_that_kingsrow_leaves_out_is_searched_and_one_that_cake_lacks_is_not() {
+    let position: Position = "B:W28,29,30,31,32:B1,2,3,4,5".parse().unwrap();
+    let values = || successors(position).map(|next| (next, 3)).chain([(position, 0)]);
+    let value = |kind| open(&database(kind, values())).unwrap().wdl(&position);
+    assert_eq!([value(KINGSROW), value(CAKE)], [Some(Wdl::Draw), None]);
+}
+
+#[test]
+fn kingsrows_twelve_pieces_are_read_and_a_minor_probe_does_not_wait() {
+    let position: Position = "B:W27,28,29,30,31,32:B1,2,3,4,5,6".parse().unwrap();
+    let folder = database(KINGSROW_12, [(position, 3)]);
+    fs::rename(folder.path().join("db.idx"), folder.path().join("db.bidx2")).unwrap();
+    let tables = open(&folder).unwrap();
+    assert_eq!(tables.foreign_set(), Some((Maker::Kingsrow, 12)));
+    assert_eq!([tables.wdl(&position), tables.cached_wdl(&position)], [Some(Wdl::Draw), None]);
+}
+
+#[test]
+fn the_driver_opens_only_the_pieces_wanted_and_its_complaints_are_passed_on() {
+    let folder = database(KINGSROW, [("B:W28,29,30,31,32:B1,2,3,4,5".parse().unwrap(), 3)]);
+    fs::write(folder.path().join("missing.txt"), "db9-5040.cpr1").unwrap();
+    let said = with_driver(
+        &folder,
+        "setoption name TablebasePieces value 6\nsetoption name TablebaseCache value 100\ngo depth 1\n",
+    );
+    assert!(said.contains("db9-5040.cpr1 not present") && !said.contains("opening"), "{said}");
+    let log = fs::read_to_string(folder.path().join("log.txt")).unwrap();
+    assert!(log.ends_with("6 pieces, 64 MiB\n6 pieces, 100 MiB\n"), "{log}");
 }

@@ -2,10 +2,10 @@
 
 use std::thread;
 
-use whilter::tablebase::Tablebases;
+use whilter::{engine, tablebase::Tablebases};
 
 use crate::{
-    options::{Setting, whole_path},
+    options::Setting,
     session::Session,
 };
 
@@ -39,7 +39,7 @@ pub(crate) fn answer(session: &Session, command: &str) -> anyhow::Result<Option<
             session.with_history(|history| history.tell(value))?;
             "gamehist set".into()
         }
-        ("set", "check_wld_dir", _) => describe_tables(&whole_path(Setting::TableFolder, value)?)?,
+        ("set", "check_wld_dir", _) => describe_tables(session, value)?,
         _ => return Ok(None),
     }))
 }
@@ -59,15 +59,22 @@ fn shown(value: String, setting: Setting) -> String {
 }
 
 /// The answer to the button that checks a folder of tables.
-fn describe_tables(folder: &str) -> anyhow::Result<String> {
-    let tables =
-        if folder.is_empty() { Tablebases::open_default() } else { Tablebases::open(folder) }?;
+fn describe_tables(session: &Session, folders: &str) -> anyhow::Result<String> {
+    let mut options = session.options();
+    options.set(Setting::TableFolder, folders)?;
+    // With no pieces wanted, another program's databases are identified and not opened again.
+    let tables = engine::Options { tablebase_pieces: 0, ..options.for_engine()? }.open_tablebases()?;
     let found = tables.max_pieces();
     let built_in = Tablebases::embedded().max_pieces();
-    Ok(match tables.take_errors().first() {
-        Some(gap) => format!("The tables for up to {found} pieces are not complete: {gap}"),
-        None if found > built_in => format!("Found Whilter's tables for up to {found} pieces."),
-        None => format!(
+    let own = format!("Whilter's tables for up to {found} pieces");
+    let foreign = tables.foreign_set().map(|(maker, pieces)| format!("{maker:?}'s databases for up to {pieces} pieces"));
+    Ok(match (tables.take_errors().first(), foreign) {
+        (Some(gap), _) if found > built_in => format!("The tables for up to {found} pieces are not complete: {gap}"),
+        (Some(fault), _) => fault.to_string(),
+        (None, Some(foreign)) if found > built_in => format!("Found {own}, and {foreign}."),
+        (None, Some(foreign)) => format!("Found {foreign}."),
+        (None, None) if found > built_in => format!("Found {own}."),
+        (None, None) => format!(
             "Found none of Whilter's tables. Those for up to {built_in} pieces are built in, \
              and 'whilter tb build' makes larger ones."
         ),

@@ -13,12 +13,12 @@ use whilter::{
     rules::QUIET_PLY_LIMIT,
 };
 
-use crate::system;
+use whilter_sys::host;
 
 /// The engine's most lines, which is more than any position has moves.
 const ALL_LINES: usize = 500;
 /// CheckerBoard calls a draw after 40 quiet moves by one side and 39 by the other.
-const GUI_DRAW_PLIES: usize = 79;
+const GUI_DRAW_PLIES: u64 = 79;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Setting {
@@ -30,6 +30,7 @@ pub(crate) enum Setting {
     HashSize,
     Skill,
     Solve,
+    TableCache,
     TableDriver,
     TableFolder,
     TablePieces,
@@ -38,10 +39,10 @@ pub(crate) enum Setting {
 }
 
 /// A setting's name, and its default and range if it is a number and not a path.
-type Spec = (&'static str, Option<(usize, RangeInclusive<usize>)>);
+type Spec = (&'static str, Option<(u64, RangeInclusive<u64>)>);
 
 impl Setting {
-    const ALL: [Self; 13] = [
+    const ALL: [Self; 14] = [
         Self::AllScores,
         Self::Book,
         Self::BookFile,
@@ -50,6 +51,7 @@ impl Setting {
         Self::HashSize,
         Self::Skill,
         Self::Solve,
+        Self::TableCache,
         Self::TableDriver,
         Self::TableFolder,
         Self::TablePieces,
@@ -63,14 +65,15 @@ impl Setting {
             Self::Book => ("book", Some((2, 0..=3))),
             Self::BookFile => ("bookfile", None),
             Self::Depth => ("depth", Some((0, 0..=100))),
-            Self::DrawPlies => ("drawplies", Some((GUI_DRAW_PLIES, 1..=QUIET_PLY_LIMIT))),
-            Self::HashSize => ("hashsize", Some((64, 1..=1 << 25))),
-            Self::Skill => ("skill", Some((20, 0..=20))),
+            Self::DrawPlies => ("drawplies", Some((GUI_DRAW_PLIES, 1..=QUIET_PLY_LIMIT as u64))),
+            Self::HashSize => ("hashsize", OptionName::Hash.number()),
+            Self::Skill => ("skill", OptionName::Skill.number()),
             Self::Solve => ("solve", Some((0, 0..=1))),
+            Self::TableCache => ("dbmbytes", OptionName::TablebaseCache.number()),
             Self::TableDriver => ("dbdriver", None),
             Self::TableFolder => ("dbpath", None),
-            Self::TablePieces => ("max_dbpieces", Some((24, 0..=24))),
-            Self::Threads => ("searchthreads", Some((1, 1..=1024))),
+            Self::TablePieces => ("max_dbpieces", OptionName::TablebasePieces.number()),
+            Self::Threads => ("searchthreads", OptionName::Threads.number()),
             Self::UseTables => ("enable_wld", Some((1, 0..=1))),
         }
     }
@@ -89,63 +92,68 @@ impl Setting {
     }
 }
 
-/// The settings that have been given a value, each checked and in its plain form.
+/// The settings that have been given a value, each checked.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Options(BTreeMap<Setting, String>);
+pub(crate) struct Options {
+    numbers: BTreeMap<Setting, u64>,
+    paths: BTreeMap<Setting, String>,
+}
 
 impl Options {
     pub(crate) fn set(&mut self, setting: Setting, text: &str) -> anyhow::Result<()> {
-        let value = match setting.spec() {
-            (name, Some((_, range))) => {
-                let (least, most) = range.clone().into_inner();
-                let number = text.parse::<usize>().ok().filter(|number| range.contains(number));
-                let refusal = || {
-                    format!("{name} must be a whole number from {least} to {most}, not '{text}'")
-                };
-                number.with_context(refusal)?.to_string()
-            }
-            (name, None) => {
-                whole_path(setting, text).with_context(|| format!("cannot set {name}"))?
-            }
-        };
-        self.0.insert(setting, value);
+        let (name, number) = setting.spec();
+        if let Some((_, range)) = number {
+            let (least, most) = range.clone().into_inner();
+            let number = text.parse().ok().filter(|number| range.contains(number));
+            let refusal = || format!("{name} must be a whole number from {least} to {most}, not '{text}'");
+            self.numbers.insert(setting, number.with_context(refusal)?);
+        } else {
+            let path = whole_path(setting, text).with_context(|| format!("cannot set {name}"))?;
+            self.paths.insert(setting, path);
+        }
         Ok(())
     }
 
     /// The value as text. An empty path means the engine's default.
     pub(crate) fn get(&self, setting: Setting) -> String {
-        let default = || setting.spec().1.map(|(number, _)| number.to_string());
-        self.0.get(&setting).cloned().or_else(default).unwrap_or_default()
+        match setting.spec().1 {
+            Some(_) => self.number(setting).to_string(),
+            None => self.paths.get(&setting).cloned().unwrap_or_default(),
+        }
     }
 
     pub(crate) fn number(&self, setting: Setting) -> usize {
-        self.get(setting).parse().unwrap_or_default()
+        let default = || setting.spec().1.map(|(number, _)| number);
+        self.numbers.get(&setting).copied().or_else(default).unwrap_or_default() as usize
     }
 
     pub(crate) fn is_on(&self, setting: Setting) -> bool {
         self.number(setting) != 0
     }
 
-    pub(crate) fn given(&self) -> impl Iterator<Item = (Setting, &str)> {
-        self.0.iter().map(|(&setting, value)| (setting, value.as_str()))
+    pub(crate) fn given(&self) -> impl Iterator<Item = (Setting, String)> {
+        let is_given = |it: &Setting| self.numbers.contains_key(it) || self.paths.contains_key(it);
+        Setting::ALL.into_iter().filter(is_given).map(|setting| (setting, self.get(setting)))
     }
 
     /// What the engine must be told. It has one thread, since the others last only for a search.
     pub(crate) fn for_engine(&self) -> Result<engine::Options, OptionError> {
-        let mut options = engine::Options::default();
-        options.own_book = self.is_on(Setting::Book);
-        // CheckerBoard's levels are no book, all kinds of moves, good moves and best moves.
-        options.book_variety = match self.number(Setting::Book) {
-            1 => Variety::Sound,
-            3 => Variety::Best,
-            _ => Variety::Equal,
+        let mut options = engine::Options {
+            own_book: self.is_on(Setting::Book),
+            // CheckerBoard's levels are no book, all kinds of moves, good moves and best moves.
+            book_variety: match self.number(Setting::Book) {
+                1 => Variety::Sound,
+                3 => Variety::Best,
+                _ => Variety::Equal,
+            },
+            hash: self.number(Setting::HashSize),
+            multi_pv: if self.is_on(Setting::AllScores) { ALL_LINES } else { 1 },
+            solve: self.is_on(Setting::Solve),
+            skill: self.number(Setting::Skill),
+            tablebase_cache: self.number(Setting::TableCache),
+            tablebase_pieces: self.number(Setting::TablePieces) * self.number(Setting::UseTables),
+            ..engine::Options::default()
         };
-        options.hash = self.number(Setting::HashSize);
-        options.multi_pv = if self.is_on(Setting::AllScores) { ALL_LINES } else { 1 };
-        options.solve = self.is_on(Setting::Solve);
-        options.skill = self.number(Setting::Skill);
-        options.tablebase_pieces =
-            self.number(Setting::TablePieces) * self.number(Setting::UseTables);
         options.read(OptionName::BookFile, &self.get(Setting::BookFile))?;
         options.read(OptionName::TablebasePath, &self.get(Setting::TableFolder))?;
         options.read(OptionName::TablebaseDriver, &self.get(Setting::TableDriver))?;
@@ -154,7 +162,7 @@ impl Options {
 }
 
 /// `text` without quotes and made absolute, since CheckerBoard keeps changing its folder.
-pub(crate) fn whole_path(setting: Setting, text: &str) -> anyhow::Result<String> {
+fn whole_path(setting: Setting, text: &str) -> anyhow::Result<String> {
     let text = text.trim_matches('"');
     anyhow::ensure!(!text.contains(char::is_control), "the path has a control character");
     // The engine's own words, such as `<built-in>`, are no paths.
@@ -166,7 +174,6 @@ pub(crate) fn whole_path(setting: Setting, text: &str) -> anyhow::Result<String>
         let folders = folders.map(path::absolute).collect::<Result<Vec<_>, _>>()?;
         return Ok(env::join_paths(folders)?.display().to_string());
     }
-    let beside = system::library_folder().map(|folder| folder.join(text));
-    let file = beside.filter(|beside| !Path::new(text).exists() && beside.exists());
+    let file = host::beside_program(text).filter(|_| !Path::new(text).exists());
     Ok(path::absolute(file.unwrap_or(text.into()))?.display().to_string())
 }

@@ -10,6 +10,7 @@ const NEEDY: [fn(&mut Options, &Options); 4] = [
     |to, from| {
         to.tablebase_path.clone_from(&from.tablebase_path);
         to.tablebase_driver.clone_from(&from.tablebase_driver);
+        to.tablebase_cache = from.tablebase_cache;
     },
     |to, from| to.book_file.clone_from(&from.book_file),
 ];

@@ -1,57 +1,10 @@
 //! What the library needs from the operating system.
 
-use std::path::{Path, PathBuf};
-
-use encoding_rs::{Encoding, UTF_8};
 #[cfg(windows)]
 use windows_sys::Win32::{
     Foundation::{FreeLibrary, HMODULE},
-    Globalization::GetACP,
-    System::LibraryLoader::{
-        GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, GetModuleFileNameW, GetModuleHandleExW,
-    },
+    System::LibraryLoader::{GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, GetModuleHandleExW},
 };
-
-/// The encoding of the caller's strings.
-pub(crate) fn encoding() -> &'static Encoding {
-    #[cfg(windows)]
-    // SAFETY: `GetACP` has no conditions.
-    if let Some(encoding) = codepage::to_encoding(unsafe { GetACP() } as u16) {
-        return encoding;
-    }
-    UTF_8
-}
-
-/// The folder that this library was loaded from.
-pub(crate) fn library_folder() -> Option<PathBuf> {
-    library_file()?.parent().map(Path::to_owned)
-}
-
-#[cfg(windows)]
-fn library_file() -> Option<PathBuf> {
-    use std::{ffi::OsString, os::windows::ffi::OsStringExt};
-    let library = KeepLoaded::new()?;
-    let mut name = vec![0; 1 << 15];
-    // SAFETY: the module is held, and the buffer is as long as it is said to be.
-    let length = unsafe { GetModuleFileNameW(library.0, name.as_mut_ptr(), name.len() as u32) };
-    Some(OsString::from_wide(&name[..length as usize]).into())
-}
-
-#[cfg(unix)]
-fn library_file() -> Option<PathBuf> {
-    use std::{
-        ffi::{CStr, OsStr},
-        mem,
-        os::unix::ffi::OsStrExt,
-    };
-    // SAFETY: `Dl_info` is pointers, which may be null. After a success its name is a C string.
-    let name = unsafe {
-        let mut info: libc::Dl_info = mem::zeroed();
-        let found = libc::dladdr(library_file as *const libc::c_void, &mut info);
-        (found != 0).then(|| CStr::from_ptr(info.dli_fname))?
-    };
-    Some(OsStr::from_bytes(name.to_bytes()).into())
-}
 
 /// Has `clean_up` run when the library is unloaded or the program ends.
 pub(crate) fn at_unload(clean_up: extern "C" fn()) {

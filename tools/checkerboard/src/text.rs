@@ -2,7 +2,7 @@
 
 use std::ffi::{CStr, c_char};
 
-use crate::system;
+use whilter_sys::host;
 
 /// The text of a C string; empty for a null pointer.
 ///
@@ -14,7 +14,7 @@ pub(crate) unsafe fn read(text: *const c_char) -> String {
     }
     // SAFETY: as the caller promises.
     let bytes = unsafe { CStr::from_ptr(text) }.to_bytes();
-    system::encoding().decode_without_bom_handling(bytes).0.into_owned()
+    host::encoding().decode_without_bom_handling(bytes).0.into_owned()
 }
 
 /// The caller's room for a C string, which another thread may be reading.
@@ -37,7 +37,7 @@ impl Buffer {
         }
         let mut bytes = vec![0; self.size];
         let room = &mut bytes[..self.size - 1];
-        let (_, _, length, _) = system::encoding().new_encoder().encode_from_utf8(text, room, true);
+        let (_, _, length, _) = host::encoding().new_encoder().encode_from_utf8(text, room, true);
         bytes[length] = 0;
         // Backwards, so that a reader finds a final zero at every moment.
         for (offset, &byte) in bytes[..=length].iter().enumerate().rev() {

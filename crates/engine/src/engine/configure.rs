@@ -12,7 +12,7 @@ use crate::{
     search::{TranspositionTable, Tuning},
 };
 use whilter_sys::{memory, storage::FileError};
-use whilter_tables::{TableError, Tablebases};
+use whilter_tables::{DriverOptions, TableError, Tablebases};
 
 /// Why there is no transposition table of some size.
 #[derive(Debug, thiserror::Error)]
@@ -81,14 +81,12 @@ impl Engine {
             None => new.book_file != old.book_file || self.lacks_book,
         };
         let book = book.then(|| self.load_book(new)).transpose()?;
-        let tablebases =
-            (changes(OptionName::TablebasePath, new.tablebase_path != old.tablebase_path)
-                || changes(
-                    OptionName::TablebaseDriver,
-                    new.tablebase_driver != old.tablebase_driver,
-                ))
-            .then(|| open_tablebases(new).map_err(unavailable(OptionName::TablebasePath)))
-            .transpose()?;
+        let has_driver = self.settings.tablebases.foreign_set().is_some();
+        let tablebases = (changes(OptionName::TablebasePath, new.tablebase_path != old.tablebase_path)
+            || changes(OptionName::TablebaseDriver, new.tablebase_driver != old.tablebase_driver)
+            || has_driver && new.for_driver() != old.for_driver())
+        .then(|| new.open_tablebases().map_err(unavailable(OptionName::TablebasePath)))
+        .transpose()?;
         let evaluation = changes(OptionName::EvalFile, new.eval_file != old.eval_file)
             .then(|| new.eval_file.load().map_err(unavailable(OptionName::EvalFile)))
             .transpose()?;
@@ -176,13 +174,24 @@ impl Engine {
     }
 }
 
-pub(super) fn open_tablebases(options: &Options) -> Result<Tablebases, TableError> {
-    let folders = match &options.tablebase_path {
-        TablebasePath::Default => Tablebases::default_dirs(),
-        TablebasePath::BuiltIn => return Ok(Tablebases::embedded()),
-        TablebasePath::Folders(folders) => folders.clone(),
-    };
-    Tablebases::open_with_shipped(folders, options.tablebase_driver.as_deref())
+impl Options {
+    /// The endgame tables that these options ask for.
+    pub fn open_tablebases(&self) -> Result<Tablebases, TableError> {
+        let folders = match &self.tablebase_path {
+            TablebasePath::Default => Tablebases::default_dirs(),
+            TablebasePath::BuiltIn => return Ok(Tablebases::embedded()),
+            TablebasePath::Folders(folders) => folders.clone(),
+        };
+        Tablebases::open_with_shipped(folders, &self.for_driver())
+    }
+
+    fn for_driver(&self) -> DriverOptions {
+        DriverOptions {
+            library: self.tablebase_driver.clone(),
+            pieces: Some(self.tablebase_pieces as u32),
+            cache: Some(self.tablebase_cache as u32).filter(|&mebibytes| mebibytes > 0),
+        }
+    }
 }
 
 impl EvalFile {

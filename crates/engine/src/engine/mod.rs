@@ -98,7 +98,7 @@ impl Engine {
     pub fn with_options(options: &Options) -> Result<Self, OptionError> {
         options.check()?;
         let tablebases =
-            configure::open_tablebases(options).map_err(unavailable(OptionName::TablebasePath))?;
+            options.open_tablebases().map_err(unavailable(OptionName::TablebasePath))?;
         let without_files =
             Options { book_file: None, eval_file: EvalFile::BuiltIn, ..options.clone() };
         let mut engine = Self::start(without_files, Arc::new(tablebases))?;

@@ -1,6 +1,6 @@
 //! The options as text: their names, their ranges, and reading their values.
 
-use std::{convert::Infallible, env, fmt, path::PathBuf, str::FromStr, time::Duration};
+use std::{convert::Infallible, env, fmt, ops::RangeInclusive, path::PathBuf, str::FromStr, time::Duration};
 
 use whilter_game::notation::excerpt;
 
@@ -97,6 +97,7 @@ options! {
         Text { unset: USUAL_FOLDER, set: |it, list| it.tablebase_path = folders_named(list) },
     TablebaseDriver "TablebaseDriver" =>
         Text { unset: EMPTY, set: |it, name| it.tablebase_driver = file_named(name) },
+    TablebaseCache "TablebaseCache" => number!(tablebase_cache, 0, 1 << 20),
     TablebasePieces "TablebasePieces" => number!(tablebase_pieces, 0, ALL_PIECES),
     EvalFile "EvalFile" => Text { unset: BUILT_IN, set: |it, name| Ok(it.eval_file) = name.parse() },
     Solve "Solve" => Switch(|it| &mut it.solve),
@@ -104,6 +105,12 @@ options! {
 }
 
 impl OptionName {
+    /// Its default and its range, if it is a number.
+    pub fn number(self) -> Option<(u64, RangeInclusive<u64>)> {
+        let Number { min, max, get, .. } = self.kind() else { return None };
+        Some((get(&Options::default()), min..=max))
+    }
+
     /// Its default, as the protocol writes it.
     pub(crate) fn default_text(self) -> String {
         match self.kind() {

@@ -47,6 +47,8 @@ pub struct Options {
     pub tablebase_path: TablebasePath,
     /// The `egdb` library, which reads the endgame databases of other programs.
     pub tablebase_driver: Option<PathBuf>,
+    /// The MiB of that library's cache; 0 fits it to the free memory.
+    pub tablebase_cache: usize,
     /// The most pieces that are probed; 0 turns the tables off.
     pub tablebase_pieces: usize,
     /// The evaluation.
@@ -72,6 +74,7 @@ impl Default for Options {
             seed: 0,
             tablebase_path: TablebasePath::Default,
             tablebase_driver: None,
+            tablebase_cache: 0,
             tablebase_pieces: ALL_PIECES,
             eval_file: EvalFile::BuiltIn,
             solve: false,

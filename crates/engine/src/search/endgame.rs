@@ -79,7 +79,7 @@ impl<K: Kernel> Worker<'_, K> {
         }
         self.kernel.enter(
             #[inline(always)]
-            move || self.probe(position, window, ply, depth <= 0 || is_remote),
+            move || self.probe(position, window, ply, depth, is_remote),
         )
     }
 
@@ -89,11 +89,13 @@ impl<K: Kernel> Worker<'_, K> {
         position: &Position,
         (alpha, beta): (Score, Score),
         ply: usize,
-        ends_here: bool,
+        depth: i32,
+        is_remote: bool,
     ) -> Option<Score> {
         let tables = &self.job.settings.tablebases;
         let is_large = position.piece_count() >= LARGE_PIECES;
-        let value = if is_large { self.large_value(position) } else { tables.wdl(position) }?;
+        let is_minor = is_remote && depth < 2 * self.tuning.large_tablebase_depth;
+        let value = if is_large { self.large_value(position, is_minor) } else { tables.wdl(position) }?;
         self.count_tablebase_hit();
         let sign = match value {
             Wdl::Draw => return Some(Score::DRAW),
@@ -113,15 +115,16 @@ impl<K: Kernel> Worker<'_, K> {
         {
             return Some(Score(sign * Score::win_in(ply + plies as usize).0));
         }
-        ends_here.then(|| {
+        (depth <= 0 || is_remote).then(|| {
             let win = Score::TABLE_WIN.0 - PER_PIECE * position.piece_count() as i32 - ply as i32;
             Score(sign * win + self.evaluate(position, ply).0.clamp(-SPREAD, SPREAD))
         })
     }
 
     /// A value from the tables that may have to come from the disk. Only a timed search ever goes
-    /// without it, so that any other can be repeated exactly.
-    fn large_value(&mut self, position: &Position) -> Option<Wdl> {
+    /// without it, so that any other can be repeated exactly. One that `is_minor` saves too
+    /// small a search to be worth a driver's wait.
+    fn large_value(&mut self, position: &Position, is_minor: bool) -> Option<Wdl> {
         let tables = &self.job.settings.tablebases;
         if !self.job.budget.is_timed() {
             return tables.wdl(position);
@@ -130,7 +133,7 @@ impl<K: Kernel> Worker<'_, K> {
         if self.stopped || start < self.disk_rests_until {
             return None;
         }
-        let value = tables.wdl(position);
+        let value = if is_minor { tables.cached_wdl(position) } else { tables.wdl(position) };
         let waited = start.elapsed();
         if waited > SLOW_PROBE {
             if !self.probing.is_root_in_large_tables {

@@ -81,6 +81,34 @@ fn a_folder_of_tables_can_be_checked() {
 }
 
 #[test]
+fn checking_another_programs_databases_opens_no_second_driver() {
+    let computer = Computer::new();
+    let gui = computer.load();
+    let folder = computer.folder.path();
+    let driver = folder.join(format!("egdb{}", std::env::consts::DLL_SUFFIX));
+    let mut rustc = std::process::Command::new("rustc");
+    rustc.args(["--edition=2024", "--crate-type=cdylib", "-o"]).arg(&driver);
+    assert!(rustc.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/mocks/egdb.rs")).status().unwrap().success());
+    fs::write(folder.join("db.idx"), "9 10\n").unwrap();
+    gui.set(&[&format!("dbdriver {}", driver.display()), "dbmbytes 77", &format!("dbpath {}", folder.display())]);
+    let said = gui.ask(format!("set check_wld_dir {}", folder.display())).unwrap();
+    assert_eq!(said, "Found Kingsrow's databases for up to 10 pieces.");
+    assert_eq!(fs::read_to_string(folder.join("log.txt")).unwrap(), "10 pieces, 77 MiB\n");
+}
+
+// On macOS the tests load a copy, from another folder.
+#[cfg(not(target_os = "macos"))]
+#[test]
+fn tables_beside_the_library_are_found() {
+    let computer = Computer::new();
+    let gui = computer.load();
+    let folder = computer.library().with_file_name("tablebases");
+    fs::create_dir(&folder).unwrap();
+    fs::write(folder.join("6-3k0m-3k0m-00.wdl"), "").unwrap();
+    assert!(gui.ask("set check_wld_dir").unwrap().starts_with("The tables for up to 6 pieces"));
+}
+
+#[test]
 fn commands_are_answered_during_a_search_and_count_from_the_next() {
     let computer = Computer::new();
     let gui = computer.load();
