@@ -59,7 +59,7 @@ fn a_book_of_version_1_reads_as_it_was_written() {
 #[test]
 fn the_book_serves_play_and_stays_out_of_analysis() {
     let mut client = with_fixture();
-    for go in ["go movetime 600000", "go btime 900 wtime 900", "go ponder btime 900\nponderhit"] {
+    for go in ["go movetime 1", "go btime 20 wtime 20", "go ponder btime 20\nponderhit"] {
         assert!(is_from_book(&mut client, go), "{go}");
     }
     for go in ["go depth 3", "go nodes 99", "go infinite movetime 5\nstop", "go mate 1 movetime 5"]
@@ -98,7 +98,7 @@ fn one_seed_repeats_its_choices_and_different_seeds_vary_them() {
     let mut client = with_fixture();
     client.send("setoption name BookVariety value 2");
     let mut choices = || -> Vec<String> {
-        let go = |seed| format!("setoption name Seed value {seed}\ngo movetime 1000");
+        let go = |seed| format!("setoption name Seed value {seed}\ngo movetime 0");
         (1..=20).map(|seed| client.ask(&go(seed), "bestmove")).collect()
     };
     let first = choices();

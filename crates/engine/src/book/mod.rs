@@ -119,6 +119,16 @@ impl Book {
         if is_drawn { Assessment::DRAWN } else { Assessment::of_score(found.score) }
     }
 
+    /// The nodes that were searched along a line of the book, and so stand behind its score.
+    pub fn evidence(&self, position: &Position, line: &[Move]) -> u64 {
+        let positions = line.iter().scan(*position, |position, &mv| {
+            *position = position.play(mv);
+            Some(*position)
+        });
+        let nodes = |entry: Entry| if entry.is_settled() { u64::MAX } else { entry.effort.nodes() };
+        positions.filter_map(|position| self.entry(&position)).map(nodes).fold(0, u64::saturating_add)
+    }
+
     /// A move, and the best play after it.
     pub fn line(&self, position: &Position, mv: Move) -> Vec<Move> {
         iter::once(mv).chain(self.best_play(position.play(mv))).collect()

@@ -256,6 +256,10 @@ impl Engine {
             endgame::answer(settings, game.position(), &ranking, limits, timing)
         });
         let known = from_tables.or_else(|| self.consult_book(game, limits, &candidates));
+        let is_checked = |report: &Report| {
+            report.source == Source::Book && candidates.len() > 1 && self.can_check(game, report, limits, timing.0)
+        };
+        let is_checked = known.as_ref().is_some_and(is_checked);
 
         let mut announced = (Vec::new(), 0);
         let mut announce = |report: &Report| {
@@ -279,9 +283,16 @@ impl Engine {
                 listener(Event::Progress(&proofs.settle(Report { hash_full, ..report.clone() })));
             }
         };
-        let report = known.unwrap_or_else(|| {
-            self.searcher.search(settings, game, candidates, limits, timing, &mut announce)
-        });
+        let mut search = |only: Option<Move>, limits: &Limits, budget: &Budget| {
+            let moves = only.map_or_else(|| candidates.clone(), |mv| vec![mv]);
+            let hear = &mut |report: &Report| if only.is_none() { announce(report) };
+            self.searcher.search(settings, game, moves, limits, (budget, control), hear)
+        };
+        let report = match known {
+            Some(report) if is_checked => opening::check(report, limits, timing.0, search),
+            Some(report) => report,
+            None => search(None, limits, timing.0),
+        };
         announce(&report);
         proofs.settle(report)
     }

@@ -9,9 +9,14 @@ use super::{
     skill::FULL_SKILL,
 };
 use crate::{
-    book::{Book, BookMove},
+    book::{Book, BookMove, Variety},
     search::Budget,
 };
+
+/// About the nodes that one thread searches in a second.
+const USUAL_SPEED: f64 = 3e6;
+/// A book move is checked if the search can have this many times the nodes that stand behind it.
+const CHECK_RATIO: u64 = 4;
 
 impl Engine {
     /// The book that `BookFile` names.
@@ -55,6 +60,45 @@ impl Engine {
         let chosen = book.choose(game, candidates, options.book_variety, self.game_seed)?;
         Some(report(vec![line(&book, game, &chosen)]))
     }
+
+    /// Whether `limits` allow a search so much longer than the book's that it might know better.
+    pub(super) fn can_check(&self, game: &Game, from_book: &Report, limits: &Limits, budget: &Budget) -> bool {
+        let speed = USUAL_SPEED * self.options.threads as f64;
+        let by_time = budget.usual().map(|time| (time.as_secs_f64() * speed) as u64);
+        let nodes = by_time.into_iter().chain(limits.nodes).min();
+        let evidence = || self.book().evidence(game.position(), &from_book.lines[0].pv);
+        nodes.is_some_and(|nodes| nodes / CHECK_RATIO > evidence())
+    }
+}
+
+/// Gives the search the last word on a book move. Half of the time goes to finding the best move,
+/// and up to a quarter to the book's, which stands unless it is clearly worse.
+///
+/// `search` chooses among all the candidates, unless it is given one move.
+pub(super) fn check(
+    from_book: Report,
+    limits: &Limits,
+    budget: &Budget,
+    mut search: impl FnMut(Option<Move>, &Limits, &Budget) -> Report,
+) -> Report {
+    let part = |divisor| Limits { nodes: limits.nodes.map(|nodes| nodes / divisor), ..limits.clone() };
+    let best = search(None, &part(2), &budget.part(2));
+    let mut nodes = best.nodes;
+    let stands = best.best_move() == from_book.best_move() || {
+        let as_deep = Limits { depth: Some(best.depth), ..part(4) };
+        let own = search(from_book.best_move(), &as_deep, &budget.part(3).without_target());
+        nodes += own.nodes;
+        own.depth + 2 >= best.depth && Variety::Sound.allows(own.score(), best.score())
+    };
+    let report = if stands {
+        from_book
+    } else {
+        // With no time left this one ends at once, and the first is the better.
+        let last = search(None, &part(4), budget);
+        nodes += last.nodes;
+        if last.depth >= best.depth { last } else { best }
+    };
+    Report { nodes, time: budget.elapsed(), ..report }
 }
 
 fn line(book: &Book, game: &Game, found: &BookMove) -> Line {

@@ -62,6 +62,44 @@ fn two_plies_before_the_limit_only_a_move_that_forces_progress_wins() {
 }
 
 #[test]
+fn a_long_search_has_the_last_word_on_the_book() {
+    let mut engine = engine(&[("OwnBook", "true")]);
+    let limits = Limits { purpose: Purpose::Play, ..Limits::nodes(200_000) };
+    for (moves, advice, source) in [
+        // These lose.
+        ("9-14 23-19", "12-16", Source::Search),
+        ("9-14 23-19", "14-17", Source::Search),
+        ("10-15 24-20 6-10", "20-16", Source::Search),
+        // These are sound, whatever the search likes best.
+        ("", "9-14", Source::Book),
+        ("11-15", "23-18", Source::Book),
+        ("11-15", "22-17", Source::Book),
+    ] {
+        let game = game("B:W21-32:B1-12", moves);
+        engine.own_book = Some(Arc::new(crate::book::testing::book_of(*game.position(), &[(advice, 0)])));
+        let report = engine.search(&game, &limits);
+        assert!(report.nodes > 0);
+        assert_eq!((report.source, best(&report) == advice), (source, source == Source::Book), "{moves}");
+        let at_once = engine.search(&game, &Limits::move_time(Duration::ZERO));
+        assert_eq!((best(&at_once).as_str(), at_once.nodes), (advice, 0));
+    }
+}
+
+#[test]
+fn at_a_fast_clock_the_built_in_book_answers_at_once() {
+    let mut engine = engine(&[("OwnBook", "true"), ("Seed", "1")]);
+    let [remaining, increment] = [1300, 20].map(Duration::from_millis);
+    let limits = Limits::clock(Clock { remaining, increment, moves_to_go: None });
+    let mut game = Game::default();
+    while engine.consult_book(&game, &limits, &game.position().legal_moves()).is_some() {
+        let report = engine.search(&game, &limits);
+        assert_eq!((report.source, report.nodes), (Source::Book, 0), "{game:?}");
+        game.push(report.best_move().unwrap());
+    }
+    assert!(game.moves().len() > 10);
+}
+
+#[test]
 fn an_extra_king_wins_without_tables() {
     for fen in ["B:WK1,K29:BK8,K16,K32", "B:WK5,K6,K7:BK18,K19,K26,K30"] {
         let mut engine = engine(&[NO_TABLES]);

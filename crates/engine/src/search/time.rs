@@ -39,6 +39,22 @@ impl Budget {
         self.start.elapsed()
     }
 
+    /// The time that a move usually gets, if time is limited.
+    pub(crate) fn usual(&self) -> Option<Duration> {
+        self.target.or(self.ceiling)
+    }
+
+    /// The first `quarters` of this budget.
+    pub(crate) fn part(&self, quarters: u32) -> Self {
+        let part = |time: Option<Duration>| time.map(|time| time / 4 * quarters);
+        Self { target: part(self.target), ceiling: part(self.ceiling), ..*self }
+    }
+
+    /// The same, for a search that must go on although it has no choice to make.
+    pub(crate) fn without_target(self) -> Self {
+        Self { target: None, ..self }
+    }
+
     /// When our own clock began to run, if it has.
     fn running_since(&self, control: &Control) -> Option<Instant> {
         match *control.mode() {
@@ -62,7 +78,7 @@ impl Budget {
 
     /// Whether such work would leave the search half of the usual time for a move.
     pub(crate) fn can_spare(&self, time: Duration, control: &Control) -> bool {
-        let kept = self.target.or(self.ceiling).unwrap_or_default() / 2;
+        let kept = self.usual().unwrap_or_default() / 2;
         let beyond =
             self.ceiling.zip(self.target).map(|(ceiling, target)| ceiling - target.min(ceiling));
         self.has_time_for(time + kept + beyond.unwrap_or_default(), control)

@@ -38,7 +38,7 @@ fn it_serves_play_and_stays_out_of_analysis() {
     let computer = Computer::new();
     let gui = computer.load();
     gui.set(&[FIXTURE]);
-    let (exact, clock) = (Time(3600.0, 2, 0), Time(1.0, 12, 60_000 << 16));
+    let (exact, clock) = (Time(0.001, 2, 0), Time(1.0, 4, 20 << 16));
     for time in [BRIEF, exact, clock] {
         assert!(plays_from_the_book(&gui, time));
     }
