@@ -31,6 +31,20 @@ pub fn write_atomically(
     replace().map_err(|error| Fault::Io(error).in_file(path))
 }
 
+/// The same, unless by then `path` holds a file that `is_sound`. On a shared disk, to replace a file
+/// ends the programs on other machines that have it open.
+pub fn write_unless_sound(
+    path: &Path,
+    is_sound: impl FnOnce() -> bool,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<(), FileError> {
+    let place = || match write_beside(path, write)?.persist_noclobber(through_link(path)) {
+        Err(refused) if !is_sound() => Ok(refused.file.persist(through_link(path)).map(drop)?),
+        _ => Ok(()),
+    };
+    place().map_err(|error| Fault::Io(error).in_file(path))
+}
+
 /// A whole file on the disk, ready to be renamed to `path`.
 fn write_beside<T>(
     path: &Path,
@@ -170,6 +184,17 @@ pub fn beside(path: &Path, ending: &str) -> PathBuf {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_sound_file_that_another_program_finished_first_stays() {
+        let folder = tempfile::tempdir().unwrap();
+        for (is_sound, left) in [(true, "theirs"), (false, "ours")] {
+            let path = folder.path().join(left);
+            let write = |out: &mut dyn Write| fs::write(&path, "theirs").and(out.write_all(b"ours"));
+            write_unless_sound(&path, || is_sound, write).unwrap();
+            assert_eq!(fs::read_to_string(path).unwrap(), left);
+        }
+    }
 
     #[test]
     fn a_sweep_spares_what_this_host_or_another_may_be_writing() {

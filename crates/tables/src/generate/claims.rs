@@ -1,7 +1,7 @@
 //! Lets processes that build in one folder keep out of each other's way.
 //!
 //! The locks are the operating system's, so they end with their process however that dies. They
-//! only save work: two processes that did the same pair would each rename the same bytes into place.
+//! only save work: of two processes that do the same pair, the first to finish counts.
 
 use std::{
     fs::{self, File, TryLockError},

@@ -34,7 +34,7 @@ pub use verify::Verification;
 use super::{Detail, TableError, file::Source, index::Slice};
 use whilter_sys::{
     job::{Cancelled, Job},
-    storage::write_atomically,
+    storage::write_unless_sound,
 };
 
 /// The tables that a build should end with.
@@ -161,7 +161,6 @@ impl Build {
 
 /// Writes those of a pair's files that no other process has written meanwhile.
 fn make(source: &Source, pair: Pair, detail: Detail, store: &mut Store) -> Result<(), TableError> {
-    // A sound file is left alone: Windows would not replace one that an engine has open.
     let lacks = |&(slice, detail): &(Slice, Detail)| fault(source, slice, detail).is_some();
     let lacking: Vec<_> = pair.files(detail).filter(lacks).collect();
     if lacking.is_empty() {
@@ -173,7 +172,8 @@ fn make(source: &Source, pair: Pair, detail: Detail, store: &mut Store) -> Resul
         let path = source.path(slice, detail);
         let encoded =
             solved.encode(slice, detail).map_err(|error| TableError::new(&path, error))?;
-        write_atomically(&path, |out| encoded.write(out)).map_err(TableError::from_storage)?;
+        let is_sound = || fault(source, slice, detail).is_none();
+        write_unless_sound(&path, is_sound, |out| encoded.write(out)).map_err(TableError::from_storage)?;
     }
     Ok(())
 }
