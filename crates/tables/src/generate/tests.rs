@@ -1,5 +1,6 @@
 use std::{env, path::Path};
 
+use whilter_sys::storage::write_atomically;
 use super::{verify::find_stray, *};
 use crate::{BUILT_IN_DISTANCES, BUILT_IN_VALUES, MAX_PIECES, file::Encoded, index::Place};
 
