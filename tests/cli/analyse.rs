@@ -205,7 +205,10 @@ fn every_line_obeys_the_draw_rules() {
     for choice in ["--multipv=9", "--searchmoves=26-22"] {
         let found = &answers(&[repeated, choice], "", 0)[0];
         let line = found["lines"].as_array().unwrap().iter().find(|line| line["move"] == "26-22");
-        assert_eq!(json!([line.unwrap()["score"], line.unwrap()["proven"]]), json!([{ "cp": 0 }, "draw"]));
+        assert_eq!(
+            json!([line.unwrap()["score"], line.unwrap()["proven"]]),
+            json!([{ "cp": 0 }, "draw"])
+        );
     }
 }
 

@@ -12,7 +12,9 @@ use encoding_rs::{Encoding, UTF_8};
 pub fn encoding() -> &'static Encoding {
     #[cfg(windows)]
     // SAFETY: `GetACP` has no conditions.
-    if let Some(encoding) = codepage::to_encoding(unsafe { windows_sys::Win32::Globalization::GetACP() } as u16) {
+    if let Some(encoding) =
+        codepage::to_encoding(unsafe { windows_sys::Win32::Globalization::GetACP() } as u16)
+    {
         return encoding;
     }
     UTF_8

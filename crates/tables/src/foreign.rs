@@ -12,7 +12,10 @@ use libloading::Library;
 use whilter_game::rules::{Color, Position};
 use whilter_sys::{host, memory};
 
-use super::{BUILT_IN_VALUES, TableError, Wdl, lock, probe::{Disk, Stored}};
+use super::{
+    BUILT_IN_VALUES, TableError, Wdl, lock,
+    probe::{Disk, Stored},
+};
 
 /// The driver that comes with CheckerBoard. The system looks for it beside the program first.
 const USUAL_DRIVER: &str = if cfg!(windows) { "egdb64.dll" } else { "libegdb.so" };
@@ -104,7 +107,8 @@ impl Driver {
         } else if ITALIAN.contains(&kind) {
             return Err(refuse("this database is for Italian checkers"));
         }
-        let maker = Maker::of(kind).ok_or_else(|| refuse("this database does not hold wins, draws and losses"))?;
+        let maker = Maker::of(kind)
+            .ok_or_else(|| refuse("this database does not hold wins, draws and losses"))?;
         Ok((maker, pieces as u32))
     }
 
@@ -122,9 +126,14 @@ impl Driver {
         let cache = options.cache.unwrap_or_else(|| fitted_cache(pieces, memory::free_bytes()));
         let name = c_name(folder)?;
         // SAFETY: the name ends in a zero. Board type 0 is the one that `lookup` is given.
-        let handle = unsafe { (self.open)(0, pieces as c_int, cache as c_int, name.as_ptr(), hear) };
+        let handle =
+            unsafe { (self.open)(0, pieces as c_int, cache as c_int, name.as_ptr(), hear) };
         let handle = NonNull::new(handle).ok_or_else(|| {
-            let said = lock(&FAULTS).drain(..).next_back().map(|fault| format!(": {fault}")).unwrap_or_default();
+            let said = lock(&FAULTS)
+                .drain(..)
+                .next_back()
+                .map(|fault| format!(": {fault}"))
+                .unwrap_or_default();
             TableError::new(folder, format!("the egdb library cannot open this database{said}"))
         })?;
         Ok(Some(Database { handle, maker, pieces, folder: folder.to_owned(), _driver: self }))
@@ -157,7 +166,9 @@ extern "C" fn hear(message: *const c_char) {
 
 /// Whether a file's name is that of an index of another program's database.
 pub(super) fn is_index(name: &OsStr) -> bool {
-    let is_ending = |ending: &OsStr| ["idx", "idx1", "idx2", "bidx2", "base2"].iter().any(|it| ending.eq_ignore_ascii_case(it));
+    let is_ending = |ending: &OsStr| {
+        ["idx", "idx1", "idx2", "bidx2", "base2"].iter().any(|it| ending.eq_ignore_ascii_case(it))
+    };
     Path::new(name).extension().is_some_and(is_ending)
 }
 
@@ -190,7 +201,9 @@ impl Database {
         let turn = c_int::from(position.turn() == Color::White);
         let cached_only = c_int::from(disk == Disk::Skip);
         // SAFETY: the handle is open until `self` is dropped, and the board has the driver's size.
-        match unsafe { (self.handle.as_ref().lookup)(self.handle.as_ptr(), &board, turn, cached_only) } {
+        match unsafe {
+            (self.handle.as_ref().lookup)(self.handle.as_ptr(), &board, turn, cached_only)
+        } {
             1 => Stored::Value(Wdl::Win),
             2 => Stored::Value(Wdl::Loss),
             3 => Stored::Value(Wdl::Draw),
@@ -204,7 +217,8 @@ impl Database {
     pub(super) fn take_error(&self) -> Option<TableError> {
         let faults = mem::take(&mut *lock(&FAULTS));
         let (first, others) = faults.split_first()?;
-        let more = if others.is_empty() { String::new() } else { format!(", and {} more", others.len()) };
+        let more =
+            if others.is_empty() { String::new() } else { format!(", and {} more", others.len()) };
         Some(TableError::new(&self.folder, format!("the egdb library says: {first}{more}")))
     }
 }

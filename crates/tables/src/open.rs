@@ -33,7 +33,8 @@ impl Tablebases {
     /// Whilter's own tables lack. If `options` name no driver and the system finds none,
     /// [`take_errors`](Self::take_errors) says so.
     pub fn open_all(folders: &[PathBuf], options: &DriverOptions) -> Result<Self, TableError> {
-        let named_driver = options.library.as_deref().map(|path| Driver::load(Some(path))).transpose()?;
+        let named_driver =
+            options.library.as_deref().map(|path| Driver::load(Some(path))).transpose()?;
         let mut shelf = Shelf::embedded();
         let mut foreign_folders = Vec::new();
         for folder in folders {
@@ -52,7 +53,9 @@ impl Tablebases {
         let Some(folder) = foreign_folders.first() else { return Ok(Self::new(shelf, None)) };
         // A GUI may name the driver after the folder, so the lack of one is not final.
         let driver = named_driver.map_or_else(|| Driver::load(None), Ok);
-        let Ok(driver) = driver.map_err(|error| shelf.report(error)) else { return Ok(Self::new(shelf, None)) };
+        let Ok(driver) = driver.map_err(|error| shelf.report(error)) else {
+            return Ok(Self::new(shelf, None));
+        };
         let set = driver.identify(folder)?;
         let mut tables = Self::new(shelf, driver.open(folder, set, options)?);
         tables.foreign_set = Some(set);

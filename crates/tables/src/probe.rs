@@ -212,7 +212,8 @@ impl Tablebases {
                 )
             },
         );
-        own.or_else(|| Some(self.foreign.as_ref()?.value(position, disk))).unwrap_or(Stored::Nothing)
+        own.or_else(|| Some(self.foreign.as_ref()?.value(position, disk)))
+            .unwrap_or(Stored::Nothing)
     }
 
     /// A position's distance, or its value if only that is at hand.

@@ -16,11 +16,10 @@ pub struct Probe {
 
 impl From<Probe> for Assessment {
     fn from(Probe { value, plies }: Probe) -> Self {
-        let lead = plies.map_or(Score::TABLE_WIN, |plies| Score::win_in(plies as usize));
-        match value {
-            Wdl::Win => Self::of_score(lead),
-            Wdl::Draw => Self::DRAWN,
-            Wdl::Loss => Self::of_score(-lead),
+        match (value, plies) {
+            (Wdl::Win, Some(plies)) => Self::of_score(Score::win_in(plies as usize)),
+            (Wdl::Loss, Some(plies)) => Self::of_score(Score::loss_in(plies as usize)),
+            _ => value.into(),
         }
     }
 }

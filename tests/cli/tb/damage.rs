@@ -84,9 +84,12 @@ fn scattered_damage_never_gives_a_wrong_value() {
             });
         }
     }
-    let sound = Tablebases::open_all(&[five_pieces().into(), six_pieces().into()], &Default::default()).unwrap();
+    let sound =
+        Tablebases::open_all(&[five_pieces().into(), six_pieces().into()], &Default::default())
+            .unwrap();
     let spoilt =
-        Tablebases::open_all(&folders.each_ref().map(|it| it.path().into()), &Default::default()).unwrap();
+        Tablebases::open_all(&folders.each_ref().map(|it| it.path().into()), &Default::default())
+            .unwrap();
     let mut answered = 0;
     for position in random_positions(5..=6)
         .filter(|it| it.piece_count() == 5 || it.ours().count() == 3)

@@ -4,10 +4,7 @@ use std::thread;
 
 use whilter::{engine, tablebase::Tablebases};
 
-use crate::{
-    options::Setting,
-    session::Session,
-};
+use crate::{options::Setting, session::Session};
 
 const NAME: &str = concat!("Whilter ", env!("CARGO_PKG_VERSION"));
 const ABOUT: &str = "An English checkers engine: a parallel search with a neural network, an \
@@ -63,13 +60,18 @@ fn describe_tables(session: &Session, folders: &str) -> anyhow::Result<String> {
     let mut options = session.options();
     options.set(Setting::TableFolder, folders)?;
     // With no pieces wanted, another program's databases are identified and not opened again.
-    let tables = engine::Options { tablebase_pieces: 0, ..options.for_engine()? }.open_tablebases()?;
+    let tables =
+        engine::Options { tablebase_pieces: 0, ..options.for_engine()? }.open_tablebases()?;
     let found = tables.max_pieces();
     let built_in = Tablebases::embedded().max_pieces();
     let own = format!("Whilter's tables for up to {found} pieces");
-    let foreign = tables.foreign_set().map(|(maker, pieces)| format!("{maker:?}'s databases for up to {pieces} pieces"));
+    let foreign = tables
+        .foreign_set()
+        .map(|(maker, pieces)| format!("{maker:?}'s databases for up to {pieces} pieces"));
     Ok(match (tables.take_errors().first(), foreign) {
-        (Some(gap), _) if found > built_in => format!("The tables for up to {found} pieces are not complete: {gap}"),
+        (Some(gap), _) if found > built_in => {
+            format!("The tables for up to {found} pieces are not complete: {gap}")
+        }
         (Some(fault), _) => fault.to_string(),
         (None, Some(foreign)) if found > built_in => format!("Found {own}, and {foreign}."),
         (None, Some(foreign)) => format!("Found {foreign}."),

@@ -105,7 +105,8 @@ impl Options {
         if let Some((_, range)) = number {
             let (least, most) = range.clone().into_inner();
             let number = text.parse().ok().filter(|number| range.contains(number));
-            let refusal = || format!("{name} must be a whole number from {least} to {most}, not '{text}'");
+            let refusal =
+                || format!("{name} must be a whole number from {least} to {most}, not '{text}'");
             self.numbers.insert(setting, number.with_context(refusal)?);
         } else {
             let path = whole_path(setting, text).with_context(|| format!("cannot set {name}"))?;

@@ -126,7 +126,10 @@ impl Book {
             Some(*position)
         });
         let nodes = |entry: Entry| if entry.is_settled() { u64::MAX } else { entry.effort.nodes() };
-        positions.filter_map(|position| self.entry(&position)).map(nodes).fold(0, u64::saturating_add)
+        positions
+            .filter_map(|position| self.entry(&position))
+            .map(nodes)
+            .fold(0, u64::saturating_add)
     }
 
     /// A move, and the best play after it.

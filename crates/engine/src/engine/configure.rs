@@ -82,11 +82,15 @@ impl Engine {
         };
         let book = book.then(|| self.load_book(new)).transpose()?;
         let has_driver = self.settings.tablebases.foreign_set().is_some();
-        let tablebases = (changes(OptionName::TablebasePath, new.tablebase_path != old.tablebase_path)
-            || changes(OptionName::TablebaseDriver, new.tablebase_driver != old.tablebase_driver)
-            || has_driver && new.for_driver() != old.for_driver())
-        .then(|| new.open_tablebases().map_err(unavailable(OptionName::TablebasePath)))
-        .transpose()?;
+        let tablebases =
+            (changes(OptionName::TablebasePath, new.tablebase_path != old.tablebase_path)
+                || changes(
+                    OptionName::TablebaseDriver,
+                    new.tablebase_driver != old.tablebase_driver,
+                )
+                || has_driver && new.for_driver() != old.for_driver())
+            .then(|| new.open_tablebases().map_err(unavailable(OptionName::TablebasePath)))
+            .transpose()?;
         let evaluation = changes(OptionName::EvalFile, new.eval_file != old.eval_file)
             .then(|| new.eval_file.load().map_err(unavailable(OptionName::EvalFile)))
             .transpose()?;

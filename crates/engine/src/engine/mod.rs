@@ -257,7 +257,9 @@ impl Engine {
         });
         let known = from_tables.or_else(|| self.consult_book(game, limits, &candidates));
         let is_checked = |report: &Report| {
-            report.source == Source::Book && candidates.len() > 1 && self.can_check(game, report, limits, timing.0)
+            report.source == Source::Book
+                && candidates.len() > 1
+                && self.can_check(game, report, limits, timing.0)
         };
         let is_checked = known.as_ref().is_some_and(is_checked);
 
@@ -285,7 +287,11 @@ impl Engine {
         };
         let mut search = |only: Option<Move>, limits: &Limits, budget: &Budget| {
             let moves = only.map_or_else(|| candidates.clone(), |mv| vec![mv]);
-            let hear = &mut |report: &Report| if only.is_none() { announce(report) };
+            let hear = &mut |report: &Report| {
+                if only.is_none() {
+                    announce(report)
+                }
+            };
             self.searcher.search(settings, game, moves, limits, (budget, control), hear)
         };
         let report = match known {

@@ -62,7 +62,13 @@ impl Engine {
     }
 
     /// Whether `limits` allow a search so much longer than the book's that it might know better.
-    pub(super) fn can_check(&self, game: &Game, from_book: &Report, limits: &Limits, budget: &Budget) -> bool {
+    pub(super) fn can_check(
+        &self,
+        game: &Game,
+        from_book: &Report,
+        limits: &Limits,
+        budget: &Budget,
+    ) -> bool {
         let speed = USUAL_SPEED * self.options.threads as f64;
         let by_time = budget.usual().map(|time| (time.as_secs_f64() * speed) as u64);
         let nodes = by_time.into_iter().chain(limits.nodes).min();
@@ -81,7 +87,8 @@ pub(super) fn check(
     budget: &Budget,
     mut search: impl FnMut(Option<Move>, &Limits, &Budget) -> Report,
 ) -> Report {
-    let part = |divisor| Limits { nodes: limits.nodes.map(|nodes| nodes / divisor), ..limits.clone() };
+    let part =
+        |divisor| Limits { nodes: limits.nodes.map(|nodes| nodes / divisor), ..limits.clone() };
     let best = search(None, &part(2), &budget.part(2));
     let mut nodes = best.nodes;
     let stands = best.best_move() == from_book.best_move() || {

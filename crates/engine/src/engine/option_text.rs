@@ -1,6 +1,8 @@
 //! The options as text: their names, their ranges, and reading their values.
 
-use std::{convert::Infallible, env, fmt, ops::RangeInclusive, path::PathBuf, str::FromStr, time::Duration};
+use std::{
+    convert::Infallible, env, fmt, ops::RangeInclusive, path::PathBuf, str::FromStr, time::Duration,
+};
 
 use whilter_game::notation::excerpt;
 

@@ -37,19 +37,23 @@ impl<'a> Proofs<'a> {
             proofs.has_no_win = ranking.moves.iter().all(|it| it.probe().value != Wdl::Win);
             return proofs;
         }
-        // Outside the tables only draws are news, since a search finds any win by a capture.
-        for &mv in candidates {
+        let result = |mv: Move| {
             let after = game.position().play(mv);
-            let result = if game.plies_to_draw(&[mv]).is_some() {
-                Some(Wdl::Draw)
-            } else if mv.is_capture() && after.piece_count() <= settings.tablebase_pieces {
-                settings.tablebases.result(&after).ok().map(|result| -result)
-            } else {
-                None
-            };
-            proofs.has_no_win &= result.is_some_and(|result| result != Wdl::Win);
-            proofs.known.extend((result == Some(Wdl::Draw)).then_some((mv, Assessment::DRAWN)));
-        }
+            if game.plies_to_draw(&[mv]).is_some() {
+                return Some(Wdl::Draw);
+            }
+            let is_in_reach = mv.is_capture() && after.piece_count() <= settings.tablebase_pieces;
+            Some(-is_in_reach.then(|| settings.tablebases.result(&after))?.ok()?)
+        };
+        let results = Vec::from_iter(candidates.iter().map(|&mv| (mv, result(mv))));
+        let all_in =
+            |allowed: &[Wdl]| results.iter().all(|it| it.1.is_some_and(|it| allowed.contains(&it)));
+        proofs.has_no_win = all_in(&[Wdl::Draw, Wdl::Loss]);
+        // A search that is too shallow to probe may put a loss first, which must not speak for all.
+        let is_lost = all_in(&[Wdl::Loss]);
+        proofs.known.extend(results.iter().filter_map(|&(mv, result)| {
+            Some((mv, result.filter(|&result| result != Wdl::Loss || is_lost)?.into()))
+        }));
         proofs
     }
 

@@ -76,10 +76,15 @@ fn a_long_search_has_the_last_word_on_the_book() {
         ("11-15", "22-17", Source::Book),
     ] {
         let game = game("B:W21-32:B1-12", moves);
-        engine.own_book = Some(Arc::new(crate::book::testing::book_of(*game.position(), &[(advice, 0)])));
+        engine.own_book =
+            Some(Arc::new(crate::book::testing::book_of(*game.position(), &[(advice, 0)])));
         let report = engine.search(&game, &limits);
         assert!(report.nodes > 0);
-        assert_eq!((report.source, best(&report) == advice), (source, source == Source::Book), "{moves}");
+        assert_eq!(
+            (report.source, best(&report) == advice),
+            (source, source == Source::Book),
+            "{moves}"
+        );
         let at_once = engine.search(&game, &Limits::move_time(Duration::ZERO));
         assert_eq!((best(&at_once).as_str(), at_once.nodes), (advice, 0));
     }

@@ -95,7 +95,8 @@ impl<K: Kernel> Worker<'_, K> {
         let tables = &self.job.settings.tablebases;
         let is_large = position.piece_count() >= LARGE_PIECES;
         let is_minor = is_remote && depth < 2 * self.tuning.large_tablebase_depth;
-        let value = if is_large { self.large_value(position, is_minor) } else { tables.wdl(position) }?;
+        let value =
+            if is_large { self.large_value(position, is_minor) } else { tables.wdl(position) }?;
         self.count_tablebase_hit();
         let sign = match value {
             Wdl::Draw => return Some(Score::DRAW),

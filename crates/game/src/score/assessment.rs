@@ -105,6 +105,17 @@ impl Assessment {
     }
 }
 
+/// A proven result, of unknown length.
+impl From<Wdl> for Assessment {
+    fn from(result: Wdl) -> Self {
+        match result {
+            Wdl::Win => Self::of_score(Score::TABLE_WIN),
+            Wdl::Draw => Self::DRAWN,
+            Wdl::Loss => Self::of_score(-Score::TABLE_WIN),
+        }
+    }
+}
+
 /// As the keys `score`, `proven` and `wdl`.
 impl Serialize for Assessment {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

@@ -19,7 +19,10 @@ use std::{
 
 pub use lock::Lock;
 pub use output::{Output, OutputError, Outputs};
-pub use replace::{Target, beside, folder_of, has_content, sweep, vacant_name, write_atomically, write_unless_sound};
+pub use replace::{
+    Target, beside, folder_of, has_content, sweep, vacant_name, write_atomically,
+    write_unless_sound,
+};
 
 /// What is wrong with a stored file.
 #[derive(Debug, thiserror::Error)]

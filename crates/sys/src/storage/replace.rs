@@ -190,7 +190,8 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         for (is_sound, left) in [(true, "theirs"), (false, "ours")] {
             let path = folder.path().join(left);
-            let write = |out: &mut dyn Write| fs::write(&path, "theirs").and(out.write_all(b"ours"));
+            let write =
+                |out: &mut dyn Write| fs::write(&path, "theirs").and(out.write_all(b"ours"));
             write_unless_sound(&path, || is_sound, write).unwrap();
             assert_eq!(fs::read_to_string(path).unwrap(), left);
         }

@@ -173,7 +173,8 @@ fn make(source: &Source, pair: Pair, detail: Detail, store: &mut Store) -> Resul
         let encoded =
             solved.encode(slice, detail).map_err(|error| TableError::new(&path, error))?;
         let is_sound = || fault(source, slice, detail).is_none();
-        write_unless_sound(&path, is_sound, |out| encoded.write(out)).map_err(TableError::from_storage)?;
+        write_unless_sound(&path, is_sound, |out| encoded.write(out))
+            .map_err(TableError::from_storage)?;
     }
     Ok(())
 }

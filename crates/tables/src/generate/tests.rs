@@ -1,8 +1,8 @@
 use std::{env, path::Path};
 
-use whilter_sys::storage::write_atomically;
 use super::{verify::find_stray, *};
 use crate::{BUILT_IN_DISTANCES, BUILT_IN_VALUES, MAX_PIECES, file::Encoded, index::Place};
+use whilter_sys::storage::write_atomically;
 
 fn build(dir: &Path, pieces: u32, detail: Detail) {
     Build::plan(dir, Scope { pieces, per_side: MAX_PIECES, detail }).run(&Job::default()).unwrap();

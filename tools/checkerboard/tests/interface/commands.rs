@@ -22,7 +22,7 @@ fn it_says_what_checkerboard_asks_at_the_start() {
     }
     assert_eq!(gui.ask("get dbpath").unwrap(), computer.folder.path().to_str().unwrap());
     // A question mark is what greys out a control.
-    for unknown in ["", "get", "get movelist B:W1:B", "get dbmbytes", "set gametype 22", "dance"] {
+    for unknown in ["", "get", "get movelist B:W1:B", "get mtcpath", "set gametype 22", "dance"] {
         assert_eq!(gui.ask(unknown).unwrap_err(), "?");
     }
 }
@@ -88,12 +88,24 @@ fn checking_another_programs_databases_opens_no_second_driver() {
     let driver = folder.join(format!("egdb{}", std::env::consts::DLL_SUFFIX));
     let mut rustc = std::process::Command::new("rustc");
     rustc.args(["--edition=2024", "--crate-type=cdylib", "-o"]).arg(&driver);
-    assert!(rustc.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/mocks/egdb.rs")).status().unwrap().success());
+    assert!(
+        rustc
+            .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/mocks/egdb.rs"))
+            .status()
+            .unwrap()
+            .success()
+    );
     fs::write(folder.join("db.idx"), "9 10\n").unwrap();
-    gui.set(&[&format!("dbdriver {}", driver.display()), "dbmbytes 77", &format!("dbpath {}", folder.display())]);
+    gui.set(&[
+        &format!("dbdriver {}", driver.display()),
+        "dbmbytes 77",
+        &format!("dbpath {}", folder.display()),
+    ]);
+    let log = || fs::read_to_string(folder.join("log.txt")).unwrap();
+    let opened = log();
     let said = gui.ask(format!("set check_wld_dir {}", folder.display())).unwrap();
     assert_eq!(said, "Found Kingsrow's databases for up to 10 pieces.");
-    assert_eq!(fs::read_to_string(folder.join("log.txt")).unwrap(), "10 pieces, 77 MiB\n");
+    assert!(opened.ends_with("10 pieces, 77 MiB\n") && log() == opened, "{opened}");
 }
 
 // On macOS the tests load a copy, from another folder.
