@@ -15,16 +15,9 @@ use whilter_engine::Engine;
 use whilter_game::{
     input::{Failure, Input, Place},
     notation::pdn::Record,
-    rules::{Move, Position},
 };
-use whilter_study::analysis::{
-    json::TagsJson,
-    judge::{DrawByRule, Judgement, Verdict},
-    review::{Review, Summary},
-    study::Effort,
-};
+use whilter_study::analysis::{Effort, Review};
 use whilter_sys::job::Job;
-use whilter_tables::Wdl;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -105,15 +98,15 @@ impl Command for Annotate {
         (place, record): Self::Task,
         job: &Job,
     ) -> io::Result<Piece> {
-        let go_on = |done: f64| {
+        let show = |done: f64| {
             job.progress.status(format!("{place} {:.0}%", 100.0 * done).trim_start());
-            !job.cancel.is_cancelled()
+            true
         };
-        let Some(review) = Review::new(engine, record, &self.effort, &go_on) else {
+        let Some(review) = Review::new(engine, record, &self.effort, &show) else {
             return Ok(Piece::default());
         };
         let text = match self.json {
-            true => json_line(&ReviewJson::new(place, &review))?,
+            true => json_line(&ReviewJson { place, review: &review })?,
             false => format!("{}\n", review.annotated()),
         };
         let page = self.on_page(|page| report::write_game(page, &review))?;
@@ -134,62 +127,6 @@ impl Command for Annotate {
 struct ReviewJson<'a> {
     #[serde(flatten)]
     place: Place,
-    tags: TagsJson<'a>,
-    result: &'static str,
     #[serde(flatten)]
-    summary: Summary,
-    moves: Vec<MoveJson>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    missed_captures: Vec<MoveJson>,
-}
-
-impl<'a> ReviewJson<'a> {
-    fn new(place: Place, review: &'a Review) -> Self {
-        Self {
-            place,
-            tags: TagsJson(&review.record),
-            result: review.record.result().name(),
-            summary: review.summary(),
-            moves: review.judgements.iter().map(MoveJson::from).collect(),
-            missed_captures: review.lapses().map(|lapse| MoveJson::from(&lapse)).collect(),
-        }
-    }
-}
-
-#[derive(Serialize)]
-struct MoveJson {
-    fen: Position,
-    r#move: Move,
-    score: whilter_game::score::Score,
-    proven: Option<Wdl>,
-    best: Move,
-    best_score: whilter_game::score::Score,
-    best_proven: Option<Wdl>,
-    pv: Vec<Move>,
-    loss: f64,
-    verdict: Verdict,
-    only_move: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    allows_draw: Option<DrawByRule>,
-    source: &'static str,
-}
-
-impl From<&Judgement> for MoveJson {
-    fn from(judgement: &Judgement) -> Self {
-        Self {
-            fen: judgement.position,
-            r#move: judgement.played,
-            score: judgement.score,
-            proven: judgement.proven,
-            best: judgement.best_line[0],
-            best_score: judgement.best_score,
-            best_proven: judgement.best_proven,
-            pv: judgement.best_line.clone(),
-            loss: f64::from(judgement.loss()) / 1000.0,
-            verdict: judgement.verdict(),
-            only_move: judgement.is_only_move(),
-            allows_draw: judgement.draw_by_rule,
-            source: judgement.source.name(),
-        }
-    }
+    review: &'a Review,
 }

@@ -223,16 +223,16 @@ fn searchmoves_limits_the_choice_and_must_be_legal() {
 #[test]
 fn a_suite_tells_a_flawed_problem_from_a_missed_one() {
     let file = format!(
-        "{FIRST_POSITION} bm 19-15\n{FIRST_POSITION} win\n{FIRST_POSITION} draw\n\
+        "{WIN_IN_ONE} bm 22-18\n{FIRST_POSITION} win\n{FIRST_POSITION} draw\n\
          B:WK32:BK1,K23 bm 23-27\n"
     );
     let found = answers(&["-", "--suite"], &file, 0);
     let seen: Vec<_> = found[..4].iter().map(|it| json!([it["solved"], it["flaw"]])).collect();
     let wanted =
-        json!([[true, "second_key"], [true, "second_key"], [false, "refuted"], [false, "refuted"]]);
+        json!([[true, "second_key"], [true, null], [false, "refuted"], [false, "refuted"]]);
     assert_eq!(json!(seen), wanted);
     let text = analyse(&["-", "--suite"], &file, 0);
-    assert!(text.contains("the key wins too") && text.contains("; 2 refuted; 2 with a second key"));
+    assert!(text.contains("the key wins too") && text.contains("; 2 refuted; 1 with a second key"));
 }
 
 #[test]

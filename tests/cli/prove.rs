@@ -1,6 +1,12 @@
 //! Proofs, and audits of problems.
 
-use serde_json::json;
+use rand::{RngExt, SeedableRng, seq::index};
+use rand_pcg::Pcg64;
+use serde_json::{Value, json};
+use whilter::{
+    notation::join_moves,
+    rules::{Bitboard, Color, Game, Position},
+};
 
 use crate::{json_lines, whilter};
 
@@ -50,4 +56,66 @@ fn an_audit_gives_each_problem_its_verdict_and_counts_them() {
         text.contains("a draw; stated: White wins") && text.ends_with("1 refuted, 1 unproven\n"),
         "{text}"
     );
+}
+
+fn answers(arguments: &str, input: &str) -> Vec<Value> {
+    let mut command = whilter();
+    command.args(arguments.split(' ')).args(["-", "--json"]).write_stdin(input);
+    json_lines(&command.assert().success().get_output().stdout)
+}
+
+#[test]
+fn the_audit_and_the_suite_give_one_verdict_on_what_a_line_claims() {
+    let rows = [
+        ("B:WK19,K27:B12,K28 Black to play, White to win", "sound", json!(null)),
+        ("W:WK19,K23:B12,K28 bm 19-24; win", "refuted", json!("refuted")),
+        ("W:WK19,K23:B12,K28 bm 23-27 19-24", "refuted", json!("refuted")),
+        ("B:WK19,K23:B12,K28 Black wins", "refuted", json!("refuted")),
+        ("W:WK19,K23:B12,K28 win", "sound", json!(null)),
+        ("W:WK19,K23:B12,K28 Draw study; bm 23-27", "sound", json!(null)),
+        ("B:WK29:BK22,K30 bm 30-25", "cooked", json!("second_key")),
+    ];
+    let file = rows.each_ref().map(|row| row.0).join("\n");
+    let [audits, attempts] = ["prove --audit", "analyse --suite"].map(|it| answers(it, &file));
+    for (index, (line, verdict, flaw)) in rows.iter().enumerate() {
+        assert_eq!(audits[index]["verdict"], *verdict, "{line}");
+        assert_eq!(attempts[index]["flaw"], *flaw, "{line}");
+    }
+    let named = answers("prove --audit", "W:WK19,K23:B12,K28 Draw study").remove(0);
+    assert_eq!(json!([named["verdict"], named["stated"]]), json!(["sound", null]));
+}
+
+#[test]
+fn prove_and_the_tables_agree_whatever_was_played_before() {
+    let mut random = Pcg64::seed_from_u64(30);
+    let games = Vec::from_iter((0..60).map(|round| {
+        let squares = index::sample(&mut random, 24, 3 + round % 3).into_vec();
+        let side =
+            |first| Bitboard(squares.iter().skip(first).step_by(2).map(|bit| 16 << bit).sum());
+        let kings = (side(0) | side(1)) & Bitboard(random.random::<u32>() | random.random::<u32>());
+        let mut game =
+            Game::new(Position::new(side(0), side(1), kings, Color::ALL[round % 2]).unwrap());
+        // Repetitions, and in half of the games nearly all the quiet plies that the rule allows.
+        for _ in 0..[7, 78][round / 2 % 2] {
+            let moves = game.position().legal_moves();
+            let quiet = moves.iter().filter(|&&mv| !game.position().play(mv).has_capture());
+            let Some(&mv) = quiet.max_by_key(|&&mv| game.repeats(mv)) else { break };
+            game.push(mv);
+        }
+        game
+    }));
+    let played =
+        |game: &Game| format!("{} moves {}\n", game.start(), join_moves(game.moves(), " "));
+    let games = Vec::from_iter(games.iter().filter(|game| !game.moves().is_empty()));
+    assert!(games.iter().filter(|game| game.quiet_plies() == 78).count() >= 5);
+    let with_history: String = games.iter().map(|game| played(game)).collect();
+    let without: String = games.iter().map(|game| format!("{}\n", game.position())).collect();
+    let verdicts = |command, input| {
+        let keys = |it: &Value| json!(["fen", "value", "plies", "best"].map(|key| &it[key]));
+        Vec::from_iter(answers(command, input).iter().map(keys))
+    };
+    let probed = verdicts("tb probe", &without);
+    assert_eq!(probed.len(), games.len());
+    assert_eq!(verdicts("tb probe", &with_history), probed);
+    assert_eq!(verdicts("prove", &with_history), probed);
 }

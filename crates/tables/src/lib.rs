@@ -33,7 +33,7 @@ pub use foreign::{DriverOptions, Maker};
 pub use index::MAX_PIECES;
 pub use probe::Tablebases;
 pub use probe::Unknown;
-pub use root::{Conversions, RankedMove, Ranking, Step};
+pub use root::{Conversions, RankedMove, Ranking};
 pub use value::Detail;
 pub use value::{Probe, Wdl};
 

@@ -49,9 +49,13 @@ fn row(answer: &Answer, rank: usize) -> String {
         place_cells(&query.place),
         String::new(),
     ];
-    if let Some((expected, attempt)) = problem {
+    if let Some(attempt) = problem {
         let seconds = optional(attempt.solved_after.map(|time| time.as_secs_f64()));
-        cells.extend([expected.to_string(), attempt.solved_after.is_some().to_string(), seconds]);
+        cells.extend([
+            attempt.expected.to_string(),
+            attempt.solved_after.is_some().to_string(),
+            seconds,
+        ]);
     }
     let chances = value.chances();
     cells.extend([
@@ -60,7 +64,7 @@ fn row(answer: &Answer, rank: usize) -> String {
         join_moves(&analysis.legal, " "),
         optional(analysis.outcome.map(|outcome| GameResult::from(outcome).name())),
     ]);
-    if let Some((_, attempt)) = problem {
+    if let Some(attempt) = problem {
         cells.push(optional(attempt.flaw.map(Flaw::name)));
         cells.push(optional(attempt.flaw.and_then(Flaw::second_key)));
     }

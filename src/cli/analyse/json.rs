@@ -4,7 +4,7 @@ use std::ops::Not;
 
 use serde::Serialize;
 use whilter_game::{input::Place, rules::Move};
-use whilter_study::analysis::{Analysis, suite::Flaw};
+use whilter_study::analysis::{Analysis, suite::Attempt};
 
 use super::Answer;
 
@@ -22,16 +22,7 @@ pub(super) struct AnswerJson<'a> {
     #[serde(skip_serializing_if = "Not::not")]
     interrupted: bool,
     #[serde(flatten)]
-    attempt: Option<AttemptJson>,
-}
-
-#[derive(Serialize)]
-struct AttemptJson {
-    expected: String,
-    solved: bool,
-    solved_after: Option<f64>,
-    flaw: Option<&'static str>,
-    second_key: Option<Move>,
+    attempt: Option<&'a Attempt>,
 }
 
 impl<'a> AnswerJson<'a> {
@@ -43,13 +34,7 @@ impl<'a> AnswerJson<'a> {
             played: query.played,
             analysis,
             interrupted: answer.is_interrupted,
-            attempt: answer.problem.as_ref().map(|(expected, attempt)| AttemptJson {
-                expected: expected.to_string(),
-                solved: attempt.solved_after.is_some(),
-                solved_after: attempt.solved_after.map(|time| time.as_secs_f64()),
-                flaw: attempt.flaw.map(Flaw::name),
-                second_key: attempt.flaw.and_then(Flaw::second_key),
-            }),
+            attempt: answer.problem.as_ref(),
         }
     }
 }

@@ -16,13 +16,13 @@ use super::{
 };
 use whilter_engine::{Control, Engine, Event, Limits, Purpose, Report};
 use whilter_game::{
-    input::{Entry, Failure, Query, Unit},
+    input::{Entry, Failure, Problem, Query, Unit},
     notation::{join_moves, parse_move},
     rules::{Move, Position},
 };
 use whilter_study::analysis::{
     Analysis,
-    suite::{Attempt, Expected, Flaw},
+    suite::{self, Attempt, Flaw},
 };
 use whilter_sys::job::Job;
 use whilter_tables::Tablebases;
@@ -112,7 +112,7 @@ struct Analyse {
 enum Task {
     /// With the moves to choose among, or none for all.
     Search(Query, Vec<Move>),
-    Problem(Query, Expected),
+    Problem(Problem),
     /// A whole game in a suite.
     Skip,
 }
@@ -120,7 +120,7 @@ enum Task {
 struct Answer {
     query: Query,
     analysis: Analysis,
-    problem: Option<(Expected, Attempt)>,
+    problem: Option<Attempt>,
     is_interrupted: bool,
     /// A last line, for people only.
     remark: Option<String>,
@@ -133,7 +133,9 @@ impl Analyse {
         read: Result<Entry, Failure>,
     ) -> Box<dyn Iterator<Item = Result<Task, Failure>> + Send> {
         match read {
-            Ok(entry) if self.is_suite && entry.is_game() => Box::new(iter::once(problem(entry))),
+            Ok(entry) if self.is_suite => Box::new(iter::once(
+                suite::problem(&entry).map(|it| it.map_or(Task::Skip, Task::Problem)),
+            )),
             _ => {
                 let this = self.clone();
                 Box::new(positions::each_query(read).map(move |query| this.task(query?)))
@@ -142,11 +144,6 @@ impl Analyse {
     }
 
     fn task(&self, query: Query) -> Result<Task, Failure> {
-        if self.is_suite {
-            let expected =
-                Expected::parse(&query).map_err(|it| Failure::new(query.place.clone(), it))?;
-            return Ok(Task::Problem(query, expected));
-        }
         let moves = self.search_moves.iter().map(|text| parse_move(query.game.position(), text));
         match moves.collect() {
             Ok(moves) => Ok(Task::Search(query, moves)),
@@ -164,9 +161,9 @@ impl Analyse {
                 let report = search(engine, &query, &limits, job);
                 (query, report, None)
             }
-            Task::Problem(query, expected) => {
-                let (report, attempt) = expected.attempt(engine, &query.game, &self.limits);
-                (query, report, Some((expected, attempt)))
+            Task::Problem(problem) => {
+                let (report, attempt) = Attempt::run(engine, &problem, &self.limits);
+                (problem.query, report, Some(attempt))
             }
         };
         let analysis = Analysis::new(&query.game, report);
@@ -191,15 +188,6 @@ fn table_hint(engine: &Engine, position: &Position) -> Option<String> {
     let is_allowed = position.piece_count() as usize <= engine.options().tablebase_pieces;
     (is_allowed && engine.tablebases().probe(position).is_none())
         .then(|| format!("This is an estimate; `{command}` would settle it."))
-}
-
-/// A game that starts from the usual position sets no problem.
-fn problem(entry: Entry) -> Result<Task, Failure> {
-    match Expected::of_record(&entry.record) {
-        _ if *entry.record.start() == Position::START => Ok(Task::Skip),
-        Ok((query, expected)) => Ok(Task::Problem(Query { place: entry.place, ..query }, expected)),
-        Err(error) => Err(Failure::new(entry.place, error)),
-    }
 }
 
 /// A search that, if it may be long, shows its best line as it goes.
@@ -243,7 +231,7 @@ impl Command for Analyse {
     fn describe(task: &Task) -> String {
         let (query, expected) = match task {
             Task::Search(query, _) => (query, String::new()),
-            Task::Problem(query, expected) => (query, expected.to_string()),
+            Task::Problem(problem) => (&problem.query, problem.claim.to_string()),
             Task::Skip => return String::new(),
         };
         let Query { place, game, note, played, .. } = query;
@@ -255,7 +243,7 @@ impl Command for Analyse {
         let Some(answer) = self.answer(engine, task, job) else {
             return Ok(Piece { counts: vec!["skipped".into()], ..Piece::default() });
         };
-        let attempt = answer.problem.as_ref().map(|problem| &problem.1);
+        let attempt = answer.problem.as_ref();
         if answer.is_interrupted && attempt.is_some() {
             return Ok(Piece::default());
         }

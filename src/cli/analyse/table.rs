@@ -6,15 +6,15 @@ use whilter_game::{
     notation::{Diagram, join_moves},
     rules::{DrawRule, Outcome},
 };
-use whilter_study::analysis::suite::{Attempt, Expected, Flaw};
+use whilter_study::analysis::suite::{Attempt, Flaw};
 use whilter_tables::Wdl;
 
 /// The plies of a line that fit beside its move and score in a terminal.
 pub(super) const SHOWN_PLIES: usize = 9;
 
 pub(super) fn answer(answer: &Answer) -> String {
-    if let Some((expected, attempt)) = &answer.problem {
-        return problem(answer, expected, attempt);
+    if let Some(attempt) = &answer.problem {
+        return problem(answer, attempt);
     }
     let position = answer.query.game.position();
     let mut lines = Vec::from_iter(Some(heading(answer)).filter(|heading| !heading.is_empty()));
@@ -59,13 +59,13 @@ fn origin(Answer { query, analysis, is_interrupted, .. }: &Answer) -> String {
     format!("{source}{interrupted}{played}")
 }
 
-fn problem(answer: &Answer, expected: &Expected, attempt: &Attempt) -> String {
+fn problem(answer: &Answer, attempt: &Attempt) -> String {
     let outcome = match (attempt.solved_after, attempt.flaw) {
         (Some(time), _) => format!("solved {:7.3} s", time.as_secs_f64()),
         (None, Some(Flaw::Refuted)) => "refuted".to_owned(),
         (None, _) => "missed".to_owned(),
     };
-    let best = answer.analysis.best;
+    let (best, expected) = (answer.analysis.best, &attempt.expected);
     let score = answer.analysis.value.in_words(answer.query.game.position().turn());
     let keeps = if answer.analysis.value.proven == Some(Wdl::Win) { "wins" } else { "draws" };
     let remark = match attempt.flaw.and_then(Flaw::second_key) {

@@ -1,20 +1,17 @@
 //! `whilter tb probe`.
 
-use std::{io, process::ExitCode};
-
-use serde_json::json;
+use std::process::ExitCode;
 
 use super::Folder;
 use crate::cli::{
-    common::{print, warn},
-    files::Tally,
+    common::warn,
     positions::{self, PositionArgs},
+    prove::{Answer, print_each},
 };
-use whilter_game::{
-    input::{Failure, Query},
-    rules::{Move, Position},
-};
-use whilter_tables::{Conversions, Probe, Step, Tablebases, Unknown, Wdl};
+use whilter_game::input::{Failure, Place, Query};
+use whilter_study::prove::{AnnotatedLine, Proof};
+use whilter_sys::job::Job;
+use whilter_tables::{Conversions, Tablebases};
 
 #[derive(clap::Args)]
 #[command(mut_arg("position", |position| position.required(true)))]
@@ -36,7 +33,6 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut conversions = Conversions::default();
     // A gap in the folder fails only the positions that fall into it.
     tables.take_errors().iter().for_each(|error| warn(format_args!("warning: {error}")));
-    let mut tally = Tally::default();
     let input = args.position.input();
     if let Some(folder) = input.paths().iter().find(|path| path.is_dir()) {
         anyhow::bail!(
@@ -44,92 +40,27 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
             folder.display()
         );
     }
-    for found in positions::queries(&input) {
-        let answer = found.and_then(|Query { place, game, .. }| {
-            let position = *game.position();
-            Answer::find(&tables, &mut conversions, position, args.pv)
-                .map_err(|why| Failure::new(place, format!("no value for {position}: {why}")))
-        });
-        match &answer {
-            Ok(answer) if args.json => print(answer.as_json())?,
-            Ok(answer) => print(answer.as_text())?,
-            Err(failure) => tally.fail(failure, args.json.then_some(&mut io::stdout()))?,
-        }
+    let mut is_damaged = false;
+    let mut answer = |Query { place, game, .. }| {
+        let position = game.position();
+        let unknown = |why| Failure::new(place.clone(), format!("no value for {position}: {why}"));
+        let proof = Proof::from_tables(&tables, position, &mut conversions).map_err(unknown)?;
+        let line = args.pv.then(|| AnnotatedLine::from_tables(&tables, position, &mut conversions));
+        let mut heading = format!("{position}  {} for {}", proof.at_least, position.turn());
+        heading.extend(
+            proof.plies.map(|n| format!(" in {n} {}", if n == 1 { "ply" } else { "plies" })),
+        );
+        heading.extend(proof.best.map(|mv| format!(", best {mv}")));
+        let line = line.transpose().map_err(unknown)?;
+        // Scripts know an error by its line.
+        Ok(Answer { place: Place { line: None, ..place }, heading, found: proof, line })
+    };
+    let answers = positions::queries(&input).map(|query| answer(query?)).inspect(|_| {
         for error in tables.take_errors() {
             warn(format_args!("error: {error}"));
-            tally.failed += 1;
+            is_damaged = true;
         }
-    }
-    Ok(tally.status())
-}
-
-struct Answer {
-    position: Position,
-    probe: Probe,
-    best: Option<Move>,
-    lesson: Option<Vec<Step>>,
-}
-
-impl Answer {
-    fn find<'a>(
-        tables: &'a Tablebases,
-        conversions: &mut Conversions,
-        position: Position,
-        with_pv: bool,
-    ) -> Result<Self, Unknown<'a>> {
-        let (probe, best) = tables.verdict(&position, conversions)?;
-        let lesson = with_pv.then(|| tables.lesson(&position, conversions)).transpose()?;
-        let first = lesson.iter().flatten().next().map(|step| step.mv);
-        // Without distances, nothing tells which move holds out longest.
-        let best = best.filter(|_| probe.value != Wdl::Loss || probe.plies.is_some());
-        Ok(Self { position, probe, best: first.or(best), lesson })
-    }
-
-    fn as_json(&self) -> serde_json::Value {
-        let mut object = json!({
-            "fen": self.position.to_string(),
-            "value": self.probe.value.to_string(),
-            "plies": self.probe.plies,
-            "best": self.best.map(|mv| mv.to_string()),
-        });
-        let Some(steps) = &self.lesson else { return object };
-        let numbered = || steps.iter().zip(1..);
-        let tries = numbered().flat_map(|(step, ply)| step.tries.iter().map(move |it| (ply, it)));
-        object["pv"] = steps.iter().map(|step| step.mv.to_string()).collect();
-        object["only"] = numbered().filter(|(step, _)| step.is_only).map(|(_, ply)| ply).collect();
-        object["tries"] = tries
-            .map(|(ply, it)| {
-                json!({
-                    "ply": ply,
-                    "move": it.mv.to_string(),
-                    "value": it.value.to_string(),
-                    "refutation": it.refutation.to_string(),
-                })
-            })
-            .collect();
-        object
-    }
-
-    fn as_text(&self) -> String {
-        let mut text =
-            format!("{}  {} for {}", self.position, self.probe.value, self.position.turn());
-        text.extend(
-            self.probe.plies.map(|n| format!(" in {n} {}", if n == 1 { "ply" } else { "plies" })),
-        );
-        text.extend(self.best.map(|mv| format!(", best {mv}")));
-        let Some(steps) = self.lesson.as_ref().filter(|steps| !steps.is_empty()) else {
-            return text;
-        };
-        let starred = |step: &Step| format!("{}{}", step.mv, if step.is_only { "*" } else { "" });
-        text += &format!("\n  {}", steps.iter().map(starred).collect::<Vec<_>>().join(" "));
-        for (step, ply) in steps.iter().zip(1..).filter(|(step, _)| !step.tries.is_empty()) {
-            let tries = step.tries.iter().map(|it| {
-                let fate = if it.value == Wdl::Draw { "only draws, by" } else { "loses to" };
-                format!("{} {fate} {}", it.mv, it.refutation)
-            });
-            let tries = tries.collect::<Vec<_>>().join("; ");
-            text += &format!("\n  ply {ply}, {}: {tries}", starred(step));
-        }
-        text
-    }
+    });
+    let status = print_each(answers, args.json, &Job::default())?;
+    Ok(if is_damaged { ExitCode::FAILURE } else { status })
 }

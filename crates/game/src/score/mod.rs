@@ -109,6 +109,15 @@ impl Score {
         Chances { win, draw: 1000 - win - loss, loss }
     }
 
+    /// The result that is likelier than not, or else a draw.
+    pub fn likely_result(self) -> Wdl {
+        match self.chances() {
+            chances if chances.win > 500 => Wdl::Win,
+            chances if chances.loss > 500 => Wdl::Loss,
+            _ => Wdl::Draw,
+        }
+    }
+
     /// The share of the point that the side to move can expect, in thousandths: a draw counts half.
     pub fn expectation(self) -> u32 {
         let chances = self.chances();

@@ -83,7 +83,10 @@ impl Analysis {
     }
 }
 
-fn source_name<S: Serializer>(source: &Source, serializer: S) -> Result<S::Ok, S::Error> {
+pub(super) fn source_name<S: Serializer>(
+    source: &Source,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     source.name().serialize(serializer)
 }
 

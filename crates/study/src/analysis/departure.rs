@@ -32,7 +32,7 @@ impl Departure {
             let (known, ply) = (book_moves(position), index + 1);
             match known.first() {
                 None => first_beyond = Some(Self { ply, instead: None }),
-                Some(_) if known.iter().any(|&mv| position.play(mv) == position.play(*played)) => {
+                Some(_) if known.iter().any(|&mv| mv.is_same(*played)) => {
                     return first_beyond;
                 }
                 Some(&best) => return Some(Self { ply, instead: Some(best) }),

@@ -37,6 +37,7 @@ struct SetupJson {
 }
 
 impl<'a> GameJson<'a> {
+    /// That of `record`.
     pub fn new(record: &'a Record) -> Self {
         let (mut moves, mut setups) = (Vec::new(), Vec::new());
         for item in &record.main.items {
@@ -51,7 +52,7 @@ impl<'a> GameJson<'a> {
             start: *record.start(),
             moves,
             setups,
-            r#final: record.positions().last().unwrap_or(*record.start()),
+            r#final: record.main.end(),
             result: record.result().name(),
         }
     }

@@ -1,8 +1,8 @@
 //! Judges one move by the winning chances that it gives away.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
-use super::Assessment;
+use super::{Assessment, answer::source_name};
 use whilter_engine::Source;
 use whilter_game::{
     rules::{Move, Position},
@@ -12,12 +12,10 @@ use whilter_tables::Wdl;
 
 /// A move that gives away this many thousandths of the point is a fault.
 pub(super) const FAULT: u32 = 100;
-/// A move is the only one if every other gives away this many.
-const ONLY_MOVE_MARGIN: u32 = 400;
 
-/// The share of the point that a side can expect, in thousandths: a draw counts half.
-pub fn expectation(score: Score) -> u32 {
-    score.expectation()
+/// The thousandths of the point that a move with this score gives away.
+pub(super) fn loss(score: Score, best: Score) -> u32 {
+    best.expectation().saturating_sub(score.expectation())
 }
 
 /// What is said of a move, from harmless to worst.
@@ -40,6 +38,17 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// Of a move that was not forced, with this score beside the best one's.
+    pub(super) fn of(score: Score, best: Score) -> Self {
+        match loss(score, best) {
+            _ if score == best => Self::Best,
+            ..FAULT => Self::Good,
+            FAULT..200 => Self::Inaccuracy,
+            200..300 => Self::Mistake,
+            300.. => Self::Blunder,
+        }
+    }
+
     /// The mark and the name of a fault.
     pub(crate) fn fault(self) -> Option<(&'static str, &'static str)> {
         match self {
@@ -55,31 +64,51 @@ impl Verdict {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum DrawByRule {
+    /// The third occurrence of a position.
     Repetition,
+    /// The 40-move rule.
     QuietPlay,
 }
 
 /// A move that was played, beside the best one. All scores are for the side that moved.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Judgement {
     /// Where the move was played.
+    #[serde(rename = "fen")]
     pub position: Position,
     /// The move.
+    #[serde(rename = "move")]
     pub played: Move,
     /// Its score.
     pub score: Score,
+    /// Its result, if that is proven.
     pub proven: Option<Wdl>,
-    /// The best move and the play after it.
-    pub best_line: Vec<Move>,
+    /// The best move.
+    pub best: Move,
     /// The score of the best move.
     pub best_score: Score,
+    /// The result of the best move, if that is proven.
     pub best_proven: Option<Wdl>,
-    /// The best of the other moves, if there was a choice.
-    pub(super) other: Option<Assessment>,
-    /// Whether it missed a capture, as the Standard Laws allow for.
-    pub(crate) is_lapse: bool,
+    /// The best move and the play after it.
+    #[serde(rename = "pv")]
+    pub best_line: Vec<Move>,
+    #[serde(serialize_with = "share_of_point")]
+    pub(super) loss: u32,
+    pub(super) verdict: Verdict,
+    pub(super) only_move: bool,
+    /// The rule that alone makes it a fault, if one does.
+    #[serde(rename = "allows_draw", skip_serializing_if = "Option::is_none")]
     pub draw_by_rule: Option<DrawByRule>,
+    /// Where the best move came from.
+    #[serde(serialize_with = "source_name")]
     pub source: Source,
+    /// Whether it missed a capture, as the Standard Laws allow for.
+    #[serde(skip)]
+    pub(super) is_lapse: bool,
+}
+
+fn share_of_point<S: Serializer>(thousandths: &u32, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_f64(f64::from(*thousandths) / 1000.0)
 }
 
 impl Judgement {
@@ -88,32 +117,18 @@ impl Judgement {
         Assessment { score: self.score, proven: self.proven }
     }
 
-    pub(crate) fn best_assessment(&self) -> Assessment {
-        Assessment { score: self.best_score, proven: self.best_proven }
-    }
-
     /// Whether no other move keeps the draw or the win. A choice of captures is too plain to count.
     pub fn is_only_move(&self) -> bool {
-        let Some(other) = self.other.filter(|_| !self.position.has_capture()) else { return false };
-        // A search that finds a move to lose is right, but one that finds no win may be too short.
-        let is_sure = other.proven.is_some() || expectation(other.score) < 500 - ONLY_MOVE_MARGIN;
-        is_sure && expectation(self.score) >= expectation(other.score) + ONLY_MOVE_MARGIN
+        self.only_move
     }
 
     /// The expectation given away, in thousandths. Turning a draw into a loss costs 500.
     pub fn loss(&self) -> u32 {
-        expectation(self.best_score).saturating_sub(expectation(self.score))
+        self.loss
     }
 
     /// What the [`loss`](Self::loss) comes to.
     pub fn verdict(&self) -> Verdict {
-        match self.loss() {
-            _ if self.other.is_none() => Verdict::Forced,
-            _ if self.score == self.best_score => Verdict::Best,
-            ..FAULT => Verdict::Good,
-            FAULT..200 => Verdict::Inaccuracy,
-            200..300 => Verdict::Mistake,
-            300.. => Verdict::Blunder,
-        }
+        self.verdict
     }
 }

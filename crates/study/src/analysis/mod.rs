@@ -1,23 +1,23 @@
 //! Answers for people and scripts: what is proven, test suites, reviewed games, pictures.
 
 mod answer;
+mod checksums;
 mod departure;
+mod evaluated;
 pub mod json;
-pub mod judge;
+mod judge;
 mod notes;
 mod opening;
-mod ownership;
-pub mod review;
-pub mod study;
+mod review;
+mod schedule;
 pub mod suite;
 mod svg;
-mod trail;
-pub mod turning;
+mod turning;
 
 pub use answer::{AnalysedLine, Analysis};
-pub use judge::{Judgement, Verdict};
+pub use judge::{DrawByRule, Judgement, Verdict};
 pub use review::{Review, SideSummary, Summary};
-pub use study::Effort;
+pub use schedule::Effort;
 pub use svg::Svg;
 pub use turning::Certainty;
 pub use whilter_game::score::Assessment;

@@ -3,6 +3,7 @@
 //! They have no brackets in their text, which CheckerBoard would misread.
 
 use super::{
+    Assessment,
     departure::Departure,
     judge::{DrawByRule, Judgement},
     turning::Certainty,
@@ -33,8 +34,10 @@ pub(super) fn on_fault(judgement: &Judgement, blame: Option<Certainty>) -> Optio
         Some(DrawByRule::Repetition) => "Allows a draw by repetition".to_owned(),
         Some(DrawByRule::QuietPlay) => "Allows a draw by the 40-move rule".to_owned(),
         None if judgement.is_lapse => {
-            let owed = judgement.best_line[0];
-            format!("{name}, as {} misses the capture {owed}: {after}", judgement.played)
+            format!(
+                "{name}, as {} misses the capture {}: {after}",
+                judgement.played, judgement.best
+            )
         }
         None => format!("{name}: {after}"),
     }))
@@ -44,7 +47,8 @@ pub(super) fn on_fault(judgement: &Judgement, blame: Option<Certainty>) -> Optio
 pub(super) fn better_line(judgement: &Judgement) -> Item {
     let start = judgement.position;
     let moves = judgement.best_line.iter().take(VARIATION_PLIES).copied().map(Item::Move);
-    let value = Item::Comment(judgement.best_assessment().in_words(start.turn()));
+    let best = Assessment { score: judgement.best_score, proven: judgement.best_proven };
+    let value = Item::Comment(best.in_words(start.turn()));
     Item::Variation(Line { start, items: moves.chain([value]).collect() })
 }
 

@@ -29,7 +29,7 @@ static BALLOTS: Lazy<HashMap<Position, String>> = Lazy::new(|| {
 });
 
 /// The ways in which players refer to an opening. The fields are keys of the JSON.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub(super) struct Naming {
     /// The longest ballot that the game's first positions reach, in whatever order of moves.
     opening: Option<&'static str>,

@@ -1,260 +1,116 @@
-//! Problems: positions with an expected move or value, and whether the engine finds it.
+//! Test suites: whether the engine finds what is claimed of a position.
 
-use std::{fmt, time::Duration};
+use std::time::Duration;
 
+use serde::{Serialize, Serializer};
+use serde_json::json;
 use whilter_engine::{Control, Engine, Event, Limits, Report};
 use whilter_game::{
-    input::{self, Query},
-    notation::{
-        MoveError, join_moves, parse_move,
-        pdn::{GameResult, Record},
-    },
-    rules::{Color, Game, Move, Position},
-    score::Score,
+    input::{Claim, Entry, Failure, Problem},
+    rules::{Move, Position},
 };
-use whilter_tables::Wdl;
 
-/// The result that `score` makes more likely than not, or else a draw.
-fn likely_result(score: Score) -> Wdl {
-    match score.chances() {
-        chances if chances.win > 500 => Wdl::Win,
-        chances if chances.loss > 500 => Wdl::Loss,
-        _ => Wdl::Draw,
+use crate::prove::{Audit, Prover, Soundness};
+
+/// The audit of a problem gets as many nodes as its search took, and at least these.
+const LEAST_AUDIT_NODES: u64 = 10_000;
+
+/// The problem that an entry of a suite sets. A game from the usual start sets none.
+pub fn problem(entry: &Entry) -> Result<Option<Problem>, Failure> {
+    let place = entry.place.clone();
+    match entry.problem() {
+        _ if entry.is_game() && *entry.record.start() == Position::START => Ok(None),
+        Ok(problem) if problem.claim.is_empty() => {
+            Err(Failure::new(place, "nothing is expected: add bm MOVE, am MOVE, win, draw or loss"))
+        }
+        problem => problem.map(Some).map_err(|error| Failure::new(place, error)),
     }
-}
-
-/// Why a position is no problem.
-#[derive(Debug, thiserror::Error)]
-#[allow(missing_docs, reason = "each message says it")]
-pub enum ProblemError {
-    #[error("nothing is expected: add bm MOVE, am MOVE, win, draw or loss")]
-    NoClaim,
-    #[error("no move or result to expect")]
-    NoSolution,
-    #[error(transparent)]
-    Move(#[from] MoveError),
 }
 
 /// How a problem went.
 #[derive(Debug)]
 pub struct Attempt {
+    /// What the problem asks for.
+    pub expected: Claim,
     /// Since when the answer has been right, if it is.
     pub solved_after: Option<Duration>,
+    /// What [the audit](Prover::audit) has against the problem, if the search proved its result.
     pub flaw: Option<Flaw>,
 }
 
 /// What is proven to be wrong with the problem itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flaw {
-    /// The stated result is not the true one, or the key does not keep it.
+    /// The stated result is not the true one, or the solution does not keep it.
     Refuted,
-    /// This move keeps the result too.
+    /// This move is a solution of its own.
     SecondKey(Move),
 }
 
 impl Flaw {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Refuted => "refuted",
-            Self::SecondKey(_) => "second_key",
-        }
+    /// Of several second keys, it names the one that the search has `chosen`.
+    fn of(audit: &Audit, chosen: Option<Move>) -> Option<Self> {
+        let refuted = (audit.verdict == Soundness::Refuted).then_some(Self::Refuted);
+        refuted.or(audit.cooks().min_by_key(|&cook| Some(cook) != chosen).map(Self::SecondKey))
     }
 
+    /// Its name in JSON and CSV.
+    pub fn name(self) -> &'static str {
+        if self == Self::Refuted { "refuted" } else { "second_key" }
+    }
+
+    /// The move, if the flaw is a second key.
     pub fn second_key(self) -> Option<Move> {
         if let Self::SecondKey(mv) = self { Some(mv) } else { None }
     }
 }
 
-/// All that an answer must meet. It prints as it is written in a file.
-#[derive(Debug, Default, PartialEq, Eq)]
-pub struct Expected {
-    /// One of these must be chosen, unless there are none.
-    best: Vec<Move>,
-    avoid: Vec<Move>,
-    value: Option<Wdl>,
-    /// The result that a problem states beside its solution, which the search need not show.
-    stated: Option<Wdl>,
-}
-
-impl Expected {
-    /// Finds `bm MOVE...`, `am MOVE...`, `win`, `draw` or `loss` after a position. A value among
-    /// other words, as in `Payne's draw`, is part of a name.
-    pub fn parse(query: &Query) -> Result<Self, ProblemError> {
-        let mut expected = Self::default();
-        let unquoted = query.claims.split('"').step_by(2);
-        for clause in unquoted.flat_map(|text| text.split(';')) {
-            let words = clause.split([' ', '\t', ',']).filter(|word| !word.is_empty());
-            expected.read_clause(query.game.position(), words)?;
-        }
-        if expected == Self::default() {
-            return Err(ProblemError::NoClaim);
-        }
-        Ok(expected)
-    }
-
-    fn read_clause<'a>(
-        &mut self,
-        position: &Position,
-        words: impl Iterator<Item = &'a str>,
-    ) -> Result<(), MoveError> {
-        let words =
-            Vec::from_iter(words.map(|word| word.trim_end_matches(['.', '!', '?']).to_lowercase()));
-        let words = Vec::from_iter(words.iter().map(String::as_str));
-        let mover = position.turn().to_string().to_lowercase();
-        let words = match &words[..] {
-            [side, "to", "play" | "move", "and", terms @ ..]
-                if side.replace("red", "black") == mover =>
-            {
-                terms
-            }
-            all => all,
-        };
-        let is_number = |word: &str| word.starts_with(char::is_numeric);
-        let mut list = None;
-        for (index, &word) in words.iter().enumerate() {
-            let ends_claim = words
-                .get(index + 1)
-                .is_none_or(|&next| is_number(next) || ["bm", "am", "in", "by"].contains(&next));
-            match (word, &mut list) {
-                ("bm", _) => list = Some(&mut self.best),
-                ("am", _) => list = Some(&mut self.avoid),
-                (_, Some(moves)) if moves.is_empty() || is_number(word) => {
-                    moves.push(parse_move(position, word)?);
-                }
-                _ => {
-                    list = None;
-                    let begins_claim = words[..index].last().is_none_or(|before| is_number(before));
-                    let named = [Wdl::Win, Wdl::Draw, Wdl::Loss]
-                        .into_iter()
-                        .find(|it| it.to_string() == word);
-                    self.value = self.value.or(named.filter(|_| begins_claim && ends_claim));
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// A problem in PDN expects the first move of its solution, or without one, its result.
-    pub fn of_record(record: &Record) -> Result<(Query, Self), ProblemError> {
-        let first = input::queries(record).next().unwrap_or_default();
-        let stated = match (record.result(), record.start().turn()) {
-            (GameResult::Unknown, _) if first.played.is_none() => {
-                return Err(ProblemError::NoSolution);
-            }
-            (GameResult::Unknown, _) => None,
-            (GameResult::Draw, _) => Some(Wdl::Draw),
-            (GameResult::BlackWins, Color::Black) | (GameResult::WhiteWins, Color::White) => {
-                Some(Wdl::Win)
-            }
-            _ => Some(Wdl::Loss),
-        };
-        let value = stated.filter(|_| first.played.is_none());
-        let expected =
-            Self { best: Vec::from_iter(first.played), avoid: Vec::new(), value, stated };
-        let note = record.tag("Event").unwrap_or_default().to_owned();
-        Ok((Query { note, played: None, ..first }, expected))
-    }
-
-    fn is_met(&self, position: &Position, report: &Report) -> bool {
-        // Two routes of one capture are the same answer.
-        let reached = report.best_move().map(|mv| position.play(mv));
-        let chosen = |&mv: &Move| Some(position.play(mv)) == reached;
-        (self.best.is_empty() || self.best.iter().any(chosen))
-            && !self.avoid.iter().any(chosen)
-            && self.value.is_none_or(|value| value == likely_result(report.score()))
-    }
-
-    /// Searches, and holds the problem itself against whatever that proves.
-    pub fn attempt(&self, engine: &mut Engine, game: &Game, limits: &Limits) -> (Report, Attempt) {
+impl Attempt {
+    /// Searches the problem's position.
+    pub fn run(engine: &mut Engine, problem: &Problem, limits: &Limits) -> (Report, Self) {
+        let (game, claim, control) = (&problem.query.game, &problem.claim, Control::new());
         let mut since = None;
         let mut note = |report: &Report| {
-            since = self.is_met(game.position(), report).then(|| since.unwrap_or(report.time));
+            since = is_met(claim, &claim.best, report).then(|| since.unwrap_or(report.time));
         };
-        let report = engine.search_with(game, limits, &Control::new(), |event| {
+        let report = engine.search_with(game, limits, &control, |event| {
             if let Event::Progress(report) = event {
                 note(report);
             }
         });
         note(&report);
-        let flaw = self.flaw(engine, game, limits, &report);
-        let solved_after = match flaw {
-            Some(Flaw::Refuted) => None,
-            // The engine's move is as good as the key, unless the problem rules it out.
-            Some(Flaw::SecondKey(mv))
-                if report.best_move() == Some(mv) && !self.avoid.contains(&mv) =>
-            {
-                since.or(Some(report.time))
-            }
-            _ => since,
-        };
-        (report, Attempt { solved_after, flaw })
-    }
-
-    fn flaw(
-        &self,
-        engine: &mut Engine,
-        game: &Game,
-        limits: &Limits,
-        report: &Report,
-    ) -> Option<Flaw> {
-        let truth = report.proven?;
-        if self.value.or(self.stated).is_some_and(|stated| stated != truth) {
-            return Some(Flaw::Refuted);
-        }
-        let position = game.position();
-        let chosen = report.best_move().filter(|_| truth != Wdl::Loss)?;
-        let keys = if self.best.is_empty() { vec![chosen] } else { self.best.clone() };
-        let is_key = |mv: &Move| keys.iter().any(|&key| position.play(key) == position.play(*mv));
-        let mut best_of = |search_moves: Vec<Move>| {
-            let limits = Limits { search_moves, ..limits.clone() };
-            let report = engine.search(game, &limits);
-            report.best_move().zip(report.proven)
-        };
-        if !is_key(&chosen) {
-            let (_, of_key) = best_of(keys.clone())?;
-            return Some(if of_key == truth { Flaw::SecondKey(chosen) } else { Flaw::Refuted });
-        }
-        let others: Vec<Move> =
-            position.legal_moves().into_iter().filter(|mv| !is_key(mv)).collect();
-        let (other, of_other) = (!others.is_empty()).then(|| best_of(others))??;
-        (of_other == truth).then_some(Flaw::SecondKey(other))
+        let limits = Limits::nodes(report.nodes.max(LEAST_AUDIT_NODES));
+        let prover = report.proven.and_then(|_| Prover::with_engine(engine).ok());
+        let audit =
+            prover.map(|mut prover| prover.audit(game.position(), claim, &limits, &control));
+        let flaw = audit.as_ref().and_then(|audit| Flaw::of(audit, report.best_move()));
+        // A move that is proven to keep the result is as good as the author's.
+        let is_as_good =
+            audit.is_some_and(|it| !it.keys.is_empty() && is_met(claim, &it.keys, &report));
+        let solved_after = since.or(is_as_good.then_some(report.time));
+        let solved_after = solved_after.filter(|_| flaw != Some(Flaw::Refuted));
+        (report, Self { expected: claim.clone(), solved_after, flaw })
     }
 }
 
-impl fmt::Display for Expected {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let list = |name, moves: &[Move]| {
-            (!moves.is_empty()).then(|| format!("{name} {}", join_moves(moves, " ")))
-        };
-        let value = self.value.map(|value| value.to_string());
-        let parts = [list("bm", &self.best), list("am", &self.avoid), value];
-        f.pad(&parts.into_iter().flatten().collect::<Vec<_>>().join("; "))
-    }
+/// The search need not show a result that is stated beside a whole solution.
+fn is_met(claim: &Claim, keys: &[Move], report: &Report) -> bool {
+    let is_chosen = |&mv: &Move| report.best_move().is_some_and(|best| best.is_same(mv));
+    let value = claim.value.filter(|_| claim.solution.is_empty());
+    (keys.is_empty() || keys.iter().any(is_chosen))
+        && !claim.avoid.iter().any(is_chosen)
+        && value.is_none_or(|value| value == report.score().likely_result())
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn expected(note: &str) -> String {
-        let line = format!("Draw study\tB:W21-32:B1-12\t{note}");
-        let mut entries = input::Reader::new(line.as_bytes(), input::Unit::Position);
-        let query = entries.next().unwrap().unwrap().queries().next().unwrap();
-        Expected::parse(&query)
-            .map_or_else(|error| error.to_string(), |expected| expected.to_string())
-    }
-
-    #[test]
-    fn expectations_are_found_among_other_words() {
-        assert_eq!(expected("24 Draw."), "draw");
-        assert_eq!(expected("bm 11-15, 9-14! am 9-13; id \"a win\""), "bm 11-15 9-14; am 9-13");
-        assert_eq!(expected("bm 11-15 win 1946"), "bm 11-15; win");
-        assert_eq!(expected("Black to play and win"), "win");
-        for name in ["Payne's draw", "Draw study", "# draw"] {
-            assert_eq!(expected(&format!("bm 11-15\t{name}")), "bm 11-15");
-        }
-        assert!(expected("bm 11-14").contains("11-14 is illegal"));
-        assert!(expected("bm e4 draw").contains("'e4' is not a move"));
-        assert!(expected("by Wyllie").starts_with("nothing is expected"));
+impl Serialize for Attempt {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let object = json!({
+            "expected": self.expected.to_string(),
+            "solved": self.solved_after.is_some(),
+            "solved_after": self.solved_after.map(|time| time.as_secs_f64()),
+            "flaw": self.flaw.map(Flaw::name),
+            "second_key": self.flaw.and_then(Flaw::second_key),
+        });
+        object.serialize(serializer)
     }
 }

@@ -4,10 +4,7 @@ use std::cmp::Reverse;
 
 use serde::Serialize;
 
-use super::{
-    judge::{FAULT, expectation},
-    trail::{Step, Trail},
-};
+use super::{evaluated::Turn, judge::FAULT};
 use whilter_game::{notation::pdn::GameResult, rules::Color};
 
 /// A side that can expect this many thousandths of the point is holding the game.
@@ -38,21 +35,20 @@ pub enum Certainty {
 #[derive(Debug, PartialEq, Eq)]
 pub(super) struct TurningPoint {
     pub(super) loser: Color,
-    /// The steps that may have lost it, likeliest first; none if the loser still held at the end.
+    /// The turns that may have lost it, likeliest first; none if the loser still held at the end.
     pub(super) suspects: Vec<usize>,
     pub(super) certainty: Certainty,
 }
 
-fn share(step: &Step, side: Color) -> u32 {
-    let score = step.best().value.score;
-    expectation(if step.game.position().turn() == side { score } else { -score })
+fn share(turn: &Turn, side: Color) -> u32 {
+    let score = turn.best().value.score;
+    if turn.game.position().turn() == side { score } else { -score }.expectation()
 }
 
 impl TurningPoint {
     /// There is none in a game that was drawn, is still open, or was lost from its first position.
-    pub(super) fn find(trail: &Trail, result: GameResult) -> Option<Self> {
-        let steps = &trail.steps;
-        let end = steps.last().filter(|_| steps.len() > 1)?;
+    pub(super) fn find(turns: &[Turn], result: GameResult) -> Option<Self> {
+        let end = turns.last().filter(|_| turns.len() > 1)?;
         let loser = match result {
             GameResult::BlackWins => Color::White,
             GameResult::WhiteWins => Color::Black,
@@ -60,27 +56,27 @@ impl TurningPoint {
             GameResult::Draw => return None,
         };
         let unsettled = |suspects| Self { loser, suspects, certainty: Certainty::Unsettled };
-        let holding = steps.iter().rposition(|step| share(step, loser) >= HOLDING);
-        let mut suspects: Vec<usize> = (holding.unwrap_or(0)..steps.len())
-            .filter(|&index| steps[index].game.position().turn() == loser)
-            .filter(|&index| steps[index].loss() >= LEAST_SUSPECT_LOSS)
+        let holding = turns.iter().rposition(|turn| share(turn, loser) >= HOLDING);
+        let mut suspects: Vec<usize> = (holding.unwrap_or(0)..turns.len())
+            .filter(|&index| turns[index].game.position().turn() == loser)
+            .filter(|&index| turns[index].loss() >= LEAST_SUSPECT_LOSS)
             .collect();
         // What is given away in a position that is lost already decides nothing.
-        let decisive = |step: &Step| step.loss().min(share(step, loser).saturating_sub(LOSING));
-        suspects.sort_by_key(|&index| Reverse((decisive(&steps[index]), steps[index].loss())));
-        let are_decisive = suspects.iter().take_while(|&&index| decisive(&steps[index]) > 0);
+        let decisive = |turn: &Turn| turn.loss().min(share(turn, loser).saturating_sub(LOSING));
+        suspects.sort_by_key(|&index| Reverse((decisive(&turns[index]), turns[index].loss())));
+        let are_decisive = suspects.iter().take_while(|&&index| decisive(&turns[index]) > 0);
         suspects.truncate(are_decisive.count().clamp(1, MOST_SUSPECTS));
         let Some(&likeliest) = suspects.first() else {
-            return (share(&steps[0], loser) >= LOSING).then(|| unsettled(suspects));
+            return (share(&turns[0], loser) >= LOSING).then(|| unsettled(suspects));
         };
 
-        let judged = steps[likeliest].judgement()?;
-        let stays_lost = steps[likeliest + 1..].iter().all(|step| share(step, loser) < LOST);
+        let judged = turns[likeliest].judgement()?;
+        let stays_lost = turns[likeliest + 1..].iter().all(|turn| share(turn, loser) < LOST);
         let certainty = if Some(likeliest) != holding || !stays_lost {
             Certainty::Unsettled
         } else if judged.proven.and(judged.best_proven).is_some() {
             Certainty::Proven
-        } else if steps[likeliest].effort >= CONVINCING_NODES {
+        } else if turns[likeliest].effort >= CONVINCING_NODES {
             Certainty::Clear
         } else {
             Certainty::Unsettled
@@ -89,34 +85,33 @@ impl TurningPoint {
     }
 
     /// The suspects that are worth naming.
-    pub(super) fn named(&self, trail: &Trail) -> Vec<usize> {
+    pub(super) fn named(&self, turns: &[Turn]) -> Vec<usize> {
         let is_open = self.certainty == Certainty::Unsettled;
         let rivals = self.suspects.iter().skip(1);
-        let rivals = rivals.filter(|&&index| is_open && trail.steps[index].loss() >= FAULT / 2);
+        let rivals = rivals.filter(|&&index| is_open && turns[index].loss() >= FAULT / 2);
         self.suspects.first().into_iter().chain(rivals).copied().collect()
     }
 }
 
-/// The step to search again and its nodes, as shares of a `budget`; `None` once all is checked.
+/// The turn to search again and its nodes, as shares of a `budget`; `None` once all is checked.
 ///
 /// A short search makes the moves that were not played look too good, since only the game itself
 /// has been followed to its end. So each fault is in doubt until a longer search bears it out, and
 /// as suspects are cleared the turning point moves back.
-pub(super) fn next_search(trail: &Trail, result: GameResult, budget: u64) -> Option<(usize, u64)> {
+pub(super) fn next_search(turns: &[Turn], result: GameResult, budget: u64) -> Option<(usize, u64)> {
     let [check, deep, deepest] = [budget / 48, budget / 12, budget / 2];
-    let steps = &trail.steps;
-    let end = steps.len() - 1;
-    let faults: Vec<usize> = (0..end).rev().filter(|&index| steps[index].is_fault()).collect();
-    let turning = TurningPoint::find(trail, result);
+    let end = turns.len() - 1;
+    let faults: Vec<usize> = (0..end).rev().filter(|&index| turns[index].is_fault()).collect();
+    let turning = TurningPoint::find(turns, result);
     let suspects = turning.as_ref().map_or(&[][..], |turning| &turning.suspects);
     let likeliest = &suspects[..suspects.len().min(1)];
     // A game may be given up long before a short search sees why.
-    let open_end = turning.iter().filter(|it| share(&steps[end], it.loser) >= LOST).map(|_| end);
+    let open_end = turning.iter().filter(|it| share(&turns[end], it.loser) >= LOST).map(|_| end);
     let open_end: Vec<usize> = open_end.collect();
     let is_open = turning.as_ref().is_some_and(|it| it.certainty == Certainty::Unsettled);
     // The winner may have had better than the game's own reply.
     let replies: Vec<usize> = suspects.iter().filter(|_| is_open).map(|index| index + 1).collect();
-    let wishes: [(&[usize], u64); 9] = [
+    let queue: [(&[usize], u64); 9] = [
         (&open_end, deep),
         (suspects, check),
         (&faults, check),
@@ -127,7 +122,7 @@ pub(super) fn next_search(trail: &Trail, result: GameResult, budget: u64) -> Opt
         (&open_end, deepest),
         (&faults, deep),
     ];
-    wishes.into_iter().find_map(|(wanted, nodes)| {
-        wanted.iter().find(|&&index| steps[index].effort < nodes).map(|&index| (index, nodes))
+    queue.into_iter().find_map(|(wanted, nodes)| {
+        wanted.iter().find(|&&index| turns[index].effort < nodes).map(|&index| (index, nodes))
     })
 }

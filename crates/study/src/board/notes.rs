@@ -45,7 +45,7 @@ pub(super) fn review(call: &Call, game: GameTree) -> Answer<Reviewing> {
         call.tell(Reviewing { done, game: None });
         !call.cancel.is_cancelled()
     };
-    let review =
-        call.search(Role::ANALYST, |engine| Review::watched(engine, record, None, go_on))?;
+    let review = call
+        .search(Role::ANALYST, |engine| Review::new(engine, record, &Default::default(), &go_on))?;
     Ok(Reviewing { done: 1.0, game: review.as_ref().map(GameTree::reviewed) })
 }

@@ -12,11 +12,7 @@ use whilter_game::{
 };
 
 use super::{Answer, Refusal, evaluations};
-use crate::analysis::{
-    judge::{Judgement, Verdict, expectation},
-    review::Review,
-    turning::Certainty,
-};
+use crate::analysis::{Certainty, Judgement, Review, Verdict};
 
 /// The marks that the glyphs from `$1` on stand for.
 const GLYPH_MARKS: [&str; 7] = ["!", "?", "!!", "??", "!?", "?!", "*"];
@@ -98,7 +94,7 @@ impl Evaluation {
         Self {
             words: assessment.in_words(side),
             leader: (score != Score::DRAW).then_some(leader),
-            black: f64::from(expectation(for_black)) / 1000.0,
+            black: f64::from(for_black.expectation()) / 1000.0,
             proven: assessment.proven.is_some(),
             score: for_black.0,
         }

@@ -1,25 +1,16 @@
 //! Proofs: the true value of a position, or the bounds on it that could be established.
 //!
-//! ```
-//! use whilter_engine::{Limits, Options};
-//! use whilter_study::prove::Prover;
-//! use whilter_tables::Wdl;
-//!
-//! let mut prover = Prover::new(&Options::default())?;
-//! let proof = prover.prove(&"W:W10,18,24:BK1,K4,K21,K32".parse()?, &Limits::nodes(5_000_000));
-//! assert_eq!(proof.value(), Some(Wdl::Loss));
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
-//!
 //! A value is settled by `goal`s, such as "White holds". `search` proves those whose every line
 //! ends in the tables, and `fortress` those that rest on cycles. Neither leaves out a move of the
 //! opponent. The engine and the network only choose what to try first: see `schedule` and `estimate`.
 
 mod audit;
-mod endings;
+mod detour;
 mod estimate;
 mod fortress;
 mod goal;
+mod line;
+mod proof;
 mod schedule;
 mod search;
 mod table;
@@ -28,71 +19,43 @@ mod task;
 mod tests;
 
 use std::{
-    ops::RangeInclusive,
-    sync::Mutex,
-    time::{Duration, Instant},
+    borrow::BorrowMut,
+    sync::{Arc, Mutex},
+    time::Instant,
 };
 
-pub use audit::{Alternative, Audit, Kind, Problem, Verdict};
-use endings::Endings;
+pub use audit::{Alternative, Audit, Slip, Soundness};
+pub use detour::Detour;
 use estimate::Estimator;
-use table::Table;
-use task::Task;
-
+pub use line::{AnnotatedLine, Try};
+pub use proof::Proof;
+use table::ProofTable;
+use task::ProofTask;
 use whilter_engine::{Control, Engine, Limits, OptionError, Options};
-use whilter_game::rules::{Move, Position};
-use whilter_sys::memory;
-use whilter_tables::Wdl;
+use whilter_game::rules::Position;
+use whilter_tables::{Conversions, Tablebases, Wdl};
 
 /// About how many nodes it takes to fill a slot of the table.
 const NODES_PER_SLOT: u64 = 16;
 
-/// What is proven of a position, for the side to move. Like the tables, it ignores the 80-ply rule.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Proof {
-    /// The side to move can force this result, or a better one.
-    pub at_least: Wdl,
-    /// Its opponent can keep it from any better result than this.
-    pub at_most: Wdl,
-    /// A move that is sure of `at_least`. Of a loss, only the tables name one: the longest defence.
-    pub best: Option<Move>,
-    /// The positions visited by all threads, the guiding engine's included.
-    pub nodes: u64,
-    /// The time that it took.
-    pub time: Duration,
-}
-
-impl Proof {
-    const NOTHING: Self =
-        Self { at_least: Wdl::Loss, at_most: Wdl::Win, best: None, nodes: 0, time: Duration::ZERO };
-
-    /// The result with best play, if the bounds meet.
-    pub fn value(&self) -> Option<Wdl> {
-        (self.at_least == self.at_most).then_some(self.at_least)
-    }
-}
-
-/// Why there is no prover.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum ProverError {
-    /// An option is wrong, or what it names cannot be had.
-    #[error(transparent)]
-    Option(#[from] OptionError),
-    /// There is not as much memory as `Hash` asks for.
-    #[error("cannot set Hash: {0} MiB cannot be had")]
-    Memory(usize),
-}
-
-/// A solver with its own memory. What it has proven helps with the next position.
-pub struct Prover {
-    engine: Engine,
-    table: Table,
+/// A solver, with an engine to guide it. What it has proven helps with the next position.
+///
+/// ```
+/// use whilter_engine::{Limits, Options};
+/// use whilter_study::prove::Prover;
+/// use whilter_tables::Wdl;
+///
+/// let mut prover = Prover::new(&Options::default())?;
+/// let proof = prover.prove(&"W:W10,18,24:BK1,K4,K21,K32".parse()?, &Limits::nodes(5_000_000));
+/// assert_eq!(proof.value(), Some(Wdl::Loss));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Prover<E = Engine> {
+    engine: E,
+    table: ProofTable,
     /// The nodes searched since the table was empty.
     table_nodes: u64,
-    most_posts: usize,
-    endings: Endings,
+    conversions: Conversions,
     /// One for each thread.
     estimators: Vec<Estimator>,
 }
@@ -100,34 +63,26 @@ pub struct Prover {
 impl Prover {
     /// A prover with the threads, tables and network of `options`. All its memory is within `hash`:
     /// a half for the engine that guides it, a quarter for proofs and a quarter for fortresses.
-    pub fn new(options: &Options) -> Result<Self, ProverError> {
-        let no_memory = || ProverError::Memory(options.hash);
-        let bytes = options.hash.checked_mul(1 << 20).ok_or_else(no_memory)?;
-        if memory::free_bytes().is_some_and(|free| bytes as u64 > free) {
-            return Err(no_memory());
-        }
-        let engine = Engine::with_options(&Options {
-            hash: options.hash.div_ceil(2),
-            own_book: false,
-            multi_pv: 1,
-            skill: Options::default().skill,
-            ..options.clone()
-        })?;
-        let most_pieces = options.tablebase_pieces as u32;
-        Ok(Self {
-            table: Table::new(bytes / 4).map_err(|_| no_memory())?,
-            table_nodes: 0,
-            // Each side may have a fortress.
-            most_posts: bytes / 8 / fortress::BYTES_PER_POST,
-            endings: Endings { tablebases: engine.tablebases(), most_pieces },
-            estimators: (0..options.threads).map(|_| Estimator::new(engine.evaluation())).collect(),
-            engine,
-        })
+    pub fn new(options: &Options) -> Result<Self, OptionError> {
+        let (hash, skill) = (options.hash.div_ceil(2), Options::default().skill);
+        Self::with_engine(Engine::with_options(&Options { hash, skill, ..options.clone() })?)
+    }
+}
+
+impl<E: BorrowMut<Engine>> Prover<E> {
+    /// A prover that owns or borrows `engine`, and takes as much memory again as its `Hash`.
+    pub fn with_engine(engine: E) -> Result<Self, OptionError> {
+        let guide: &Engine = engine.borrow();
+        let Options { hash, threads, .. } = *guide.options();
+        let table = ProofTable::new(hash << 19)
+            .map_err(|cause| OptionError::Unavailable { option: "Hash", cause: cause.into() })?;
+        let estimators = (0..threads).map(|_| Estimator::new(guide.evaluation())).collect();
+        Ok(Self { engine, table, table_nodes: 0, conversions: Conversions::default(), estimators })
     }
 
     /// Has the warnings of damaged tables go to `log`.
     pub fn log_warnings(&mut self, log: fn(&str)) {
-        self.engine.log_warnings(log);
+        self.engine.borrow_mut().log_warnings(log);
     }
 
     /// Works until the value is proven, or until the `nodes` or the `move_time` of `limits`.
@@ -144,10 +99,11 @@ impl Prover {
         control: &Control,
         mut on_progress: impl FnMut(&Proof),
     ) -> Proof {
-        if let Some((value, best)) = self.endings.solve(position) {
-            return Proof { at_least: value, at_most: value, best, ..Proof::NOTHING };
-        }
-        self.narrow(position, Wdl::Loss..=Wdl::Win, limits, control, &mut on_progress)
+        let tables = self.tables_for(position);
+        let known =
+            tables.and_then(|it| Proof::from_tables(&it, position, &mut self.conversions).ok());
+        let open = Proof::between(*position, Wdl::Loss, Wdl::Win);
+        known.unwrap_or_else(|| self.narrow(open, limits, control, &mut on_progress))
     }
 
     /// Whether the side to move gets at least `result`; `None` if that is not proven either way.
@@ -159,23 +115,28 @@ impl Prover {
         limits: &Limits,
         control: &Control,
     ) -> Option<bool> {
-        let window = match result {
+        let below = match result {
             Wdl::Loss => return Some(true),
-            Wdl::Draw => Wdl::Loss..=Wdl::Draw,
-            Wdl::Win => Wdl::Draw..=Wdl::Win,
+            Wdl::Draw => Wdl::Loss,
+            Wdl::Win => Wdl::Draw,
         };
-        let value = self.endings.value(position).or_else(|| {
-            let probe = self.endings.probe(position).map(|probe| probe.value);
-            probe.or_else(|| self.narrow(position, window, limits, control, &mut |_| {}).value())
-        });
+        let known = self.tables_for(position).and_then(|tables| tables.result(position).ok());
+        let window = Proof::between(*position, below, result);
+        let value = known.or_else(|| self.narrow(window, limits, control, &mut |_| {}).value());
         value.map(|value| value >= result)
     }
 
-    /// Searches for the value as if it were known to lie in `window`.
+    /// The tables, if `TablebasePieces` lets them be asked about `position`.
+    fn tables_for(&self, position: &Position) -> Option<Arc<Tablebases>> {
+        let engine: &Engine = self.engine.borrow();
+        let is_allowed = position.piece_count() as usize <= engine.options().tablebase_pieces;
+        is_allowed.then(|| engine.tablebases())
+    }
+
+    /// Searches for the value as if it were known to lie within `bounds`.
     fn narrow(
         &mut self,
-        position: &Position,
-        window: RangeInclusive<Wdl>,
+        bounds: Proof,
         limits: &Limits,
         control: &Control,
         on_progress: &mut dyn FnMut(&Proof),
@@ -185,20 +146,22 @@ impl Prover {
             self.table.clear();
             self.table_nodes = 0;
         }
-        let (at_least, at_most) = window.into_inner();
-        let task = Task {
-            root: *position,
+        let engine: &mut Engine = self.engine.borrow_mut();
+        let task = ProofTask {
+            root: bounds.position,
             table: &self.table,
-            endings: &self.endings,
-            hints: self.engine.hints(),
+            tablebases: &engine.tablebases(),
+            tablebase_pieces: engine.options().tablebase_pieces as u32,
+            hints: engine.hints(),
             limits,
             control,
-            most_posts: self.most_posts,
+            // Each side may have a fortress.
+            fortress_limit: (engine.options().hash << 18) / fortress::BYTES_PER_NODE,
             start,
             nodes: 0.into(),
-            found: Mutex::new(Proof { at_least, at_most, ..Proof::NOTHING }),
+            found: Mutex::new(bounds),
         };
-        schedule::run(&task, &mut self.engine, &mut self.estimators, on_progress);
+        schedule::run(&task, engine, &mut self.estimators, on_progress);
         let proof = task.proof();
         self.table_nodes += proof.nodes;
         proof

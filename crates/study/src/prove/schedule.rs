@@ -6,10 +6,10 @@
 use super::{
     Proof,
     estimate::Estimator,
-    fortress::Defence,
+    fortress::FortressSearch,
     goal::{Aim, Goal, ProofNumber},
-    search::Search,
-    task::Task,
+    search::ProofSearch,
+    task::ProofTask,
 };
 use whilter_engine::{Engine, Event};
 use whilter_game::{
@@ -29,17 +29,17 @@ const WINNING_LEAD: Score = Score(30);
 
 /// Works on a task until it is over.
 pub(super) fn run(
-    task: &Task<'_>,
+    task: &ProofTask<'_>,
     engine: &mut Engine,
     estimators: &mut [Estimator],
     on_progress: &mut dyn FnMut(&Proof),
 ) {
     let threads = estimators.len() as u64;
-    let workers = estimators.iter_mut().zip(0..).map(|(estimator, thread)| Worker {
+    let workers = estimators.iter_mut().zip(0..).map(|(estimator, thread)| ProofWorker {
         task,
         estimator,
         thread,
-        defences: Default::default(),
+        fortresses: Default::default(),
     });
     let mut pool = Pool::new(workers.collect(), &Cancel::default());
     let mut score = Score::DRAW;
@@ -55,7 +55,7 @@ pub(super) fn run(
         task.add_nodes(report.nodes);
         score = report.score();
         for _ in (0..share.div_ceil(LARGEST_SHARE)).take_while(|_| !task.is_over()) {
-            let play = |worker: &mut Worker<'_>| worker.play(score, share.min(LARGEST_SHARE));
+            let play = |worker: &mut ProofWorker<'_>| worker.play(score, share.min(LARGEST_SHARE));
             if share < SMALLEST_SHARED {
                 play(&mut pool.workers()[0]);
             } else {
@@ -85,15 +85,15 @@ fn goal_shares(aim: Aim, lead: Score) -> u64 {
 }
 
 /// One thread's part in a task.
-struct Worker<'a> {
-    task: &'a Task<'a>,
+struct ProofWorker<'a> {
+    task: &'a ProofTask<'a>,
     estimator: &'a mut Estimator,
     thread: u64,
     /// For each side. Only the first thread builds fortresses.
-    defences: [Defence; 2],
+    fortresses: [FortressSearch; 2],
 }
 
-impl Worker<'_> {
+impl ProofWorker<'_> {
     /// Gives each open goal a turn. `score` is the engine's, for the side to move.
     fn play(&mut self, score: Score, share: u64) {
         for aim in [Aim::Win, Aim::Hold] {
@@ -109,10 +109,10 @@ impl Worker<'_> {
 
     fn take_turn(&mut self, goal: Goal, mut nodes: u64) {
         let task = self.task;
-        let mut search = Search::new(task, goal, self.estimator, self.thread);
+        let mut search = ProofSearch::new(task, goal, self.estimator, self.thread);
         if goal.aim == Aim::Hold && self.thread == 0 {
             nodes /= 2;
-            self.defences[goal.prover.index()].go_on(&mut search, nodes);
+            self.fortresses[goal.prover.index()].resume(&mut search, nodes);
         }
         match search.run(&task.root, nodes) {
             ProofNumber::PROVEN => task.establish(goal, search.key_move),

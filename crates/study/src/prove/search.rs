@@ -10,7 +10,7 @@
 use super::{
     estimate::Estimator,
     goal::{Goal, ProofNumber},
-    task::Task,
+    task::ProofTask,
 };
 use whilter_game::{
     rules::{Move, Position},
@@ -44,8 +44,8 @@ struct Child {
 }
 
 /// One thread at work on one goal.
-pub(super) struct Search<'a> {
-    pub(super) task: &'a Task<'a>,
+pub(super) struct ProofSearch<'a> {
+    pub(super) task: &'a ProofTask<'a>,
     pub(super) goal: Goal,
     pub(super) estimator: &'a mut Estimator,
     /// Which thread this is, from 0. Each takes the opponent's moves in an order of its own.
@@ -61,9 +61,9 @@ pub(super) struct Search<'a> {
     pub(super) key_move: Option<Move>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> ProofSearch<'a> {
     pub(super) fn new(
-        task: &'a Task<'a>,
+        task: &'a ProofTask<'a>,
         goal: Goal,
         estimator: &'a mut Estimator,
         thread: u64,
@@ -99,8 +99,8 @@ impl<'a> Search<'a> {
             } else {
                 self.hardest_child(first, threshold)
             };
-            let may_go_on = !number.is_settled() && number < threshold && !self.is_spent();
-            let Some((index, child_threshold)) = next.filter(|_| may_go_on) else {
+            let is_open = !number.is_settled() && number < threshold && !self.is_spent();
+            let Some((index, child_threshold)) = next.filter(|_| is_open) else {
                 self.key_move = next.map(|(index, _)| self.children[index].mv);
                 break number;
             };
@@ -214,7 +214,7 @@ impl<'a> Search<'a> {
         if jumpers.is_empty() && !position.has_step() {
             return self.goal.judge(position, Wdl::Loss);
         }
-        if let Some(value) = self.task.endings.value(position) {
+        if let Some(value) = self.task.table_value(position) {
             return self.goal.judge(position, value);
         }
         if let Some(number) = self.task.table.get(position, self.goal) {
@@ -245,7 +245,7 @@ impl<'a> Search<'a> {
     }
 }
 
-impl Drop for Search<'_> {
+impl Drop for ProofSearch<'_> {
     fn drop(&mut self) {
         self.task.add_nodes(self.nodes % CHECK_INTERVAL);
     }

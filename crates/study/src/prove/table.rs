@@ -68,9 +68,9 @@ fn work_in(rest: u64) -> u64 {
     rest >> WORK_SHIFT & MOST_WORK
 }
 
-pub(super) struct Table(MmapRaw);
+pub(super) struct ProofTable(MmapRaw);
 
-impl Table {
+impl ProofTable {
     /// An empty table. Its pages are not touched until they are used.
     pub(super) fn new(bytes: usize) -> io::Result<Self> {
         let memory = MmapRaw::from(MmapMut::map_anon(bytes.max(size_of::<Bucket>()))?);

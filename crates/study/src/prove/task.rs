@@ -8,25 +8,28 @@ use std::{
     time::Instant,
 };
 
-use super::{Proof, endings::Endings, goal::Goal, table::Table};
+use super::{Proof, goal::Goal, table::ProofTable};
 use whilter_engine::{Control, Hints, Limits};
 use whilter_game::rules::{Move, Position};
+use whilter_tables::{Tablebases, Wdl};
 
-pub(super) struct Task<'a> {
+pub(super) struct ProofTask<'a> {
     pub(super) root: Position,
-    pub(super) table: &'a Table,
-    pub(super) endings: &'a Endings,
+    pub(super) table: &'a ProofTable,
+    pub(super) tablebases: &'a Tablebases,
+    /// The `TablebasePieces` option.
+    pub(super) tablebase_pieces: u32,
     pub(super) hints: Hints,
     pub(super) limits: &'a Limits,
     pub(super) control: &'a Control,
     /// The most positions in a fortress.
-    pub(super) most_posts: usize,
+    pub(super) fortress_limit: usize,
     pub(super) start: Instant,
     pub(super) nodes: AtomicU64,
     pub(super) found: Mutex<Proof>,
 }
 
-impl Task<'_> {
+impl ProofTask<'_> {
     /// What is proven so far.
     pub(super) fn proof(&self) -> Proof {
         Proof { nodes: self.nodes.load(Relaxed), time: self.start.elapsed(), ..*self.found() }
@@ -34,6 +37,11 @@ impl Task<'_> {
 
     fn found(&self) -> MutexGuard<'_, Proof> {
         self.found.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The tables' value of a position with no capture.
+    pub(super) fn table_value(&self, position: &Position) -> Option<Wdl> {
+        (position.piece_count() <= self.tablebase_pieces).then(|| self.tablebases.wdl(position))?
     }
 
     pub(super) fn add_nodes(&self, nodes: u64) {
@@ -72,6 +80,6 @@ impl Task<'_> {
         let spent = self.proof();
         let left = self.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(spent.nodes));
         let move_time = self.limits.move_time.map(|limit| limit.saturating_sub(spent.time));
-        Limits { move_time, ..Limits::nodes(nodes.min(left)) }
+        Limits { move_time, lines: Some(1), ..Limits::nodes(nodes.min(left)) }
     }
 }

@@ -4,10 +4,10 @@ use rand_pcg::Pcg64;
 use super::*;
 use whilter_engine::TablebasePath;
 use whilter_game::{
-    notation::parse_move,
-    rules::{Bitboard, Color, Game},
+    input::Claim,
+    notation::pdn::Reader,
+    rules::{Bitboard, Color},
 };
-use whilter_tables::Tablebases;
 
 fn prover(tablebase_pieces: usize, threads: usize, hash: usize) -> Prover {
     let tablebase_path = TablebasePath::BuiltIn;
@@ -72,32 +72,47 @@ fn a_side_with_no_move_has_lost_whatever_the_tables() {
 }
 
 fn audit(fen: &str, moves: &str, stated: Wdl) -> Audit {
-    let mut solution = Game::new(fen.parse().unwrap());
-    for text in moves.split_whitespace() {
-        solution.push(parse_move(solution.position(), text).unwrap());
-    }
-    let problem = Problem { solution, stated: Some(stated) };
-    prover(4, 1, 1).audit(&problem, &Limits::nodes(100_000), &Control::new())
+    let pdn = format!("[FEN \"{fen}\"] {moves} *");
+    let record = Reader::new(pdn.as_bytes()).next().unwrap().unwrap();
+    let claim = Claim { value: Some(stated), ..Claim::from(&record) };
+    prover(4, 1, 1).audit(record.start(), &claim, &Limits::nodes(100_000), &Control::new())
 }
 
 fn alternatives(audit: &Audit) -> Vec<String> {
-    audit.alternatives.iter().map(|it| format!("{} {} {}", it.ply, it.mv, it.kind)).collect()
+    audit.alternatives.iter().map(|it| format!("{} {} {:?}", it.ply, it.mv, it.kind)).collect()
 }
 
 #[test]
 fn an_audit_refutes_a_wrong_result_or_a_wrong_key() {
-    assert_eq!(audit("B:WK29:BK22,K30", "", Wdl::Draw).verdict, Verdict::Refuted);
+    assert_eq!(audit("B:WK29:BK22,K30", "", Wdl::Draw).verdict, Soundness::Refuted);
     let wrong_key = audit("B:WK32:BK1,K23", "23-27", Wdl::Win);
-    assert_eq!((wrong_key.verdict, wrong_key.slip), (Verdict::Refuted, Some(0)));
-    assert_eq!(audit("B:WK29:BK18", "18-22", Wdl::Win).verdict, Verdict::Sound);
+    assert_eq!(
+        (wrong_key.verdict, wrong_key.slip.map(|slip| slip.ply)),
+        (Soundness::Refuted, Some(0))
+    );
+    assert_eq!(audit("B:WK29:BK18", "18-22", Wdl::Win).verdict, Soundness::Sound);
 }
 
 #[test]
 fn a_waiting_move_is_no_cook_but_a_second_way_is() {
     let first_position = audit("W:WK19,K23:B12,K28", "23-27", Wdl::Win);
-    assert_eq!(first_position.verdict, Verdict::Sound);
-    assert!(alternatives(&first_position).contains(&"0 19-15 transposition".to_owned()));
+    assert_eq!(first_position.verdict, Soundness::Sound);
+    assert!(alternatives(&first_position).contains(&"0 19-15 Transposition".to_owned()));
     let corner = audit("B:WK29:BK18", "18-22", Wdl::Win);
-    assert!(alternatives(&corner).contains(&"0 18-15 waiting".to_owned()), "{corner:?}");
-    assert_eq!(audit("B:WK29:BK22,K30", "30-25", Wdl::Win).verdict, Verdict::Cooked);
+    assert!(alternatives(&corner).contains(&"0 18-15 Waiting".to_owned()), "{corner:?}");
+    assert_eq!(audit("B:WK29:BK22,K30", "30-25", Wdl::Win).verdict, Soundness::Cooked);
+}
+
+#[test]
+fn following_the_best_moves_ends_a_win_whose_length_is_unknown() {
+    let mut prover = prover(5, 1, 1);
+    let mut seen = vec!["B:WK32,K28:BK1,K5,K6".parse::<Position>().unwrap()];
+    while let Some(&any) = seen[seen.len() - 1].legal_moves().last() {
+        let position = seen[seen.len() - 1];
+        let best = prover.prove(&position, &Limits::nodes(1)).best;
+        let next = position.play(best.unwrap_or(any));
+        assert!(!seen.contains(&next), "{next} recurs");
+        seen.push(next);
+    }
+    assert_eq!(seen[seen.len() - 1].turn(), Color::White);
 }

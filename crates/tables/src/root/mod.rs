@@ -1,16 +1,15 @@
 //! Chooses the move to play in a position that the tables cover.
 
 mod conversion;
-mod lesson;
 mod loader;
 mod progress;
 #[cfg(test)]
 mod tests;
+mod verdict;
 
 use std::{cmp::Reverse, iter, time::Duration};
 
 pub use conversion::Conversions;
-pub use lesson::Step;
 use progress::History;
 
 use super::{

@@ -1,44 +1,49 @@
 //! A whole game with every move judged: its summary, and its annotated record.
 
-use std::collections::BTreeMap;
-
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::{
+    checksums::NoteChecksums,
     departure::Departure,
+    evaluated::{EvaluatedLine, Turn},
+    json::TagsJson,
     judge::{Judgement, Verdict},
     notes,
     opening::Naming,
-    ownership::Ledger,
-    study::{Effort, Study},
-    trail::{Sequel, Trail},
+    schedule::{Effort, Scheduler},
     turning::{Certainty, TurningPoint},
 };
-use whilter_engine::{Engine, Limits, book::Book};
+use whilter_engine::{Control, Engine, book::Book};
 use whilter_game::{
     notation::pdn::{Item, Line, Record},
-    rules::{Color, Position},
+    rules::Color,
 };
 
-/// A game with every move judged.
+/// A game with every move judged. As JSON it is the object of `annotate --json`.
+///
+/// ```
+/// use whilter_engine::Engine;
+/// use whilter_game::notation::pdn::Reader;
+/// use whilter_study::analysis::{Effort, Review, Verdict};
+///
+/// let pdn = r#"[FEN "B:W18:BK10"] 1. 10-14 18x9 0-1"#;
+/// let record = Reader::new(pdn.as_bytes()).next().unwrap()?;
+/// let review = Review::new(&mut Engine::new()?, record, &Effort::default(), &|_| true).unwrap();
+/// assert_eq!(review.judgements[0].verdict(), Verdict::Blunder);
+/// assert!(review.annotated().to_string().contains("10-14?? {The losing move"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Review {
     /// Without the notes of any earlier review.
     pub record: Record,
     /// One for each move of the main line.
     pub judgements: Vec<Judgement>,
-    main: ReviewedLine,
-    turning: Option<TurningPoint>,
-    departure: Option<Departure>,
-}
-
-/// A line, and those of its variations that were checked, by their places among its items.
-pub(super) struct ReviewedLine {
-    pub(super) trail: Trail,
-    pub(super) variations: BTreeMap<usize, ReviewedLine>,
+    main: EvaluatedLine,
+    summary: Summary,
 }
 
 /// How one side played.
-#[derive(Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct SideSummary {
     /// In per cent, or `None` if the side never had a choice.
     pub accuracy: Option<f64>,
@@ -47,8 +52,26 @@ pub struct SideSummary {
     blunders: usize,
 }
 
+impl SideSummary {
+    /// A move is 100% accurate if it gives nothing away, and 0% from half a point.
+    fn of(line: &EvaluatedLine, side: Color) -> Self {
+        let is_choice =
+            |mv: &Judgement| mv.position.turn() == side && mv.verdict != Verdict::Forced;
+        let choices = Vec::from_iter(line.judgements().filter(is_choice));
+        let count = |verdict| choices.iter().filter(|mv| mv.verdict == verdict).count();
+        let thousandths = |mv: &Judgement| f64::from(1000 - 2 * mv.loss.min(500));
+        let mean = choices.iter().map(thousandths).sum::<f64>() / choices.len() as f64;
+        Self {
+            accuracy: (!choices.is_empty()).then(|| mean.round() / 10.0),
+            inaccuracies: count(Verdict::Inaccuracy),
+            mistakes: count(Verdict::Mistake),
+            blunders: count(Verdict::Blunder),
+        }
+    }
+}
+
 /// What is said of the game as a whole. Plies count from 1.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Summary {
     #[serde(flatten)]
     naming: Naming,
@@ -67,206 +90,151 @@ pub struct Summary {
 }
 
 impl Review {
-    /// Judges the main line, under `limits` for each move or else with the usual effort.
+    /// Judges a game, or gives `None` if the token that the engine obeys is cancelled first.
     ///
-    /// `go_on` hears from time to time what share is done, and may call the review off.
-    pub fn watched(
-        engine: &mut Engine,
-        record: Record,
-        limits: Option<&Limits>,
-        go_on: impl Fn(f64) -> bool,
-    ) -> Option<Self> {
-        Self::new(engine, record, &Effort { limits: limits.cloned(), variations: false }, &go_on)
-    }
-
-    /// Judges a game. `go_on` hears what share is done, and may call the review off.
+    /// `on_progress` hears what share is done. It too calls the review off, by returning false.
     pub fn new(
         engine: &mut Engine,
         mut record: Record,
         effort: &Effort,
-        go_on: &dyn Fn(f64) -> bool,
+        on_progress: &dyn Fn(f64) -> bool,
     ) -> Option<Self> {
-        Ledger::remove_notes(&mut record);
-        let main = Study::new(engine, effort, go_on).game(&record)?;
+        NoteChecksums::remove_notes(&mut record);
+        let control = &Control::new();
+        let progress = &|done| {
+            if !on_progress(done) {
+                control.stop();
+            }
+        };
+        let main = Scheduler { engine, effort, control, progress, done: 0.0 }.game(&record).ok()?;
         Some(Self::of(record, main, &engine.book()))
     }
 
-    fn of(record: Record, main: ReviewedLine, book: &Book) -> Self {
-        let judged = main.trail.steps.iter().filter_map(|step| step.judgement());
-        let judgements: Vec<_> = judged.filter(|judgement| !judgement.is_lapse).collect();
-        let turns: Vec<_> = judgements.iter().map(|mv| (mv.position, mv.played)).collect();
-        let departure = Departure::find(book, &turns);
-        let turning = TurningPoint::find(&main.trail, record.result());
-        Self { record, judgements, main, turning, departure }
+    fn of(record: Record, mut main: EvaluatedLine, book: &Book) -> Self {
+        let judgements = Vec::from_iter(main.judgements().filter(|judgement| !judgement.is_lapse));
+        let moves = Vec::from_iter(judgements.iter().map(|mv| (mv.position, mv.played)));
+        let departure = Departure::find(book, &moves);
+        let turning = TurningPoint::find(&main.turns, record.result());
+        let suspects = turning.as_ref().map(|it| it.named(&main.turns)).unwrap_or_default();
+        let certainty = turning.as_ref().map(|turning| turning.certainty);
+        let unexplained = turning.filter(|turning| turning.suspects.is_empty());
+        for (index, turn) in main.turns.iter_mut().enumerate() {
+            turn.blame = certainty.filter(|_| suspects.contains(&index));
+            turn.remarks
+                .extend(departure.filter(|it| Some(it.ply) == turn.ply).map(notes::on_departure));
+            if let Some((turning, last)) = unexplained.as_ref().zip(judgements.last())
+                && turn.ply == Some(judgements.len())
+            {
+                turn.remarks.push(notes::on_unexplained_loss(last, turning.loser));
+            }
+        }
+        let summary = Summary {
+            naming: Naming::of(&record),
+            left_book_ply: departure.map(|departure| departure.ply),
+            losing_ply: suspects.first().and_then(|&index| main.turns[index].ply),
+            losing_certainty: certainty,
+            suspect_plies: suspects.iter().filter_map(|&index| main.turns[index].ply).collect(),
+            black: SideSummary::of(&main, Color::Black),
+            white: SideSummary::of(&main, Color::White),
+        };
+        Self { record, judgements, main, summary }
     }
 
     /// What is said of the game as a whole.
     pub fn summary(&self) -> Summary {
-        let suspects = self.suspects();
-        Summary {
-            naming: Naming::of(&self.record),
-            left_book_ply: self.departure.map(|departure| departure.ply),
-            losing_ply: suspects.first().and_then(|&step| self.ply_of(step)),
-            losing_certainty: self.turning.as_ref().map(|turning| turning.certainty),
-            suspect_plies: suspects.iter().filter_map(|&step| self.ply_of(step)).collect(),
-            black: self.side(Color::Black),
-            white: self.side(Color::White),
-        }
+        self.summary.clone()
     }
 
     /// The captures that were missed under the Standard Laws.
     pub fn lapses(&self) -> impl Iterator<Item = Judgement> {
-        self.choices().filter(|judgement| judgement.is_lapse)
-    }
-
-    fn choices(&self) -> impl Iterator<Item = Judgement> {
-        let judged = self.main.trail.steps.iter().filter_map(|step| step.judgement());
-        judged.filter(|judgement| judgement.verdict() != Verdict::Forced)
-    }
-
-    fn suspects(&self) -> Vec<usize> {
-        self.turning.as_ref().map_or_else(Vec::new, |turning| turning.named(&self.main.trail))
-    }
-
-    fn move_steps(&self) -> impl Iterator<Item = usize> {
-        let steps = &self.main.trail.steps;
-        (0..steps.len()).filter(|&index| matches!(steps[index].sequel, Sequel::Move(_)))
-    }
-
-    fn ply_of(&self, step: usize) -> Option<usize> {
-        self.move_steps().position(|index| index == step).map(|before| before + 1)
-    }
-
-    /// A move is 100% accurate if it gives nothing away, and 0% from half a point.
-    fn side(&self, side: Color) -> SideSummary {
-        let choices: Vec<_> = self.choices().filter(|mv| mv.position.turn() == side).collect();
-        let count = |verdict| choices.iter().filter(|mv| mv.verdict() == verdict).count();
-        let thousandths = |mv: &Judgement| f64::from(1000 - 2 * mv.loss().min(500));
-        let mean = choices.iter().map(thousandths).sum::<f64>() / choices.len() as f64;
-        SideSummary {
-            accuracy: (!choices.is_empty()).then(|| mean.round() / 10.0),
-            inaccuracies: count(Verdict::Inaccuracy),
-            mistakes: count(Verdict::Mistake),
-            blunders: count(Verdict::Blunder),
-        }
+        self.main.judgements().filter(|judgement| judgement.is_lapse)
     }
 
     /// The record with marks, comments and better lines added. Nothing of its author's is changed.
     pub fn annotated(&self) -> Record {
-        let summary = self.summary();
+        let Summary { naming, black, white, .. } = &self.summary;
         let mut record = self.record.clone();
-        for (name, value) in
-            summary.naming.tags().into_iter().chain([("Annotator", Some("Whilter"))])
-        {
+        for (name, value) in naming.tags().into_iter().chain([("Annotator", Some("Whilter"))]) {
             if let (None | Some("" | "?"), Some(value)) = (record.tag(name), value) {
                 record.set_tag(name, value);
             }
         }
-        for (name, side) in [("BlackAccuracy", summary.black), ("WhiteAccuracy", summary.white)] {
+        for (name, side) in [("BlackAccuracy", black), ("WhiteAccuracy", white)] {
             if let Some(accuracy) = side.accuracy {
                 record.set_tag(name, format!("{accuracy:.1}"));
             }
         }
-        let mut ledger = Ledger::default();
-        let line = self.main.annotate(&record.main, &self.remarks(), &mut ledger);
+        let mut checksums = NoteChecksums::default();
+        let line = annotate(&record.main, &self.main, &mut checksums);
         // A game at the limit of PDN's size has no room for notes.
         if record.set_main_line(line).is_ok() {
-            ledger.store(&mut record);
+            checksums.store(&mut record);
         }
         record
     }
+}
 
-    /// What the game as a whole has to say about single steps.
-    fn remarks(&self) -> BTreeMap<usize, Remarks> {
-        let mut remarks: BTreeMap<usize, Remarks> = BTreeMap::new();
-        if let Some(departure) = self.departure
-            && let Some(step) = self.move_steps().nth(departure.ply - 1)
-        {
-            remarks.entry(step).or_default().notes.push(notes::on_departure(departure));
+impl Serialize for Review {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Keys<'a> {
+            tags: TagsJson<'a>,
+            result: &'static str,
+            #[serde(flatten)]
+            summary: &'a Summary,
+            moves: &'a [Judgement],
+            #[serde(skip_serializing_if = "Vec::is_empty")]
+            missed_captures: Vec<Judgement>,
         }
-        let Some(turning) = &self.turning else { return remarks };
-        for step in self.suspects() {
-            remarks.entry(step).or_default().blame = Some(turning.certainty);
-        }
-        if let Some((step, last)) = self.move_steps().last().zip(self.judgements.last())
-            && turning.suspects.is_empty()
-        {
-            let note = notes::on_unexplained_loss(last, turning.loser);
-            remarks.entry(step).or_default().notes.push(note);
-        }
-        remarks
+        let Self { record, judgements: moves, summary, .. } = self;
+        let (tags, result) = (TagsJson(record), record.result().name());
+        Keys { tags, result, summary, moves, missed_captures: self.lapses().collect() }
+            .serialize(serializer)
     }
 }
 
-#[derive(Clone, Default)]
-struct Remarks {
-    blame: Option<Certainty>,
-    notes: Vec<Item>,
-}
-
-impl ReviewedLine {
-    fn annotate(
-        &self,
-        line: &Line,
-        remarks: &BTreeMap<usize, Remarks>,
-        ledger: &mut Ledger,
-    ) -> Line {
-        let checked = line.items.iter().enumerate().map(|(index, item)| {
-            match (item, self.variations.get(&index)) {
-                (Item::Variation(variation), Some(reviewed)) => {
-                    Item::Variation(reviewed.annotate(variation, &BTreeMap::new(), ledger))
-                }
-                _ => item.clone(),
-            }
-        });
-        let authors: Vec<Item> = checked.collect();
-        let steps = &self.trail.steps;
-        let mut items = authors[..steps[0].item].to_vec();
-        for (index, [step, next]) in steps.iter().zip(&steps[1..]).map(<[_; 2]>::from).enumerate() {
-            let turn = &authors[step.item..next.item];
-            match step.judgement() {
-                Some(judgement) => {
-                    let remarks = remarks.get(&index).cloned().unwrap_or_default();
-                    let after = next.game.position();
-                    items.extend(annotate_turn(turn, &judgement, remarks, after, ledger));
-                }
-                None => items.extend_from_slice(turn),
-            }
+fn annotate(line: &Line, evaluated: &EvaluatedLine, checksums: &mut NoteChecksums) -> Line {
+    let mut authors = line.items.clone();
+    for (&index, checked) in &evaluated.variations {
+        if let Item::Variation(variation) = &mut authors[index] {
+            *variation = annotate(variation, checked, checksums);
         }
-        Line { start: line.start, items }
     }
+    let turns = &evaluated.turns;
+    let mut items = authors[..turns[0].item].to_vec();
+    for (turn, next) in turns.iter().zip(&turns[1..]) {
+        let theirs = &authors[turn.item..next.item];
+        let ours = notes_on(turn, theirs).unwrap_or_default();
+        ours.iter().for_each(|note| checksums.enter(next.game.position(), note));
+        // Ours come first: CheckerBoard shows only the last note on a move.
+        let signed = 1 + theirs[1..].iter().take_while(|item| is_sign(item)).count();
+        items.extend([&theirs[..signed], &ours, &theirs[signed..]].concat());
+    }
+    Line { start: line.start, items }
 }
 
-/// A move and its author's notes, with ours put in wherever the author has not said the same.
-fn annotate_turn(
-    turn: &[Item],
-    judgement: &Judgement,
-    Remarks { blame, notes: mut ours }: Remarks,
-    after: &Position,
-    ledger: &mut Ledger,
-) -> Vec<Item> {
-    let is_sign = |item: &Item| matches!(item, Item::Mark(_) | Item::Glyph(_));
+fn is_sign(item: &Item) -> bool {
+    matches!(item, Item::Mark(_) | Item::Glyph(_))
+}
+
+/// Our notes on a move, but for those that say the same as the `authors`.
+fn notes_on(turn: &Turn, authors: &[Item]) -> Option<Vec<Item>> {
+    let judgement = turn.judgement()?;
     let gives_best = |item: &Item| {
         let Item::Variation(line) = item else { return false };
-        let first = line.items.iter().find(|item| matches!(item, Item::Move(_)));
-        line.start == judgement.position && first == Some(&Item::Move(judgement.best_line[0]))
+        let first = line.items.iter().find_map(Item::as_move);
+        line.start == judgement.position && first == Some(judgement.best)
     };
     // A lapse is a set-up, which can have neither a mark nor another move in its place.
-    let is_move = !judgement.is_lapse;
-    if let Some(comment) = notes::on_fault(judgement, blame) {
+    let lacks = |kind: &dyn Fn(&Item) -> bool| !judgement.is_lapse && !authors.iter().any(kind);
+    let mut ours = Vec::from_iter(notes::mark(&judgement).filter(|_| lacks(&is_sign)));
+    ours.extend_from_slice(&turn.remarks);
+    if let Some(comment) = notes::on_fault(&judgement, turn.blame) {
         ours.push(comment);
-        if is_move && !turn.iter().any(gives_best) {
-            ours.push(notes::better_line(judgement));
-        }
+        ours.extend(lacks(&gives_best).then(|| notes::better_line(&judgement)));
     }
-    if is_move && !turn.iter().any(is_sign) {
-        ours.splice(..0, notes::mark(judgement));
-    }
-    ours.retain(|note| !turn.contains(note));
-    ours.iter().for_each(|note| ledger.enter(after, note));
-    // Ours come first: CheckerBoard shows only the last note on a move.
-    let signed = 1 + turn[1..].iter().take_while(|item| is_sign(item)).count();
-    [&turn[..signed], &ours, &turn[signed..]].concat()
+    ours.retain(|note| !authors.contains(note));
+    Some(ours)
 }
 
 #[cfg(test)]

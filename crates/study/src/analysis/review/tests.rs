@@ -1,5 +1,9 @@
 use super::*;
-use crate::analysis::{Assessment, trail::Finding, turning::next_search};
+use crate::analysis::{
+    Assessment,
+    evaluated::{Action, ValuedLine},
+    turning::next_search,
+};
 use whilter_engine::Source;
 use whilter_game::{
     notation::pdn::{GameResult, Reader},
@@ -17,19 +21,19 @@ fn read(pdn: &str) -> Record {
 /// not played in each position, and to the last position.
 fn review_with(pdn: &str, for_black: &[i32], effort: u64) -> Review {
     let mut record = read(pdn);
-    Ledger::remove_notes(&mut record);
-    let mut trail = Trail::new(&record.main);
-    assert_eq!(trail.steps.len(), for_black.len());
-    for (step, &score) in trail.steps.iter_mut().zip(for_black) {
-        let position = step.game.position();
+    NoteChecksums::remove_notes(&mut record);
+    let mut evaluated = EvaluatedLine::new(&record.main);
+    assert_eq!(evaluated.turns.len(), for_black.len());
+    for (turn, &score) in evaluated.turns.iter_mut().zip(for_black) {
+        let position = turn.game.position();
         let score = Score(if position.turn() == Color::Black { score } else { -score });
-        let other = position.legal_moves().into_iter().find(|&mv| Sequel::Move(mv) != step.sequel);
+        let other = position.legal_moves().into_iter().find(|&mv| Action::Move(mv) != turn.action);
         let value = Assessment::of_score(score);
-        step.other = other.map(|mv| Finding { value, line: vec![mv], source: Source::Search });
-        step.effort = effort;
+        turn.rival = other.map(|mv| ValuedLine { value, line: vec![mv], source: Source::Search });
+        turn.effort = effort;
     }
-    trail.back_up();
-    Review::of(record, ReviewedLine { trail, variations: BTreeMap::new() }, &Book::default())
+    evaluated.back_up();
+    Review::of(record, evaluated, &Book::default())
 }
 
 fn review(pdn: &str, for_black: &[i32]) -> Review {
@@ -88,11 +92,13 @@ fn a_move_in_a_position_that_is_lost_already_is_no_suspect() {
 fn a_short_search_is_not_stated_as_fact_and_is_repeated_where_the_game_turned() {
     let review = review_with(&format!("{MOVES} 0-1"), &SEEN_LATE, 1000);
     assert_eq!(blame(&review), (vec![3], Some(Certainty::Unsettled)));
-    let mut trail = review.main.trail;
-    while let Some((step, nodes)) = next_search(&trail, GameResult::WhiteWins, 2 * LONG_SEARCH) {
-        trail.steps[step].effort = nodes;
+    let mut evaluated = review.main;
+    while let Some((turn, nodes)) =
+        next_search(&evaluated.turns, GameResult::WhiteWins, 2 * LONG_SEARCH)
+    {
+        evaluated.turns[turn].effort = nodes;
     }
-    let efforts: Vec<_> = trail.steps.iter().map(|step| step.effort).collect();
+    let efforts: Vec<_> = evaluated.turns.iter().map(|turn| turn.effort).collect();
     assert_eq!(efforts, [1000, 1000, LONG_SEARCH, 1000, 1000, 1000, 1000]);
 }
 
@@ -148,4 +154,22 @@ fn a_better_line_that_the_author_has_extended_is_kept_and_not_given_twice() {
     let extended = record.to_string();
     assert_eq!(review(&extended, &SEEN_LATE).annotated().main, record.main);
     assert_eq!(extended.matches('(').count(), 1);
+}
+
+#[test]
+fn a_review_stops_with_its_engines_token_or_when_its_listener_says_so() {
+    let (mut engine, cancel) = (Engine::new().unwrap(), whilter_engine::Cancel::default());
+    engine.obey(&cancel);
+    let endless = Effort { limits: Some(whilter_engine::Limits::default()), ..Effort::default() };
+    let calls = std::cell::Cell::new(0);
+    let is_early = || calls.replace(calls.get() + 1) % 4 < 3;
+    assert!(Review::new(&mut engine, read(MOVES), &endless, &|_| is_early()).is_none());
+    assert!(!cancel.is_cancelled());
+    let cancel_soon = |_| {
+        if !is_early() {
+            cancel.cancel();
+        }
+        true
+    };
+    assert!(Review::new(&mut engine, read(MOVES), &endless, &cancel_soon).is_none());
 }

@@ -12,9 +12,9 @@ const TAG: &str = "WhilterNotes";
 
 /// The notes that a review has added.
 #[derive(Default)]
-pub(super) struct Ledger(Vec<String>);
+pub(super) struct NoteChecksums(Vec<String>);
 
-impl Ledger {
+impl NoteChecksums {
     /// Enters a note on the move that led to `position`.
     pub(super) fn enter(&mut self, position: &Position, note: &Item) {
         self.0.push(checksum(position, note));
@@ -36,12 +36,11 @@ impl Ledger {
     fn clear(&mut self, line: &mut Line) {
         let mut position = line.start;
         line.items.retain_mut(|item| {
-            match item {
-                Item::Move(mv) => position = position.play(*mv),
-                Item::Setup(setup) => position = *setup,
-                _ if self.strike(&checksum(&position, item)) => return false,
-                Item::Variation(variation) => self.clear(variation),
-                _ => {}
+            position = item.after(position);
+            if !item.is_step() && self.strike(&checksum(&position, item)) {
+                return false;
+            } else if let Item::Variation(variation) = item {
+                self.clear(variation);
             }
             true
         });
