@@ -1,14 +1,16 @@
 //! `whilter annotate`.
 
-use std::{io, path::PathBuf, process::ExitCode};
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+    process::ExitCode,
+};
 
 use serde::Serialize;
 
 use super::{
-    batch::{Batch, BatchArgs, Command, Piece},
-    common::warn,
+    batch::{BatchArgs, Command, Piece},
     files::json_line,
-    filter::FilterArgs,
 };
 use crate::report;
 use whilter_engine::Engine;
@@ -19,13 +21,15 @@ use whilter_game::{
 use whilter_study::analysis::{Effort, Review};
 use whilter_sys::job::Job;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Serialize)]
 pub(super) struct Args {
     /// PDN files, folders of them, - for stdin, or the moves of one game
     #[arg(required = true, value_name = "FILE")]
+    #[serde(skip)]
     files: Vec<PathBuf>,
     /// Also write a page with a board, a graph and each side's accuracy
     #[arg(long, value_name = "FILE")]
+    #[serde(skip)]
     html: Option<PathBuf>,
     /// Print one JSON object for each game instead of PDN
     #[arg(long)]
@@ -34,9 +38,8 @@ pub(super) struct Args {
     #[arg(long)]
     variations: bool,
     #[command(flatten)]
+    #[serde(flatten)]
     batch: BatchArgs,
-    #[command(flatten)]
-    filter: FilterArgs,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
@@ -48,14 +51,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         json: args.json,
         has_page: args.html.is_some(),
     };
-    let batch = Batch {
-        args: &args.batch,
-        options: args.batch.engine.options()?,
-        input: &input,
-        filter: &args.filter,
-        page: args.html.as_deref(),
-    };
-    batch.run(annotate, args.filter.games(&input)?)
+    args.batch.run(&args, &input, args.html.as_deref(), annotate, args.batch.filter.games(&input)?)
 }
 
 struct Annotate {
@@ -78,20 +74,6 @@ impl Command for Annotate {
     type Task = (Place, Record);
     const TASKS: &str = "games";
 
-    fn recipe(&self) -> Vec<String> {
-        let words = [
-            ("annotate", true),
-            ("--json", self.json),
-            ("--html", self.has_page),
-            ("--variations", self.effort.variations),
-        ];
-        words.iter().filter(|word| word.1).map(|word| word.0.to_owned()).collect()
-    }
-
-    fn describe((place, record): &Self::Task) -> String {
-        format!("{place} {record}")
-    }
-
     fn work(
         &self,
         engine: &mut Engine,
@@ -113,13 +95,19 @@ impl Command for Annotate {
         Ok(Piece { text, page, counts: Vec::new() })
     }
 
+    fn is_json(&self) -> bool {
+        self.json
+    }
+
     fn fail(&self, failure: &Failure) -> io::Result<Piece> {
-        if !self.json {
-            warn(format_args!("error: {failure}"));
-        }
-        let text = if self.json { json_line(failure)? } else { String::new() };
         let page = self.on_page(|page| report::write_fault(page, &failure.to_string()))?;
-        Ok(Piece { text, page, ..Piece::default() })
+        Ok(Piece { page, ..Piece::default() })
+    }
+
+    fn page(&self, games: &[String], out: &mut dyn Write) -> io::Result<()> {
+        report::write_start(out)?;
+        games.iter().try_for_each(|game| out.write_all(game.as_bytes()))?;
+        report::write_end(out)
     }
 }
 

@@ -3,6 +3,7 @@
 use std::{
     fmt::Display,
     io::{self, Write},
+    process::ExitCode,
     time::Duration,
 };
 
@@ -18,6 +19,11 @@ pub(super) struct UsageError(String);
 
 pub(super) fn usage(cause: impl Display) -> anyhow::Error {
     UsageError(cause.to_string()).into()
+}
+
+/// The exit status of a command that went on after whatever failed.
+pub(super) fn status(has_failed: bool) -> ExitCode {
+    ExitCode::from(u8::from(has_failed))
 }
 
 /// Prints a line of results. Unlike `println!`, it does not panic on a closed pipe.

@@ -38,16 +38,13 @@ impl EngineArgs {
             let (name, value) = option.split_once('=').unwrap_or((option, ""));
             options.set(name, value).map_err(usage)?;
         }
+        options.check().map_err(usage)?;
         Ok(options)
     }
 
     /// The book and the network that the options name, which no output may replace.
     pub(super) fn files(&self) -> Vec<PathBuf> {
         self.options().iter().flat_map(Options::files).cloned().collect()
-    }
-
-    pub(super) fn engine(&self) -> anyhow::Result<Engine> {
-        start_engine(&self.options()?)
     }
 
     /// An engine for each of `jobs`, or for as many as there are cores for, but at most `most`.

@@ -12,7 +12,7 @@ use whilter_game::{
     notation::pdn::{GameResult, Record},
 };
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Debug)]
 #[command(next_help_heading = "Choosing games")]
 pub(super) struct FilterArgs {
     /// Only games that reach this position, by any order of moves; or any of those in a file
@@ -46,21 +46,6 @@ impl FilterArgs {
     pub(super) fn paths(&self, input: &Input) -> Vec<PathBuf> {
         let reaching = self.reaching.iter().flat_map(|position| Input::new([position]).paths());
         input.paths().into_iter().chain(reaching).collect()
-    }
-
-    /// The input and these flags, which a resumed run must share with the first.
-    pub(super) fn recipe(&self, input: &Input) -> Vec<String> {
-        let reaching = self.reaching.iter().flat_map(|it| Vec::from_iter(Input::new([it]).names()));
-        let mut words = Vec::from_iter(input.names());
-        words.extend(reaching.map(|name| format!("--reaching {name}")));
-        words.extend(self.either_colour.then(|| "--either-colour".to_owned()));
-        words.extend(self.player.iter().map(|name| format!("--player {name}")));
-        words.extend(self.result.map(|result| format!("--result {result:?}")));
-        words.extend(self.text.iter().map(|text| format!("--text {text}")));
-        words.extend(self.ballot.map(|ballot| format!("--ballot {ballot}")));
-        words.extend(self.game.iter().map(|it| format!("--game {}-{}", it.start(), it.end())));
-        words.extend(self.unique.then(|| "--unique".to_owned()));
-        words
     }
 
     /// The entries that fit, and the failures that might have.

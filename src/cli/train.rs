@@ -76,8 +76,8 @@ pub(super) struct Args {
     #[arg(long, default_value_t = 0.002, help_heading = "Fit", value_parser = fraction)]
     rate: f32,
     /// The share of each label that comes from how the game went on, not from the search
-    #[arg(long, default_value_t = 0.45, help_heading = "Fit", value_parser = fraction)]
-    sequel_weight: f32,
+    #[arg(long, visible_alias = "sequel-weight", default_value_t = 0.45, help_heading = "Fit", value_parser = fraction)]
+    return_weight: f32,
 
     /// The most pairs of games; the match ends as soon as its test is decided
     #[arg(long, default_value_t = 5000, help_heading = "Gate", value_parser = value_parser!(u64).range(1..=10_000_000))]
@@ -166,8 +166,8 @@ impl Args {
     fn fit(&self, round: &Round, job: &Job) -> anyhow::Result<()> {
         let samples = Samples::load(&[&[round.samples()], &self.samples[..]].concat())?;
         let positions = samples.training_count();
-        let Self { epochs, rate, sequel_weight, seed, .. } = *self;
-        let schedule = Schedule { epochs, rate, sequel_weight, seed };
+        let Self { epochs, rate, return_weight, seed, .. } = *self;
+        let schedule = Schedule { epochs, rate, return_weight, seed };
         let mut fit = Fit::open(samples, schedule, &round.champion, &round.dir)?;
         round.check_fit(&fit, self.wants(Step::Gate))?;
         warn(format_args!("fitting to {positions} positions"));

@@ -296,3 +296,35 @@ fn kept_analysis_ends_when_all_is_settled_and_keeps_the_place_of_a_bad_line() {
     analyse(&[TABLE_DRAW, "--keep", path.to_str().unwrap()], "", 1);
     assert_eq!(std::fs::read_to_string(&path).unwrap(), "1. 11-15 *");
 }
+
+#[test]
+fn kept_analysis_of_a_drawn_game_agrees_with_plain_analysis() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("drawn.book");
+    let won = "W:WK5,K7:BK1";
+    let file = format!("{won}\n{won} moves 7-3 1-6 3-7 6-1 7-3 1-6 3-7 6-1\n");
+    let verdicts = |flag: &str| {
+        let found = answers(&["-", "--nodes=50000", "--hash=8", flag], &file, 0);
+        Vec::from_iter(found.iter().map(|it| json!([it["outcome"], it["proven"], it["wdl"]])))
+    };
+    let kept = verdicts(&format!("--keep={}", path.display()));
+    assert_eq!(kept, verdicts("--jobs=1"));
+    assert!(kept[0][1] == "win" && kept[1][0] == "draw" && kept[1][1] != "win", "{kept:?}");
+}
+
+#[test]
+fn each_csv_row_says_what_the_json_says_of_its_line() {
+    let args = ["-", "--depth=4", "--multipv=2", "--suite"];
+    let answer = &answers(&args, "B:W21-32:B1-12 bm 9-13\n", 0)[0];
+    let sheet = analyse(&[&args[..], &["--csv"]].concat(), "B:W21-32:B1-12 bm 9-13\n", 0);
+    let header = "fen,rank,move,cp,mate,depth,nodes,source,pv,played,note,file,game,ply,line,error,\
+        expected,solved,solved_after,proven,wdl,legal,outcome,flaw,second_key";
+    assert!(sheet.starts_with(header), "{sheet}");
+    let rows = Vec::from_iter(csv::Reader::from_reader(sheet.as_bytes()).into_records().flatten());
+    assert_eq!(rows.len(), 2);
+    for (row, line) in rows.iter().zip(answer["lines"].as_array().unwrap()) {
+        assert_eq!([&row[14], &row[16]], ["1", "bm 9-13"]);
+        assert!(line["move"] == row[2] && line["score"]["cp"] == row[3].parse::<i32>().unwrap());
+        assert_eq!(line["pv"], json!(Vec::from_iter(row[8].split(' '))));
+    }
+}

@@ -51,7 +51,7 @@ fn a_book_of_version_1_reads_as_it_was_written() {
         answer["moves"][0],
         json!({
             "move": "11-15", "pv": pv, "score": {"cp": 3}, "variety": 0,
-            "depth": 4, "only_move": false, "proven": null,
+            "depth": 4, "only_move": false, "proven": null, "wdl": [32, 945, 23],
         })
     );
 }
@@ -199,7 +199,14 @@ fn a_repertoire_is_built_in_shards_merged_and_audited() {
     book(&["build", "--shard", "1/2", "--positions", "0", "--nodes", "1"]).code(2);
 
     let audit = book(&["audit", "--book", name(&merged), "--moves", "3", "--nodes", "1000"]);
-    assert!(text(&audit.success().get_output().stdout).starts_with("# 0 of 3 book moves"));
+    let report = audit.success().get_output().stdout.clone();
+    assert!(text(&report).starts_with("# 0 of 3 book moves"));
+
+    // A clean report leaves nothing to mend.
+    fs::write(&fens, report).unwrap();
+    let mend = ["--roots", name(&fens), "--positions", "0", "--nodes", "1000", "--hash", "1"];
+    let mended = book(&[&["build", "--book", name(&merged)], &mend[..]].concat()).success();
+    assert!(text(&mended.get_output().stderr).contains("no roots to add"));
 }
 
 #[test]
@@ -324,4 +331,32 @@ fn every_letter_of_a_printed_repertoire_leads_to_its_note() {
     let listed: usize = lists.map(|list| list.split("; ").count()).sum();
     let lines = stdout(&["export", "Octopus", "--side", "black"]).matches('{').count();
     assert!(listed > 0 && values("id=\"note-").len() + listed == lines, "{listed} of {lines}");
+}
+
+#[test]
+fn an_export_says_where_the_book_ends_and_which_tries_lose() {
+    let export =
+        |plies| book(&["export", "Octopus", "--side", "white", "--plies", plies]).success();
+    let (long, short) = (export("60"), export("1"));
+    assert!(text(&long.get_output().stderr).contains("main line ends after"));
+    assert!(
+        !text(&short.get_output().stdout).contains("ends") && short.get_output().stderr.is_empty()
+    );
+    let pdn = text(&long.get_output().stdout).replace('\n', " ");
+    assert!(
+        pdn.contains(". The book ends here}") && pdn.contains(", and Black is in danger"),
+        "{pdn}"
+    );
+    let marked =
+        Vec::from_iter(pdn.split("? {").skip(1).map(|rest| rest.split('}').next().unwrap()));
+    assert!(marked.iter().any(|words| words.contains("Black probably loses")), "{pdn}");
+    assert!(!marked.iter().any(|words| words.contains("in danger")), "{pdn}");
+}
+
+#[test]
+fn probe_says_that_a_ballot_is_barred() {
+    for (opening, is_barred) in [("Rattlesnake", true), ("Octopus", false)] {
+        assert_eq!(stdout(&["probe", opening]).contains("barred"), is_barred);
+        assert_eq!(probe(FIXTURE, opening)["barred"], is_barred);
+    }
 }

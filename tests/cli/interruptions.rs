@@ -25,12 +25,16 @@ fn start(folder: &Path, mut command: Command) -> Child {
     child
 }
 
-fn wait_for_a_piece(journal: &Path) {
+fn wait_until(is_ready: impl Fn() -> bool) {
     let start = Instant::now();
-    while !fs::read_to_string(journal).is_ok_and(|text| text.matches('\n').count() > 1) {
-        assert!(start.elapsed() < Duration::from_secs(100), "nothing was finished");
+    while !is_ready() {
+        assert!(start.elapsed() < Duration::from_secs(100), "nothing was saved");
         thread::sleep(Duration::from_millis(10));
     }
+}
+
+fn wait_for_a_piece(journal: &Path) {
+    wait_until(|| fs::read_to_string(journal).is_ok_and(|text| text.matches('\n').count() > 1));
 }
 
 fn send(signal: i32, child: &Child) {
@@ -102,8 +106,12 @@ fn a_resumed_run_does_nothing_twice_and_spares_an_output_that_was_edited() {
     let child = start(folder, process(command));
     wait_for_a_piece(&journal);
     interrupt(libc::SIGTERM, child);
+    let reseal = |line: &str| {
+        let line = line.rsplit_once(r#","crc":"#).unwrap().0.replace("Annotator", "FromJournal");
+        format!("{line},\"crc\":{}}}\n", crc32fast::hash(line.as_bytes()))
+    };
     let kept = fs::read_to_string(&journal).unwrap();
-    fs::write(&journal, kept.replace("Annotator", "FromJournal")).unwrap();
+    fs::write(&journal, String::from_iter(kept.lines().map(reseal))).unwrap();
     fs::write(&out, "[Event \"edited\"]").unwrap();
     assert!(finish(folder, command, 1).contains("out.pdn exists"));
     finish(folder, &format!("{command} --overwrite"), 0);
@@ -122,7 +130,146 @@ fn a_run_is_not_resumed_with_another_network() {
     wait_for_a_piece(&folder.join("out.txt.unfinished"));
     interrupt(libc::SIGTERM, child);
     install(include_bytes!("../data/version-1.net"));
-    assert!(finish(folder, command, 1).contains("my.net has the checksum"));
+    assert!(finish(folder, command, 1).contains("with another my.net"));
+}
+
+/// A folder with a run of `command` that a kill ended after its first answers.
+fn killed(command: Command, journal: &str, inputs: &[&str]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    inputs.iter().for_each(|name| fs::write(folder.path().join(name), "Cross\n").unwrap());
+    let child = start(folder.path(), command);
+    wait_for_a_piece(&folder.path().join(journal));
+    interrupt(libc::SIGKILL, child);
+    fs::remove_file(folder.path().join(format!("{journal}.lock"))).unwrap();
+    folder
+}
+
+#[test]
+fn a_run_whose_input_has_changed_is_refused_with_everything_kept() {
+    let command = "analyse a.txt b.txt - --depth 2 --json -o n.json --resume";
+    let folder = killed(process(command), "n.json.unfinished", &["a.txt", "b.txt"]);
+    let (folder, a) = (folder.path(), folder.path().join("a.txt"));
+    for edited in [None, Some("Octopus\n")] {
+        edited.map_or_else(|| fs::remove_file(&a), |text| fs::write(&a, text)).unwrap();
+        let before = files(folder);
+        assert!(finish(folder, command, 1).contains("with another a.txt"));
+        assert_eq!(files(folder), before);
+    }
+    fs::write(&a, "Cross\n").unwrap();
+    finish(folder, command, 0);
+}
+
+#[test]
+fn a_pipe_that_gives_other_games_or_fewer_is_refused_too() {
+    let command = "analyse - --depth 2 -o out --resume";
+    let folder = killed(process(command), "out.unfinished", &[]);
+    let before = files(folder.path());
+    for games in ["", "Cross\n"] {
+        let mut resumed = whilter();
+        resumed.current_dir(&folder).args(command.split(' ')).write_stdin(games);
+        let refusal = resumed.assert().code(1).get_output().stderr.clone();
+        assert!(String::from_utf8_lossy(&refusal).contains("with another input"));
+        assert_eq!(files(folder.path()), before);
+    }
+}
+
+#[test]
+fn other_tables_or_another_program_add_nothing_but_give_up_what_is_finished() {
+    let command = "analyse - --depth 2 --json -o out --resume";
+    let mut other_tables = process(command);
+    let tables = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/tablebases-v2");
+    other_tables.env("WHILTER_TABLEBASES", tables);
+    // In a process of its own, since a file that a thread here has open for writing cannot be run.
+    let elsewhere = tempfile::tempdir().unwrap();
+    let copy = elsewhere.path().join("whilter");
+    let mut upgrade = Command::new("sh");
+    upgrade.args(["-c", r#"cp "$0" "$1" && echo >> "$1""#, env!("CARGO_BIN_EXE_whilter")]);
+    assert!(upgrade.arg(&copy).status().unwrap().success());
+    let mut other_program = Command::new(copy);
+    other_program.env("WHILTER_TABLEBASES", env!("CARGO_TARGET_TMPDIR")).args(command.split(' '));
+
+    for (first, cause) in [(other_tables, "other endgame tables"), (other_program, "another build")]
+    {
+        let folder = killed(first, "out.unfinished", &[]);
+        let [(_, journal)] = &files(folder.path())[..] else { panic!("only the journal is there") };
+        assert!(finish(folder.path(), command, 1).contains(cause), "{cause}");
+        let [(_, out), (_, kept)] = &files(folder.path())[..] else { panic!("no output") };
+        assert_eq!(kept, journal);
+        assert_eq!(json_lines(out.as_bytes()).len(), journal.matches("{\"piece\"").count());
+    }
+}
+
+#[test]
+fn a_journal_of_version_1_gives_up_its_results_and_replaces_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name| folder.path().join(name);
+    let journal = include_str!("../data/version-1.unfinished");
+    fs::write(path("out.csv.unfinished"), journal).unwrap();
+    for name in ["out.csv", "out.1.csv"] {
+        let refusal = finish(folder.path(), "analyse - --depth 4 --csv -o out.csv --resume", 1);
+        assert!(
+            refusal.contains("earlier version") && refusal.contains(&format!("kept in {name};"))
+        );
+        let text = fs::read_to_string(path(name)).unwrap();
+        let rows = Vec::from_iter(text.lines());
+        assert!(rows.len() == 3 && rows[0].starts_with("fen,rank,move,"), "{text}");
+        assert!(rows[2].starts_with("\"B:WK29:BK22,K30\",1,30-25,") && rows[2].contains("a note"));
+    }
+    assert_eq!(fs::read_to_string(path("out.csv.unfinished")).unwrap(), journal);
+}
+
+#[test]
+fn a_file_that_another_program_writes_meanwhile_survives_with_the_results() {
+    for command in ["annotate - --depth 2 -o two.pdn", "annotate - --depth 2 --html two.pdn"] {
+        let folder = tempfile::tempdir().unwrap();
+        let child = start(folder.path(), process(command));
+        wait_for_a_piece(&folder.path().join("two.pdn.unfinished"));
+        fs::write(folder.path().join("two.pdn"), "theirs").unwrap();
+        let ended = child.wait_with_output().unwrap();
+        assert!(String::from_utf8_lossy(&ended.stderr).contains("results are in two.1.pdn"));
+        assert_eq!(ended.status.code(), Some(1));
+        let [(_, ours), (_, theirs)] = &files(folder.path())[..] else { panic!("not two files") };
+        assert!(ours.contains("22-18") && theirs == "theirs");
+    }
+}
+
+#[test]
+fn a_book_that_another_program_replaces_meanwhile_survives_too() {
+    let folder = tempfile::tempdir().unwrap();
+    let book = folder.path().join("my.book");
+    let child = start(folder.path(), process("analyse --jobs 1 --hash 8 --keep my.book"));
+    wait_until(|| book.exists());
+    fs::write(&book, "theirs").unwrap();
+    assert_eq!(interrupt(libc::SIGINT, child).status.code(), Some(1));
+    assert_eq!(fs::read_to_string(book).unwrap(), "theirs");
+    finish(folder.path(), "book stats --book my.1.book", 0);
+}
+
+#[test]
+fn a_full_disk_leaves_nothing_in_the_way_of_the_next_run() {
+    use std::os::unix::process::CommandExt;
+
+    // Too little for the journal's first line, and then for its first answer.
+    for room in [0, 700] {
+        let folder = tempfile::tempdir().unwrap();
+        let mut command = process("analyse --depth 4 --multipv 7 --json -o out");
+        // SAFETY: both calls may be made between a fork and an exec.
+        unsafe {
+            command.pre_exec(move || {
+                libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+                libc::setrlimit(
+                    libc::RLIMIT_FSIZE,
+                    &libc::rlimit { rlim_cur: room, rlim_max: room },
+                );
+                Ok(())
+            })
+        };
+        let ended = command.current_dir(&folder).output().unwrap();
+        assert!(String::from_utf8_lossy(&ended.stderr).contains("out.unfinished: File too large"));
+        assert_eq!((ended.status.code(), files(folder.path())), (Some(1), Vec::new()));
+        fs::write(folder.path().join("out.unfinished"), "").unwrap();
+        finish(folder.path(), "analyse --depth 1 -o out", 0);
+    }
 }
 
 #[test]
@@ -130,7 +277,7 @@ fn only_a_finished_run_replaces_an_old_file() {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
     fs::write(folder.join("out.csv"), "old").unwrap();
-    let child = start(folder, process("analyse - --depth 1 --csv -o out.csv"));
+    let child = start(folder, process("analyse - --depth 1 --csv -o out.csv --overwrite"));
     wait_for_a_piece(&folder.join("out.csv.unfinished"));
     assert_eq!(interrupt(libc::SIGTERM, child).status.code(), Some(1));
     assert_eq!(fs::read_to_string(folder.join("out.csv")).unwrap(), "old");
@@ -181,11 +328,7 @@ fn a_growing_book_is_saved_on_a_signal_and_whole_after_a_kill() {
         let folder = tempfile::tempdir().unwrap();
         let folder = folder.path();
         let child = start(folder, process(command));
-        let begun = Instant::now();
-        while !folder.join("my.book").exists() {
-            assert!(begun.elapsed() < Duration::from_secs(100), "nothing was saved");
-            thread::sleep(Duration::from_millis(10));
-        }
+        wait_until(|| folder.join("my.book").exists());
         let status = interrupt(signal, child).status.code();
         assert_eq!(status, (signal != libc::SIGKILL).then_some(1));
         finish(folder, "book stats --book my.book", 0);

@@ -88,6 +88,49 @@ fn no_command_feeds_on_what_it_prints() {
 }
 
 #[test]
+fn json_that_is_not_written_still_tells_the_cause() {
+    let folder = folder();
+    for command in ["analyse", "annotate", "pdn", "analyse --keep k.book"] {
+        let refusal = run(&folder, &format!("{command} absent.pdn --json -o out.json"), 1);
+        assert!(
+            refusal.contains("error: absent.pdn: ") && refusal.contains("not written"),
+            "{refusal}"
+        );
+        assert!(!folder.path().join("out.json").exists());
+    }
+}
+
+#[test]
+fn no_threads_or_memory_is_wrong_usage_for_every_command() {
+    let folder = folder();
+    for command in [
+        "analyse 1 --keep h.book",
+        "analyse 1",
+        "annotate a.pdn",
+        "prove",
+        "bench",
+        "book build",
+        "book audit",
+    ] {
+        for flag in ["--threads 0", "--hash 0", "--option Threads=0"] {
+            assert!(
+                run(&folder, &format!("{command} {flag}"), 2).contains("from 1 to"),
+                "{command}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_weakened_engine_adds_to_no_book() {
+    let folder = folder();
+    for command in ["analyse Cross --keep k.book", "book build Cross --no-ballots --book k.book"] {
+        assert!(run(&folder, &format!("{command} --option Skill=0"), 2).contains("Skill"));
+        assert!(!folder.path().join("k.book").exists());
+    }
+}
+
+#[test]
 fn a_file_that_an_option_names_is_an_input() {
     let folder = folder();
     for command in [

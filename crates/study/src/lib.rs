@@ -1,6 +1,7 @@
 //! What is built on the engine's searches: reviews, proofs and opening books.
 
 pub mod analysis;
+pub mod batch;
 pub mod board;
 pub mod bookgen;
 pub mod prove;

@@ -34,7 +34,7 @@ pub struct Schedule {
     /// The learning rate at the start; it falls in a line to zero.
     pub rate: f32,
     /// The share of each target that comes from the rest of the game rather than the search.
-    pub sequel_weight: f32,
+    pub return_weight: f32,
     pub seed: u64,
 }
 
@@ -67,9 +67,9 @@ impl Fit {
         if samples.training.is_empty() {
             return Err(TrainError::NoSamples);
         }
-        let Schedule { epochs, rate, sequel_weight, seed } = schedule;
+        let Schedule { epochs, rate, return_weight, seed } = schedule;
         let mut run = crc32fast::Hasher::new_with_initial(start.checksum());
-        run.update(format!("{epochs} {rate} {sequel_weight} {seed}").as_bytes());
+        run.update(format!("{epochs} {rate} {return_weight} {seed}").as_bytes());
         run.update(bytemuck::cast_slice(&samples.training));
         let run = run.finalize();
 
@@ -104,6 +104,7 @@ impl Fit {
     /// Runs the next epoch on the current rayon pool, and gives its mean loss. After an error, open
     /// the fit again.
     pub fn run_epoch(&mut self, job: &Job) -> Result<f64, TrainError> {
+        debug_assert!(!self.is_finished(), "the rate would fall below zero");
         let epoch = self.epochs_done() as usize;
         let per_epoch = self.batches_per_epoch();
         let mut slices: Vec<&[Sample]> = self.samples.training.chunks(SLICE).collect();
@@ -143,7 +144,7 @@ impl Fit {
         let loss = |sample: &Sample| {
             let pass = self.optimiser.model.forward(&sample.position(), &self.patterns);
             let (value, _) = Value::with_slope(pass.centimen);
-            f64::from(value.0 - sample.target(self.schedule.sequel_weight).0).powi(2)
+            f64::from(value.0 - sample.target(self.schedule.return_weight).0).powi(2)
         };
         self.samples.held_out.par_iter().map(loss).sum::<f64>() / self.samples.held_out.len() as f64
     }
@@ -164,7 +165,7 @@ impl Fit {
                     self.patterns.prefetch(&next.position());
                 }
                 let position = sample.position();
-                let target = sample.target(self.schedule.sequel_weight);
+                let target = sample.target(self.schedule.return_weight);
                 let (error, slope) = model.backward(&position, &self.patterns, target, &mut gradient.layers);
                 loss += f64::from(error);
                 gradient.patterns.push((position, slope));

@@ -65,6 +65,7 @@ impl Gate {
 fn decide(results: impl Iterator<Item = usize>) -> (Verdict, Pentanomial) {
     let mut tally = Pentanomial::default();
     for half_points in results {
+        debug_assert!(half_points <= 4, "a pair is two games");
         tally.0[half_points] += 1;
         match TEST.verdict(TEST.llr(tally)) {
             Some(Hypothesis::H1) => return (Verdict::Accepted, tally),

@@ -82,6 +82,7 @@ impl SelfPlay {
     }
 
     fn positions_in(&self, number: u64) -> u64 {
+        debug_assert!(number < self.file_count());
         (self.positions - number * FILE_POSITIONS).min(FILE_POSITIONS)
     }
 

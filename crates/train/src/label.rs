@@ -11,9 +11,9 @@ const DISCOUNT: f32 = 0.9985;
 const SEARCH_PLIES: i32 = 8;
 /// The plies assumed for a table win of unknown length.
 const TYPICAL_TABLE_WIN: u32 = 45;
-/// The share of a position's sequel that comes from later than the next search: the lambda of
+/// The share of a position's TD(λ) return that comes from later than the next search: the lambda of
 /// temporal-difference learning. A far blunder then barely taints the positions before it.
-const SEQUEL_REACH: f32 = 0.93;
+const LAMBDA: f32 = 0.93;
 /// A lead of this much decides a game.
 const DECIDED: Value = Value(0.78);
 
@@ -90,17 +90,17 @@ impl Ply {
 /// Labels the calm positions of a game, working back from the value of the position after its
 /// last ply.
 pub(super) fn label(plies: &[Ply], last: Value, samples: &mut Vec<Sample>) {
-    let mut sequel = last.0;
+    let mut td_return = last.0;
     for ply in plies.iter().rev() {
-        sequel *= -DISCOUNT;
-        let (searched, reach) = match ply.opinion {
+        td_return *= -DISCOUNT;
+        let (searched, lambda) = match ply.opinion {
             Opinion::Forced => continue,
-            Opinion::Searched(value) => (value, SEQUEL_REACH),
+            Opinion::Searched(value) => (value, LAMBDA),
             Opinion::Known(value) => (value, 0.0),
         };
-        sequel = searched.0 + reach * (sequel - searched.0);
+        td_return = searched.0 + lambda * (td_return - searched.0);
         if !ply.position.has_capture() {
-            samples.push(Sample::new(&ply.position, searched, Value(sequel)));
+            samples.push(Sample::new(&ply.position, searched, Value(td_return)));
         }
     }
 }
@@ -114,7 +114,7 @@ mod tests {
         let ply = |_| Ply { position: Position::START, opinion: Opinion::Searched(Value(0.0)) };
         let mut samples = Vec::new();
         label(&[0, 1, 2].map(ply), Value(-1.0), &mut samples);
-        let step = DISCOUNT * SEQUEL_REACH;
+        let step = DISCOUNT * LAMBDA;
         for (sample, expected) in samples.iter().zip([step, -step * step, step * step * step]) {
             assert!((sample.target(1.0).0 - expected).abs() < 1e-4);
             assert_eq!(sample.target(0.0), Value(0.0));

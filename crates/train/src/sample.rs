@@ -30,12 +30,14 @@ pub(super) struct Sample {
     kings: u32,
     /// What the search thought, in 32767ths.
     searched: i16,
-    /// What the rest of the game showed, in 32767ths.
-    sequel: i16,
+    /// What the rest of the game showed, as the TD(λ) return, in 32767ths.
+    td_return: i16,
 }
 
 impl Sample {
-    pub(super) fn new(position: &Position, searched: Value, sequel: Value) -> Self {
+    pub(super) fn new(position: &Position, searched: Value, td_return: Value) -> Self {
+        debug_assert!(!position.has_capture(), "the network never scores a pending capture");
+        debug_assert!(searched.0.abs() <= 1.0 && td_return.0.abs() <= 1.0);
         let position =
             if position.turn() == Color::Black { *position } else { position.mirrored() };
         let pack = |value: Value| (value.0 * f32::from(i16::MAX)).round() as i16;
@@ -44,7 +46,7 @@ impl Sample {
             white: position.theirs().0,
             kings: position.kings().0,
             searched: pack(searched),
-            sequel: pack(sequel),
+            td_return: pack(td_return),
         }
     }
 
@@ -54,12 +56,12 @@ impl Sample {
         Position::from_roles(black, white, kings, Color::Black)
     }
 
-    /// The value to learn, with `sequel_weight` of it taken from the rest of the game.
+    /// The value to learn, with `return_weight` of it taken from the rest of the game.
     #[inline(always)]
-    pub(super) fn target(&self, sequel_weight: f32) -> Value {
+    pub(super) fn target(&self, return_weight: f32) -> Value {
         let searched = f32::from(self.searched);
-        let sequel = f32::from(self.sequel);
-        Value((searched + sequel_weight * (sequel - searched)) / f32::from(i16::MAX))
+        let td_return = f32::from(self.td_return);
+        Value((searched + return_weight * (td_return - searched)) / f32::from(i16::MAX))
     }
 }
 

@@ -1,28 +1,32 @@
 //! `whilter analyse`.
 
 mod csv;
-mod json;
 mod keep;
 mod table;
 
-use std::{io, iter, path::PathBuf, process::ExitCode, time::Instant};
+use std::{io, iter, ops::Not, path::PathBuf, process::ExitCode, time::Instant};
+
+use clap::builder::RangedU64ValueParser;
+use serde::{Serialize, Serializer};
 
 use super::{
-    batch::{Batch, BatchArgs, Command, Piece, Totals},
+    batch::{BatchArgs, Command, Piece},
     common::warn,
     files::json_line,
-    filter::FilterArgs,
     positions::{self, PositionArgs},
 };
 use whilter_engine::{Control, Engine, Event, Limits, Purpose, Report};
 use whilter_game::{
-    input::{Entry, Failure, Problem, Query, Unit},
-    notation::{join_moves, parse_move},
+    input::{Entry, Failure, Place, Problem, Query, Unit},
+    notation::parse_move,
     rules::{Move, Position},
 };
-use whilter_study::analysis::{
-    Analysis,
-    suite::{self, Attempt, Flaw},
+use whilter_study::{
+    analysis::{
+        Analysis,
+        suite::{self, Attempt, Flaw},
+    },
+    batch::Totals,
 };
 use whilter_sys::job::Job;
 use whilter_tables::Tablebases;
@@ -32,12 +36,13 @@ const DEFAULT_NODES: u64 = 3_000_000;
 /// A search shows its best line once it has run this many nodes.
 const WATCHED_NODES: u64 = 1_000_000;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Serialize)]
 pub(super) struct Args {
     #[command(flatten)]
+    #[serde(skip)]
     position: PositionArgs,
     /// Lines to give for each position
-    #[arg(long, value_name = "K")]
+    #[arg(long, value_name = "K", value_parser = RangedU64ValueParser::<usize>::new().range(1..=500))]
     multipv: Option<usize>,
     /// Choose among these moves only
     #[arg(long, value_name = "MOVE", num_args = 1.., value_delimiter = ',', conflicts_with = "suite")]
@@ -56,59 +61,54 @@ pub(super) struct Args {
     #[arg(long, conflicts_with = "json")]
     csv: bool,
     #[command(flatten)]
+    #[serde(flatten)]
     batch: BatchArgs,
-    #[command(flatten)]
-    filter: FilterArgs,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let input = args.position.input();
     args.batch.output.check_ending(&[("json", "--json", args.json), ("csv", "--csv", args.csv)]);
-    let mut options = args.batch.engine.options()?;
-    options.multi_pv = args.multipv.unwrap_or(options.multi_pv);
     let moves = args.searchmoves.iter().flat_map(|moves| moves.split_whitespace());
     let limits = args.batch.limits().unwrap_or(Limits::nodes(DEFAULT_NODES));
     // Whoever turns the book on asks what the engine would play.
-    let purpose =
-        if options.own_book && limits.is_timed() { Purpose::Play } else { Purpose::Analysis };
+    let is_play = args.batch.engine.options()?.own_book && limits.is_timed();
+    let purpose = if is_play { Purpose::Play } else { Purpose::Analysis };
     let analyse = Analyse {
-        limits: Limits { purpose, ..limits },
-        lines: options.multi_pv,
+        limits: Limits { purpose, lines: args.multipv, ..limits },
         search_moves: moves.map(String::from).collect(),
         is_suite: args.suite,
-        format: match (args.json, args.csv) {
-            (true, _) => Format::Json,
-            (_, true) => Format::Csv,
-            _ => Format::Table,
+        layout: match (args.json, args.csv) {
+            (true, _) => Layout::Json,
+            (_, true) => Layout::Csv(csv::Columns::new(args.suite)),
+            _ => Layout::Table,
         },
         start: Instant::now(),
     };
     if let Some(path) = &args.keep {
-        return keep::run(&args, &analyse, path);
+        return keep::run(&args.batch, &input, &analyse, path);
     }
     let reader = analyse.clone();
-    let tasks = args.filter.entries(&input, Unit::Position)?.flat_map(move |it| reader.tasks(it));
-    Batch { args: &args.batch, options, input: &input, filter: &args.filter, page: None }
-        .run(analyse, tasks)
+    let entries = args.batch.filter.entries(&input, Unit::Position)?;
+    args.batch.run(&args, &input, None, analyse, entries.flat_map(move |it| reader.tasks(it)))
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Format {
+#[derive(Clone)]
+enum Layout {
     Table,
     Json,
-    Csv,
+    Csv(csv::Columns),
 }
 
 #[derive(Clone)]
 struct Analyse {
     limits: Limits,
-    lines: usize,
     search_moves: Vec<String>,
     is_suite: bool,
-    format: Format,
+    layout: Layout,
     start: Instant,
 }
 
+#[derive(Debug)]
 enum Task {
     /// With the moves to choose among, or none for all.
     Search(Query, Vec<Move>),
@@ -117,13 +117,36 @@ enum Task {
     Skip,
 }
 
+/// What is said of a position. Its JSON is the CSV's too.
+#[derive(Serialize)]
 struct Answer {
-    query: Query,
+    #[serde(flatten, serialize_with = "without_line")]
+    place: Place,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    note: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    played: Option<Move>,
+    #[serde(flatten)]
     analysis: Analysis,
-    problem: Option<Attempt>,
-    is_interrupted: bool,
+    #[serde(skip_serializing_if = "Not::not")]
+    interrupted: bool,
+    #[serde(flatten)]
+    attempt: Option<Attempt>,
     /// A last line, for people only.
+    #[serde(skip)]
     remark: Option<String>,
+}
+
+/// So that the same question gets the same bytes.
+fn without_line<S: Serializer>(place: &Place, serializer: S) -> Result<S::Ok, S::Error> {
+    Place { line: None, ..place.clone() }.serialize(serializer)
+}
+
+impl Answer {
+    fn new(Query { place, game, note, played, .. }: Query, report: Report, job: &Job) -> Self {
+        let (analysis, interrupted) = (Analysis::new(&game, report), job.cancel.is_cancelled());
+        Self { place, note, played, analysis, interrupted, attempt: None, remark: None }
+    }
 }
 
 impl Analyse {
@@ -132,15 +155,12 @@ impl Analyse {
         &self,
         read: Result<Entry, Failure>,
     ) -> Box<dyn Iterator<Item = Result<Task, Failure>> + Send> {
-        match read {
-            Ok(entry) if self.is_suite => Box::new(iter::once(
-                suite::problem(&entry).map(|it| it.map_or(Task::Skip, Task::Problem)),
-            )),
-            _ => {
-                let this = self.clone();
-                Box::new(positions::each_query(read).map(move |query| this.task(query?)))
-            }
+        if self.is_suite {
+            let problem = read.and_then(|entry| suite::problem(&entry));
+            return Box::new(iter::once(problem.map(|it| it.map_or(Task::Skip, Task::Problem))));
         }
+        let this = self.clone();
+        Box::new(positions::each_query(read).map(move |query| this.task(query?)))
     }
 
     fn task(&self, query: Query) -> Result<Task, Failure> {
@@ -151,38 +171,21 @@ impl Analyse {
         }
     }
 
-    fn answer(&self, engine: &mut Engine, task: Task, job: &Job) -> Option<Answer> {
-        // No answer may depend on which positions its engine happened to get before.
-        engine.new_game();
-        let (query, report, problem) = match task {
-            Task::Skip => return None,
-            Task::Search(query, moves) => {
-                let limits = Limits { search_moves: moves, ..self.limits.clone() };
-                let report = search(engine, &query, &limits, job);
-                (query, report, None)
-            }
-            Task::Problem(problem) => {
-                let (report, attempt) = Attempt::run(engine, &problem, &self.limits);
-                (problem.query, report, Some(attempt))
-            }
+    fn piece(&self, answer: &Answer) -> io::Result<Piece> {
+        let text = match &self.layout {
+            Layout::Table => table::answer(answer),
+            Layout::Json => json_line(answer)?,
+            Layout::Csv(columns) => columns.rows(answer)?,
         };
-        let analysis = Analysis::new(&query.game, report);
-        let is_interrupted = job.cancel.is_cancelled();
-        let remark =
-            table_hint(engine, query.game.position()).filter(|_| analysis.value.proven.is_none());
-        Some(Answer { query, analysis, problem, is_interrupted, remark })
-    }
-
-    fn text(&self, answer: &Answer) -> io::Result<String> {
-        match self.format {
-            Format::Table => Ok(table::answer(answer)),
-            Format::Json => json_line(&json::AnswerJson::new(answer)),
-            Format::Csv => Ok(csv::answer(answer)),
-        }
+        let counts = answer.attempt.iter().flat_map(|attempt| {
+            let solved = attempt.solved_after.map(|_| "solved");
+            [Some("positions"), solved, attempt.flaw.map(Flaw::name)]
+        });
+        Ok(Piece { text, counts: counts.flatten().map(String::from).collect(), ..Piece::default() })
     }
 }
 
-/// How to get the tables that hold a position, if the engine lacks them and would use them.
+/// How to get the tables that would prove an estimate, if the engine lacks them and would use them.
 fn table_hint(engine: &Engine, position: &Position) -> Option<String> {
     let command = Tablebases::build_for(position)?;
     let is_allowed = position.piece_count() as usize <= engine.options().tablebase_pieces;
@@ -202,8 +205,7 @@ fn search(engine: &mut Engine, query: &Query, limits: &Limits, job: &Job) -> Rep
             && report.nodes > WATCHED_NODES
         {
             let score = report.score().in_words(query.game.position().turn());
-            let pv = &report.lines[0].pv;
-            let line = join_moves(&pv[..pv.len().min(table::SHOWN_PLIES)], " ");
+            let line = table::start_of(&report.lines[0].pv);
             job.progress.status(&format!("depth {}, {score}: {line}", report.depth));
         }
     })
@@ -213,65 +215,38 @@ impl Command for Analyse {
     type Task = Task;
     const TASKS: &str = "positions";
 
-    fn recipe(&self) -> Vec<String> {
-        let words = [
-            ("analyse".to_owned(), true),
-            ("--json".to_owned(), self.format == Format::Json),
-            ("--csv".to_owned(), self.format == Format::Csv),
-            ("--suite".to_owned(), self.is_suite),
-            (format!("--multipv {}", self.lines), self.lines > 1),
-            (
-                format!("--searchmoves {}", self.search_moves.join(" ")),
-                !self.search_moves.is_empty(),
-            ),
-        ];
-        words.into_iter().filter(|word| word.1).map(|word| word.0).collect()
-    }
-
-    fn describe(task: &Task) -> String {
-        let (query, expected) = match task {
-            Task::Search(query, _) => (query, String::new()),
-            Task::Problem(problem) => (&problem.query, problem.claim.to_string()),
-            Task::Skip => return String::new(),
-        };
-        let Query { place, game, note, played, .. } = query;
-        let moves: Vec<Move> = game.moves().iter().chain(played).copied().collect();
-        format!("{place} {} {} {note} {expected}", game.start(), join_moves(&moves, " "))
-    }
-
     fn work(&self, engine: &mut Engine, task: Task, job: &Job) -> io::Result<Piece> {
-        let Some(answer) = self.answer(engine, task, job) else {
-            return Ok(Piece { counts: vec!["skipped".into()], ..Piece::default() });
-        };
-        let attempt = answer.problem.as_ref();
-        if answer.is_interrupted && attempt.is_some() {
-            return Ok(Piece::default());
+        // No answer may depend on which positions its engine happened to get before.
+        engine.new_game();
+        match task {
+            Task::Skip => Ok(Piece { counts: vec!["skipped".into()], ..Piece::default() }),
+            Task::Search(query, search_moves) => {
+                let report =
+                    search(engine, &query, &Limits { search_moves, ..self.limits.clone() }, job);
+                let hint = table_hint(engine, query.game.position());
+                let remark = hint.filter(|_| report.proven.is_none());
+                self.piece(&Answer { remark, ..Answer::new(query, report, job) })
+            }
+            Task::Problem(problem) => {
+                let (report, attempt) = Attempt::run(engine, &problem, &self.limits);
+                let answer =
+                    Answer { attempt: Some(attempt), ..Answer::new(problem.query, report, job) };
+                if answer.interrupted { Ok(Piece::default()) } else { self.piece(&answer) }
+            }
         }
-        let counts = attempt.into_iter().flat_map(|attempt| {
-            let solved = attempt.solved_after.map(|_| "solved");
-            [Some("positions"), solved, attempt.flaw.map(Flaw::name)]
-        });
-        Ok(Piece {
-            text: self.text(&answer)?,
-            page: String::new(),
-            counts: counts.flatten().map(String::from).collect(),
-        })
+    }
+
+    fn is_json(&self) -> bool {
+        matches!(self.layout, Layout::Json)
     }
 
     fn fail(&self, failure: &Failure) -> io::Result<Piece> {
-        if self.format != Format::Json {
-            warn(format_args!("error: {failure}"));
-        }
-        let text = match self.format {
-            Format::Table => String::new(),
-            Format::Json => json_line(failure)?,
-            Format::Csv => csv::failure(failure, self.is_suite),
-        };
-        Ok(Piece { text, ..Piece::default() })
+        let Layout::Csv(columns) = &self.layout else { return Ok(Piece::default()) };
+        Ok(Piece { text: columns.row(&[&serde_json::to_value(failure)?])?, ..Piece::default() })
     }
 
     fn head(&self) -> String {
-        if self.format == Format::Csv { csv::header(self.is_suite) } else { String::new() }
+        if let Layout::Csv(columns) = &self.layout { columns.header() } else { String::new() }
     }
 
     fn tail(&self, totals: &Totals) -> io::Result<String> {
@@ -284,17 +259,17 @@ impl Command for Analyse {
             skipped: total("skipped"),
             seconds: self.start.elapsed().as_secs_f64(),
         };
-        match self.format {
+        match self.layout {
             _ if !self.is_suite => {}
-            Format::Table => return Ok(table::suite_score(&score) + "\n"),
-            Format::Json => return json_line(&score),
-            Format::Csv => warn(table::suite_score(&score)),
+            Layout::Table => return Ok(table::suite_score(&score) + "\n"),
+            Layout::Json => return json_line(&score),
+            Layout::Csv(_) => warn(table::suite_score(&score)),
         }
         Ok(String::new())
     }
 }
 
-#[derive(serde::Serialize)]
+#[derive(Serialize)]
 struct SuiteScore {
     solved: u64,
     positions: u64,

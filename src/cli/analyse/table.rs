@@ -4,22 +4,26 @@ use super::{Answer, SuiteScore};
 use whilter_engine::Source;
 use whilter_game::{
     notation::{Diagram, join_moves},
-    rules::{DrawRule, Outcome},
+    rules::{DrawRule, Move, Outcome},
 };
 use whilter_study::analysis::suite::{Attempt, Flaw};
 use whilter_tables::Wdl;
 
 /// The plies of a line that fit beside its move and score in a terminal.
-pub(super) const SHOWN_PLIES: usize = 9;
+const SHOWN_PLIES: usize = 9;
+
+pub(super) fn start_of(line: &[Move]) -> String {
+    join_moves(&line[..line.len().min(SHOWN_PLIES)], " ")
+}
 
 pub(super) fn answer(answer: &Answer) -> String {
-    if let Some(attempt) = &answer.problem {
+    if let Some(attempt) = &answer.attempt {
         return problem(answer, attempt);
     }
-    let position = answer.query.game.position();
+    let position = &answer.analysis.fen;
     let mut lines = Vec::from_iter(Some(heading(answer)).filter(|heading| !heading.is_empty()));
     lines.push(format!("{position}\n\n{}\n", Diagram(position)));
-    if let Some(Outcome::Draw(rule)) = answer.query.game.outcome() {
+    if let Some(Outcome::Draw(rule)) = answer.analysis.outcome {
         let rule = if rule == DrawRule::Repetition { "repetition" } else { "the 40-move rule" };
         lines.push(format!("The game is drawn by {rule}. If it went on:"));
     }
@@ -30,7 +34,7 @@ pub(super) fn answer(answer: &Answer) -> String {
         lines.push(format!("{:<10} {:<17} then", "move", "score"));
         for line in &answer.analysis.lines {
             let score = line.value.in_words(position.turn());
-            let then = join_moves(&line.pv[1..line.pv.len().min(1 + SHOWN_PLIES)], " ");
+            let then = start_of(&line.pv[1..]);
             lines.push(format!("{:<10} {score:<17} {then}", line.pv[0]).trim_end().to_owned());
         }
         lines.push(origin(answer));
@@ -39,7 +43,7 @@ pub(super) fn answer(answer: &Answer) -> String {
     lines.join("\n") + "\n\n"
 }
 
-fn origin(Answer { query, analysis, is_interrupted, .. }: &Answer) -> String {
+fn origin(Answer { played, analysis, interrupted, .. }: &Answer) -> String {
     let seconds = analysis.time.as_secs_f64();
     let source = match analysis.source {
         Source::Tablebase => "from the endgame tables".to_owned(),
@@ -54,8 +58,8 @@ fn origin(Answer { query, analysis, is_interrupted, .. }: &Answer) -> String {
             format!("depth {}, {} nodes, {seconds:.2} s", analysis.depth, analysis.nodes)
         }
     };
-    let interrupted = if *is_interrupted { ", interrupted" } else { "" };
-    let played = query.played.map(|mv| format!("; the game went on {mv}")).unwrap_or_default();
+    let interrupted = if *interrupted { ", interrupted" } else { "" };
+    let played = played.map(|mv| format!("; the game went on {mv}")).unwrap_or_default();
     format!("{source}{interrupted}{played}")
 }
 
@@ -66,7 +70,7 @@ fn problem(answer: &Answer, attempt: &Attempt) -> String {
         (None, _) => "missed".to_owned(),
     };
     let (best, expected) = (answer.analysis.best, &attempt.expected);
-    let score = answer.analysis.value.in_words(answer.query.game.position().turn());
+    let score = answer.analysis.value.in_words(answer.analysis.fen.turn());
     let keeps = if answer.analysis.value.proven == Some(Wdl::Win) { "wins" } else { "draws" };
     let remark = match attempt.flaw.and_then(Flaw::second_key) {
         Some(mv) if Some(mv) == best => format!(" (the key {keeps} too; {mv} is a second key)"),
@@ -81,7 +85,7 @@ fn problem(answer: &Answer, attempt: &Attempt) -> String {
 }
 
 fn heading(answer: &Answer) -> String {
-    let parts = [answer.query.place.to_string(), answer.query.note.clone()];
+    let parts = [answer.place.to_string(), answer.note.clone()];
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ")
 }
 

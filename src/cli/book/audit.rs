@@ -4,9 +4,10 @@ use std::{ffi::OsString, process::ExitCode};
 
 use super::{Searchers, Source};
 use crate::cli::{
-    common::{print, usage},
+    common::{print, status, usage},
     job, positions,
 };
+use whilter_engine::Engine;
 use whilter_game::{input::Input, notation::join_moves};
 use whilter_study::bookgen::audit::{self, Mistake, Trial};
 use whilter_sys::job::Shard;
@@ -43,7 +44,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let moves = audit::sample(&book, &roots, args.moves, args.seed);
     anyhow::ensure!(args.moves == 0 || !moves.is_empty(), "the book has no move to check there");
     let job = job::start(Shard::default())?;
-    let mut engines = args.searchers.start(&job)?;
+    let mut engines = args.searchers.engine.pool(args.searchers.jobs, usize::MAX, &job)?;
+    engines.each(Engine::warm_up);
     job.progress.begin("audit", Some(moves.len() as u64));
     let verdicts =
         audit::check(&book, &moves, args.nodes, &mut engines, || job.progress.advance(1));
@@ -63,5 +65,5 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         print(format_args!("# moves that endanger one: {}", mistakes.len() - losing))?;
     }
     job.cancel.check()?;
-    Ok(ExitCode::from(u8::from(losing > 0)))
+    Ok(status(losing > 0))
 }

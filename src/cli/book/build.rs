@@ -7,10 +7,7 @@ use std::{
     time::Duration,
 };
 
-use super::{
-    Searchers,
-    growth::{self, Growth},
-};
+use super::{BookFile, Searchers, file::warn_of_mixture};
 use crate::cli::{
     common::{print, time_or_seconds, usage, warn},
     files::Tally,
@@ -20,18 +17,16 @@ use crate::cli::{
 };
 use whilter_engine::book::Book;
 use whilter_game::{
-    ballots::{Deck, Opening},
-    input::{Input, Unit},
-    rules::{Game, Position},
+    ballots::Deck,
+    input::{self, Input, Unit},
+    rules::Position,
 };
-use whilter_study::bookgen::{self, Builder, Draft, Ending, FULL_NODES, Goal, stats::Survey};
+use whilter_study::bookgen::{Draft, FULL_NODES, Goal, Progress};
 use whilter_sys::job::Shard;
 
 /// With no limit given: the size of a whole book, and the time for deepening a part of one.
 const DEFAULT_POSITIONS: usize = 100_000;
 const DEFAULT_TIME: Duration = Duration::from_secs(600);
-/// The share of its time in which a book grows. The rest is for the searches that are then due.
-const GROWING_SHARE: f64 = 0.9;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -80,10 +75,14 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    // Its time begins now, since a large book takes a while to read.
+    let goal = Goal::new(DEFAULT_POSITIONS, args.nodes);
+    let options = args.searchers.engine.options()?;
     let focus = (!args.position.is_empty()).then(|| Input::new(&args.position));
     let inputs = [focus.iter().flat_map(Input::paths).collect(), args.roots.clone()].concat();
-    let _lock = Outputs::new(false, inputs).grow(&args.book)?;
-    let mut draft = args.first_draft()?;
+    let mut file = BookFile::open(&args.book, &mut Outputs::new(false, inputs))?;
+    file.refresh = args.refresh;
+    let mut draft = args.first_draft(file.load()?)?;
     let mut tally = Tally::default();
     let focus = args.add_roots(&mut draft, focus.as_ref(), &mut tally)?;
     if focus.is_empty() && !args.position.is_empty() {
@@ -96,63 +95,44 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     {
         return Err(usage("this shard gets no position; give at least one for each shard"));
     }
-    let signature = bookgen::signature(args.searchers.engine.engine()?)?;
-    if args.refresh {
-        draft.outdate_leaves(signature);
-    }
-    let scored = if args.book.exists() { &args.book } else { Path::new("the built-in book") };
-    growth::admit(&mut draft, signature, scored);
-    if let Some(usual) = Survey::new(&draft.to_book()).totals().full_nodes()
-        && args.nodes < usual
-    {
+    if let Some(usual) = draft.full_nodes().filter(|&usual| args.nodes < usual) {
         warn(format_args!("warning: --nodes is below the {usual} that the book has had so far"));
+    }
+    let time =
+        args.time.or((args.positions.is_none() && !focus.is_empty()).then_some(DEFAULT_TIME));
+    let positions = args.positions.unwrap_or(time.map_or(goal.positions, |_| usize::MAX));
+    if (1..=draft.size()).contains(&positions) {
+        warn(format_args!(
+            "warning: the book has its {positions} positions already; to grow it, raise --positions"
+        ));
     }
 
     let job = job::start(args.shard.unwrap_or_default())?;
-    let mut builder = Builder::new(draft, args.searchers.start(&job)?);
-    let time =
-        args.time.or((args.positions.is_none() && !focus.is_empty()).then_some(DEFAULT_TIME));
-    let size =
-        args.positions.unwrap_or(if time.is_some() { usize::MAX } else { DEFAULT_POSITIONS });
-    if (1..=builder.draft.len()).contains(&size) {
-        warn(format_args!(
-            "warning: the book has its {size} positions already; to grow it, raise --positions"
-        ));
-    }
-    let mut growth = Growth::begin(&args.book, &job, time);
-    let until = time.and_then(|time| growth.start.checked_add(time.mul_f64(GROWING_SHARE)));
-    let goal = Goal { until, focus, shard: job.shard, ..Goal::new(size, args.nodes) };
-    let ending = builder.build(&goal, |book| growth.gained(book))?;
-    let signalled = growth.end(&builder.draft.to_book())?;
-    summarise(&args.book, &builder.draft)?;
-    if ending == Ending::Stopped {
+    let mut builder = file.builder(draft, options, args.searchers.jobs, &job)?;
+    let goal = Goal { positions, time, focus, shard: job.shard, ..goal };
+    let (book, progress) = file.grow(&mut builder, &goal, &job, |_| {})?;
+    summarise(&args.book, &book)?;
+    if progress == Progress::Stopped {
         warn(
             "searches are still due: another build of this file goes on, and --positions 0 makes just those",
         );
     }
-    signalled?;
+    job.cancel.check()?;
     Ok(tally.status())
 }
 
 impl Args {
-    fn first_draft(&self) -> anyhow::Result<Draft> {
-        if self.book.exists() {
-            let name = self.book.display();
-            anyhow::ensure!(
-                !self.from_built_in,
-                "{name} exists, and --from-built-in starts a new file; leave it out to go on"
-            );
-            return Ok(Draft::from(&Book::load(&self.book)?));
-        }
-        let mut draft = Draft::default();
-        if self.from_built_in || !(self.position.is_empty() || self.no_ballots) {
-            draft = Draft::from(&*Book::built_in());
-        } else if !self.no_ballots {
-            let ballots = Deck::ThreeMoveAll.ballots();
-            draft.add_roots(ballots.iter().flat_map(Game::positions).copied());
-            draft.add_roots(Opening::named_lines().flat_map(Game::positions).copied());
-        }
-        Ok(draft)
+    fn first_draft(&self, saved: Option<Draft>) -> anyhow::Result<Draft> {
+        Ok(match saved {
+            Some(_) if self.from_built_in => anyhow::bail!(
+                "{} exists, and --from-built-in starts a new file; leave it out to go on",
+                self.book.display()
+            ),
+            Some(draft) => draft,
+            None if self.no_ballots => Draft::default(),
+            None if self.position.is_empty() && !self.from_built_in => Draft::of_openings(),
+            None => Draft::from(&*Book::built_in()),
+        })
     }
 
     /// Adds the roots that the flags name, and gives those of `focus`.
@@ -167,6 +147,12 @@ impl Args {
             for found in positions::entries(input, Unit::Position) {
                 match found {
                     Ok(entry) => records.push(entry.record),
+                    // Such as the report of an audit that found no mistake.
+                    Err(it)
+                        if matches!(it.error.downcast_ref(), Some(input::Error::Nothing(_))) =>
+                    {
+                        warn(format_args!("{} has no roots to add", it.place));
+                    }
                     Err(failure) => tally.fail(&failure, None)?,
                 }
             }
@@ -202,18 +188,19 @@ pub(super) struct MergeArgs {
 }
 
 pub(super) fn merge(args: MergeArgs) -> anyhow::Result<ExitCode> {
-    let _lock = Outputs::new(false, None::<PathBuf>).grow(&args.book)?;
-    let mut draft = Draft::default();
-    for path in Some(&args.book).filter(|path| path.exists()).into_iter().chain(&args.inputs) {
+    let mut file = BookFile::open(&args.book, &mut Outputs::new(false, None::<PathBuf>))?;
+    let mut draft = file.load()?.unwrap_or_default();
+    for path in &args.inputs {
         if !draft.merge(&Book::load(path)?) {
-            growth::warn_of_mixture(path);
+            warn_of_mixture(path);
         }
     }
-    draft.to_book().save(&args.book)?;
-    summarise(&args.book, &draft)?;
+    let book = draft.to_book();
+    file.save(&book)?;
+    summarise(&args.book, &book)?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn summarise(path: &Path, draft: &Draft) -> std::io::Result<()> {
-    print(format_args!("{} has {} positions", path.display(), draft.len()))
+fn summarise(path: &Path, book: &Book) -> std::io::Result<()> {
+    print(format_args!("{} has {} positions", path.display(), book.entries().len()))
 }

@@ -4,13 +4,13 @@ use std::{path::PathBuf, process::ExitCode};
 
 use anyhow::Context;
 
-use super::{Source, page::Page};
+use super::Source;
 use crate::cli::{
     common::{usage, warn},
     output::{OutputArgs, Outputs},
     positions::{self, PositionArgs},
 };
-use whilter_game::{ballots::Opening, notation::pdn::MAX_GAME_CHARS, rules::Color};
+use whilter_game::{notation::pdn::MAX_GAME_CHARS, rules::Color};
 use whilter_study::bookgen::repertoire::Repertoire;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -55,28 +55,15 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let tree = |plies: u8| Repertoire::new(&book, &game, side, plies.into());
     let repertoire =
         tree(args.plies).with_context(|| format!("{} is out of book", game.position()))?;
-    let opening = Opening::of(&game);
-    let event = side.map_or_else(
-        || "Whilter's opening book".to_owned(),
-        |side| format!("A repertoire for {side}"),
-    );
-    if let Some(page) = page {
-        let title = if opening == Opening::default() {
-            event.clone()
-        } else {
-            format!("{event}: {opening}")
-        };
-        let html = Page::new(&repertoire, side).render(&title);
-        page.fill(|out| out.write_all(html.as_bytes()))?;
+    if repertoire.is_cut_short() {
+        let (known, wanted) = (repertoire.trunk_plies(), args.plies);
+        warn(format_args!("the book's main line ends after {known} of the {wanted} plies"));
     }
+    page.map(|page| page.fill(|out| out.write_all(repertoire.to_html().as_bytes()))).transpose()?;
     let Some(pdn) = pdn else { return Ok(ExitCode::SUCCESS) };
     let text_to = |plies: u8| {
-        let mut record = tree(plies)?.to_record();
-        record.set_tag("Event", &event);
-        if opening != Opening::default() {
-            record.set_tag("Opening", opening.to_string());
-        }
-        Some((plies, record.to_string())).filter(|(_, text)| text.len() < MAX_GAME_CHARS)
+        let text = tree(plies)?.to_record().to_string();
+        (text.len() < MAX_GAME_CHARS).then_some((plies, text))
     };
     let fitting = (1..=args.plies).rev().find_map(text_to);
     let (plies, text) = fitting.context("the opening is too long for one PDN game")?;

@@ -3,16 +3,15 @@
 mod audit;
 mod build;
 mod export;
-pub(super) mod growth;
-mod page;
+mod file;
 mod probe;
 mod stats;
 
 use std::{path::PathBuf, process::ExitCode, sync::Arc};
 
 use super::{common::thread_count, engine_args::EngineArgs};
-use whilter_engine::{Engine, book::Book};
-use whilter_sys::job::{Job, Pool};
+pub(super) use file::BookFile;
+use whilter_engine::book::Book;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -70,12 +69,4 @@ struct Searchers {
     jobs: Option<usize>,
     #[command(flatten)]
     engine: EngineArgs,
-}
-
-impl Searchers {
-    fn start(&self, job: &Job) -> anyhow::Result<Pool<Engine>> {
-        let mut pool = self.engine.pool(self.jobs, usize::MAX, job)?;
-        pool.each(Engine::warm_up);
-        Ok(pool)
-    }
 }

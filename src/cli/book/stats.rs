@@ -25,14 +25,13 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let book = args.source.open()?;
     let survey = Survey::new(&book);
-    let tournament_deck = Deck::ThreeMove.ballots();
     if !args.json {
         print("ballot  moves              positions  depth  score        name")?;
     }
     for (number, game) in rows(&book) {
         let Branch { score, positions, depth } = survey.branch(*game.position());
         let name = Opening::of(&game).name;
-        let barred = number.is_some() && !tournament_deck.contains(&game);
+        let barred = Opening { ballot: number, name }.is_barred();
         if args.json {
             print(json!({
                 "ballot": number, "moves": number.map(|_| ballots::name(&game)),

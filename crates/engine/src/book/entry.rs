@@ -42,7 +42,7 @@ impl Key {
     }
 
     /// Enough of the key to tell a position from the others that its parent leads to.
-    pub fn nickname(self) -> NonZeroU8 {
+    pub fn low_byte(self) -> NonZeroU8 {
         NonZeroU8::new(self.0 as u8).unwrap_or(NonZeroU8::MIN)
     }
 }
@@ -81,7 +81,7 @@ pub struct Entry {
     pub expanded: bool,
     /// Whether the score comes from a full search, here or at the end of its best play.
     pub trusted: bool,
-    /// The [nickname](Key::nickname) of the position that a full search chose to move to.
+    /// The [low byte](Key::low_byte) of the key of the position that a full search chose to move to.
     pub favourite: Option<NonZeroU8>,
 }
 

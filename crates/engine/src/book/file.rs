@@ -12,7 +12,7 @@ use whilter_game::{
     rules::{Bitboard, Color, Position},
     score::Score,
 };
-use whilter_sys::storage::{Fault, FileError, Format};
+use whilter_sys::storage::{self, Fault, FileError, Format};
 
 const FORMAT: Format = Format { name: "book", magic: *b"WHILBOOK", version: 1 };
 
@@ -78,6 +78,11 @@ impl Book {
 
     /// Writes the book to a file, whole or not at all.
     pub fn save(&self, path: &Path) -> Result<(), FileError> {
+        storage::write_atomically(path, |out| out.write_all(&self.to_bytes()))
+    }
+
+    /// The whole of its file.
+    pub fn to_bytes(&self) -> Vec<u8> {
         let signature = [self.signature.network, self.signature.search].map(u16::to_le_bytes);
         let root_count = (self.roots.len() as u32).to_le_bytes();
         let roots: Vec<RootRecord> = self.roots.iter().map(pack_root).collect();
@@ -87,7 +92,7 @@ impl Book {
             bytemuck::cast_slice(&roots),
             self.records.as_flattened(),
         ];
-        FORMAT.save(path, &parts.concat())
+        FORMAT.seal(&parts.concat())
     }
 }
 

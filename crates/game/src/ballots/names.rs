@@ -59,6 +59,12 @@ impl Opening {
         }
     }
 
+    /// Whether tournaments do not draw its ballot.
+    pub fn is_barred(&self) -> bool {
+        static PLAYED: Lazy<Vec<Game>> = Lazy::new(|| Deck::ThreeMove.ballots());
+        self.ballot.and_then(Self::numbered).is_some_and(|ballot| !PLAYED.contains(&ballot))
+    }
+
     /// The moves of the three-move ballot with this number.
     pub fn numbered(number: usize) -> Option<Game> {
         BALLOTS.get(number.checked_sub(1)?).cloned()
@@ -79,7 +85,8 @@ impl fmt::Display for Opening {
     /// Such as `ballot 120 (11-15 22-18 15x22), Single Corner`, or nothing.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let ballot = self.ballot.map(|number| {
-            format!("ballot {number} ({})", join_moves(BALLOTS[number - 1].moves(), " "))
+            let barred = if self.is_barred() { "barred " } else { "" };
+            format!("{barred}ballot {number} ({})", join_moves(BALLOTS[number - 1].moves(), " "))
         });
         f.write_str(&Vec::from_iter(ballot.as_deref().into_iter().chain(self.name)).join(", "))
     }

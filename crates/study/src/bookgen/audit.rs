@@ -23,15 +23,19 @@ const SLIP: i32 = 25;
 
 /// A move and the best play after it, with the score for the side that makes it.
 pub struct Trial {
+    /// From the move on.
     pub line: Vec<Move>,
+    /// By a long search.
     pub score: Score,
 }
 
 /// A book move that loses or endangers a position which another move holds.
 pub struct Mistake {
+    /// Before the move.
     pub position: Position,
     /// The score of the best other move.
     pub before: Score,
+    /// The book's move.
     pub played: Trial,
     /// The other moves that the book scores above `before`. One of them takes the place of a
     /// refuted move, and may be no better.
@@ -39,6 +43,7 @@ pub struct Mistake {
 }
 
 impl Mistake {
+    /// Whether it loses, and does not only endanger the game.
     pub fn loses(&self) -> bool {
         self.played.score < LOST
     }

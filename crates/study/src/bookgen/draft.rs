@@ -1,33 +1,48 @@
 //! A book that can be changed.
 
-use std::{
-    cmp,
-    collections::{HashMap, HashSet},
-};
+use std::{cmp, collections::HashSet};
 
-use super::{graph::Graph, looks::Standard};
+use rustc_hash::FxHashMap;
+
+use super::{
+    budget::{Budget, Standard},
+    graph::Graph,
+};
 use whilter_engine::book::{Book, Effort, Entry, Key, Link, Signature};
-use whilter_game::rules::Position;
+use whilter_game::{
+    ballots::{Deck, Opening},
+    rules::{Game, Position},
+};
 
 /// A book that can be changed.
 #[derive(Default)]
 pub struct Draft {
     signature: Signature,
     roots: Vec<Position>,
-    entries: HashMap<Key, Entry>,
+    entries: FxHashMap<Key, Entry>,
 }
 
 impl Draft {
+    /// The book as play reads it.
     pub fn to_book(&self) -> Book {
         let entries = self.entries.iter().map(|(&key, &entry)| (key, entry));
         Book::new(self.signature, self.roots.clone(), entries)
     }
 
     /// The number of searched positions.
-    pub fn len(&self) -> usize {
+    pub fn size(&self) -> usize {
         self.entries.len()
     }
 
+    /// The least that its full searches can have had. A level leaf may have had a whole one.
+    pub fn full_nodes(&self) -> Option<u64> {
+        let leaves =
+            self.entries.values().filter(|it| it.trusted && !it.expanded && !it.is_settled());
+        let weakest = leaves.map(|it| (Budget::last(it.score) != Budget::Full, it.effort)).min();
+        weakest.map(|(_, effort)| effort.nodes())
+    }
+
+    /// The positions that it grows from.
     pub fn roots(&self) -> &[Position] {
         &self.roots
     }
@@ -53,6 +68,7 @@ impl Draft {
     /// Keeps whichever entry knows more. Ties are broken so that the order of arrival, and with it
     /// the number of cores, makes no difference.
     pub(super) fn learn(&mut self, key: Key, entry: Entry) {
+        debug_assert!(entry.score.0.abs() <= i32::from(i16::MAX), "a file holds 16 bits");
         let rank = |it: &Entry| (it.expanded, it.effort, it.favourite, it.score);
         let known = self.entries.entry(key).or_insert(entry);
         *known = cmp::max_by_key(*known, entry, rank);
@@ -60,6 +76,14 @@ impl Draft {
 
     pub(super) fn expand(&mut self, key: Key) {
         self.entries.entry(key).and_modify(|entry| entry.expanded = true);
+    }
+
+    /// A draft with no scores, whose roots are the three-move ballots and the named openings.
+    pub fn of_openings() -> Self {
+        let (mut draft, ballots) = (Self::default(), Deck::ThreeMoveAll.ballots());
+        draft.add_roots(ballots.iter().flat_map(Game::positions).copied());
+        draft.add_roots(Opening::named_lines().flat_map(Game::positions).copied());
+        draft
     }
 
     /// Adds the positions that are not roots yet. Every root gets expanded.

@@ -41,18 +41,19 @@ impl Cost {
     }
 }
 
-/// The `count` leaves that lie cheapest from `roots`, by lines that do not cross `fence`.
+/// The `count` leaves that lie cheapest from `roots`, by lines that do not cross the roots of
+/// other shards.
 pub(super) fn leaves_to_expand(
     graph: &Graph,
     roots: &[Position],
-    fence: &HashSet<Key>,
+    foreign_roots: &HashSet<Key>,
     count: usize,
 ) -> Vec<NodeId> {
     let is_open = |id: NodeId| {
         graph.nodes[id].entry.is_some_and(|entry| !entry.expanded && !entry.is_settled())
     };
-    let mut leaves: Vec<(Cost, NodeId)> = cheapest_lines(graph, roots, fence)
-        .chain(roots.iter().filter_map(|root| end_of_trunk(graph, root, fence)))
+    let mut leaves: Vec<(Cost, NodeId)> = cheapest_lines(graph, roots, foreign_roots)
+        .chain(roots.iter().filter_map(|root| end_of_trunk(graph, root, foreign_roots)))
         .filter(|&(_, id)| is_open(id))
         .map(|(cost, id)| (cost.plus(lack_of_interest(graph.entry(id).score)), id))
         .collect();
@@ -73,8 +74,12 @@ fn cost_of_root(root: &Position) -> Cost {
     Cost::default().plus(if is_eleven_man(root) { ELEVEN_MAN_COST } else { 0.0 })
 }
 
-/// Where the best play from `root` ends, unless it goes round a cycle or crosses `fence`.
-fn end_of_trunk(graph: &Graph, root: &Position, fence: &HashSet<Key>) -> Option<(Cost, NodeId)> {
+/// Where the best play from `root` ends, unless it goes round a cycle or crosses `foreign_roots`.
+fn end_of_trunk(
+    graph: &Graph,
+    root: &Position,
+    foreign_roots: &HashSet<Key>,
+) -> Option<(Cost, NodeId)> {
     let rank = |edge: &&Edge| Reverse((graph.score(edge), graph.entry(edge.child).trusted));
     let mut id = graph.id(root);
     let mut seen = HashSet::new();
@@ -84,7 +89,7 @@ fn end_of_trunk(graph: &Graph, root: &Position, fence: &HashSet<Key>) -> Option<
         }
         id = best.child;
     }
-    let is_ours = seen.iter().chain([&id]).all(|&id| !fence.contains(&graph.nodes[id].key));
+    let is_ours = seen.iter().chain([&id]).all(|&id| !foreign_roots.contains(&graph.nodes[id].key));
     is_ours.then(|| (cost_of_root(root).plus(TRUNK_COST * seen.len() as f64), id))
 }
 
@@ -92,7 +97,7 @@ fn end_of_trunk(graph: &Graph, root: &Position, fence: &HashSet<Key>) -> Option<
 fn cheapest_lines(
     graph: &Graph,
     roots: &[Position],
-    fence: &HashSet<Key>,
+    foreign_roots: &HashSet<Key>,
 ) -> impl Iterator<Item = (Cost, NodeId)> {
     let mut costs = vec![[None; 2]; graph.focus_end];
     let mut queue = BinaryHeap::new();
@@ -102,7 +107,7 @@ fn cheapest_lines(
     }
     while let Some(Reverse((cost, id, is_ours))) = queue.pop() {
         let known = &mut costs[id][usize::from(is_ours)];
-        if known.is_some() || fence.contains(&graph.nodes[id].key) {
+        if known.is_some() || foreign_roots.contains(&graph.nodes[id].key) {
             continue;
         }
         *known = Some(cost);
@@ -111,6 +116,7 @@ fn cheapest_lines(
         }
         let best = graph.entry(id).score;
         let edges = &graph.nodes[id].edges;
+        debug_assert!(edges.iter().all(|edge| graph.score(edge) <= best), "no cost is negative");
         let loss = |edge: &Edge| {
             let is_unplayed = is_ours && !is_played(graph, id, edge);
             f64::from(best.0 - graph.score(edge).0) / TOLERANCE

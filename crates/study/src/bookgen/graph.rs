@@ -1,6 +1,6 @@
 //! The positions that the roots lead to, and minimax over them.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::Draft;
 use whilter_engine::book::{Effort, Entry, Key, Link, Plies};
@@ -28,7 +28,7 @@ pub(super) struct Edge {
 #[derive(Default)]
 pub(super) struct Graph {
     pub(super) nodes: Vec<Node>,
-    ids: HashMap<Key, NodeId>,
+    ids: FxHashMap<Key, NodeId>,
     /// The nodes before this one are those that the graph's first roots lead to.
     pub(super) focus_end: NodeId,
 }
@@ -42,6 +42,7 @@ impl Graph {
 
     /// Adds all that `roots` lead to.
     pub(super) fn extend(&mut self, draft: &Draft, roots: &[Position]) {
+        debug_assert_eq!(self.ids.len(), self.nodes.len());
         let mut next = self.nodes.len();
         for &root in roots {
             self.add(draft, root);

@@ -1,16 +1,17 @@
 //! Making an opening book from the engine's own searches, and looking one over.
 //!
-//! A build goes in rounds. [`graph`] backs the scores of the leaves up to the roots, and [`plan`]
-//! lists the work that is due: the leaves that [`dropout`] picks, the games of [`selfplay`], and
-//! the searches that [`looks`] asks for. The engines then take a [`task`] each. All the state is
-//! the book itself, so a build resumes from any saved file.
+//! A build goes in rounds. `graph` backs the scores of the leaves up to the roots, and `plan`
+//! lists the work that is due: the leaves that `dropout` picks, the games of `selfplay`, and the
+//! searches that `budget` asks for. The engines then take a `task` each. All the state is the book
+//! itself, so a build resumes from any saved file.
 
 pub mod audit;
+mod budget;
 mod draft;
 mod dropout;
+mod goal;
 mod graph;
-pub mod kept;
-mod looks;
+mod page;
 mod plan;
 pub mod repertoire;
 mod selfplay;
@@ -20,12 +21,17 @@ mod task;
 mod tests;
 
 use std::{
-    sync::atomic::{AtomicU64, Ordering::Relaxed},
+    sync::{
+        atomic::{AtomicU64, Ordering::Relaxed},
+        mpsc::{self, RecvTimeoutError::Timeout},
+    },
+    thread,
     time::{Duration, Instant},
 };
 
+use budget::Standard;
 pub use draft::Draft;
-use looks::Standard;
+pub use goal::{BYTES_PER_POSITION, FULL_NODES, Goal};
 use plan::Plan;
 use task::Task;
 
@@ -34,71 +40,35 @@ use whilter_engine::{
     book::{Book, Signature},
 };
 use whilter_game::rules::{Game, Position};
-use whilter_sys::job::{Pool, Shard};
+use whilter_sys::job::Pool;
 
-/// The usual size of a full search.
-pub const FULL_NODES: u64 = 2_000_000;
 /// A long round hands over what it has found this often.
-const STINT: Duration = Duration::from_secs(25);
+const TIME_SLICE: Duration = Duration::from_secs(25);
 
-/// What a build is to reach.
-pub struct Goal {
-    /// The size at which the book stops growing.
-    pub positions: usize,
-    /// The time at which it does. The searches that are due are still made.
-    pub until: Option<Instant>,
-    /// The nodes of a full search.
-    pub nodes: u64,
-    /// The nodes that a leaf must have had for the book to play toward it.
-    pub trusted_nodes: u64,
-    /// The roots to grow from, or none for all.
-    pub focus: Vec<Position>,
-    /// The share of those that falls to this build.
-    pub shard: Shard,
-    pub self_play: bool,
-}
-
-impl Goal {
-    /// A book of this size from all roots, with full searches of `nodes`.
-    pub fn new(positions: usize, nodes: u64) -> Self {
-        Self {
-            positions,
-            until: None,
-            nodes,
-            trusted_nodes: nodes,
-            focus: Vec::new(),
-            shard: Shard::default(),
-            self_play: true,
-        }
-    }
-
-    fn is_late(&self) -> bool {
-        self.until.is_some_and(|until| Instant::now() >= until)
-    }
-}
-
-/// How a build ended.
+/// How far a build got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
+pub enum Progress {
     /// No search is due.
     Finished,
-    /// The engines were cancelled, or the nodes ran out.
+    /// The engines were cancelled, or the time or the nodes ran out.
     Stopped,
 }
 
 /// A book, and the engines that grow it.
 pub struct Builder {
+    /// The book so far.
     pub draft: Draft,
     engines: Pool<Engine>,
     /// The nodes searched so far.
     pub nodes: u64,
-    /// No task begins after so many.
-    pub most_nodes: u64,
+    /// The longest that it has taken to back the scores up and hand the book over.
+    handover: Duration,
 }
 
 impl Builder {
+    /// It cancels the engines when a goal's time is up.
     pub fn new(draft: Draft, engines: Pool<Engine>) -> Self {
-        Self { draft, engines, nodes: 0, most_nodes: u64::MAX }
+        Self { draft, engines, nodes: 0, handover: Duration::ZERO }
     }
 
     /// Grows the draft to its goal. `on_gain` is handed the book after each round, in the course of
@@ -107,45 +77,74 @@ impl Builder {
         &mut self,
         goal: &Goal,
         mut on_gain: impl FnMut(&Book) -> Result<(), E>,
-    ) -> Result<Ending, E> {
+    ) -> Result<Progress, E> {
+        self.draft.add_roots(goal.focus.iter().copied());
+        for stage in goal.stages() {
+            if self.reach(&stage, &mut on_gain)? == Progress::Stopped {
+                return Ok(Progress::Stopped);
+            } else if goal.focus.iter().all(|&root| self.draft.settles(root)) {
+                break;
+            }
+        }
+        Ok(Progress::Finished)
+    }
+
+    fn reach<E>(
+        &mut self,
+        goal: &Goal,
+        mut on_gain: impl FnMut(&Book) -> Result<(), E>,
+    ) -> Result<Progress, E> {
         let mut plan = Plan::new(&self.draft, goal);
-        self.draft.review_trust(&plan.focus, Standard::new(goal.trusted_nodes));
+        self.draft.review_trust(&plan.focus, Standard::new(goal.trusted_nodes()));
         loop {
+            let start = Instant::now();
             let mut tasks = plan.next_round(&mut self.draft);
             let book = self.draft.to_book();
             on_gain(&book)?;
+            self.handover = self.handover.max(start.elapsed());
             if tasks.is_empty() {
-                return Ok(Ending::Finished);
+                return Ok(Progress::Finished);
             }
-            loop {
-                let ending = self.work(&mut tasks, &book, goal);
-                if ending == Ending::Finished && tasks.is_empty() {
-                    break;
+            while !tasks.is_empty() {
+                let (progress, has_gained) = self.work(&mut tasks, &book, goal);
+                if has_gained && (progress == Progress::Stopped || !tasks.is_empty()) {
+                    self.draft.back_up(&[]);
+                    on_gain(&self.draft.to_book())?;
                 }
-                self.draft.back_up(&[]);
-                on_gain(&self.draft.to_book())?;
-                if ending == Ending::Stopped {
-                    return Ok(ending);
+                if progress == Progress::Stopped {
+                    return Ok(progress);
                 }
             }
         }
     }
 
-    /// Works on `tasks` for a stint, and leaves those that are still to be done.
-    fn work(&mut self, tasks: &mut Vec<Task>, book: &Book, goal: &Goal) -> Ending {
+    /// Works on `tasks` for a time slice, and leaves those that are still to be done. Also tells
+    /// whether the draft has gained anything.
+    fn work(&mut self, tasks: &mut Vec<Task>, book: &Book, goal: &Goal) -> (Progress, bool) {
         let start = Instant::now();
         let nodes = AtomicU64::new(self.nodes);
-        let answers = self.engines.map(tasks, |engine, &task| {
+        let run = |engine: &mut Engine, &task: &Task| {
             let is_due = !(task.is_growth() && goal.is_late());
-            if !is_due || start.elapsed() > STINT || nodes.load(Relaxed) >= self.most_nodes {
+            if !is_due || start.elapsed() > TIME_SLICE || nodes.load(Relaxed) >= goal.most_nodes {
                 return Err(is_due.then_some(task));
             }
             let findings = task.run(engine, book, goal);
             nodes.fetch_add(findings.nodes, Relaxed);
             Ok(findings.entries)
+        };
+        // The caller's last save comes after the last handover, and takes less.
+        let time_left = goal.time_left(2 * self.handover).unwrap_or(Duration::MAX);
+        let cancel = self.engines.cancel().clone();
+        let answers = thread::scope(|scope| {
+            let (_working, ended) = mpsc::channel::<()>();
+            scope.spawn(move || {
+                (ended.recv_timeout(time_left) == Err(Timeout)).then(|| cancel.cancel())
+            });
+            self.engines.map(tasks, run)
         });
         self.nodes = nodes.into_inner();
-        let is_stopped = answers.len() < tasks.len() || self.nodes >= self.most_nodes;
+        let is_stopped = answers.len() < tasks.len() || self.nodes >= goal.most_nodes;
+        let has_gained = answers.iter().any(Result::is_ok);
         tasks.clear();
         for answer in answers {
             match answer {
@@ -153,7 +152,7 @@ impl Builder {
                 Err(put_off) => tasks.extend(put_off),
             }
         }
-        if is_stopped { Ending::Stopped } else { Ending::Finished }
+        (if is_stopped { Progress::Stopped } else { Progress::Finished }, has_gained)
     }
 }
 

@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 
 use super::{
-    Draft, Goal, dropout,
+    Draft, Goal,
+    budget::{Choice, Standard},
+    dropout,
     graph::{Edge, Graph, NodeId},
-    looks::{Choice, Standard},
-    selfplay::Bout,
+    selfplay::SelfPlayGame,
     task::{RUN, Task},
 };
 use whilter_engine::book::{Key, Link};
@@ -20,7 +21,7 @@ const MOST_LEAVES: usize = 1024;
 const POSITIONS_PER_EXPANSION: usize = 6;
 /// A game of self-play is due each time that the book has gained so many positions. The book's
 /// size thus tells a resumed build which game is next.
-const POSITIONS_PER_BOUT: usize = 250;
+const POSITIONS_PER_GAME: usize = 250;
 
 pub(super) struct Plan<'a> {
     goal: &'a Goal,
@@ -29,10 +30,10 @@ pub(super) struct Plan<'a> {
     /// The roots that are grown from.
     pub(super) focus: Vec<Position>,
     /// The roots that other shards grow from.
-    fence: HashSet<Key>,
+    foreign_roots: HashSet<Key>,
     /// The roots that self-play starts from.
     openings: Vec<Position>,
-    next_bout: usize,
+    next_game: usize,
 }
 
 impl<'a> Plan<'a> {
@@ -44,14 +45,14 @@ impl<'a> Plan<'a> {
         let grown = if chosen.is_empty() { draft.roots() } else { &chosen };
         let focus = share(grown);
         let ours: HashSet<Key> = focus.iter().map(Key::of).collect();
-        let is_opening = |root: &Position| goal.self_play && !dropout::is_eleven_man(root);
+        let is_opening = |root: &Position| !goal.is_analysis && !dropout::is_eleven_man(root);
         Self {
             goal,
             roots: [share(draft.roots()), focus.clone()].concat(),
-            fence: grown.iter().map(Key::of).filter(|key| !ours.contains(key)).collect(),
+            foreign_roots: grown.iter().map(Key::of).filter(|key| !ours.contains(key)).collect(),
             openings: focus.iter().copied().filter(is_opening).collect(),
             focus,
-            next_bout: draft.len() / POSITIONS_PER_BOUT,
+            next_game: draft.size() / POSITIONS_PER_GAME,
         }
     }
 
@@ -73,14 +74,14 @@ impl<'a> Plan<'a> {
         }
         let due = self.due(&graph);
         let batch = (graph.focus_end.isqrt() / 2).clamp(FEWEST_LEAVES, MOST_LEAVES);
-        let room = self.goal.positions.saturating_sub(draft.len());
+        let room = self.goal.positions.saturating_sub(draft.size());
         // A few reviews go along with the next batch, to keep every core busy.
         let is_ready = due.len() <= batch && due.iter().all(|&(id, _)| graph.is_inner(id));
         let mut leaves = Vec::new();
         if is_ready && room > 0 && !self.goal.is_late() {
             let count = batch.min(room.div_ceil(POSITIONS_PER_EXPANSION * (1 + RUN)));
-            leaves = dropout::leaves_to_expand(&graph, &self.focus, &self.fence, count);
-            tasks.extend(self.bouts(draft.len()).map(Task::Play));
+            leaves = dropout::leaves_to_expand(&graph, &self.focus, &self.foreign_roots, count);
+            tasks.extend(self.games(draft.size()).map(Task::Play));
             tasks.extend(leaves.iter().map(|&id| Task::Extend(graph.nodes[id].position)));
         }
         // A leaf that is extended needs no search of its own.
@@ -101,7 +102,7 @@ impl<'a> Plan<'a> {
                 entry: graph.entry(edge.child),
             };
             let choices: Vec<Choice> = edges.iter().map(choice).collect();
-            let (index, _) = standard.next_look(graph.entry(id), &choices)?;
+            let (index, _) = standard.next_search(graph.entry(id), &choices)?;
             Some((id, edges[index].child))
         };
         let is_playable = |id| graph.is_inner(id) && graph.entry(id).trusted;
@@ -110,9 +111,9 @@ impl<'a> Plan<'a> {
     }
 
     /// The games that have fallen due at this size of the book.
-    fn bouts(&mut self, positions: usize) -> impl Iterator<Item = Bout> {
-        let end = positions / POSITIONS_PER_BOUT;
-        let numbers = std::mem::replace(&mut self.next_bout, end)..end;
-        numbers.filter_map(|number| Bout::numbered(number, &self.openings))
+    fn games(&mut self, positions: usize) -> impl Iterator<Item = SelfPlayGame> {
+        let end = positions / POSITIONS_PER_GAME;
+        let numbers = std::mem::replace(&mut self.next_game, end)..end;
+        numbers.filter_map(|number| SelfPlayGame::numbered(number, &self.openings))
     }
 }

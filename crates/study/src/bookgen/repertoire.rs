@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use whilter_engine::book::{Book, BookMove, Link, Variety, only_move};
+use whilter_engine::book::{Book, BookMove, Link, SOUND_FLOOR, Variety, only_move};
 use whilter_game::{
+    ballots::Opening,
     notation::{
         join_moves,
         pdn::{Item, Line, Record},
@@ -16,57 +17,86 @@ use whilter_game::{
 const SERIOUS: i32 = 15;
 
 /// A variation's place in [`Repertoire::variations`].
-pub type VariationId = usize;
+pub(super) type VariationId = usize;
 
+/// The book's play after an opening, for one side or for both.
+///
+/// ```
+/// use whilter_engine::book::Book;
+/// use whilter_game::rules::{Color, Game};
+/// use whilter_study::bookgen::repertoire::Repertoire;
+///
+/// let tree = Repertoire::new(&Book::built_in(), &Game::default(), Some(Color::White), 2).unwrap();
+/// assert_eq!(tree.to_record().moves().count(), tree.trunk_plies());
+/// ```
 pub struct Repertoire {
-    pub opening: Game,
+    pub(super) opening: Game,
+    pub(super) side: Option<Color>,
     /// The trunk, and then the notes in the order in which a reader meets them.
-    pub variations: Vec<Variation>,
+    pub(super) variations: Vec<Variation>,
 }
 
-/// A move of a variation.
+/// Where a move stands among the variations.
 #[derive(Clone, Copy)]
-pub struct Place {
-    pub variation: VariationId,
-    pub step: usize,
+pub(super) struct StepId {
+    pub(super) variation: VariationId,
+    pub(super) step: usize,
 }
 
 /// At least one move.
-pub struct Variation {
+pub(super) struct Variation {
     /// The move in whose place it begins. The trunk has none.
-    pub leaves: Option<Place>,
-    pub steps: Vec<Step>,
+    pub(super) leaves: Option<StepId>,
+    pub(super) steps: Vec<Step>,
     /// The move with which play goes on, if it transposes.
-    pub joins: Option<Place>,
+    pub(super) joins: Option<StepId>,
+    /// The most plies that it may have.
+    room: usize,
+    /// Whether it stops short of those, since the book knows no more.
+    is_out_of_book: bool,
 }
 
-pub struct Step {
-    pub position: Position,
-    pub mv: Move,
+pub(super) struct Step {
+    pub(super) position: Position,
+    pub(super) mv: Move,
     /// For the side that moves.
     score: Score,
-    pub is_only_move: bool,
+    pub(super) is_only_move: bool,
+    /// Whether it is lost, at least probably, where the best move is not.
+    pub(super) loses: bool,
     /// The variations that begin in its place.
-    pub notes: Vec<VariationId>,
+    pub(super) notes: Vec<VariationId>,
 }
 
 impl Step {
-    fn new(position: Position, found: BookMove, is_only_move: bool) -> Self {
-        Self { position, mv: found.mv, score: found.score, is_only_move, notes: Vec::new() }
-    }
-
-    pub fn after(&self) -> Position {
+    pub(super) fn after(&self) -> Position {
         self.position.play(self.mv)
-    }
-
-    pub fn verdict(&self) -> String {
-        self.score.in_words(self.position.turn())
     }
 }
 
+/// Whether a loss is likelier than not.
+fn is_lost(score: Score) -> bool {
+    score.chances().loss > 500
+}
+
 impl Variation {
-    pub fn last(&self) -> &Step {
+    pub(super) fn last(&self) -> &Step {
         self.steps.last().expect("a variation has a move")
+    }
+
+    /// The score at its end, what that means, and whether the book ends there too.
+    pub(super) fn verdict(&self) -> String {
+        let Step { position, score, .. } = *self.last();
+        let mover = position.turn();
+        let (behind, deficit) = if score < Score::DRAW { (mover, score) } else { (!mover, -score) };
+        let meaning = match deficit {
+            _ if score.is_decisive() => String::new(),
+            _ if is_lost(deficit) => format!(", and {behind} probably loses"),
+            _ if deficit < SOUND_FLOOR => format!(", and {behind} is in danger"),
+            _ => String::new(),
+        };
+        let end = if self.is_out_of_book { ". The book ends here" } else { "" };
+        format!("{}{meaning}{end}", score.in_words(mover))
     }
 }
 
@@ -74,28 +104,36 @@ impl Repertoire {
     /// Up to `plies` of the book's play after `opening`, or `None` if that is out of book. `side`
     /// gets the one move that the book would play, and any other side every serious try.
     pub fn new(book: &Book, opening: &Game, side: Option<Color>, plies: usize) -> Option<Self> {
-        let mut writer = Writer {
-            book,
-            side,
-            variations: Vec::new(),
-            room: Vec::new(),
-            written: HashMap::new(),
-        };
-        writer.branch(*opening.position(), None, plies);
+        let mut compiler = Compiler { book, side, variations: Vec::new(), written: HashMap::new() };
+        compiler.branch(*opening.position(), None, plies);
         let mut next = 0;
-        while next < writer.variations.len() {
-            writer.play_out(next);
+        while next < compiler.variations.len() {
+            compiler.play_out(next);
             next += 1;
         }
-        (next > 0).then(|| Self { opening: opening.clone(), variations: writer.variations })
+        (next > 0).then(|| Self { opening: opening.clone(), side, variations: compiler.variations })
     }
 
-    pub fn step(&self, place: Place) -> &Step {
+    /// The plies of its main line, after the opening.
+    pub fn trunk_plies(&self) -> usize {
+        self.variations[0].steps.len()
+    }
+
+    /// Whether the book ends before the main line is as long as was asked for.
+    pub fn is_cut_short(&self) -> bool {
+        self.variations[0].is_out_of_book
+    }
+
+    pub(super) fn title(&self) -> String {
+        self.side.map_or("Whilter's opening book".into(), |side| format!("A repertoire for {side}"))
+    }
+
+    pub(super) fn step(&self, place: StepId) -> &Step {
         &self.variations[place.variation].steps[place.step]
     }
 
     /// The moves after the opening that lead to a place.
-    fn way_to(&self, place: Place) -> Vec<Move> {
+    fn way_to(&self, place: StepId) -> Vec<Move> {
         let variation = &self.variations[place.variation];
         let mut moves = variation.leaves.map_or_else(Vec::new, |fork| self.way_to(fork));
         moves.extend(variation.steps[..place.step].iter().map(|step| step.mv));
@@ -106,6 +144,11 @@ impl Repertoire {
     pub fn to_record(&self) -> Record {
         let mut record = Record::from(&self.opening);
         record.main.items.extend(self.line(0).items);
+        record.set_tag("Event", self.title());
+        let opening = Opening::of(&self.opening);
+        if opening != Opening::default() {
+            record.set_tag("Opening", opening.to_string());
+        }
         record
     }
 
@@ -114,6 +157,7 @@ impl Repertoire {
         let mut items = Vec::new();
         for (step, number) in variation.steps.iter().zip(1..) {
             items.push(Item::Move(step.mv));
+            items.extend(step.loses.then(|| Item::Mark("?".into())));
             items.extend(step.is_only_move.then_some(Item::ONLY_MOVE));
             if number == variation.steps.len() {
                 items.push(Item::Comment(self.last_word(variation)));
@@ -124,43 +168,47 @@ impl Repertoire {
     }
 
     fn last_word(&self, variation: &Variation) -> String {
-        let Some(place) = variation.joins else { return variation.last().verdict() };
+        let Some(place) = variation.joins else { return variation.verdict() };
         let moves = [self.opening.moves(), &self.way_to(place)].concat();
         let way = if moves.is_empty() { "the start".to_owned() } else { join_moves(&moves, " ") };
         format!("Transposes to {way}")
     }
 }
 
-struct Writer<'a> {
+struct Compiler<'a> {
     book: &'a Book,
     side: Option<Color>,
     variations: Vec<Variation>,
-    /// The most plies of each variation.
-    room: Vec<usize>,
     /// Where each position has its moves.
-    written: HashMap<Position, Place>,
+    written: HashMap<Position, StepId>,
 }
 
-impl Writer<'_> {
+impl Compiler<'_> {
     /// Gives the moves of a position: the first as the next of the variation `id`, or of the trunk
     /// if there is none yet, and each other as the first of a note.
     fn branch(&mut self, position: Position, id: Option<VariationId>, room: usize) -> Option<()> {
         let moves = self.book.moves(&position);
         let only = only_move(&moves);
-        let step = |found: BookMove| Step::new(position, found, only == Some(found.mv));
+        let step = |BookMove { mv, score, .. }| Step {
+            position,
+            mv,
+            score,
+            is_only_move: only == Some(mv),
+            loses: is_lost(score) && !is_lost(moves[0].score),
+            notes: Vec::new(),
+        };
         let mut steps = self.worth_giving(&position, &moves).into_iter().map(step);
         let mut main = steps.next()?;
         let variation = id.unwrap_or_else(|| self.begin(None, Vec::new(), room));
-        let place = Place { variation, step: self.variations[variation].steps.len() };
+        let place = StepId { variation, step: self.variations[variation].steps.len() };
         main.notes = steps.map(|step| self.begin(Some(place), vec![step], room)).collect();
         self.variations[variation].steps.push(main);
         self.written.insert(position, place);
         Some(())
     }
 
-    fn begin(&mut self, leaves: Option<Place>, steps: Vec<Step>, room: usize) -> VariationId {
-        self.variations.push(Variation { leaves, steps, joins: None });
-        self.room.push(room);
+    fn begin(&mut self, leaves: Option<StepId>, steps: Vec<Step>, room: usize) -> VariationId {
+        self.variations.push(Variation { leaves, steps, joins: None, room, is_out_of_book: false });
         self.variations.len() - 1
     }
 
@@ -169,11 +217,13 @@ impl Writer<'_> {
         loop {
             let variation = &mut self.variations[id];
             let position = variation.last().after();
-            let room = self.room[id].saturating_sub(variation.steps.len());
+            let room = variation.room.saturating_sub(variation.steps.len());
             variation.joins = self.written.get(&position).copied();
             // A line does not end in the middle of an exchange.
-            let is_over = variation.joins.is_some() || (room == 0 && !position.has_capture());
-            if is_over || self.branch(position, Some(id), room).is_none() {
+            if variation.joins.is_some() || (room == 0 && !position.has_capture()) {
+                return;
+            } else if self.branch(position, Some(id), room).is_none() {
+                self.variations[id].is_out_of_book = room > 0 && position.has_move();
                 return;
             }
         }

@@ -3,7 +3,7 @@
 //! The book's side searches a tenth as long as its rival once it is out of book. If it then gets
 //! into danger, the book should have gone on.
 
-use super::looks::Look;
+use super::budget::Budget;
 use whilter_engine::{
     Engine, Limits, Source,
     book::{Book, Variety},
@@ -13,7 +13,7 @@ use whilter_game::{
     score::Score,
 };
 
-/// The rival's nodes for each of the book's side, which has a glance a move.
+/// The rival's nodes for each of the book's side, which has a quick search for each move.
 const ODDS: u64 = 10;
 /// The book's side is in danger when its rival leads by this much, and by so much more than the
 /// opening gave it.
@@ -26,7 +26,7 @@ const FED_PLIES: usize = 10;
 
 /// One game.
 #[derive(Clone, Copy)]
-pub(super) struct Bout {
+pub(super) struct SelfPlayGame {
     opening: Position,
     book_side: Color,
     /// Whether the rival plays any sound move of the book's, or thinks for itself.
@@ -34,7 +34,7 @@ pub(super) struct Bout {
     seed: u64,
 }
 
-impl Bout {
+impl SelfPlayGame {
     /// The games go round the `openings`, each with both colours. There are none without any.
     pub(super) fn numbered(number: usize, openings: &[Position]) -> Option<Self> {
         let round = (number / 2).checked_div(openings.len())?;
@@ -75,7 +75,7 @@ impl Bout {
             }
             // Neither side may learn from the other's search.
             engine.new_game();
-            let nodes = Look::Glance.nodes(full) * if is_rival { ODDS } else { 1 };
+            let nodes = Budget::Quick.nodes(full) * if is_rival { ODDS } else { 1 };
             let report = engine.search(&game, &Limits::nodes(nodes));
             *spent += report.nodes;
             if is_rival && report.score() >= danger {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Draft, graph::Graph, looks::Look};
+use super::{Draft, budget::Budget, graph::Graph};
 use whilter_engine::book::{Book, BookMove, Key, Link, Variety, playable};
 use whilter_game::{rules::Position, score::Score};
 
@@ -13,6 +13,7 @@ pub struct Totals {
     pub positions: usize,
     /// Those whose moves are scored too.
     pub expanded: usize,
+    /// The positions that it grows from.
     pub roots: usize,
     /// The moves that it may play, at its widest variety.
     pub playable_moves: usize,
@@ -20,13 +21,6 @@ pub struct Totals {
     pub fewest_leaf_nodes: Option<u64>,
     /// The same among the leaves where a side leads, which need a whole full search.
     pub fewest_lead_nodes: Option<u64>,
-}
-
-impl Totals {
-    /// The least that the book's full searches can have had. A level leaf may have had a whole one.
-    pub fn full_nodes(&self) -> Option<u64> {
-        self.fewest_lead_nodes.or(self.fewest_leaf_nodes)
-    }
 }
 
 /// The part of a book that follows from one position.
@@ -39,25 +33,28 @@ pub struct Branch {
     pub depth: usize,
 }
 
+/// A book, ready to be measured.
 pub struct Survey<'a> {
     book: &'a Book,
     draft: Draft,
 }
 
 impl<'a> Survey<'a> {
+    /// It takes a while for a large book.
     pub fn new(book: &'a Book) -> Self {
         Self { book, draft: Draft::from(book) }
     }
 
+    /// The measures of the whole.
     pub fn totals(&self) -> Totals {
         let moves = self.playable_moves(&self.book.roots);
         let reached = moves.iter().filter_map(|(position, found)| {
             self.draft.get(Key::of(&Link::after(position, found.mv).position))
         });
         let leaves = reached.filter(|entry| !entry.expanded && !entry.is_settled());
-        let leads = leaves.clone().filter(|leaf| Look::last(leaf.score) == Look::Full);
+        let leads = leaves.clone().filter(|leaf| Budget::last(leaf.score) == Budget::Full);
         Totals {
-            positions: self.draft.len(),
+            positions: self.draft.size(),
             expanded: self.book.entries().filter(|(_, entry)| entry.expanded).count(),
             roots: self.book.roots.len(),
             playable_moves: moves.len(),
@@ -66,6 +63,7 @@ impl<'a> Survey<'a> {
         }
     }
 
+    /// The measures of what follows from `position`.
     pub fn branch(&self, position: Position) -> Branch {
         let graph = Graph::new(&self.draft, &[Link::from(position).position]);
         Branch {

@@ -8,8 +8,8 @@ use std::collections::HashMap;
 
 use super::{
     Goal,
-    looks::{Choice, Look, Standard},
-    selfplay::Bout,
+    budget::{Budget, Choice, Standard},
+    selfplay::SelfPlayGame,
 };
 use whilter_engine::{
     Engine, Limits, Source,
@@ -37,7 +37,7 @@ pub(super) enum Task {
     /// Expands a leaf, and runs on along its best line.
     Extend(Position),
     /// Plays a game, and expands its line if the book's side got into danger.
-    Play(Bout),
+    Play(SelfPlayGame),
 }
 
 /// What a task adds to the book.
@@ -55,29 +55,29 @@ impl Task {
     pub(super) fn run(self, engine: &mut Engine, book: &Book, goal: &Goal) -> Findings {
         engine.new_game();
         let found = Findings { entries: HashMap::new(), nodes: 0 };
-        let mut worker = Worker { engine, book, goal, found, run: 0 };
+        let mut expander = Expander { engine, book, goal, found, run: 0 };
         match self {
-            Self::Score(root) => worker.search(&root, Look::Second),
-            Self::Review(position) => worker.expand(&position),
+            Self::Score(root) => expander.search(&root, Budget::Short),
+            Self::Review(position) => expander.expand(&position),
             Self::Extend(leaf) => {
-                worker.run = RUN;
-                worker.expand(&leaf);
+                expander.run = RUN;
+                expander.expand(&leaf);
             }
-            Self::Play(bout) => {
-                let line = bout.play(worker.engine, book, goal.nodes, &mut worker.found.nodes);
+            Self::Play(game) => {
+                let line = game.play(expander.engine, book, goal.nodes, &mut expander.found.nodes);
                 // From the end, so that each position knows what lies ahead of it.
                 for position in line.iter().rev() {
-                    if !worker.entry(position).expanded {
-                        worker.expand(position);
+                    if !expander.entry(position).expanded {
+                        expander.expand(position);
                     }
                 }
             }
         }
-        worker.found
+        expander.found
     }
 }
 
-struct Worker<'a> {
+struct Expander<'a> {
     engine: &'a mut Engine,
     book: &'a Book,
     goal: &'a Goal,
@@ -86,7 +86,7 @@ struct Worker<'a> {
     run: usize,
 }
 
-impl Worker<'_> {
+impl Expander<'_> {
     fn entry(&self, position: &Position) -> Entry {
         let found = self.found.entries.get(&Key::of(position)).copied();
         found.or_else(|| self.book.entry(position)).unwrap_or_default()
@@ -101,12 +101,12 @@ impl Worker<'_> {
         let links: Vec<Link> = moves.iter().map(|&mv| Link::after(position, mv)).collect();
         let choices = loop {
             let choices: Vec<Choice> = links.iter().map(|link| self.choice(link)).collect();
-            let Some((index, look)) = standard.next_look(own, &choices) else { break choices };
-            if look.is_last() && self.run > 0 && is_plain(own.score, choices[index].score) {
+            let Some((index, budget)) = standard.next_search(own, &choices) else { break choices };
+            if budget.is_last() && self.run > 0 && is_plain(own.score, choices[index].score) {
                 self.run -= 1;
                 self.expand(&links[index].position);
             } else {
-                self.search(&links[index].position, look);
+                self.search(&links[index].position, budget);
             }
         };
         let score = choices.iter().map(|choice| choice.score).max().unwrap_or(own.score);
@@ -118,11 +118,12 @@ impl Worker<'_> {
         Choice { key: Key::of(&link.position), entry, score: link.plies.back_up(entry.score) }
     }
 
-    fn search(&mut self, position: &Position, look: Look) {
-        let nodes = look.nodes(self.goal.nodes);
+    fn search(&mut self, position: &Position, budget: Budget) {
+        debug_assert!(!self.entry(position).expanded, "its score comes from its moves");
+        let nodes = budget.nodes(self.goal.nodes);
         let report = self.engine.search(&Game::new(*position), &Limits::nodes(nodes));
         self.found.nodes += report.nodes;
-        let favourite = report.best_move().filter(|_| look.is_last());
+        let favourite = report.best_move().filter(|_| budget.is_last());
         let mut entry = Entry {
             score: report.score(),
             effort: if report.source == Source::Tablebase {
@@ -132,9 +133,9 @@ impl Worker<'_> {
             },
             expanded: false,
             trusted: false,
-            favourite: favourite.map(|mv| Key::of(&Link::after(position, mv).position).nickname()),
+            favourite: favourite.map(|mv| Key::of(&Link::after(position, mv).position).low_byte()),
         };
-        entry.trusted = Standard::new(self.goal.trusted_nodes).trusts(entry);
+        entry.trusted = Standard::new(self.goal.trusted_nodes()).trusts(entry);
         self.found.entries.insert(Key::of(position), entry);
     }
 }

@@ -32,7 +32,7 @@ fn ignore(_: &Book) -> Result<(), Infallible> {
 
 fn grown(draft: Draft, goal: &Goal, jobs: usize) -> Book {
     let mut builder = Builder::new(draft, engines(jobs));
-    assert_eq!(builder.build(goal, ignore), Ok(Ending::Finished));
+    assert_eq!(builder.build(goal, ignore), Ok(Progress::Finished));
     builder.draft.to_book()
 }
 
@@ -75,6 +75,19 @@ fn a_build_goes_on_from_any_save() {
     for saved in saves {
         assert_finished(&grown(saved, &goal(60), 1));
     }
+}
+
+#[test]
+fn a_timed_build_leaves_the_time_that_a_large_book_takes_to_hand_over() {
+    let [time, handover] = [3, 1].map(Duration::from_secs);
+    let goal = Goal { time: Some(time), ..Goal::new(usize::MAX, u64::MAX / 2) };
+    let mut builder = Builder::new(rooted(&[Position::START]), engines(1));
+    let slowly = |book: &Book| {
+        thread::sleep(handover);
+        ignore(book)
+    };
+    assert_eq!(builder.build(&goal, slowly), Ok(Progress::Stopped));
+    assert!((time / 2..time).contains(&goal.start.elapsed()), "{:?}", goal.start.elapsed());
 }
 
 #[test]
@@ -156,11 +169,11 @@ fn a_focus_is_deepened_and_the_rest_stays_playable() {
 #[test]
 fn a_shard_does_not_grow_from_the_roots_of_another() {
     let mut draft = rooted(&["", "11-15"].map(after));
-    let goal = Goal { shard: "1/2".parse().unwrap(), self_play: false, ..goal(300) };
+    let goal = Goal { shard: "1/2".parse().unwrap(), ..goal(300) };
     draft = Draft::from(&grown(draft, &goal, 1));
     let graph = draft.back_up(&[Position::START]);
-    let fence = [Key::of(&Position::START)].into();
-    assert!(dropout::leaves_to_expand(&graph, &[Position::START], &fence, 9).is_empty());
+    let foreign_roots = [Key::of(&Position::START)].into();
+    assert!(dropout::leaves_to_expand(&graph, &[Position::START], &foreign_roots, 9).is_empty());
     assert_eq!(dropout::leaves_to_expand(&graph, &[Position::START], &[].into(), 9).len(), 9);
 }
 
@@ -172,8 +185,8 @@ fn self_play_feeds_back_the_lines_that_the_book_side_could_not_hold() {
     let mut engines = engines(1);
     let mut fed = 0;
     for number in 0..2 * openings.len() {
-        let bout = selfplay::Bout::numbered(number, &openings).unwrap();
-        let findings = Task::Play(bout).run(&mut engines.workers()[0], &book, &goal(0));
+        let game = selfplay::SelfPlayGame::numbered(number, &openings).unwrap();
+        let findings = Task::Play(game).run(&mut engines.workers()[0], &book, &goal(0));
         fed += usize::from(!findings.entries.is_empty());
         let mut draft = Draft::from(&book);
         findings.entries.into_iter().for_each(|(key, entry)| draft.learn(key, entry));
@@ -188,7 +201,7 @@ fn growth_stops_where_the_tables_settle_a_line() {
     engine.set_option("TablebasePath", "<built-in>").unwrap();
     let draw = "B:WK32:BK1".parse().unwrap();
     let mut builder = Builder::new(Draft::default(), Pool::new(vec![engine], &Default::default()));
-    builder.analyse(&[draw], 1000, ignore).unwrap();
+    builder.build(&Goal::analysis(&[draw], 1000), ignore).unwrap();
     let book = builder.draft.to_book();
     assert_eq!(book.entries().len(), 3);
     assert!(book.moves(&draw).iter().all(|it| it.trusted && book.is_settled(&draw, it.mv)));
@@ -201,12 +214,12 @@ fn a_build_in_pieces_is_as_deep_as_an_unbroken_one() {
         let mut spent = 0;
         for piece in 1..=pieces {
             let mut builder = Builder::new(draft, engines(1));
-            builder.most_nodes = 600_000 * piece / pieces - spent;
-            assert_eq!(builder.build(&goal(usize::MAX), ignore), Ok(Ending::Stopped));
+            let goal = Goal { most_nodes: 600_000 * piece / pieces - spent, ..goal(usize::MAX) };
+            assert_eq!(builder.build(&goal, ignore), Ok(Progress::Stopped));
             spent += builder.nodes;
             draft = Draft::from(&builder.draft.to_book());
         }
-        draft.len()
+        draft.size()
     };
     let [whole, broken] = [1, 6].map(size_after);
     assert!(broken * 10 > whole * 8, "{broken} of {whole}");

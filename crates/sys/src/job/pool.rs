@@ -29,6 +29,11 @@ impl<W: Send> Pool<W> {
         Self { workers, cancel: cancel.clone() }
     }
 
+    /// What stops it.
+    pub fn cancel(&self) -> &Cancel {
+        &self.cancel
+    }
+
     /// The workers, between tasks.
     pub fn workers(&mut self) -> &mut [W] {
         &mut self.workers

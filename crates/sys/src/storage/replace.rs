@@ -117,8 +117,10 @@ impl Target {
                 partial.persist(&spare).map_err(io::Error::from)?;
                 return Err(Fault::WrittenMeanwhile(spare));
             }
+            // A rename keeps the stamp, and after it the file may already be another's.
+            let ours = stamp(partial.path());
             partial.persist(through_link(&self.path)).map_err(io::Error::from)?;
-            Ok(stamp(&self.path))
+            Ok(ours)
         };
         self.seen = replace().map_err(|fault| fault.in_file(&self.path))?;
         Ok(())

@@ -4,33 +4,35 @@ use std::iter;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use super::repertoire::{Repertoire, Step, StepId, Variation, VariationId};
+use crate::analysis::Svg;
 use whilter_game::{
+    ballots::Opening,
     notation::join_moves,
     rules::{Color, Position},
-};
-use whilter_study::{
-    analysis::Svg,
-    bookgen::repertoire::{Place, Repertoire, Step, Variation, VariationId},
 };
 
 const STYLE: &str = include_str!("page.css");
 
-pub(super) struct Page<'a> {
+impl Repertoire {
+    /// A page that needs no other file.
+    pub fn to_html(&self) -> String {
+        let lettered = (1..self.variations.len()).filter(|&id| self.variations[id].steps.len() > 1);
+        let opening = Some(Opening::of(&self.opening)).filter(|it| *it != Opening::default());
+        let title = opening.map_or_else(|| self.title(), |it| format!("{}: {it}", self.title()));
+        Page { repertoire: self, lettered: lettered.collect() }.render(&title)
+    }
+}
+
+struct Page<'a> {
     repertoire: &'a Repertoire,
-    side: Option<Color>,
     /// The variations that get a letter, in order. One of a single move is not worth turning to.
     lettered: Vec<VariationId>,
 }
 
-impl<'a> Page<'a> {
-    pub(super) fn new(repertoire: &'a Repertoire, side: Option<Color>) -> Self {
-        let variations = &repertoire.variations;
-        let lettered = (1..variations.len()).filter(|&id| variations[id].steps.len() > 1).collect();
-        Self { repertoire, side, lettered }
-    }
-
-    pub(super) fn render(&self, title: &str) -> String {
-        let Repertoire { opening, variations } = self.repertoire;
+impl Page<'_> {
+    fn render(&self, title: &str) -> String {
+        let Repertoire { opening, variations, .. } = self.repertoire;
         let trunk = &variations[0];
         let page = html! {
             (DOCTYPE)
@@ -44,10 +46,11 @@ impl<'a> Page<'a> {
                 body {
                     h1 { (unbroken(title)) }
                     p.legend {
-                        @if let Some(side) = self.side {
+                        @if let Some(side) = self.repertoire.side {
                             "One move for " (side) ", and every serious try for " (!side) ". "
                         }
-                        "A star marks an only move. A letter leads to a note that plays another move "
+                        "A star marks an only move, and a question mark a try that loses or probably does. "
+                        "A letter leads to a note that plays another move "
                         "in that place. Tries that go no further are listed after the line. "
                         "Scores are Whilter's, in men."
                     }
@@ -90,8 +93,8 @@ impl<'a> Page<'a> {
     }
 
     fn last_word(&self, variation: &Variation) -> Markup {
-        let Some(Place { variation: id, step }) = variation.joins else {
-            return html! { i.whole { (variation.last().verdict()) } };
+        let Some(StepId { variation: id, step }) = variation.joins else {
+            return html! { i.whole { (variation.verdict()) } };
         };
         let steps = &self.repertoire.variations[id].steps[step..];
         let next: Vec<_> = steps.iter().take(2).map(|step| step.mv).collect();
@@ -116,7 +119,8 @@ impl<'a> Page<'a> {
 
     /// A diagram before the first only move that the reader's side must find in a variation.
     fn first_only_move(&self, id: VariationId) -> Markup {
-        let is_ours = |step: &Step| self.side.is_none_or(|side| side == step.position.turn());
+        let is_ours =
+            |step: &Step| self.repertoire.side.is_none_or(|side| side == step.position.turn());
         let mut steps = self.repertoire.variations[id].steps.iter();
         html! {
             @if let Some(step) = steps.find(|step| step.is_only_move && is_ours(step)) {
@@ -126,7 +130,7 @@ impl<'a> Page<'a> {
     }
 
     fn diagram(&self, position: Position, caption: &str) -> Markup {
-        let picture = Svg::new(position).flipped(self.side == Some(Color::Black));
+        let picture = Svg::new(position).flipped(self.repertoire.side == Some(Color::Black));
         html! {
             figure {
                 (PreEscaped(picture.to_string()))
@@ -137,7 +141,7 @@ impl<'a> Page<'a> {
 
     fn step(&self, step: &Step) -> Markup {
         html! {
-            span.whole { (step.mv) @if step.is_only_move { "*" } }
+            span.whole { (step.mv) @if step.is_only_move { "*" } @if step.loses { "?" } }
             @for &id in &step.notes {
                 @if self.is_lettered(id) { "\u{a0}" sup { (self.link(id)) } }
             }
