@@ -3,6 +3,7 @@
 pub mod analysis;
 pub mod batch;
 pub mod board;
+#[cfg(not(target_family = "wasm"))]
 pub mod bookgen;
 pub mod prove;
 #[cfg(feature = "typescript")]

@@ -3,6 +3,8 @@
 pub mod cpu;
 pub mod host;
 pub mod job;
+#[cfg(not(target_family = "wasm"))]
 pub mod journal;
+#[cfg(not(target_family = "wasm"))]
 pub mod memory;
 pub mod storage;

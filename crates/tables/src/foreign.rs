@@ -8,9 +8,8 @@ use std::{
     sync::Mutex,
 };
 
-use libloading::Library;
 use whilter_game::rules::{Color, Position};
-use whilter_sys::{host, memory};
+use whilter_sys::host::{self, Library, LibraryError};
 
 use super::{
     BUILT_IN_VALUES, TableError, Wdl, lock,
@@ -88,7 +87,7 @@ impl Driver {
             let open = *library.get(b"egdb_open")?;
             Ok(Self { identify, open, _library: library })
         };
-        load().map_err(|error: libloading::Error| {
+        load().map_err(|error: LibraryError| {
             let cause = std::error::Error::source(&error).unwrap_or(&error);
             let advice =
                 "TablebaseDriver names the egdb library that reads other programs' databases";
@@ -123,7 +122,7 @@ impl Driver {
         if pieces <= BUILT_IN_VALUES {
             return Ok(None);
         }
-        let cache = options.cache.unwrap_or_else(|| fitted_cache(pieces, memory::free_bytes()));
+        let cache = options.cache.unwrap_or_else(|| fitted_cache(pieces, host::free_bytes()));
         let name = c_name(folder)?;
         // SAFETY: the name ends in a zero. Board type 0 is the one that `lookup` is given.
         let handle =

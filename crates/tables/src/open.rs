@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use directories::ProjectDirs;
+use whilter_sys::host;
 
 use super::{
     BUILT_IN_VALUES, TableError, Tablebases,
@@ -65,8 +65,7 @@ impl Tablebases {
     /// The folder that `tb build` fills: the first that `WHILTER_TABLEBASES` names, or else
     /// `tablebases` in the user's data folder. It need not exist. `None` if the user has no home.
     pub fn default_dir() -> Option<PathBuf> {
-        let usual =
-            || Some(ProjectDirs::from("", "", "whilter")?.data_local_dir().join("tablebases"));
+        let usual = || Some(host::data_dir()?.join("tablebases"));
         named_folders().into_iter().next().or_else(usual)
     }
 
@@ -102,6 +101,5 @@ impl Tablebases {
 }
 
 fn named_folders() -> Vec<PathBuf> {
-    let list = env::var_os(VARIABLE).unwrap_or_default();
-    env::split_paths(&list).filter(|folder| !folder.as_os_str().is_empty()).collect()
+    host::split_folders(&env::var_os(VARIABLE).unwrap_or_default())
 }

@@ -1,8 +1,10 @@
 //! Book files, and the book inside the program.
 
-use std::{borrow::Cow, path::Path, sync::Arc};
-
-use once_cell::sync::Lazy;
+use std::{
+    borrow::Cow,
+    path::Path,
+    sync::{Arc, OnceLock},
+};
 
 use super::{
     Book,
@@ -12,7 +14,10 @@ use whilter_game::{
     rules::{Bitboard, Color, Position},
     score::Score,
 };
-use whilter_sys::storage::{self, Fault, FileError, Format};
+use whilter_sys::{
+    host::Asset,
+    storage::{self, Fault, FileError, Format},
+};
 
 const FORMAT: Format = Format { name: "book", magic: *b"WHILBOOK", version: 1 };
 
@@ -29,13 +34,13 @@ pub struct Signature {
 }
 
 impl Book {
-    /// The book inside the program. Its pages are not read before they are probed.
+    /// The book inside the program. Its pages are not read before they are probed. In a web page
+    /// it is empty until it has been fetched.
     pub fn built_in() -> Arc<Self> {
-        static BOOK: Lazy<Arc<Book>> = Lazy::new(|| {
-            let book = Book::decode(&whilter_book::FILE[Format::HEADER_BYTES..], Cow::Borrowed);
-            Arc::new(book.expect("a test checks the built-in book"))
-        });
-        BOOK.clone()
+        static BOOK: OnceLock<Arc<Book>> = OnceLock::new();
+        let Some(file) = Asset::Book.bytes(whilter_book::FILE) else { return Arc::default() };
+        let book = || Book::decode(&file[Format::HEADER_BYTES..], Cow::Borrowed);
+        BOOK.get_or_init(|| Arc::new(book().expect("a test checks the built-in book"))).clone()
     }
 
     /// The book in a file, which is checked in full.

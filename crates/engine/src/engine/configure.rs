@@ -11,7 +11,7 @@ use crate::{
     nnue::{Evaluation, Network},
     search::{TranspositionTable, Tuning},
 };
-use whilter_sys::{memory, storage::FileError};
+use whilter_sys::{host, storage::FileError};
 use whilter_tables::{DriverOptions, TableError, Tablebases};
 
 /// Why there is no transposition table of some size.
@@ -211,7 +211,7 @@ impl EvalFile {
 
 /// A transposition table of `wanted` MiB, if that fits in the free memory and `released` MiB more.
 pub(super) fn new_tt(wanted: usize, released: usize) -> Result<TranspositionTable, OptionError> {
-    let free = (wanted > released).then(memory::free_bytes).flatten();
+    let free = (wanted > released).then(host::free_bytes).flatten();
     let table = match free.map(|bytes| (bytes >> 20) + released as u64) {
         Some(free) if wanted as u64 > free => Err(MemoryError::TooLittleFree { wanted, free }),
         _ => {

@@ -21,11 +21,7 @@ mod options;
 mod proofs;
 mod skill;
 
-use std::{
-    hash::{BuildHasher, RandomState},
-    sync::Arc,
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
 pub use hints::Hints;
 pub(crate) use option_text::OptionKind;
@@ -318,7 +314,7 @@ impl Engine {
 }
 
 fn game_seed(option: u64) -> u64 {
-    if option == 0 { RandomState::new().hash_one(()) } else { option }
+    if option == 0 { whilter_sys::host::random_seed() } else { option }
 }
 
 /// The legal moves that `limits` allows.

@@ -1,7 +1,7 @@
 //! The options as text: their names, their ranges, and reading their values.
 
 use std::{
-    convert::Infallible, env, fmt, ops::RangeInclusive, path::PathBuf, str::FromStr, time::Duration,
+    convert::Infallible, fmt, ops::RangeInclusive, path::PathBuf, str::FromStr, time::Duration,
 };
 
 use whilter_game::notation::excerpt;
@@ -193,8 +193,7 @@ fn file_named(value: &str) -> Option<PathBuf> {
 }
 
 fn folders_named(value: &str) -> TablebasePath {
-    let folders = env::split_paths(value).filter(|folder| !folder.as_os_str().is_empty());
-    let folders: Vec<_> = folders.collect();
+    let folders = whilter_sys::host::split_folders(value.as_ref());
     match value {
         BUILT_IN => TablebasePath::BuiltIn,
         EMPTY | USUAL_FOLDER => TablebasePath::Default,
@@ -229,7 +228,7 @@ mod tests {
 
     #[test]
     fn folders_are_listed_as_in_path() {
-        let listed = env::join_paths(["six", "", "ten pieces"]).unwrap();
+        let listed = std::env::join_paths(["six", "", "ten pieces"]).unwrap();
         let folders = TablebasePath::Folders(vec!["six".into(), "ten pieces".into()]);
         assert_eq!(folders_named(listed.to_str().unwrap()), folders);
     }

@@ -96,10 +96,11 @@ impl Evaluator {
                 let lookup = Lookup::begin(&network.patterns, position);
                 let layers = &network.layers;
                 let perspective = &mut self.latest[position.turn().index()];
-                if K::HOLDS_ACCUMULATOR {
-                    perspective.update::<ACCUMULATOR_WIDTH>(layers, position);
-                } else {
-                    perspective.update::<{ ACCUMULATOR_WIDTH / 2 }>(layers, position);
+                const ALL: usize = ACCUMULATOR_WIDTH;
+                match ALL / K::RUN {
+                    1 => perspective.update::<ALL>(layers, position),
+                    2 => perspective.update::<{ ALL / 2 }>(layers, position),
+                    _ => perspective.update::<{ ALL / 8 }>(layers, position),
                 }
                 let head = &layers.heads[phase(position)];
                 head.forward(kernel, &perspective.accumulator, &lookup) + material(position)

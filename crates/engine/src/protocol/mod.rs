@@ -4,6 +4,7 @@
 //! command runs, and [`respond`] carries it out.
 
 mod command;
+mod console;
 mod dialect;
 mod hub;
 mod lines;
@@ -14,6 +15,7 @@ mod respond;
 mod session;
 mod uci;
 
+pub use console::Console;
 pub use dialect::{Dialect, Parser};
 pub use lines::read_line;
 pub use session::serve;

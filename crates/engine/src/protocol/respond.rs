@@ -1,5 +1,7 @@
 //! Carrying out commands.
 
+use std::sync::Arc;
+
 use super::{
     command::{Command, Go, Query},
     output::Output,
@@ -20,15 +22,15 @@ use whilter_sys::job::Cancel;
 const UNSTOPPABLE_PERFT: u32 = 8;
 
 /// The engine and the position that the client has set.
-pub(super) struct Responder<'a> {
+pub(super) struct Responder {
     engine: Engine,
     /// `None` after a refused position, so that no move is ever given for the wrong board.
     game: Option<Game>,
-    output: &'a Output,
+    pub(super) output: Arc<Output>,
 }
 
-impl<'a> Responder<'a> {
-    pub(super) fn new(engine: Engine, output: &'a Output) -> Self {
+impl Responder {
+    pub(super) fn new(engine: Engine, output: Arc<Output>) -> Self {
         Self { engine, game: Some(Game::default()), output }
     }
 
@@ -81,7 +83,7 @@ impl<'a> Responder<'a> {
             return Err(Refusal::NoMove(game.position().turn()));
         }
         let limits = go.limits_for(game.position())?;
-        let output = self.output;
+        let output = &*self.output;
         let with_chances = self.engine.options().show_wdl;
         Ok(self.engine.search_with(game, &limits, &go.control, |event| {
             output.send(&match event {

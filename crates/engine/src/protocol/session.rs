@@ -33,7 +33,7 @@ pub fn serve(
     output: impl Write + Send + 'static,
 ) -> io::Result<()> {
     let session = Arc::new(Session {
-        output: Output::new(output),
+        output: Arc::new(Output::new(output)),
         queue: Mutex::default(),
         changed: Condvar::new(),
     });
@@ -43,7 +43,7 @@ pub fn serve(
         .name("input".into())
         .spawn(move || listener.listen(Parser::new(dialect), input))?;
 
-    let mut responder = Responder::new(engine, &session.output);
+    let mut responder = Responder::new(engine, Arc::clone(&session.output));
     while let Some(command) = session.next_command() {
         let closing_reply = responder.respond(command);
         // First, so that a client that has seen `bestmove` finds no search under way.
@@ -56,7 +56,7 @@ pub fn serve(
 }
 
 struct Session {
-    output: Output,
+    output: Arc<Output>,
     queue: Mutex<Queue>,
     changed: Condvar,
 }

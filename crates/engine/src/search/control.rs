@@ -1,11 +1,8 @@
 //! Steering a running search from another thread.
 
-use std::{
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-    time::Instant,
-};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use whilter_sys::job::Cancel;
+use whilter_sys::{host::Instant, job::Cancel};
 
 /// A handle on one search. Clones share it, and it may be used before the search begins.
 #[derive(Clone, Debug, Default)]
@@ -83,9 +80,7 @@ impl Control {
     }
 
     pub(crate) fn wait_while_holding(&self) {
-        if let Some(hold) = &self.hold {
-            hold.signal().recv().unwrap_or_default();
-        }
+        self.hold.iter().for_each(Cancel::wait);
     }
 
     pub(super) fn mode(&self) -> MutexGuard<'_, Mode> {

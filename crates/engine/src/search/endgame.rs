@@ -1,10 +1,11 @@
 //! The endgame tables inside the tree.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{Limits, Settings, worker::Worker};
 use crate::nnue::Kernel;
 use whilter_game::{rules::Position, score::Score};
+use whilter_sys::host::Instant;
 use whilter_tables::{BUILT_IN_DISTANCES, LARGE_PIECES, Wdl};
 
 /// The most that the evaluation adds to or takes from a table win.

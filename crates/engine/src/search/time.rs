@@ -1,8 +1,9 @@
 //! How long to think.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{Clock, Control, Limits, Report, control::Mode};
+use whilter_sys::host::Instant;
 
 /// The moves over which a clock is spread. Games last longer, but they are decided early.
 const HORIZON: u32 = 18;

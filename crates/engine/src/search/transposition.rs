@@ -7,7 +7,7 @@ use std::{
     sync::atomic::{AtomicU64, Ordering::Relaxed},
 };
 
-use memmap2::{MmapMut, MmapRaw};
+use whilter_sys::host::{PAGE_BYTES, Zeroed};
 
 use super::ordering::MoveKey;
 use whilter_game::{
@@ -111,6 +111,7 @@ impl Packed {
     }
 }
 
+#[derive(bytemuck::Zeroable)]
 #[repr(C, align(64))]
 struct Bucket {
     /// The slots count as empty unless this is the table's epoch.
@@ -120,7 +121,7 @@ struct Bucket {
 
 /// Positions already searched.
 pub struct TranspositionTable {
-    memory: MmapRaw,
+    buckets: Zeroed<Bucket>,
     epoch: AtomicU64,
     /// The searches since the table was emptied.
     age: AtomicU64,
@@ -130,39 +131,29 @@ impl TranspositionTable {
     /// A table of at least 1 MiB. Its pages are not touched until they are used.
     pub fn new(mebibytes: usize) -> io::Result<Self> {
         let bytes = mebibytes.max(1).checked_mul(1 << 20).ok_or(io::ErrorKind::OutOfMemory)?;
-        let memory = MmapRaw::from(MmapMut::map_anon(bytes)?);
-        Ok(Self { memory, epoch: AtomicU64::new(1), age: AtomicU64::new(0) })
+        Ok(Self { buckets: Zeroed::new(bytes)?, epoch: AtomicU64::new(1), age: AtomicU64::new(0) })
     }
 
     pub(crate) fn mebibytes(&self) -> usize {
-        self.memory.len() >> 20
-    }
-
-    #[inline(always)]
-    fn buckets(&self) -> &[Bucket] {
-        let count = self.memory.len() / size_of::<Bucket>();
-        // SAFETY: the mapping is page-aligned, lives as long as `self`, and is reached only as
-        // atomics, for which any bytes are valid.
-        unsafe { std::slice::from_raw_parts(self.memory.as_ptr().cast(), count) }
+        size_of_val(&*self.buckets) >> 20
     }
 
     #[inline(always)]
     fn bucket(&self, key: u64) -> &Bucket {
-        let buckets = self.buckets();
+        let buckets = &*self.buckets;
         &buckets[((u128::from(key) * buckets.len() as u128) >> 64) as usize]
     }
 
     /// Asks for huge pages, which make probes quicker. A table starts without them, because the
     /// first touch of one can stall a search for longer than its clock allows.
     pub(crate) fn prefer_huge_pages(&self) {
-        #[cfg(target_os = "linux")]
-        let _ = self.memory.advise(memmap2::Advice::HugePage);
+        self.buckets.prefer_huge_pages();
     }
 
     /// Makes the system supply every page now, rather than during a timed search.
     pub fn touch_pages(&self) {
         self.prefer_huge_pages();
-        for bucket in self.buckets().iter().step_by(4096 / size_of::<Bucket>()) {
+        for bucket in self.buckets.iter().step_by(PAGE_BYTES / size_of::<Bucket>()) {
             // A write that changes nothing. A read first would cost a second page fault.
             let _ = bucket.epoch.compare_exchange(0, 0, Relaxed, Relaxed);
         }
@@ -254,7 +245,7 @@ impl TranspositionTable {
     pub(crate) fn thousandths_full(&self) -> u32 {
         let epoch = self.epoch.load(Relaxed);
         let age = self.age.load(Relaxed);
-        let sample = self.buckets().iter().take(1000 / 7);
+        let sample = self.buckets.iter().take(1000 / 7);
         let live = sample.filter(|bucket| bucket.epoch.load(Relaxed) == epoch);
         let slots = live.flat_map(|bucket| &bucket.slots).map(|slot| Packed(slot.load(Relaxed)));
         slots.filter(|slot| slot.0 != 0 && slot.searches_before(age) == 0).count() as u32

@@ -5,7 +5,7 @@ use std::{
         Arc,
         atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
     },
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use crossbeam::utils::CachePadded;
@@ -19,6 +19,7 @@ use whilter_game::{
     rules::{Game, Move, Position, QUIET_PLY_LIMIT},
     score::Score,
 };
+use whilter_sys::host::Instant;
 use whilter_tables::Tablebases;
 
 /// What outlasts a search: the engine's options, in the form that the search uses.

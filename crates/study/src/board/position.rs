@@ -1,6 +1,6 @@
 //! What is known of a position without a search.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +11,7 @@ use whilter_game::{
     notation::{MoveError, parse_move, pdn::GameResult},
     rules::{Color, DrawRule, Game, Outcome, Position, QUIET_PLY_LIMIT},
 };
+use whilter_sys::host::Instant;
 use whilter_tables::Tablebases;
 
 /// The board waits for this answer, so a long win is checked against the draw rules only briefly.

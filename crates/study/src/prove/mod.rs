@@ -21,7 +21,6 @@ mod tests;
 use std::{
     borrow::BorrowMut,
     sync::{Arc, Mutex},
-    time::Instant,
 };
 
 pub use audit::{Alternative, Audit, Slip, Soundness};
@@ -33,6 +32,7 @@ use table::ProofTable;
 use task::ProofTask;
 use whilter_engine::{Control, Engine, Limits, OptionError, Options};
 use whilter_game::rules::Position;
+use whilter_sys::host::Instant;
 use whilter_tables::{Conversions, Tablebases, Wdl};
 
 /// About how many nodes it takes to fill a slot of the table.

@@ -7,7 +7,7 @@ use std::{
     sync::atomic::{AtomicU64, Ordering::Relaxed},
 };
 
-use memmap2::{MmapMut, MmapRaw};
+use whilter_sys::host::Zeroed;
 
 use super::goal::{Goal, ProofNumber};
 use whilter_game::rules::Position;
@@ -19,6 +19,7 @@ type Bucket = [Slot; 4];
 /// work in 3 to 7, and the goal and the turn in 0 to 2. `pieces` is scrambled by `rest`, so a slot
 /// that two threads wrote at once matches no position.
 #[repr(C)]
+#[derive(bytemuck::Zeroable)]
 struct Slot {
     pieces: AtomicU64,
     rest: AtomicU64,
@@ -68,38 +69,30 @@ fn work_in(rest: u64) -> u64 {
     rest >> WORK_SHIFT & MOST_WORK
 }
 
-pub(super) struct ProofTable(MmapRaw);
+pub(super) struct ProofTable(Zeroed<Bucket>);
 
 impl ProofTable {
     /// An empty table. Its pages are not touched until they are used.
     pub(super) fn new(bytes: usize) -> io::Result<Self> {
-        let memory = MmapRaw::from(MmapMut::map_anon(bytes.max(size_of::<Bucket>()))?);
-        #[cfg(target_os = "linux")]
-        let _ = memory.advise(memmap2::Advice::HugePage);
-        Ok(Self(memory))
+        let buckets = Zeroed::new(bytes)?;
+        buckets.prefer_huge_pages();
+        Ok(Self(buckets))
     }
 
     /// How many positions it can hold.
     pub(super) fn capacity(&self) -> u64 {
-        self.buckets().as_flattened().len() as u64
+        self.0.as_flattened().len() as u64
     }
 
     pub(super) fn clear(&mut self) {
-        for slot in self.buckets().as_flattened() {
+        for slot in self.0.as_flattened() {
             slot.pieces.store(0, Relaxed);
             slot.rest.store(0, Relaxed);
         }
     }
 
-    fn buckets(&self) -> &[Bucket] {
-        let count = self.0.len() / size_of::<Bucket>();
-        // SAFETY: the mapping is page-aligned, lives as long as `self`, and is reached only as
-        // atomics, for which any bytes are valid.
-        unsafe { std::slice::from_raw_parts(self.0.as_ptr().cast(), count) }
-    }
-
     fn bucket(&self, position: &Position) -> &Bucket {
-        let buckets = self.buckets();
+        let buckets = &*self.0;
         &buckets[((u128::from(position.key()) * buckets.len() as u128) >> 64) as usize]
     }
 

@@ -1,16 +1,14 @@
 //! One proof in progress: what its threads share.
 
-use std::{
-    sync::{
-        Mutex, MutexGuard, PoisonError,
-        atomic::{AtomicU64, Ordering::Relaxed},
-    },
-    time::Instant,
+use std::sync::{
+    Mutex, MutexGuard, PoisonError,
+    atomic::{AtomicU64, Ordering::Relaxed},
 };
 
 use super::{Proof, goal::Goal, table::ProofTable};
 use whilter_engine::{Control, Hints, Limits};
 use whilter_game::rules::{Move, Position};
+use whilter_sys::host::Instant;
 use whilter_tables::{Tablebases, Wdl};
 
 pub(super) struct ProofTask<'a> {

@@ -7,6 +7,8 @@ use std::sync::{
 
 use crossbeam::channel::{Receiver, Sender, bounded};
 
+use crate::host;
+
 /// Whether some work has been called off. Clones share it, and it passes on to its children.
 ///
 /// ```
@@ -47,7 +49,9 @@ impl Cancel {
     }
 
     /// Whether any clone or parent has called it off.
+    #[inline]
     pub fn is_cancelled(&self) -> bool {
+        host::poll();
         self.0.flag.load(SeqCst)
     }
 
@@ -79,8 +83,13 @@ impl Cancel {
     pub fn signal(&self) -> Receiver<()> {
         let (waker, signal) = bounded(0);
         let mut followers = self.followers();
-        followers.wakers.extend((!self.is_cancelled()).then_some(waker));
+        followers.wakers.extend((!self.0.flag.load(SeqCst)).then_some(waker));
         signal
+    }
+
+    /// Returns once it is cancelled.
+    pub fn wait(&self) {
+        host::wait_until_closed(&self.signal());
     }
 
     fn followers(&self) -> MutexGuard<'_, Followers> {

@@ -7,8 +7,11 @@
 //! | 12-15 | the CRC-32 of the body, little-endian |
 //! | 16- | the body |
 
+#[cfg(not(target_family = "wasm"))]
 mod lock;
+#[cfg(not(target_family = "wasm"))]
 mod output;
+#[cfg(not(target_family = "wasm"))]
 mod replace;
 
 use std::{
@@ -17,12 +20,18 @@ use std::{
     path::{Path, PathBuf},
 };
 
+#[cfg(not(target_family = "wasm"))]
 pub use lock::Lock;
+#[cfg(not(target_family = "wasm"))]
 pub use output::{Output, OutputError, Outputs};
+#[cfg(not(target_family = "wasm"))]
 pub use replace::{
     Target, beside, folder_of, has_content, sweep, vacant_name, write_atomically,
     write_unless_sound,
 };
+
+#[cfg(target_family = "wasm")]
+use crate::host::write_atomically;
 
 /// What is wrong with a stored file.
 #[derive(Debug, thiserror::Error)]

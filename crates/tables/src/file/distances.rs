@@ -1,25 +1,15 @@
 //! Pages of distances: the stored cells alone, in order, as one Zstandard frame.
 
-use std::{cell::RefCell, io};
-
-use zstd::bulk::{Compressor, decompress};
+#[cfg(not(target_family = "wasm"))]
+use zstd::bulk::decompress;
 
 use crate::value::Cell;
 
-const LEVEL: i32 = 3;
-
-pub(super) fn encode(cells: &[Cell], quiet: &[bool]) -> io::Result<Vec<u8>> {
-    thread_local!(static COMPRESSOR: RefCell<Compressor<'static>> = RefCell::default());
-    let (mut stored, mut count) = (vec![0; cells.len()], 0);
-    for (cell, &quiet) in cells.iter().zip(quiet) {
-        // Always written and sometimes kept, since a branch here could not be predicted.
-        stored[count] = cell.0;
-        count += usize::from(quiet);
-    }
-    COMPRESSOR.with_borrow_mut(|compressor| {
-        compressor.set_compression_level(LEVEL)?;
-        compressor.compress(&stored[..count])
-    })
+#[cfg(target_family = "wasm")]
+fn decompress(page: &[u8], most: usize) -> Result<Vec<u8>, impl std::error::Error> {
+    let mut stored = vec![0; most];
+    let count = ruzstd::decoding::FrameDecoder::new().decode_all(page, &mut stored);
+    count.map(|count| stored[..count].to_vec())
 }
 
 pub(super) fn decode(page: &[u8], quiet: &[bool], cells: &mut [Cell]) -> Option<()> {

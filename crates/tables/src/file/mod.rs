@@ -17,6 +17,7 @@ mod listing;
 mod runs;
 mod shelf;
 mod source;
+#[cfg(feature = "generate")]
 mod write;
 
 use std::{
@@ -25,12 +26,11 @@ use std::{
     sync::atomic::{AtomicU64, Ordering::Relaxed},
 };
 
-use memmap2::Mmap;
-
 pub(crate) use census::Census;
 pub(super) use listing::{Listing, build_command};
 pub(super) use shelf::Shelf;
 pub(super) use source::Source;
+#[cfg(feature = "generate")]
 pub(super) use write::Encoded;
 
 use super::{
@@ -40,7 +40,10 @@ use super::{
     retrograde::Planes,
     value::{Cell, Detail, Wdl},
 };
-use whilter_sys::storage::{Fault, FileError, Format};
+use whilter_sys::{
+    host::{Access, MappedFile},
+    storage::{Fault, FileError, Format},
+};
 
 /// The cells in every page but a file's last.
 pub(super) const PAGE_CELLS: usize = 1 << 15;
@@ -87,7 +90,7 @@ fn label(Slice { mover, waiter }: Slice) -> [u8; 8] {
 }
 
 enum Bytes {
-    Mapped(Mmap),
+    Mapped(MappedFile),
     Embedded(&'static [u8]),
 }
 
@@ -97,7 +100,7 @@ impl std::ops::Deref for Bytes {
     #[inline(always)]
     fn deref(&self) -> &[u8] {
         match self {
-            Self::Mapped(map) => map,
+            Self::Mapped(map) => map.bytes(),
             Self::Embedded(bytes) => bytes,
         }
     }
@@ -202,9 +205,8 @@ impl TableFile {
 
     /// Tests every page's checksum.
     pub(super) fn check(&self) -> Result<(), TableError> {
-        #[cfg(unix)]
         if let Bytes::Mapped(map) = &self.bytes {
-            let _ = map.advise(memmap2::Advice::Sequential);
+            map.advise(Access::Sequential);
         }
         (0..self.pages()).try_for_each(|page| self.page(page).map(drop))
     }

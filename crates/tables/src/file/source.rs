@@ -2,21 +2,22 @@
 
 use std::{
     collections::HashMap,
-    fs::{self, File},
-    io,
+    fs, io,
     path::{Path, PathBuf},
 };
 
-use memmap2::Mmap;
 use once_cell::sync::Lazy;
 
 use super::{Bytes, Listing, TableError, TableFile};
 use crate::{BUILT_IN_DISTANCES, BUILT_IN_VALUES, LARGE_PIECES, index::Slice, value::Detail};
-use whilter_sys::storage::Fault;
+use whilter_sys::{
+    host::{Access, Asset, MappedFile},
+    storage::Fault,
+};
 
 /// Each embedded file. The program holds them one after another, each after its length.
 static EMBEDDED: Lazy<HashMap<(Slice, Detail), &[u8]>> = Lazy::new(|| {
-    let mut rest = whilter_endings::FILES;
+    let mut rest = packed().unwrap_or_default();
     let next = |file| {
         let (length, after) = rest.split_first_chunk()?;
         let (bytes, after) = after.split_at_checked(u32::from_le_bytes(*length) as usize)?;
@@ -25,6 +26,11 @@ static EMBEDDED: Lazy<HashMap<(Slice, Detail), &[u8]>> = Lazy::new(|| {
     };
     Source::embedded_files().map_while(next).collect()
 });
+
+/// Nothing in a page that has not fetched them yet.
+fn packed() -> Option<&'static [u8]> {
+    Asset::Tables.bytes(whilter_endings::FILES)
+}
 
 /// A place that holds table files.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -87,22 +93,18 @@ impl Source {
     /// The files that are part of the program, in their order there.
     pub(crate) fn embedded_files() -> impl Iterator<Item = (Slice, Detail)> {
         let values = Slice::up_to(BUILT_IN_VALUES).map(|slice| (slice, Detail::Values));
-        values.chain(Slice::up_to(BUILT_IN_DISTANCES).map(|slice| (slice, Detail::Distances)))
+        let distances = Slice::up_to(BUILT_IN_DISTANCES).map(|slice| (slice, Detail::Distances));
+        values.chain(distances).filter(|_| packed().is_some())
     }
 }
 
-fn map(path: &Path, slice: Slice) -> io::Result<Mmap> {
-    // Opening a pipe could block for ever.
-    if !fs::metadata(path)?.is_file() {
-        return Err(io::Error::other("not a regular file"));
-    }
+fn map(path: &Path, slice: Slice) -> io::Result<MappedFile> {
     // SAFETY: the bytes must not change while mapped. Whilter never writes to a finished table:
     // it renames a new file over the old, which leaves this mapping as it was.
-    let map = unsafe { Mmap::map(&File::open(path)?) }?;
+    let map = unsafe { MappedFile::open(path) }?;
     // A search reads little of a large table, so reading ahead would only keep it waiting.
     if slice.pieces() >= LARGE_PIECES {
-        #[cfg(unix)]
-        let _ = map.advise(memmap2::Advice::Random);
+        map.advise(Access::Random);
     }
     Ok(map)
 }

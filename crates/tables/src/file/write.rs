@@ -1,10 +1,14 @@
 //! Compresses a solved slice into a file.
 
-use std::io::{self, Write};
+use std::{
+    cell::RefCell,
+    io::{self, Write},
+};
 
 use rayon::prelude::*;
+use zstd::bulk::Compressor;
 
-use super::{Census, PAGE_CELLS, distances, format, label, quiet_cells, runs};
+use super::{Census, PAGE_CELLS, format, label, quiet_cells, runs};
 use crate::{
     bits::{BitSlice, pack},
     index::{Shape, Slice},
@@ -59,7 +63,7 @@ impl Encoded {
 
     pub(crate) fn distances(shape: &Shape, cells: &[Cell]) -> io::Result<Self> {
         let page = |(page, cells): (usize, &[Cell])| {
-            distances::encode(cells, &quiet_cells(shape, page, cells.len()))
+            encode_distances(cells, &quiet_cells(shape, page, cells.len()))
         };
         Ok(Self {
             slice: shape.slice(),
@@ -81,4 +85,20 @@ impl Encoded {
         out.write_all(&Format { version, ..format(self.detail) }.seal(&head))?;
         self.pages.iter().try_for_each(|page| out.write_all(page))
     }
+}
+
+/// A page as `distances` decodes it.
+fn encode_distances(cells: &[Cell], quiet: &[bool]) -> io::Result<Vec<u8>> {
+    const LEVEL: i32 = 3;
+    thread_local!(static COMPRESSOR: RefCell<Compressor<'static>> = RefCell::default());
+    let (mut stored, mut count) = (vec![0; cells.len()], 0);
+    for (cell, &quiet) in cells.iter().zip(quiet) {
+        // Always written and sometimes kept, since a branch here could not be predicted.
+        stored[count] = cell.0;
+        count += usize::from(quiet);
+    }
+    COMPRESSOR.with_borrow_mut(|compressor| {
+        compressor.set_compression_level(LEVEL)?;
+        compressor.compress(&stored[..count])
+    })
 }

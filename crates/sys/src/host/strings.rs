@@ -1,10 +1,6 @@
-//! What a library needs to know of the process that it is in, and of the C libraries beside it.
+//! Text as the C libraries beside the program take it.
 
-use std::{
-    env,
-    ffi::CString,
-    path::{Path, PathBuf},
-};
+use std::{ffi::CString, path::Path};
 
 use encoding_rs::{Encoding, UTF_8};
 
@@ -27,14 +23,6 @@ pub fn c_path(path: &Path, encoding: &'static Encoding) -> Option<CString> {
     }
     let (bytes, _, is_lossy) = encoding.encode(path.to_str()?);
     CString::new(bytes).ok().filter(|_| !is_lossy)
-}
-
-/// The file or folder `name` beside this library, or else beside the program, if there is one.
-pub fn beside_program(name: impl AsRef<Path>) -> Option<PathBuf> {
-    // For a program that was found on `PATH`, the loader gives a bare name.
-    let library = process_path::get_dylib_path().filter(|file| file.components().count() > 1);
-    let files = library.into_iter().chain(env::current_exe().ok());
-    files.filter_map(|file| Some(file.parent()?.join(&name))).find(|path| path.exists())
 }
 
 #[cfg(test)]
