@@ -12,7 +12,7 @@ use whilter::{
     rules::Game,
 };
 
-use crate::{EngineError, board::legal_move};
+use crate::{EngineError, values::legal_move};
 
 /// As for `whilter analyse`: about a second.
 const DEFAULT_NODES: u64 = 3_000_000;

@@ -10,14 +10,14 @@ use pyo3::{
 };
 use whilter::{
     analysis::{Analysis, Effort, Review},
-    engine::{Cancel, Engine, Limits},
+    engine::{Cancel, Engine, Limits, Pool},
     notation::pdn::Record,
     rules::Game,
     tablebase::TableError,
 };
 
 use crate::{
-    TableWarning,
+    InputWarning, TableWarning,
     arguments::option_error,
     board::{game_of, wrong_type},
     game::record_of,
@@ -47,6 +47,35 @@ enum Done {
     Review(Option<Box<Review>>, Option<u64>),
 }
 
+enum Taken {
+    Sent,
+    Skipped(String),
+    Failed(PyErr),
+}
+
+/// `jobs` engines like this one, by default for all cores, but no more than there are `tasks`.
+pub(crate) fn pool_of(
+    py: Python<'_>,
+    engine: Engine,
+    jobs: Option<usize>,
+    tasks: Option<usize>,
+    cancel: &Cancel,
+) -> PyResult<Pool<Engine>> {
+    let size = jobs.unwrap_or((cores() / engine.options().threads).max(1));
+    if !(1..=MAX_JOBS).contains(&size) {
+        return Err(PyValueError::new_err(format!("jobs must be from 1 to {MAX_JOBS}")));
+    }
+    let size = tasks.map_or(size, |count| count.clamp(1, size));
+    py.detach(|| engine.into_pool(size, cancel)).map_err(option_error)
+}
+
+/// The same kind of error, which says what input it is about.
+pub(crate) fn at_index(py: Python<'_>, error: &PyErr, index: usize) -> PyErr {
+    let message = format!("at index {index}: {}", error.value(py));
+    let error = PyErr::from_type(error.get_type(py), message);
+    error.value(py).setattr("index", index).err().unwrap_or(error)
+}
+
 /// The answers, in the order of the inputs.
 #[pyclass(module = "whilter")]
 pub(crate) struct Batch {
@@ -54,9 +83,12 @@ pub(crate) struct Batch {
     work: Work,
     /// `None` once the inputs have ended, which lets the engines go.
     jobs: Option<Sender<Job>>,
-    /// For each input that is taken, the exception to raise in place of its answer, if any.
-    pending: VecDeque<Option<PyErr>>,
+    /// What each input that is taken and not yet answered has come to.
+    pending: VecDeque<Taken>,
     most_pending: usize,
+    /// The index of the next input.
+    index: usize,
+    skips_errors: bool,
     /// Each answer, with the faults that were found in the tables meanwhile.
     task: Task<(Done, Vec<TableError>)>,
 }
@@ -67,17 +99,14 @@ impl Batch {
         inputs: &Bound<'_, PyAny>,
         work: Work,
         jobs: Option<usize>,
+        skips_errors: bool,
     ) -> PyResult<Self> {
         if inputs.is_instance_of::<PyString>() {
             return Err(wrong_type(inputs, "an iterable of positions or games"));
         }
-        let size = jobs.unwrap_or((cores() / engine.options().threads).max(1));
-        if !(1..=MAX_JOBS).contains(&size) {
-            return Err(PyValueError::new_err(format!("jobs must be from 1 to {MAX_JOBS}")));
-        }
-        let size = inputs.len().map_or(size, |count| count.clamp(1, size));
         let cancel = Cancel::default();
-        let pool = inputs.py().detach(|| engine.into_pool(size, &cancel)).map_err(option_error)?;
+        let mut pool = pool_of(inputs.py(), engine, jobs, inputs.len().ok(), &cancel)?;
+        let most_pending = AHEAD * pool.workers().len();
         let (jobs, queue) = unbounded();
         let answers = pool.stream(queue.into_iter(), move |engine, job| {
             (run(engine, job), engine.tablebases().take_errors())
@@ -87,8 +116,10 @@ impl Batch {
             work,
             jobs: Some(jobs),
             pending: VecDeque::new(),
-            most_pending: AHEAD * size,
-            task: Task::start(move || cancel.cancel(), |send| answers.for_each(send))?,
+            most_pending,
+            index: 0,
+            skips_errors,
+            task: Task::start(cancel, |send| answers.for_each(send))?,
         })
     }
 
@@ -100,16 +131,24 @@ impl Batch {
                 Some(Ok(input)) => {
                     // The engines have gone only if the batch was stopped, which its answers show.
                     let sent = self.job(&input).map(|job| drop(jobs.send(job)));
-                    self.pending.push_back(sent.err());
+                    let sent = sent.map_err(|error| at_index(py, &error, self.index));
+                    self.index += 1;
+                    self.pending.push_back(match sent {
+                        Ok(()) => Taken::Sent,
+                        Err(error) if self.skips_errors => {
+                            Taken::Skipped(error.value(py).to_string())
+                        }
+                        Err(error) => Taken::Failed(error),
+                    });
                 }
                 Some(Err(error)) if error.is_instance_of::<pyo3::exceptions::PyException>(py) => {
-                    self.pending.push_back(Some(error));
+                    self.pending.push_back(Taken::Failed(error));
                     self.jobs = None;
                 }
                 // Ctrl-C does not wait its turn.
                 Some(Err(interrupt)) => {
                     self.task.finish(py);
-                    self.pending = [Some(interrupt)].into();
+                    self.pending = [Taken::Failed(interrupt)].into();
                     self.jobs = None;
                 }
                 None => self.jobs = None,
@@ -135,9 +174,13 @@ impl Batch {
     }
 
     pub(crate) fn __next__<'py>(&mut self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
-        self.take_inputs(py);
-        if let Some(Some(error)) = self.pending.pop_front() {
-            return Err(error);
+        loop {
+            self.take_inputs(py);
+            match self.pending.pop_front() {
+                Some(Taken::Skipped(cause)) => warn::<InputWarning>(py, cause)?,
+                Some(Taken::Failed(error)) => return Err(error),
+                Some(Taken::Sent) | None => break,
+            }
         }
         let Some((done, faults)) = self.task.next(py)? else { return Ok(None) };
         faults.iter().try_for_each(|fault| warn::<TableWarning>(py, fault))?;

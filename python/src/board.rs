@@ -1,93 +1,24 @@
-//! `Board` and `Move`.
+//! `Board`.
 
-use std::{
-    collections::BTreeMap,
-    hash::{DefaultHasher, Hash, Hasher},
-};
+use std::collections::BTreeMap;
 
 use pyo3::{
     exceptions::{PyIndexError, PyTypeError},
     prelude::*,
-    types::{PyString, PyType},
+    types::PyType,
 };
 use whilter::{
     analysis::Svg,
     ballots::Opening,
     input,
-    notation::{Diagram, parse_move, pdn::GameResult},
-    rules::{self, Color, DrawRule, Game, Outcome, Position},
+    notation::{Diagram, pdn::GameResult},
+    rules::{Color, DrawRule, Game, Outcome},
 };
 
-use crate::{MoveError, PositionError};
-
-/// A legal move of some position. `str(move)` is its notation, such as `11-15` or `2x11x18`.
-#[pyclass(module = "whilter", frozen)]
-pub(crate) struct Move {
-    mv: rules::Move,
-    /// Where it was played, which gives its text a meaning when it is unpickled.
-    position: Position,
-}
-
-impl Move {
-    pub(crate) fn of(position: &Position, mv: rules::Move) -> Self {
-        Self { mv, position: *position }
-    }
-
-    /// `moves`, played one after another from `start`.
-    pub(crate) fn line(start: &Position, moves: &[rules::Move]) -> Vec<Self> {
-        let play = |position: &mut Position, &mv| {
-            Some(Self::of(&std::mem::replace(position, position.play(mv)), mv))
-        };
-        moves.iter().scan(*start, play).collect()
-    }
-}
-
-#[pymethods]
-impl Move {
-    #[new]
-    fn new(text: &Bound<'_, PyAny>, board: &Bound<'_, PyAny>) -> PyResult<Self> {
-        let position = *game_of(board)?.position();
-        Ok(Self::of(&position, legal_move(&position, text)?))
-    }
-
-    /// The square that the piece leaves, and then each one that it lands on.
-    #[getter]
-    fn route(&self) -> Vec<u32> {
-        self.mv.route().map(|square| square.number().into()).collect()
-    }
-
-    /// The squares of the pieces that it takes, in ascending order.
-    #[getter]
-    fn captured(&self) -> Vec<u32> {
-        self.mv.captured().into_iter().map(|square| square.number().into()).collect()
-    }
-
-    /// Whether it takes a piece.
-    #[getter]
-    fn is_capture(&self) -> bool {
-        self.mv.is_capture()
-    }
-
-    fn __str__(&self) -> String {
-        self.mv.to_string()
-    }
-
-    fn __repr__(&self) -> String {
-        format!("<Move {}>", self.mv)
-    }
-
-    fn __eq__(&self, other: &Self) -> bool {
-        self.mv == other.mv
-    }
-
-    fn __hash__(&self) -> u64 {
-        hash((self.mv.from().number(), self.mv.to().number()))
-    }
-
-    fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (String, String)) {
-        (py.get_type::<Self>(), (self.mv.to_string(), self.position.to_string()))
-    }
-}
+use crate::{
+    PositionError,
+    values::{Move, legal_move},
+};
 
 /// A position with the moves that led to it, which the draw rules need.
 ///
@@ -107,14 +38,13 @@ impl Board {
     /// The legal moves, as a new list.
     #[getter]
     fn legal_moves(&self) -> Vec<Move> {
-        let position = self.0.position();
-        position.legal_moves().into_iter().map(|mv| Move::of(position, mv)).collect()
+        Move::list(&self.0.position().legal_moves())
     }
 
     /// The moves played so far, as a new list.
     #[getter]
     fn move_stack(&self) -> Vec<Move> {
-        Move::line(self.0.start(), self.0.moves())
+        Move::list(self.0.moves())
     }
 
     /// The side to move: `"black"` or `"white"`.
@@ -136,21 +66,15 @@ impl Board {
     }
 
     /// Plays a `Move` or its text, and returns it. `MoveError` says why one cannot be played.
-    fn push<'py>(&mut self, r#move: &Bound<'py, PyAny>) -> PyResult<Bound<'py, Move>> {
-        let position = *self.0.position();
-        let mv = legal_move(&position, r#move)?;
-        self.0.play(mv).map_err(|error| MoveError::new_err(error.to_string()))?;
-        // Making a new object would take as long as the move.
-        match r#move.cast::<Move>() {
-            Ok(own) if own.get().position == position => Ok(own.clone()),
-            _ => Bound::new(r#move.py(), Move::of(&position, mv)),
-        }
+    fn push(&mut self, r#move: &Bound<'_, PyAny>) -> PyResult<Move> {
+        let mv = legal_move(self.0.position(), r#move)?;
+        self.0.push(mv);
+        Ok(Move(mv))
     }
 
     /// Takes back the last move, and returns it.
     fn pop(&mut self) -> PyResult<Move> {
-        let mv = self.0.undo().ok_or_else(|| PyIndexError::new_err("no move has been played"))?;
-        Ok(Move::of(self.0.position(), mv))
+        self.0.undo().map(Move).ok_or_else(|| PyIndexError::new_err("no move has been played"))
     }
 
     /// The position as a FEN, such as `B:W21,22,K30:B1,2,K9`.
@@ -217,7 +141,7 @@ impl Board {
     }
 
     fn __hash__(&self) -> u64 {
-        hash(self.0.position())
+        self.0.position().key()
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (String,), Vec<String>) {
@@ -245,19 +169,6 @@ pub(crate) fn game_of(position: &Bound<'_, PyAny>) -> PyResult<Game> {
     Ok(entry.record.game())
 }
 
-/// The move of `position` that a `Move` or a text stands for.
-pub(crate) fn legal_move(position: &Position, given: &Bound<'_, PyAny>) -> PyResult<rules::Move> {
-    let text = match given.cast::<Move>().map(Bound::get) {
-        Ok(own) if own.position == *position => return Ok(own.mv),
-        Ok(other) => other.mv.to_string(),
-        Err(_) => given
-            .cast::<PyString>()
-            .map_err(|_| wrong_type(given, "a Move or its text"))?
-            .to_string(),
-    };
-    parse_move(position, &text).map_err(|error| MoveError::new_err(error.to_string()))
-}
-
 pub(crate) fn wrong_type(given: &Bound<'_, PyAny>, wanted: &str) -> PyErr {
     match given.get_type().name() {
         Ok(name) => PyTypeError::new_err(format!("expected {wanted}, not {name}")),
@@ -267,10 +178,4 @@ pub(crate) fn wrong_type(given: &Bound<'_, PyAny>, wanted: &str) -> PyErr {
 
 pub(crate) fn side_name(side: Color) -> &'static str {
     if side == Color::Black { "black" } else { "white" }
-}
-
-fn hash(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
 }

@@ -4,9 +4,10 @@ use pyo3::{exceptions::PyIndexError, prelude::*};
 use whilter::collection::{self, Results};
 
 use crate::{
-    board::{Move, game_of},
+    board::game_of,
     game::{Game, record_of},
     results::{Row, row},
+    values::Move,
 };
 
 /// Copies of games, in which any position is found at once. It is a sequence of `Game`.
@@ -46,7 +47,7 @@ impl Collection {
     ) -> PyResult<Vec<Bound<'py, PyAny>>> {
         let position = *game_of(board)?.position();
         let describe = |(mv, Results { games, black, draw, white })| -> Row<'py> {
-            row(board.py(), "PlayedMove", (Move::of(&position, mv), games, black, draw, white))
+            row(board.py(), "PlayedMove", (Move(mv), games, black, draw, white))
         };
         self.games.explore(&position, either_colour).moves.into_iter().map(describe).collect()
     }

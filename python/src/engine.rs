@@ -5,19 +5,19 @@ use pyo3::{
     types::{PyDict, PyTuple},
 };
 use whilter::{
-    analysis::{Analysis, Effort},
-    engine::{self, Clock, Control, Event, Limits, Options, Purpose},
-    rules::Game,
+    analysis::Effort,
+    engine::{self, Cancel, Clock, Limits, Options, Purpose},
 };
 
 use crate::{
     arguments::{among, bounded, duration, limits, option_error, with_options},
     batch::{Batch, Work},
-    board::{Move, game_of},
-    loan::Lender,
+    board::game_of,
+    game::{Game, record_of},
+    lock::{EngineGuard, EngineLock},
     results::{Row, analysis_row},
-    search::{Message, Search},
-    task::Task,
+    search::{Request, Search},
+    values::Move,
 };
 
 /// A checkers engine with its own transposition table and threads.
@@ -25,42 +25,16 @@ use crate::{
 /// It takes the protocol's options, such as `Engine(Threads=2, Hash=256)`. A search releases the
 /// GIL and gives way to Ctrl-C. An engine runs one search at a time, so give each thread its own.
 #[pyclass(module = "whilter", frozen)]
-pub(crate) struct Engine(Lender);
+pub(crate) struct Engine(EngineLock);
 
 impl Engine {
-    /// One that `is_watched` also sends each new best line.
-    fn search(&self, game: Game, limits: Limits, is_watched: bool) -> PyResult<Search> {
-        Options { multi_pv: limits.lines.unwrap_or(1), ..Options::default() }
-            .check()
-            .map_err(option_error)?;
-        let control = Control::new();
-        let mut engine = self.0.lend(&control)?;
-        let stopper = control.clone();
-        let work = move |send: &dyn Fn(Message)| {
-            let report = engine.search_with(&game, &limits, &control, |event| match event {
-                Event::Progress(report) if is_watched => {
-                    send(Message::Found(Analysis::new(&game, report.clone())));
-                }
-                Event::Warning(cause) => send(Message::Warning(cause.to_owned())),
-                _ => {}
-            });
-            drop(engine);
-            send(Message::Found(Analysis::new(&game, report)));
-        };
-        Ok(Search(Task::start(move || stopper.stop(), work)?))
+    fn lock(&self) -> PyResult<EngineGuard> {
+        self.0.try_lock(&Cancel::default())
     }
 
-    fn batch(
-        &self,
-        inputs: &Bound<'_, PyAny>,
-        work: Work,
-        lines: Option<usize>,
-        jobs: Option<usize>,
-    ) -> PyResult<Batch> {
-        let mut first = self.0.lend(&Control::new())?.sibling().map_err(option_error)?;
-        let multi_pv = lines.unwrap_or(first.options().multi_pv);
-        first.configure(&Options { multi_pv, ..first.options().clone() }).map_err(option_error)?;
-        Batch::start(first, inputs, work, jobs)
+    /// The first engine of a batch, which leaves this one free.
+    fn sibling(&self) -> PyResult<engine::Engine> {
+        self.lock()?.sibling().map_err(option_error)
     }
 }
 
@@ -72,20 +46,20 @@ impl Engine {
     fn new(py: Python<'_>, options: Option<&Bound<'_, PyDict>>) -> PyResult<Self> {
         let options = with_options(Options::default(), options)?;
         let engine = py.detach(|| engine::Engine::with_options(&options)).map_err(option_error)?;
-        Ok(Self(Lender::new(engine)))
+        Ok(Self(EngineLock::new(engine)))
     }
 
     /// Changes options: all of them, or none.
     #[pyo3(signature = (**options))]
     fn configure(&self, py: Python<'_>, options: Option<&Bound<'_, PyDict>>) -> PyResult<()> {
-        let mut engine = self.0.lend(&Control::new())?;
+        let mut engine = self.lock()?;
         let options = with_options(engine.options().clone(), options)?;
         py.detach(move || engine.configure(&options)).map_err(option_error)
     }
 
     /// Forgets all earlier searches. With one thread and no time limit, results then repeat.
     fn new_game(&self) -> PyResult<()> {
-        self.0.lend(&Control::new())?.new_game();
+        self.lock()?.new_game();
         Ok(())
     }
 
@@ -104,8 +78,8 @@ impl Engine {
     ) -> Row<'py> {
         let game = game_of(board)?;
         let limits = among(&game, searchmoves, bounded(limits(depth, nodes, movetime)?))?;
-        let search = self.search(game, Limits { lines: multipv, ..limits }, false)?;
-        analysis_row(board.py(), &search.answer(board.py())?)
+        let request = Request::new(&self.0, game, Limits { lines: multipv, ..limits })?;
+        analysis_row(board.py(), &request.answer(board.py())?)
     }
 
     /// Starts a search, and gives an `Analysis` for each new best line and then the final one. With
@@ -122,11 +96,11 @@ impl Engine {
     ) -> PyResult<Search> {
         let game = game_of(board)?;
         let limits = among(&game, searchmoves, limits(depth, nodes, movetime)?)?;
-        self.search(game, Limits { lines: multipv, ..limits }, true)
+        Request::new(&self.0, game, Limits { lines: multipv, ..limits })?.watch()
     }
 
-    /// Chooses a move as in a game, with the book, or gives None if there is no move. `time` is
-    /// what is left on the mover's clock. All times are in milliseconds.
+    /// Chooses a move as in a game, with the book under any limit, or gives None if there is no
+    /// move. `time` is what is left on the mover's clock. All times are in milliseconds.
     #[pyo3(signature = (board, *, time = None, increment = 0.0, moves_to_go = None, depth = None, nodes = None, movetime = None))]
     fn play(
         &self,
@@ -147,13 +121,15 @@ impl Engine {
             });
         }
         let limits = Limits { purpose: Purpose::Play, ..bounded(limits) };
-        let found = self.search(game_of(board)?, limits, false)?.answer(board.py())?;
-        Ok(found.best.map(|mv| Move::of(&found.fen, mv)))
+        Ok(Request::new(&self.0, game_of(board)?, limits)?.answer(board.py())?.best.map(Move))
     }
 
     /// Analyses positions on `jobs` engines with this one's options, by default on all cores. The
     /// answers come in order, and depend neither on `jobs` nor on one another.
-    #[pyo3(signature = (boards, *, depth = None, nodes = None, movetime = None, multipv = None, jobs = None))]
+    ///
+    /// A faulty position raises in its turn, with its `index`, and the iterator can go on. With
+    /// `skip_errors` it gives an `InputWarning` and no answer.
+    #[pyo3(signature = (boards, *, depth = None, nodes = None, movetime = None, multipv = None, jobs = None, skip_errors = false))]
     fn analyse_many(
         &self,
         boards: &Bound<'_, PyAny>,
@@ -162,9 +138,13 @@ impl Engine {
         movetime: Option<f64>,
         multipv: Option<usize>,
         jobs: Option<usize>,
+        skip_errors: bool,
     ) -> PyResult<Batch> {
         let work = Work::Analyse(bounded(limits(depth, nodes, movetime)?));
-        self.batch(boards, work, multipv, jobs)
+        let mut first = self.sibling()?;
+        let multi_pv = multipv.unwrap_or(first.options().multi_pv);
+        first.configure(&Options { multi_pv, ..first.options().clone() }).map_err(option_error)?;
+        Batch::start(first, boards, work, jobs, skip_errors)
     }
 
     /// Judges each move of a game, as `whilter annotate` does. A limit is for each move.
@@ -178,12 +158,14 @@ impl Engine {
         movetime: Option<f64>,
         variations: bool,
     ) -> PyResult<Option<Bound<'py, PyAny>>> {
-        let games = PyTuple::new(game.py(), [game])?;
-        self.review_many(&games, depth, nodes, movetime, variations, Some(1))?.__next__(game.py())
+        let (record, number) = record_of(game)?;
+        let games = PyTuple::new(game.py(), [Game::of(record, number)])?;
+        self.review_many(&games, depth, nodes, movetime, variations, Some(1), false)?
+            .__next__(game.py())
     }
 
     /// Reviews games as `analyse_many` analyses positions.
-    #[pyo3(signature = (games, *, depth = None, nodes = None, movetime = None, variations = false, jobs = None))]
+    #[pyo3(signature = (games, *, depth = None, nodes = None, movetime = None, variations = false, jobs = None, skip_errors = false))]
     fn review_many(
         &self,
         games: &Bound<'_, PyAny>,
@@ -192,9 +174,11 @@ impl Engine {
         movetime: Option<f64>,
         variations: bool,
         jobs: Option<usize>,
+        skip_errors: bool,
     ) -> PyResult<Batch> {
         let limits = Some(limits(depth, nodes, movetime)?).filter(Limits::is_bounded);
-        self.batch(games, Work::Review(Effort { limits, variations }), None, jobs)
+        let work = Work::Review(Effort { limits, variations });
+        Batch::start(self.sibling()?, games, work, jobs, skip_errors)
     }
 
     /// Stops any search, and frees the engine's memory and threads.

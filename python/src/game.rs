@@ -14,8 +14,9 @@ use whilter::{
 
 use crate::{
     MoveError, PositionError,
-    board::{Board, Move, game_of},
+    board::{Board, game_of},
     items,
+    values::Move,
 };
 
 /// A recorded game. `str(game)` is its PDN.
@@ -79,18 +80,7 @@ impl Game {
     /// The moves of the main line, as a new list.
     #[getter]
     fn moves(&self) -> Vec<Move> {
-        let mut positions = self.record.positions();
-        let steps = self
-            .record
-            .main_line()
-            .items
-            .iter()
-            .filter(|item| matches!(item, Item::Move(_) | Item::Setup(_)));
-        let moves = steps.zip(&mut positions).filter_map(|(step, before)| match step {
-            Item::Move(mv) => Some(Move::of(&before, *mv)),
-            _ => None,
-        });
-        moves.collect()
+        self.record.moves().map(Move).collect()
     }
 
     /// `"black"` or `"white"` for the winner, `"draw"` or `"unknown"`. It is kept in the tags.

@@ -1,7 +1,6 @@
 //! The items of a line of play, to and from Python's objects.
 
 use pyo3::{
-    IntoPyObjectExt,
     prelude::*,
     types::{PyString, PyTuple},
 };
@@ -11,25 +10,18 @@ use whilter::{
 };
 
 use crate::{
-    board::{Move, game_of, legal_move, wrong_type},
+    board::{game_of, wrong_type},
     game::invalid,
     results::{class, row},
+    values::{Move, legal_move},
 };
 
 pub(crate) fn to_python<'py>(py: Python<'py>, line: &Line) -> PyResult<Bound<'py, PyTuple>> {
-    let mut position = line.start;
     let mut items = Vec::new();
     for item in &line.items {
         items.push(match item {
-            Item::Move(mv) => {
-                let played = Move::of(&position, *mv);
-                position = position.play(*mv);
-                played.into_bound_py_any(py)?
-            }
-            Item::Setup(setup) => {
-                position = *setup;
-                row(py, "Setup", (setup.to_string(),))?
-            }
+            Item::Move(mv) => Move(*mv).into_pyobject(py)?,
+            Item::Setup(setup) => row(py, "Setup", (setup.to_string(),))?,
             Item::Mark(mark) => row(py, "Mark", (mark,))?,
             Item::Glyph(glyph) => row(py, "Glyph", (glyph,))?,
             Item::Comment(text) => row(py, "Comment", (text,))?,

@@ -18,9 +18,10 @@ use whilter::{
 use crate::{
     EngineError, TableWarning,
     arguments::{limits, with_options},
-    board::{Board, Move, game_of},
-    results::{Row, Score, row},
+    board::{Board, game_of},
+    results::{Row, row},
     task::{Task, cores},
+    values::{Move, Score},
     warn,
 };
 
@@ -54,7 +55,7 @@ impl Tablebase {
         let found = py.detach(|| self.0.probe_with_move(&position));
         self.0.take_errors().iter().try_for_each(|error| warn::<TableWarning>(py, error))?;
         let Some((probe, best)) = found else { return Ok(None) };
-        let best = best.map(|mv| Move::of(&position, mv));
+        let best = best.map(Move);
         row(py, "Probe", (position.to_string(), probe.value.to_string(), probe.plies, best))
             .map(Some)
     }
@@ -80,11 +81,11 @@ impl Book {
     fn moves<'py>(&self, board: &Bound<'py, PyAny>) -> PyResult<Vec<Bound<'py, PyAny>>> {
         let position = *game_of(board)?.position();
         let describe = |found: book::BookMove| {
-            let mv = Move::of(&position, found.mv);
+            let score = Score(self.0.value(&position, &found));
             row(
                 board.py(),
                 "BookMove",
-                (mv, Score(found.score), found.score.centimen(), found.trusted),
+                (Move(found.mv), score, found.score.centimen(), found.trusted),
             )
         };
         self.0.moves(&position).into_iter().map(describe).collect()
@@ -124,18 +125,15 @@ pub(crate) fn prove<'py>(
         .detach(|| Prover::new(&options))
         .map_err(|error| EngineError::new_err(error.to_string()))?;
     let control = Control::new();
-    let stopper = control.clone();
-    let task = Task::start(
-        move || stopper.stop(),
-        move |send| send(prover.prove_with(&position, &limits, &control, |_| {})),
-    )?;
-    let proof = task.next(py)?.ok_or_else(|| EngineError::new_err("the prover gave no answer"))?;
+    let proof = Task::run(py, control.token().clone(), move || {
+        prover.prove_with(&position, &limits, &control, |_| {})
+    })?;
     let fields = (
         position.to_string(),
         proof.value().map_or("unknown".to_owned(), |value| value.to_string()),
         proof.at_least.to_string(),
         proof.at_most.to_string(),
-        proof.best.map(|mv| Move::of(&position, mv)),
+        proof.best.map(Move),
         proof.nodes,
     );
     row(py, "Proof", fields)

@@ -8,14 +8,17 @@ mod batch;
 mod board;
 mod collection;
 mod engine;
+mod fork;
 mod game;
 mod items;
 mod knowledge;
-mod loan;
+mod lock;
 mod reading;
 mod results;
 mod search;
 mod task;
+mod values;
+mod writing;
 
 use std::{ffi::CString, fmt::Display};
 
@@ -41,14 +44,15 @@ mod _native {
     #[pymodule_export]
     use super::{
         EngineError, InputWarning, MoveError, PositionError, TableWarning,
-        board::{Board, Move},
+        board::Board,
         collection::Collection,
         engine::Engine,
         game::Game,
         knowledge::{Book, Tablebase, ballots, prove},
         reading::{read_games, read_positions},
-        results::Score,
         search::Search,
+        values::{_describe_score, _read_move},
+        writing::write_games,
     };
 
     #[pymodule_export]

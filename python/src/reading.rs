@@ -24,6 +24,7 @@ use crate::{
     game::{Game, named_result},
     results::row,
     warn,
+    writing::ReadGuard,
 };
 
 const CHUNK: usize = 1 << 16;
@@ -86,6 +87,7 @@ pub(crate) struct Reading {
     /// `None` if positions are wanted.
     selector: Option<Selector>,
     raised: Raised,
+    guard: ReadGuard,
 }
 
 enum Source {
@@ -100,7 +102,7 @@ impl Reading {
     fn open(source: &Bound<'_, PyAny>, selector: Option<Selector>) -> PyResult<Self> {
         let unit = if selector.is_some() { Unit::Game } else { Unit::Position };
         let raised = Raised::default();
-        let source = if let Ok(path) = source.extract::<PathBuf>() {
+        let (source, paths) = if let Ok(path) = source.extract::<PathBuf>() {
             // Python's own errors name the file and the cause.
             if !path.is_dir() {
                 source
@@ -109,7 +111,8 @@ impl Reading {
                     .call_method1("open", (source, "rb"))?
                     .call_method0("close")?;
             }
-            Source::Path(Input::new([path::absolute(path)?]).read(unit))
+            let input = Input::new([path::absolute(path)?]);
+            (Source::Path(input.read(unit)), input.paths())
         } else {
             let read = source
                 .getattr("read")
@@ -119,9 +122,11 @@ impl Reading {
                 chunk: Cursor::default(),
                 raised: raised.clone(),
             };
-            Source::Object(Reader::new(file, unit))
+            let name = source.getattr("name").and_then(|name| name.extract::<PathBuf>()).ok();
+            let path = name.and_then(|name| path::absolute(name).ok());
+            (Source::Object(Reader::new(file, unit)), Vec::from_iter(path))
         };
-        Ok(Self { source: Mutex::new(source), selector, raised })
+        Ok(Self { source: Mutex::new(source), selector, raised, guard: ReadGuard::new(paths) })
     }
 
     fn next_entry(&mut self, py: Python<'_>) -> PyResult<Option<Result<Entry, Failure>>> {
@@ -132,6 +137,11 @@ impl Reading {
             };
         if let Some(error) = self.raised.lock().unwrap_or_else(PoisonError::into_inner).take() {
             return Err(error);
+        }
+        match &read {
+            Some(Ok(_)) => {}
+            Some(Err(failure)) => self.guard.note_fault(failure.place.file.as_deref()),
+            None => self.guard = ReadGuard::default(),
         }
         warnings.iter().try_for_each(|warning| warn::<InputWarning>(py, warning))?;
         Ok(read)

@@ -1,14 +1,14 @@
-//! `Score`, and the named tuples that results come in.
+//! The named tuples that results come in.
 
 use std::fmt::Debug;
 
-use pyo3::{call::PyCallArgs, prelude::*, sync::PyOnceLock, types::PyType};
-use whilter::{
-    analysis::{Analysis, Judgement, Review},
-    score::{self, Chances},
-};
+use pyo3::{call::PyCallArgs, intern, prelude::*, sync::PyOnceLock, types::PyDict};
+use whilter::analysis::{AnalysedLine, Analysis, Assessment, Judgement, Review};
 
-use crate::board::{Move, side_name};
+use crate::{
+    board::side_name,
+    values::{Move, Score, expectation},
+};
 
 pub(crate) type Row<'py> = PyResult<Bound<'py, PyAny>>;
 
@@ -24,84 +24,30 @@ pub(crate) fn row<'py>(py: Python<'py>, name: &str, fields: impl PyCallArgs<'py>
 }
 
 /// The name of a variant, as JSON has it.
-fn name(variant: impl Debug) -> String {
+pub(crate) fn name(variant: impl Debug) -> String {
     format!("{variant:?}").to_lowercase()
 }
 
-/// How good a position is for the side to move. Scores compare, and print as `cp 35` or `mate 3`.
-#[pyclass(module = "whilter", frozen, eq, ord, hash)]
-#[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Score(pub(crate) score::Score);
-
-#[pymethods]
-impl Score {
-    /// Hundredths of a man, or None if `mate` applies. Beyond 3000, a proven win or loss.
-    #[getter]
-    fn cp(&self) -> Option<i32> {
-        self.0.centimen()
-    }
-
-    /// The side's own moves to a forced win, negative for a loss; or None.
-    #[getter]
-    fn mate(&self) -> Option<i32> {
-        self.0.mate()
-    }
-
-    /// The chances of a win, a draw and a loss between equals, in thousandths.
-    #[getter]
-    fn wdl(&self) -> (u32, u32, u32) {
-        let Chances { win, draw, loss } = self.0.chances();
-        (win, draw, loss)
-    }
-
-    /// The share of the point that the side can expect, from 0 to 1.
-    #[getter]
-    fn expectation(&self) -> f64 {
-        expectation(self.0.chances())
-    }
-
-    fn __neg__(&self) -> Self {
-        Self(-self.0)
-    }
-
-    fn __str__(&self) -> String {
-        self.0.to_string()
-    }
-
-    fn __repr__(&self) -> String {
-        format!("<Score {}>", self.0)
-    }
-
-    #[classmethod]
-    fn _from_bits(_class: &Bound<'_, PyType>, bits: i16) -> Self {
-        Self(score::Score::from_bits(bits))
-    }
-
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (i16,))> {
-        Ok((py.get_type::<Self>().getattr("_from_bits")?, (self.0.to_bits(),)))
-    }
-}
-
-fn expectation(chances: Chances) -> f64 {
-    f64::from(2 * chances.win + chances.draw) / 2000.0
+/// A dict, as in JSON, since a file such as Parquet cannot hold a tuple of mixed types.
+fn line_cell<'py>(py: Python<'py>, line: &AnalysedLine) -> PyResult<Bound<'py, PyDict>> {
+    let cell = PyDict::new(py);
+    cell.set_item(intern!(py, "move"), Move(line.mv))?;
+    cell.set_item(intern!(py, "score"), Score(line.value))?;
+    cell.set_item(intern!(py, "proven"), line.value.proven.map(name))?;
+    cell.set_item(intern!(py, "pv"), Move::list(&line.pv))?;
+    Ok(cell)
 }
 
 pub(crate) fn analysis_row<'py>(py: Python<'py>, analysis: &Analysis) -> Row<'py> {
     let Analysis { fen, value, .. } = analysis;
-    let lines = analysis.lines.iter().map(|line| {
-        row(
-            py,
-            "Line",
-            (Move::of(fen, line.mv), Score(line.value.score), Move::line(fen, &line.pv)),
-        )
-    });
+    let lines = analysis.lines.iter().map(|line| line_cell(py, line));
     let fields = (
         fen.to_string(),
-        analysis.best.map(|mv| Move::of(fen, mv)),
-        Score(value.score),
+        analysis.best.map(Move),
+        Score(*value),
         value.score.centimen(),
         value.score.mate(),
-        expectation(value.chances()),
+        expectation(*value),
         value.proven.map(name),
         analysis.depth,
         analysis.nodes,
@@ -135,14 +81,14 @@ fn judgement_row<'py>(py: Python<'py>, judged: &Judgement, ply: usize) -> Row<'p
         ply,
         side_name(position.turn()),
         position.to_string(),
-        Move::of(position, judged.played),
-        Score(judged.score),
-        expectation(judged.assessment().chances()),
-        Move::of(position, judged.best_line[0]),
-        Score(judged.best_score),
+        Move(judged.played),
+        Score(judged.assessment()),
+        expectation(judged.assessment()),
+        Move(judged.best_line[0]),
+        Score(Assessment { score: judged.best_score, proven: judged.best_proven }),
         f64::from(judged.loss()) / 1000.0,
         name(judged.verdict()),
-        Move::line(position, &judged.best_line),
+        Move::list(&judged.best_line),
     );
     row(py, "Judgement", fields)
 }

@@ -1,4 +1,5 @@
 import copy
+import json
 import pickle
 import random
 
@@ -16,6 +17,18 @@ def test_a_move_is_played_as_text_or_as_a_move_and_taken_back():
     assert board.push(capture) == capture == board.pop()
     assert [str(move) for move in board.move_stack] == ["11-15", "22-18"]
     assert (board.turn, board.opening, board.outcome()) == ("black", "Single Corner", None)
+
+
+def test_a_move_is_its_text():
+    moves = Board().legal_moves
+    assert "11-15" in moves and "11-14" not in moves
+    assert sorted(moves) == sorted(map(str, moves))
+    assert {"11-15": 1}[Move("11 - 15", Board())] == 1
+    assert json.dumps(moves[:1]) == '["9-13"]'
+    routes = Board("B:W6,7,14,15:B2").legal_moves
+    assert routes == ["2x9x18", "2x11x18"]
+    for same in (copy.deepcopy(routes[1]), pickle.loads(pickle.dumps(routes[1]))):
+        assert (same.route, same.captured, same.is_capture) == ([2, 11, 18], [7, 15], True)
 
 
 def test_a_board_is_made_from_a_position_in_any_form():

@@ -1,7 +1,10 @@
 import _thread
 import itertools
+import multiprocessing
 import pickle
 import signal
+import subprocess
+import sys
 import threading
 
 import pandas
@@ -72,9 +75,115 @@ def test_many_positions_come_in_order_and_make_a_table(engine):
 def test_a_bad_position_among_many_raises_in_its_turn(engine):
     answers = engine.analyse_many([WIN_IN_ONE, "B:W33:B1", WIN_IN_ONE], depth=2)
     assert next(answers).mate == 1
-    with pytest.raises(whilter.PositionError, match="square 33"):
+    with pytest.raises(whilter.PositionError, match="at index 1: .*square 33") as raised:
         next(answers)
+    assert raised.value.index == 1
     assert [answer.mate for answer in answers] == [1]
+
+
+def test_bad_positions_among_many_can_be_skipped(engine):
+    boards = ["B:W33:B1", WIN_IN_ONE, float("nan"), None, WIN_IN_ONE]
+    with pytest.warns(whilter.InputWarning) as warnings:
+        table = pandas.DataFrame(engine.analyse_many(boards, depth=2, skip_errors=True))
+    assert list(table.mate) == [1, 1]
+    assert [str(it.message)[:10] for it in warnings] == ["at index 0", "at index 2", "at index 3"]
+
+
+def test_tables_are_grouped_sorted_averaged_and_saved(engine, tmp_path):
+    boards = [Board(), WIN_IN_ONE, "B:W32:B28", "B:WK32:BK1", "B:W5,K16:B9,K18,K28"]
+    analyses = pandas.DataFrame(engine.analyse_many(boards, depth=4, multipv=2))
+    assert list(analyses.expectation[1:]) == [1, 0, 0.5, 1]
+    assert list(analyses.sort_values("score").index[[0, -2, -1]]) == [2, 4, 1]
+    moves = pandas.DataFrame(
+        engine.review("B:WK32:BK1 moves 1-5 32-28 5-1 28-32 1-5", depth=2).moves
+    )
+    assert moves.groupby("move").size()["1-5"] == 2
+    lines = pandas.DataFrame(engine.analyse(Board(), depth=2, multipv=3).lines)
+    for table in (moves, lines, pandas.DataFrame(whilter.Book().moves(Board())), analyses):
+        table.to_parquet(tmp_path / "table.parquet")
+        saved = pandas.read_parquet(tmp_path / "table.parquet")
+        assert saved.shape == table.shape
+    assert (saved.best[1], saved.score[1]["mate"]) == ("30-25", 1)
+    assert (saved.lines[1][0]["proven"], list(saved.lines[1][0]["pv"])) == ("win", ["30-25"])
+
+
+def test_each_line_says_whether_it_is_proven(engine):
+    lines = engine.analyse("B:WK3:B12,K22 moves 22-26 3-7 26-22 7-3 22-26 3-7", multipv=9).lines
+    assert {line.proven for line in lines} == {"win", "draw"}
+    move, score, pv = next(line for line in lines if line.move == "26-22")
+    assert (score.wdl, score.cp, (-score).proven, pv[0]) == ((0, 1000, 0), 0, "draw", move)
+    assert pickle.loads(pickle.dumps(score)).proven == "draw"
+    assert score <= lines[0].score >= score > -lines[0].score != score
+    assert engine.analyse(Board(), depth=2).lines[0].proven is None
+    with pytest.raises(TypeError, match="cannot be changed"):
+        score["cp"] = 1
+
+
+def test_an_engine_is_free_as_soon_as_its_search_is_stopped(engine):
+    for _ in range(50):
+        search = engine.analysis(Board())
+        search.stop()
+        assert engine.analyse(Board(), depth=2).depth == 2
+        assert list(search)[-1].best is not None
+
+
+@pytest.mark.parametrize("limit", [{"nodes": 2000}, {"depth": 2}, {"movetime": 1}, {"time": 50}])
+def test_play_uses_the_book_under_every_limit(engine, limit):
+    def first_moves():
+        for seed in range(1, 20):
+            engine.configure(Seed=seed, BookVariety=2)
+            yield engine.play(Board(), **limit)
+
+    assert len(set(first_moves())) > 2
+    if "nodes" in limit:
+        engine.configure(OwnBook=False)
+        assert len(set(first_moves())) == 1
+
+
+def test_a_brief_search_fits_a_small_stack_and_agrees_with_a_batch(engine):
+    def work():
+        for board in boards:
+            engine.new_game()
+            found.append(engine.analyse(board, **limit)._replace(seconds=0))
+
+    boards = [*whilter.ballots("two-move"), "B:WK3,20,21,22,25:B2,10,13,14,K31"]
+    for limit in ({"depth": 6}, {"nodes": 2000}):
+        found = []
+        usual = threading.stack_size(256 << 10)
+        thread = threading.Thread(target=work)
+        thread.start()
+        threading.stack_size(usual)
+        thread.join()
+        assert found == [it._replace(seconds=0) for it in engine.analyse_many(boards, **limit)]
+
+
+FORKS = """
+import multiprocessing, os, sys, whilter
+
+def depth(board):
+    return engine.analyse(board, depth=8).depth
+
+engine, busy = whilter.Engine(Threads=2, Hash=8), whilter.Engine(Threads=2, Hash=8)
+with multiprocessing.get_context("fork").Pool(2) as pool:
+    print(pool.map(depth, ["Cross", "Bristol"]), depth("Cross"), flush=True)
+search, batch = busy.analysis("Cross"), engine.analyse_many(["Cross"] * 99, depth=9)
+if os.fork() == 0:
+    for act in (lambda: next(search), lambda: next(batch), lambda: busy.play("Cross")):
+        try:
+            act()
+        except whilter.EngineError:
+            print("raised")
+    search.stop()
+    sys.exit()
+print(os.wait()[1])
+"""
+
+
+@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="no fork")
+def test_a_forked_worker_uses_an_idle_engine_is_refused_a_busy_one_and_ends_quietly():
+    command = [sys.executable, "-W", "ignore::DeprecationWarning", "-c", FORKS]
+    run = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert (run.stdout, run.stderr) == ("[8, 8] 8\n" + "raised\n" * 3 + "0\n", "")
 
 
 def test_a_review_marks_the_blunder(engine):

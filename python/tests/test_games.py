@@ -1,4 +1,5 @@
 import io
+import os
 import pickle
 
 import pytest
@@ -94,12 +95,37 @@ def test_a_file_is_replaced_only_on_request_and_only_whole(path):
         write_games(path.parent, [], overwrite=True)
     with pytest.raises(RuntimeError):
         write_games(path, broken(), overwrite=True)
-    assert write_games(path, read_games(path), overwrite=True) == 3
+    assert write_games(path, before, overwrite=True) == 3
     assert list(read_games(path)) == before and list(path.parent.iterdir()) == [path]
     for file in (io.StringIO(), io.BytesIO()):
         write_games(file, before)
         file.seek(0)
         assert list(read_games(file)) == before
+
+
+@pytest.mark.filterwarnings("ignore::whilter.InputWarning")
+def test_no_file_is_replaced_by_the_part_of_it_that_could_be_read(path):
+    def lazily():
+        yield from read_games(path)
+
+    def from_a_file_object():
+        with path.open("rb") as file:
+            return list(read_games(file))
+
+    with pytest.raises(FileExistsError, match="is being read"):
+        write_games(path, read_games(path), overwrite=True)
+    (path.parent / "other.pdn").write_text(GAMES, encoding="utf-8")
+    ways = [lazily, from_a_file_object, lambda: list(read_games(path.parent))]
+    for second, games in enumerate(ways):
+        path.write_text("1. 11-14 *" + GAMES, encoding="utf-8")
+        os.utime(path, (second, second))
+        with pytest.raises(FileExistsError, match="could not be read"):
+            write_games(path, games(), overwrite=True)
+        assert path.read_text(encoding="utf-8") == "1. 11-14 *" + GAMES
+    assert write_games(path.parent / "other.pdn", [Game()], overwrite=True) == 1
+    path.write_text(GAMES, encoding="utf-8")
+    reader = read_games(path)
+    assert write_games(path, list(reader), overwrite=True) == 3
 
 
 def test_a_collection_is_explored(path):

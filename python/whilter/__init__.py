@@ -14,10 +14,8 @@ from whilter._native import (
     EngineError,
     Game,
     InputWarning,
-    Move,
     MoveError,
     PositionError,
-    Score,
     Search,
     Tablebase,
     TableWarning,
@@ -25,6 +23,7 @@ from whilter._native import (
     prove,
     read_games,
     read_positions,
+    write_games,
 )
 from whilter._native import __version__ as __version__
 from whilter._results import (
@@ -43,7 +42,7 @@ from whilter._results import (
     Setup,
     Variation,
 )
-from whilter._writing import write_games
+from whilter._values import Move, Score
 
 __all__ = [
     "Analysis",

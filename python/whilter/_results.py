@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from whilter._native import Board, Game, Move, Score
+from whilter._native import Board, Game
+from whilter._values import Move, Score, Value
 
 Side = Literal["black", "white"]
 Result = Literal["black", "white", "draw", "unknown"]
-Value = Literal["win", "draw", "loss"]
 
 
 class Line(NamedTuple):
@@ -20,14 +20,13 @@ class Line(NamedTuple):
     score: Score
     pv: list[Move]
 
+    @property
+    def proven(self) -> Value | None:
+        """The move's true value, or None if its score is an estimate."""
+        return self.score.proven
 
-class Analysis(NamedTuple):
-    """What a search has found. Scores and values are for the side to move.
 
-    `best` is None if there is no move. `cp`, `mate` and `expectation` are those of `score`.
-    `proven` is the true value, where that is known. `lines` has the best line first.
-    """
-
+class _AnalysisRow(NamedTuple):
     fen: str
     best: Move | None
     score: Score
@@ -39,7 +38,22 @@ class Analysis(NamedTuple):
     nodes: int
     seconds: float
     source: str
-    lines: list[Line]
+    lines: list[dict[str, Any]]
+
+
+class Analysis(_AnalysisRow):
+    """What a search has found. Scores and values are for the side to move.
+
+    `best` is None if there is no move. `cp`, `mate`, `expectation` and `proven` are those of
+    `score`. Of these, `expectation` is always a number, so it is the one to sort or average.
+    """
+
+    __slots__ = ()
+
+    @property
+    def lines(self) -> list[Line]:  # type: ignore[override]
+        """The best lines, best first. In a table each is a dict, as in JSON."""
+        return [Line(cell["move"], cell["score"], cell["pv"]) for cell in super().lines]
 
 
 class Judgement(NamedTuple):
