@@ -101,11 +101,13 @@ fn book_moves(book: &Book, position: &Position) -> Vec<BookMove> {
     moves.iter().map(describe).collect()
 }
 
-/// Every move, best first, or none if the tables do not cover the position.
+/// Every move, best first, or none if the tables do not cover the position or the draw rules leave
+/// a move in doubt.
 fn table_moves(tablebases: &Tablebases, game: &Game) -> Vec<TableMove> {
     let start = Instant::now();
     let ranking = tablebases.rank_moves(game, &|| start.elapsed() > TIME_FOR_TABLES);
     let position = game.position();
+    let ranking = ranking.filter(|ranking| ranking.moves.iter().all(|ranked| ranked.is_sure()));
     let moves = ranking.into_iter().flat_map(|ranking| ranking.moves);
     moves
         .map(|ranked| TableMove {
