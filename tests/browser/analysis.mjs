@@ -81,6 +81,8 @@ export default {
     await tab.reads("#knowledge button", /23-27\s*W wins in 31/);
     assert.equal(await tab.page.locator("#bar").getAttribute("aria-valuenow"), "0");
     await tab.page.locator(".arrows .best").waitFor();
+    const isInLine = (/** @type {Element} */ move) => move.getBoundingClientRect().bottom <= (move.parentElement?.getBoundingClientRect().bottom ?? 0) + 1;
+    assert.ok(await tab.page.locator(".pv button").nth(7).evaluate(isInLine), "eight plies are on show");
     await tab.page.locator(".pv button").nth(1).click();
     await tab.reads("#evaluation", "White wins in 30");
     assert.equal(await tab.page.locator("#moves button").count(), 2);

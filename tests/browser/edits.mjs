@@ -1,4 +1,4 @@
-/** Writing on the analysis board, whose work is not lost without a question. */
+/** Writing on the analysis board, whose work is never lost. */
 
 import assert from "node:assert/strict";
 
@@ -6,6 +6,7 @@ import assert from "node:assert/strict";
 
 const ENDING = "B:WK32:BK1";
 const OTHER = "B:WK29:BK4";
+const THROWN_AWAY = '[FEN "B:W18:BK10"] 1. 10-14 18x9 0-1';
 
 /**
  * @param {Tab} tab
@@ -23,53 +24,120 @@ function give(tab, way, text) {
 }
 
 /**
+ * Holds back the next review, and gives what lets it go on.
  * @param {Tab} tab
- * @param {"Yes" | "No"} reply
  */
-async function answer(tab, reply) {
-  await tab.reads("#question[open]", "Replace the analysis");
-  await tab.press(reply);
+async function heldReview(tab) {
+  /** @type {Promise<import("playwright-core").Route>} */
+  const asked = new Promise((resolve) => void tab.page.route("**/api/review", resolve, { times: 1 }));
+  await tab.press("Review");
+  const route = await asked;
+  return async () => {
+    await route.continue();
+    await tab.page.locator("[data-action=review]", { hasText: "Review" }).waitFor({ state: "attached" });
+  };
 }
 
 /** @type {import("./board.test.mjs").Scenarios} */
 export default {
-  async "every way to replace an edited analysis asks first"(tab) {
-    await tab.analyse(ENDING);
+  async "an edited analysis that is replaced is kept, and one that was only looked at is not"(tab) {
+    await tab.analyse(`[Event "Looked at"] [FEN "${OTHER}"] *`);
+    await tab.page.locator("#knowledge:not([inert]) button").first().click();
+    await tab.page.locator("#moves .tried").waitFor();
+    await give(tab, "paste", `[Event "Edited"] [FEN "${ENDING}"] *`);
+    await tab.shows(ENDING);
+    await tab.ready();
     await tab.click(1, 5);
     await tab.reads("#moves", "1-5");
     await tab.open(tab.page.url());
-    for (const way of /** @type {const} */ (["paste", "drop"])) {
-      await give(tab, way, OTHER);
-      await answer(tab, "No");
-    }
-    await tab.press("Set up");
-    await tab.press("Analyse");
-    await answer(tab, "No");
-    await tab.page.keyboard.press("p");
-    await tab.reads("#status", "Your move");
-    await tab.page.keyboard.press("v");
-    await answer(tab, "No");
-    await tab.press("Analysis");
+    await give(tab, "drop", OTHER);
+    await tab.reads("#notice", "Your analysis of Edited is kept");
+    await tab.press("Open");
+    await tab.reads("#kept", "Edited");
+    assert.equal(await tab.page.locator("#kept > div").count(), 1);
+    await tab.page.locator("#kept").getByText("Edited").click();
     await tab.reads("#moves", "1-5");
-    await give(tab, "paste", OTHER);
-    await answer(tab, "Yes");
-    await tab.shows(OTHER);
   },
 
-  async "a game that was only played through is replaced at once, but a set-up is not"(tab) {
-    await tab.analyse(`[FEN "${ENDING}"] 1. 1-5`);
-    await tab.click(1, 5);
-    await tab.reads("#moves [aria-current]", "1-5");
+  async "a position that is set up keeps the tags, and Undo returns to the game"(tab) {
+    await tab.analyse(`[Black "Ada"] [WhilterNotes "00000000"] [FEN "${ENDING}"] 1. 1-5 1-0`);
+    await tab.press("Tags");
+    assert.equal(await tab.page.getByRole("textbox", { name: "WhilterNotes" }).count(), 0);
+    assert.equal(await tab.page.getByRole("dialog").getByRole("combobox", { name: "Result" }).inputValue(), "1-0");
+    await tab.press("Done");
+    await tab.press("Set up");
+    await tab.click(9);
+    await tab.press("Analyse");
+    await tab.shows("B:WK32:BK1,9");
+    await tab.reads(".seat b", "Ada");
+    await tab.press("Undo");
+    await tab.reads("#moves", "1-5");
+    assert.match(await tab.savedPdn(), /WhilterNotes/);
+  },
+
+  async "a double click on Delete deletes once"(tab) {
+    await tab.analyse(`[FEN "${ENDING}"] 1. 1-5 32-28 (32-27) *`);
+    await tab.page.locator("#moves .variation button").click();
+    await tab.page.getByRole("button", { name: "Delete from here" }).dblclick();
+    assert.match(await tab.savedPdn(), /1\. 1-5 32-28 \*/);
+  },
+
+  async "a verdict on chosen moves names its move, and the choice ends with the game"(tab) {
+    const first = "W:WK19,K23:B12,K28";
+    await tab.analyse(first);
+    await tab.press("Engine settings");
+    await tab.page.locator("#only").getByText("19-16").click();
+    await tab.reads("#evaluation", "19-16: Black wins");
+    await tab.press("Comment");
+    await tab.press("Add the engine's verdict");
+    assert.match(await tab.page.getByRole("textbox", { name: "Comment" }).inputValue(), /^Whilter, after 19-16: Black wins/);
+    await tab.press("Cancel");
+    await tab.analyse(first);
+    await tab.reads("#evaluation", /^White wins/);
+  },
+
+  async "a dialog outlasts a paste and the end of a review by the server"(tab) {
+    await tab.analyse(THROWN_AWAY);
+    await tab.press("Next");
+    const finish = await heldReview(tab);
+    await tab.press("Comment");
+    await tab.page.getByRole("textbox", { name: "Comment" }).fill("Mine");
+    await tab.page.getByRole("button", { name: "Done" }).focus();
     await give(tab, "paste", OTHER);
-    await tab.shows(OTHER);
-    for (const square of [9, 10]) {
-      await tab.press("Set up");
-      await tab.click(square);
-      await tab.press("Analyse");
-    }
-    await give(tab, "paste", ENDING);
-    await answer(tab, "No");
-    await tab.shows("B:WK29:BK4,9,10");
+    await finish();
+    await tab.press("Done");
+    assert.match(await tab.savedPdn(), /BlackAccuracy[^]*10-14\?\? \{Mine\} \{The losing move/);
+  },
+
+  async "a review by the server goes on after its game has left the board"(tab) {
+    await tab.analyse(`[Event "Left"] ${THROWN_AWAY}`);
+    const finish = await heldReview(tab);
+    await tab.press("New");
+    await finish();
+    await tab.reads("#notice", "The review of Left is done");
+    await tab.press("Open");
+    await tab.page.locator("#kept").getByText("Left").click();
+    await tab.reads("#moves .blunder", "10-14??");
+  },
+
+  async "a review's comment that was added to is not doubled, and the played game keeps its marks"(tab) {
+    await tab.analyse(THROWN_AWAY);
+    const review = async () => {
+      await tab.page.keyboard.press("v");
+      await tab.page.locator("[data-action=review]", { hasText: "Review" }).waitFor();
+    };
+    await review();
+    await tab.page.locator("#moves .blunder").click();
+    await tab.press("Comment");
+    const box = tab.page.getByRole("textbox", { name: "Comment" }).first();
+    await box.fill(`${await box.inputValue()}. I was tired`);
+    await tab.press("Done");
+    await review();
+    assert.equal((await tab.savedPdn()).match(/The\slosing\smove|I\swas\stired/g)?.length, 2);
+    await tab.page.locator("#moves .variation button").first().click();
+    await tab.press("Make main line");
+    await review();
+    assert.match(await tab.savedPdn(), /\(1\.\s10-14\?\?\s\{The\slosing\smove/);
   },
 
   async "marks, comments, tags and an engine's line are written, undone and redone"(tab) {
@@ -107,13 +175,10 @@ export default {
 
   async "a review outlasts a side move and the editor, and its graph a further move"(tab) {
     await tab.analyse('[FEN "B:W20,32:BK10"] 1. 10-14 32-28');
-    /** @type {Promise<import("playwright-core").Route>} */
-    const asked = new Promise((resolve) => void tab.page.route("**/api/review", resolve));
-    await tab.press("Review");
+    const finish = await heldReview(tab);
     await tab.click(10, 6);
     await tab.press("Set up");
-    await (await asked).continue();
-    await tab.page.locator("[data-action=review]", { hasText: "Review" }).waitFor({ state: "attached" });
+    await finish();
     await tab.press("Cancel");
     await tab.reads("#moves [aria-current]", "10-6");
     await tab.page.locator("#moves .by-white").click();

@@ -198,4 +198,37 @@ export default {
     const resign = await tab.page.getByRole("button", { name: "Resign" }).boundingBox();
     assert.ok(huff && resign && huff.y + huff.height <= resign.y);
   },
+
+  async "a double click that returns to the game is no touch"(tab) {
+    await tab.newGame({ choose: TWO_PLAYERS, moves: "11-15" });
+    await tab.press("Back");
+    await tab.click();
+    await tab.page.mouse.dblclick(...(await tab.centre(32)));
+    await tab.reads("#status", "White to move");
+    await tab.click(22, 18);
+    await tab.reads("#status", "Black to move");
+    assert.doesNotMatch(await tab.page.locator("#table").innerText(), /cautioned/);
+  },
+
+  async "a long press that misses a capture leaves the choice to the opponent"(tab) {
+    await tab.freezeTime();
+    await tab.newGame({ choose: TWO_PLAYERS, fen: ONE_CAPTURE });
+    await tab.click(15);
+    await tab.reads("#detail", "is touched");
+    await tab.page.mouse.move(...(await tab.centre(19)));
+    await tab.page.mouse.down();
+    await tab.reads("#status", "White may huff");
+    await tab.page.clock.runFor(600);
+    await tab.page.mouse.up();
+    await tab.press("Let it stand");
+    await tab.shows("W:W18,32:B1,19");
+  },
+
+  async "a low phone shows the huff's buttons"(tab) {
+    await tab.page.setViewportSize({ width: 360, height: 560 });
+    await missCapture(tab);
+    await tab.page.evaluate(() => scrollTo(0, 0));
+    const huff = await tab.page.locator("#choices").boundingBox();
+    assert.ok(huff && huff.y + huff.height <= 560);
+  },
 };

@@ -74,8 +74,9 @@ export default {
   async "the moves that a game starts from are saved, and count toward a repetition"(tab) {
     const moves = '[FEN "B:WK32:BK1"] 1-5 32-28 5-1 28-32 1-5 32-28 5-1';
     await tab.newGame({ choose: ["A friend"], moves });
+    await tab.reads("#opening", "A third time draws by repetition");
     await tab.click(28, 32);
-    await tab.reads("#detail", "occurred three times");
+    await tab.reads("#detail", "Drawn by repetition");
     await tab.newGame({ moves: "11-15 22-18 15x22" });
     assert.match(await tab.savedPdn(), /\]\n1\. 11-15 22-18 2\. 15x22 \*/);
     await tab.analyse("1. 9-14 22-17 2. 11-15");
@@ -198,9 +199,11 @@ export default {
     await tab.reads("#question[open]", "Give up the game");
     await tab.press("No");
     await dialog.locator("[name=start]").selectOption("position");
-    await dialog.locator("[name=position]").fill("B:W:B");
-    await dialog.getByRole("button", { name: "Start" }).click();
-    await tab.reads("#new-game .fault", "over already");
+    for (const fen of ["B:W:B", "B:W:B1"]) {
+      await dialog.locator("[name=position]").fill(fen);
+      await dialog.getByRole("button", { name: "Start" }).click();
+      await tab.reads("#new-game .fault", /over already|no pieces/);
+    }
     await tab.reads("#moves", "11-15");
   },
 
@@ -209,5 +212,48 @@ export default {
     await tab.press("Play on");
     await tab.page.locator("#new-game").getByRole("button", { name: "Start" }).click();
     await tab.reads("#near:has(.white)", "You");
+    await tab.press("New game");
+    assert.equal(await tab.page.locator("[name=start]").inputValue(), "usual");
+    assert.ok(await tab.page.locator("[name=color][value=Black]").isChecked());
+  },
+
+  async "a chosen ballot and a flipped board outlast a reload, and cancelled terms are forgotten"(tab) {
+    const dialog = tab.page.locator("#new-game");
+    await tab.press("New game");
+    await dialog.getByRole("radio", { name: "A friend" }).check();
+    await dialog.locator("[name=start]").selectOption("three-move");
+    await dialog.locator(".ballot option").nth(1).waitFor({ state: "attached" });
+    await dialog.getByLabel("Find a ballot").fill("cross");
+    await dialog.getByRole("button", { name: "Start" }).click();
+    await tab.reads("#opening", /^Cross,/);
+    await tab.press("Flip the board");
+    await tab.open(tab.page.url());
+    await tab.reads("#near:has(.white)", "Player 2");
+    await tab.press("New game");
+    await dialog.locator("[name=start]").selectOption("two-move");
+    await tab.press("Cancel");
+    await tab.press("New game");
+    await dialog.locator(".ballot option:checked", { hasText: "· Cross," }).waitFor({ state: "attached" });
+  },
+
+  async "Ctrl+Z takes a move back, and Ctrl+Y puts it back"(tab) {
+    await tab.newGame({ choose: ["A friend"] });
+    await tab.click(11, 15);
+    await tab.reads("#status", "White to move");
+    await tab.page.keyboard.press("Control+z");
+    await tab.reads("#status", "Black to move");
+    await tab.page.keyboard.press("Control+y");
+    await tab.reads("#moves", "11-15");
+  },
+
+  async "a phone with large text cuts off no button"(tab) {
+    await tab.page.locator("html").evaluate((page) => (page.style.fontSize = "200%"));
+    for (const mode of ["Analysis", "Practice", "Play"]) {
+      await tab.press(mode);
+      const cut = await tab.page.locator("button:visible:not(.pv *)").evaluateAll((all) =>
+        all.filter((one) => one.getBoundingClientRect().right > 361 || one.scrollWidth > one.clientWidth + 5).map((one) => one.outerHTML),
+      );
+      assert.deepEqual(cut, []);
+    }
   },
 };

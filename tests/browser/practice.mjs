@@ -1,10 +1,14 @@
 /** Problems and drills. */
 
+import assert from "node:assert/strict";
+
 const PROBLEMS = `[Event "First Position"] [FEN "W:WK19,K23:B12,K28"] 1... 23-27 28-32 2. 19-23 0-1
 
 [Event "A whole game"] 1. 11-15 *
 
 [Event "Keep away"] [FEN "B:W18:BK10"] 1/2-1/2
+
+[Event "Mistyped"] [FEN "B:W18:BK10"] 1. 10-19 *
 `;
 
 /** @type {import("./board.test.mjs").Scenarios} */
@@ -16,11 +20,15 @@ export default {
     await tab.ready();
     await tab.click(23, 27);
     await tab.reads("#moves", "28-32");
+    await tab.open(tab.page.url());
+    await tab.reads("#moves", "28-32");
+    await tab.reads("#unread", "1 game of the file cannot be read");
     await tab.ready();
     await tab.click(19, 23);
     await tab.reads("#task", /^Solved$/);
-    await tab.press("Next problem");
-    await tab.reads("#progress", "Problem 2 of 2 · 1 solved");
+    await tab.page.getByLabel("Problem").fill("2");
+    await tab.page.keyboard.press("Enter");
+    await tab.reads("#progress", "of 2 · 1 solved");
     await tab.reads("#task", "Black to draw");
     await tab.ready();
     const held = new Promise((resolve) => tab.page.route("**/api/weigh", resolve, { times: 1 }));
@@ -44,5 +52,17 @@ export default {
     await tab.ready();
     await tab.click(25, 18);
     await tab.reads("#moves", "25x18");
+    await tab.press("Other practice");
+    await tab.reads("#exercises .ballot", /random\s*1 mistake as White · 11-15 22-18/);
+  },
+
+  async "a drawing move is not praised for keeping a win"(tab) {
+    await tab.press("Practice");
+    await tab.openFile("problems.txt", "W:W30,22,K11,K2:B23,K20,9,5 White to win", "Open a file");
+    await tab.reads("#task", "White to win");
+    await tab.ready();
+    await tab.click(22, 18);
+    await tab.reads("#advice", /cannot tell|only draws|finds no win/);
+    assert.equal(await tab.page.locator("#exercise.success").count(), 0);
   },
 };

@@ -1,11 +1,15 @@
-/** Random edits, undos, reviews, saves and reopenings lose and reorder nothing. It needs no browser. */
+/**
+ * Random edits, undos, reviews, saves and reopenings lose and reorder nothing: in one tab, and in two
+ * that share a game while dialogs are open and reviews run. It needs no browser.
+ */
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import * as edits from "../../web/board/model/edits.js";
-import * as history from "../../web/board/model/history.js";
-import { mergeReview } from "../../web/board/model/merge.js";
+import { KeptGame } from "../../web/board/model/kept.js";
 import { currentOf, gameFrom, goTo, goToTwin, rootOf, studyOf } from "../../web/board/model/study.js";
+import { Visit } from "../../web/board/model/visit.js";
+import { Homes } from "../../web/tests/homes.js";
 import { childrenOf, everyStep, pathTo, stepsFrom, trailTo } from "../../web/shared/tree.js";
 import { Server } from "./server.mjs";
 
@@ -51,19 +55,23 @@ function assertKeptInOrder(wanted, study) {
   assert.equal(wanted[kept], undefined, `lost or out of order in ${contentsOf(study).join("|")}`);
 }
 
+const comments = (notes) => notes.filter((note) => typeof note === "string");
+const visitTo = (game, homes) => new Visit(new KeptGame({ home: { id: "club", number: 1 }, original: game, stored: game }, homes.update));
+
+async function randomLine(study, pick) {
+  const path = pathTo(currentOf(study));
+  const line = [];
+  for (let plies = pick([1, 1, 2, 4]); plies > 0; plies--) {
+    const { moves } = await ask("position", { ...path, moves: [...path.moves, ...line.map(({ move }) => move)] });
+    if (moves.length > 0) line.push(pick(moves));
+  }
+  return line;
+}
+
 /** What each action does, and what must hold after it. */
 function actionsFor(pick) {
   let serial = 0;
-  const comments = (notes) => notes.filter((note) => typeof note === "string");
-  const lineFrom = async (study) => {
-    const path = pathTo(currentOf(study));
-    const line = [];
-    for (let plies = pick([1, 1, 2, 4]); plies > 0; plies--) {
-      const { moves } = await ask("position", { ...path, moves: [...path.moves, ...line.map(({ move }) => move)] });
-      if (moves.length > 0) line.push(pick(moves));
-    }
-    return line;
-  };
+  const lineFrom = (study) => randomLine(study, pick);
   const adding = (change) => async (study) => {
     const next = await change(study);
     assertKeptInOrder(contentsOf(study), next);
@@ -106,9 +114,13 @@ function actionsFor(pick) {
     },
 
     async review(study) {
-      const { game } = await ask("review", study.game);
+      const visit = visitTo(study.game, new Homes());
+      const { sent, end } = visit.beginReview();
+      const { game } = await ask("review", sent);
       const meanwhile = await pick([play, annotate, (same) => same])(study);
-      const next = mergeReview(meanwhile, study.game, game);
+      visit.edit(() => meanwhile);
+      end(game);
+      const next = visit.study;
       const isAuthors = (entry) => /\{(note|before) /.test(entry);
       const wasReviewed = study.game.tags.some(([name]) => name === "Annotator");
       assertKeptInOrder(contentsOf(meanwhile).filter((entry) => !wasReviewed || isAuthors(entry)), next);
@@ -128,19 +140,107 @@ function actionsFor(pick) {
   };
 }
 
+/** What a tab may do to a game that another shares. `written` has the comments that must be there in the end. */
+function sharedActionsFor(pick, written) {
+  let serial = 0;
+  const commentsOf = (game) => game.items.flatMap(({ text }) => text ?? []);
+  /** Whatever leaves a tab's own copy by its user's wish may be gone. */
+  const removing = (action) => (tab) => {
+    const before = commentsOf(tab.visit.kept.game);
+    action(tab.visit);
+    for (const text of before) if (!commentsOf(tab.visit.kept.game).includes(text)) written.delete(text);
+  };
+  const play = async ({ visit }) => {
+    const line = await randomLine(visit.study, pick);
+    visit.edit((study) => edits.play(study, line));
+  };
+  const comment = (tab) => {
+    const [end, text] = [tab.visit.beginEdit(), `note ${serial++}`];
+    tab.dialog = () => {
+      end((study) => edits.annotate(study, { sign: pick(SIGNS), before: comments(currentOf(study).preface), after: [...comments(currentOf(study).notes), text] }));
+      written.add(text);
+    };
+  };
+  return {
+    play,
+    playAgain: play,
+    comment,
+    commentAgain: comment,
+    step: ({ visit }) => visit.goTo(pick(everyStep(rootOf(visit.study)))),
+    promote: ({ visit }) => visit.edit(edits.promote),
+    remove: removing((visit) => visit.edit(edits.remove)),
+    undo: removing((visit) => visit.undo()),
+    redo: removing((visit) => visit.redo()),
+
+    async look({ visit }) {
+      const { game } = visit.kept;
+      visit.look(await randomLine(visit.study, pick));
+      assert.equal(visit.kept.game, game);
+    },
+
+    tags(tab) {
+      const [end, name] = [tab.visit.beginEdit(), `Tag${serial++}`];
+      tab.dialog = () => {
+        end((study) => edits.setTags(study, [...study.game.tags, [name, "x"]]));
+        assert.ok(tab.visit.kept.game.tags.some(([each]) => each === name));
+      };
+    },
+
+    async review(tab) {
+      if (tab.review) return;
+      const { sent, end } = tab.visit.beginReview();
+      const { game } = await ask("review", sent);
+      tab.review = () => end(game);
+    },
+  };
+}
+
 for (let seed = 1; seed <= SEEDS; seed++) {
   test(`random edits from seed ${seed}`, async () => {
     const pick = picker(seed);
     const actions = Object.values(actionsFor(pick));
-    let edited = history.begin(studyOf(gameFrom(pick(STARTS))));
-    const snapshots = [JSON.stringify(edited.present)];
+    const visit = visitTo(gameFrom(pick(STARTS)), new Homes());
+    const snapshots = [visit.kept.game];
     for (let turn = 0; turn < 70; turn++) {
-      const back = pick([...Array(9).fill(0), 2]);
-      for (let step = 0; step < back; step++) edited = history.undo(edited);
-      if (back > 0) edited = history.redo(edited);
-      assert.equal(JSON.stringify(edited.present), snapshots[edited.past.length]);
-      edited = history.record(edited, await pick(actions)(edited.present));
-      snapshots[edited.past.length] = JSON.stringify(edited.present);
+      if (snapshots.length > 2 && pick([...Array(9).fill(false), true])) {
+        for (const step of ["undo", "undo", "redo"]) visit[step]();
+        snapshots.pop();
+      }
+      assert.deepEqual(visit.kept.game, snapshots.at(-1));
+      const next = await pick(actions)(visit.study);
+      visit.edit(() => next);
+      if (visit.kept.game !== snapshots.at(-1)) snapshots.push(visit.kept.game);
     }
+  });
+
+  test(`random edits in two tabs from seed ${seed}`, async () => {
+    const pick = picker(seed);
+    const [homes, written, original] = [new Homes(), new Set(), gameFrom(pick(STARTS))];
+    const actions = Object.values(sharedActionsFor(pick, written));
+    const tabs = [0, 1].map(() => ({ visit: visitTo(original, homes) }));
+    const finish = (tab, what) => {
+      tab[what]?.();
+      delete tab[what];
+    };
+    const sync = ({ visit }) => visit.kept.sync().then(() => visit.catchUp());
+    for (let turn = 0; turn < 120; turn++) {
+      const tab = pick(tabs);
+      if (pick([true, false, false])) finish(tab, "review");
+      if (!tab.dialog) await pick(actions)(tab);
+      else if (pick([true, false])) finish(tab, "dialog");
+      // A tab may make several changes before it hears of the other's.
+      if (pick([true, false])) await sync(tab);
+    }
+    for (const tab of tabs) ["dialog", "review"].forEach((what) => finish(tab, what));
+    for (const tab of [...tabs, ...tabs]) await sync(tab);
+
+    const [{ game }, other] = tabs.map(({ visit }) => visit.kept);
+    assert.deepEqual(other.game, game);
+    const { pdn } = await ask("save", game);
+    assert.deepEqual([...written].filter((text) => !pdn.replaceAll("\n", " ").includes(`{${text}}`)), [], pdn);
+    assert.deepEqual(contentsOf(studyOf(await ask("read", { text: pdn }))), contentsOf(studyOf(game)), pdn);
+    tabs[0].visit.putBack();
+    await sync(tabs[0]);
+    assert.equal(homes.stored.size, 0);
   });
 }

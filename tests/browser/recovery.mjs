@@ -80,7 +80,8 @@ export default {
     await kept.shows("W:W18,32:B5");
     await kept.reads("#detail", "White huffs 15");
     await kept.press("Analyse");
-    await kept.reads("#question[open]", "Replace the analysis");
+    await kept.press("Open");
+    await kept.reads("#kept", "Club night");
   },
 
   async "what a newer version kept is set aside"(tab, { newTab }) {

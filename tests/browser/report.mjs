@@ -29,9 +29,10 @@ export default {
     await tab.reads("#status", "blunder");
     await tab.page.getByLabel("Game").selectOption({ index: 1 });
     await tab.reads("h1", "Ada");
+    assert.match(await tab.page.locator("option:checked").innerText(), /^3\. /);
     await tab.page.goBack();
     await tab.reads("h1", MARKUP);
-    assert.match(await tab.page.getByLabel("Game").inputValue(), /^1\. /);
+    assert.match(await tab.page.locator("option:checked").innerText(), /^1\. /);
   },
 
   async "the report prints every move of every game, with a diagram at each fault"(tab) {

@@ -45,7 +45,10 @@ fn annotating_again_replaces_our_notes_and_keeps_the_authors() {
     assert_eq!(text(&once), once);
 
     let edited = once.replace("White wins in 1}", "White wins in 1, alas}");
-    assert!(text(&edited).contains("White wins in 1, alas}"));
+    let again = text(&edited).replace('\n', " ");
+    assert!(again.contains("White wins in 1, alas}"));
+    assert_eq!(again.matches("The losing move").count(), 1, "{again}");
+    assert!(once.contains("[Evaluations "), "the board draws its graph from this tag");
 }
 
 #[test]

@@ -1,23 +1,13 @@
 /** A list of a deck's ballots, with a box that narrows it. */
 
 import { facts } from "#shared/notation.js";
+import { findBallots } from "./model/ballots.js";
 import { Latest, ask } from "./server.js";
 
 /** @import { Ballot } from "#shared/api.js" */
 
 /** A longer list is of no use until it is narrowed. */
 const MOST_OPTIONS = 200;
-
-/**
- * Each word must begin a word of the ballot's name, and a number must be the whole of one.
- * @param {Ballot} ballot
- * @param {string} search
- */
-function fits({ name, opening }, search) {
-  const wordsOf = (/** @type {string} */ text) => text.toLowerCase().split(/[\s,:]+/).filter(Boolean);
-  const own = wordsOf(`${name} ${opening}`);
-  return wordsOf(search).every((word) => own.some((each) => (/^\d+$/.test(word) ? each === word : each.startsWith(word))));
-}
 
 export class BallotPicker {
   /** @type {Ballot[]} */
@@ -26,24 +16,37 @@ export class BallotPicker {
   #loads = new Latest();
   #search;
   #list;
+  #noteOn;
 
   /**
    * @param {HTMLInputElement} search
    * @param {HTMLSelectElement} list
+   * @param {(ballot: Ballot) => string} [noteOn] A ballot that has one heads the list.
    */
-  constructor(search, list) {
+  constructor(search, list, noteOn = () => "") {
+    this.#noteOn = noteOn;
     this.#search = search;
     this.#list = list;
     search.addEventListener("input", () => this.#show());
   }
 
-  /** @param {string} deck */
-  async load(deck) {
+  /**
+   * @param {string} deck
+   * @param {string} [chosen] The list's value to start with.
+   */
+  async load(deck, chosen = "") {
     if (deck === this.#deck) return;
     this.#ballots = await ask("ballots", { deck }, this.#loads.renew());
     this.#deck = deck;
-    this.#search.value = "";
+    const ballot = chosen ? this.#ballots[Number(chosen)] : undefined;
+    this.#search.value = ballot?.name ?? "";
     this.#show();
+    if (ballot) this.#list.value = chosen;
+  }
+
+  /** Makes the next `load` start afresh. */
+  forget() {
+    this.#deck = "";
   }
 
   get isRandom() {
@@ -56,8 +59,9 @@ export class BallotPicker {
   }
 
   #show() {
-    const found = [...this.#ballots.entries()].filter(([, ballot]) => fits(ballot, this.#search.value));
-    const options = found.slice(0, MOST_OPTIONS).map(([index, { name, opening }]) => new Option(facts(name, opening), `${index}`));
+    const found = findBallots(this.#ballots, this.#search.value).map((entry) => ({ ...entry, note: this.#noteOn(entry.ballot) }));
+    if (!this.#search.value) found.sort((a, b) => Number(!a.note) - Number(!b.note));
+    const options = found.slice(0, MOST_OPTIONS).map(({ index, ballot, note }) => new Option(facts(note, ballot.name, ballot.opening), `${index}`));
     const rest = found.length - options.length;
     if (rest > 0) options.push(Object.assign(new Option(`${rest} more: narrow the search`), { disabled: true }));
     this.#list.replaceChildren(new Option(found.length > 0 ? "Drawn at random" : "None fits: drawn at random", ""), ...options);

@@ -1,70 +1,41 @@
-/**
- * The open collection. The browser keeps each file as it came, and beside it the games that were
- * edited. The server only holds an index, and gets the file again whenever it has none.
- */
+/** The open collection. The server only holds an index of its file, and gets the file again whenever it has none. */
 
+import { fileOf, putFile, storedIn, watchHomes } from "./database.js";
 import { say } from "./notices.js";
 import { Refusal, ask } from "./server.js";
 import { keep, keepHere, restore } from "./store.js";
 
 /**
- * @import { CollectionRef, Edit, Game } from "#shared/api.js"
- * @typedef {{ id: string, name: string, games: number, file: Blob }} Kept
+ * @import { CollectionRef, Edit } from "#shared/api.js"
+ * @import { KeptFile } from "./database.js"
+ * @import { KeptGame } from "./model/kept.js"
  */
 
 /** The server's answer if it has no index of the file. */
 const GONE = 410;
 
-/** @type {Promise<IDBDatabase> | undefined} */
-let database;
-
-/**
- * Runs one request on the browser's database, and waits until it is on disk.
- * @template Result
- * @param {"files" | "edits"} name
- * @param {IDBTransactionMode} mode
- * @param {(store: IDBObjectStore) => IDBRequest<Result>} request
- * @returns {Promise<Result>}
- */
-async function stored(name, mode, request) {
-  database ??= new Promise((resolve, reject) => {
-    const opening = indexedDB.open("whilter", 1);
-    opening.onupgradeneeded = () => ["files", "edits"].forEach((store) => opening.result.createObjectStore(store));
-    opening.onsuccess = () => resolve(opening.result);
-    opening.onerror = () => reject(opening.error);
-  });
-  const transaction = (await database).transaction(name, mode);
-  const made = request(transaction.objectStore(name));
-  return new Promise((resolve, reject) => {
-    transaction.oncomplete = () => resolve(made.result);
-    transaction.onabort = () => reject(transaction.error);
-  });
-}
-
-/** @param {string} id */
-const editsOf = (id) => IDBKeyRange.bound([id, 0], [id, Infinity]);
 const cannotKeep = () => say("This browser cannot keep the collection. Save it before you close the page.");
 
 class Collection {
-  /** @type {Kept | undefined} */
+  /** @type {KeptFile | undefined} */
   open;
-  /** By the games' numbers. @type {Map<number, Game>} */
-  #edits = new Map();
+  /** The games that this tab works on, whose changes count even if the store is full. @type {Set<KeptGame>} */
+  inUse = new Set();
+  /** As they were last read. @type {Edit[]} */
+  #edits = [];
   /** The last file that the command line named, which is opened only once. */
   #named = "";
   /** @type {Promise<unknown> | undefined} */
   #upload;
-  /** Tells other tabs of an edit, so that none of them saves the collection without it. */
-  #tabs = new BroadcastChannel("whilter.edits");
 
   constructor() {
-    this.#tabs.onmessage = ({ data: { id, number, game } }) => id === this.open?.id && this.#edits.set(number, game);
+    watchHomes(({ id, number, isGone }) => isGone && !number && id === this.open?.id && (this.open = undefined));
   }
 
   async restore() {
     await restore("collection", async (/** @type {{ id?: string, named: string }} */ { id, named }) => {
       this.#named = named;
-      const kept = id && (await stored("files", "readonly", (files) => files.get(id)));
+      const kept = id && (await fileOf(id));
       if (kept) await this.use(kept, keepHere);
     });
   }
@@ -74,64 +45,43 @@ class Collection {
     const { named } = await ask("about", null);
     if (!named || named.id === this.#named) return false;
     this.#named = named.id;
-    await this.add({ ...named, file: await (await fetch("/named")).blob() });
+    await this.add({ ...named, file: await (await fetch("named")).blob() });
     return true;
   }
 
-  /** @param {Kept} kept */
+  /** @param {KeptFile} kept */
   async add(kept) {
-    await stored("files", "readwrite", (files) => files.put(kept, kept.id)).catch(cannotKeep);
+    await putFile(kept).catch(cannotKeep);
     await this.use(kept);
   }
 
-  /** @param {Kept} kept */
+  /** @param {KeptFile} kept */
   async use(kept, save = keep) {
-    const edits = await this.editsIn(kept.id).catch(() => []);
-    this.#edits = new Map(edits.map(({ number, game }) => [number, game]));
     this.open = kept;
     save("collection", { id: kept.id, named: this.#named });
+    await this.readEdits();
   }
 
-  /** @returns {Promise<Kept[]>} */
-  all() {
-    return stored("files", "readonly", (files) => files.getAll()).catch(() => []);
-  }
-
-  /**
-   * @param {string} id
-   * @returns {Promise<Edit[]>}
-   */
-  editsIn(id) {
-    return stored("edits", "readonly", (edits) => edits.getAll(editsOf(id)));
-  }
-
-  /** @param {string} id */
-  async forget(id) {
-    await stored("edits", "readwrite", (edits) => edits.delete(editsOf(id)));
-    await stored("files", "readwrite", (files) => files.delete(id));
-    if (id === this.open?.id) this.open = undefined;
+  /** Reads the games from their homes, where any tab may have changed them. */
+  async readEdits() {
+    const { open } = this;
+    if (!open) return [];
+    const unsaved = [...this.inUse].filter(({ home, isUnsaved }) => home.id === open.id && isUnsaved);
+    const games = new Map((await storedIn(open.id)).map(({ number, game }) => [number, game]));
+    for (const { home, game } of unsaved) games.set(home.number, game);
+    const edits = [...games].map(([number, game]) => ({ number, game }));
+    if (open === this.open) this.#edits = edits;
+    return edits;
   }
 
   /** With the games that were added. */
   get size() {
-    return Math.max(this.open?.games ?? 0, ...this.#edits.keys());
+    const inFile = this.open?.games ?? 0;
+    return inFile + this.#edits.filter(({ number }) => number > inFile).length;
   }
 
   get editCount() {
-    return this.#edits.size;
-  }
-
-  /**
-   * Replaces a game of the open collection, or adds one after its last.
-   * @param {number} number
-   * @param {Game} game
-   */
-  put(number, game) {
-    if (!this.open) return;
-    const { id } = this.open;
-    this.#edits.set(number, game);
-    this.#tabs.postMessage({ id, number, game });
-    stored("edits", "readwrite", (edits) => edits.put({ number, game }, [id, number])).catch(cannotKeep);
+    return this.open ? this.#edits.length : 0;
   }
 
   /**
@@ -143,7 +93,7 @@ class Collection {
   async ask(question) {
     if (!this.open) throw new Refusal("no collection is open");
     const { id, file } = this.open;
-    const reference = { id, edits: [...this.#edits].map(([number, game]) => ({ number, game })) };
+    const reference = { id, edits: await this.readEdits() };
     try {
       return await question(reference);
     } catch (error) {

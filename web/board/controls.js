@@ -68,7 +68,7 @@ function guardDoubleClicks() {
   };
   const onPress = (/** @type {PointerEvent} */ event) => {
     const target = event.target instanceof Element ? event.target.closest("#board, button, label") : null;
-    const press = { time: performance.now(), x: event.clientX, y: event.clientY, target };
+    const press = { time: performance.now(), x: event.clientX, y: event.clientY, target, isOnce: target?.hasAttribute("data-once") };
     isSuspect = isStray(last, press);
     if (!isSuspect) {
       last = press;

@@ -89,6 +89,11 @@ export class Hand {
     return this.#squareAt(event) === this.#lastAct.square;
   }
 
+  /** @param {MouseEvent} event A click that was no touch, so that the rest of a double click is none either. */
+  discount(event) {
+    this.#lastAct = { square: this.#squareAt(event), time: performance.now() };
+  }
+
   get isOffered() {
     return Boolean(this.#offer);
   }

@@ -3,7 +3,7 @@
 import { find } from "#shared/dom.js";
 import { opponentOf } from "#shared/notation.js";
 import { pathTo } from "#shared/tree.js";
-import { analysis, openStudy } from "./analysis/analysis.js";
+import { analysis, openHome, openSetUp, openStudy } from "./analysis/analysis.js";
 import { showTables } from "./analysis/tables.js";
 import { collection } from "./collection.js";
 import { control, listen, showKeys } from "./controls.js";
@@ -55,11 +55,21 @@ function switchTo(name, save = keep) {
   void mode.enter();
 }
 
-/** @type {typeof openStudy} */
-async function analyse(study, how) {
-  const isOpened = await openStudy(study, how);
-  if (isOpened) switchTo("analysis");
-  return isOpened;
+/** @param {Study} study */
+function analyse(study) {
+  openStudy(study);
+  switchTo("analysis");
+}
+
+/** @param {import("./model/kept.js").Home} home */
+async function analyseKept(home) {
+  await openHome(home);
+  switchTo("analysis");
+}
+
+function analyseSetUp() {
+  openSetUp(mode.study().game.start);
+  switchTo("analysis");
 }
 
 /** @param {Path} [path] */
@@ -79,11 +89,6 @@ function showCollection() {
   find("#games").scrollIntoView({ block: "nearest" });
 }
 
-function dropCollection() {
-  if (mode === analysis) switchTo("analysis");
-  if (mode === practice) switchTo("practice");
-}
-
 /** What buttons do in any mode that has no meaning of its own for them. @type {Mode["actions"]} */
 const actions = {
   play: () => switchTo("play"),
@@ -96,7 +101,7 @@ const actions = {
   newGame: () => newGame(),
   playFromHere: () => newGame(pathTo(currentOf(mode.study()))),
   analyseGame: () => analyse(mode.study()),
-  accept: () => analyse({ ...mode.study(), isEdited: true }, { isSetUp: true }),
+  accept: analyseSetUp,
   tables: () => showTables(analysis.useNewTables),
   help: showKeys,
 };
@@ -115,12 +120,12 @@ watchTrouble(() => {
 
 /** @type {keyof typeof MODES} */
 let first = "play";
+await collection.restore();
 await Promise.all([
   ...Object.values(MODES).map((each) => each.restore()),
-  collection.restore(),
   restore("mode", (/** @type {{ name: keyof typeof MODES }} */ { name }) => (first = name in MODES ? name : "play")),
 ]);
 switchTo(first, keepHere);
-acceptFiles({ analyse, showCollection, dropCollection, wantsCollection: () => mode === practice });
+acceptFiles({ analyse, analyseKept, showCollection, wantsCollection: () => mode === practice });
 listen((name) => mode.actions[name] ?? actions[name]);
 if (await collection.takeNamed()) showCollection();

@@ -1,20 +1,25 @@
 /** Games and positions coming in: the Open dialog, and anything pasted or dropped on the page. */
 
 import { button, element, find, findAs } from "#shared/dom.js";
-import { counted, facts } from "#shared/notation.js";
+import { counted, facts, tagOf } from "#shared/notation.js";
 import { collection } from "./collection.js";
+import { allFiles, removeFile, removeGame, storedIn } from "./database.js";
+import { LOOSE } from "./model/kept.js";
+import { isSame } from "./model/merge.js";
+import { titleOf } from "./model/names.js";
 import { studyAt } from "./model/study.js";
 import { isConfirmed, say, showingFault } from "./notices.js";
 import { Latest, ask } from "./server.js";
 
 /**
- * @import { Kept } from "./collection.js"
+ * @import { KeptFile } from "./database.js"
+ * @import { Home, Stored } from "./model/kept.js"
  * @import { Study } from "./model/study.js"
  *
  * @typedef {object} Receiver
- * @property {(study: Study) => Promise<boolean>} analyse Gives whether the game was opened.
+ * @property {(study: Study) => void} analyse
+ * @property {(home: Home) => Promise<void>} analyseKept
  * @property {() => unknown} showCollection
- * @property {() => void} dropCollection The open one has been removed.
  * @property {() => boolean} wantsCollection Even of a single game.
  */
 
@@ -40,7 +45,7 @@ async function read(file, name) {
     const { id, games, only, ply, warnings } = await ask("collect", file, readings.renew()).finally(() => (dialog.ariaBusy = null));
     say(warnings.join(" "));
     if (only && !receiver.wantsCollection()) {
-      if (!(await receiver.analyse(studyAt(only, ply)))) return;
+      receiver.analyse(studyAt(only, ply));
     } else {
       await collection.add({ id, name, games, file });
       receiver.showCollection();
@@ -66,30 +71,48 @@ async function readFile(file) {
   if (file && bytes) await read(new Blob([bytes]), file.name);
 }
 
-/** @param {Kept} kept */
-async function keptRow(kept) {
-  const edits = (await collection.editsIn(kept.id)).length;
-  const use = async () => {
-    await collection.use(kept);
-    dialog.close();
-    receiver.showCollection();
-  };
-  const forget = async () => {
-    const loss = edits > 0 ? `, and your edits to ${counted(edits, "game")}` : "";
-    if (!(await isConfirmed(`Remove the browser's copy of ${kept.name}${loss}?`))) return;
-    const wasOpen = kept.id === collection.open?.id;
-    await collection.forget(kept.id);
-    if (wasOpen) receiver.dropCollection();
-    await listKept();
-  };
-  const about = element("small", "", facts(counted(kept.games, "game"), edits > 0 && `${edits} edited`));
-  return element("div", "", button("", use, kept.name, about), button("plain", forget, "Remove"));
+/**
+ * @param {{ name: string, about: string, use: () => Promise<unknown>, question: string, remove: () => Promise<void> }} kept
+ */
+function keptRow({ name, about, use, question, remove }) {
+  const choose = () => use().then(() => dialog.close());
+  const forget = async () => (await isConfirmed(question)) && remove().then(listKept);
+  return element("div", "", button("", choose, name, element("small", "", about)), button("plain", forget, "Remove"));
+}
+
+/** @param {KeptFile} file */
+async function fileRow(file) {
+  const edits = (await storedIn(file.id)).length;
+  return keptRow({
+    name: file.name,
+    about: facts(counted(file.games, "game"), edits > 0 && `${edits} edited`),
+    use: () => collection.use(file).then(receiver.showCollection),
+    question: `Remove the browser's copy of ${file.name}${edits > 0 ? `, and your edits to ${counted(edits, "game")}` : ""}?`,
+    remove: () => removeFile(file.id),
+  });
+}
+
+/** @param {Stored} stored */
+function gameRow({ number, game }) {
+  const count = (/** @type {string} */ wanted) => game.items.filter(({ kind }) => kind === wanted).length;
+  return keptRow({
+    name: titleOf(game),
+    about: facts(tagOf(game, "Date"), counted(count("move"), "move"), count("comment") > 0 && counted(count("comment"), "comment")),
+    use: () => receiver.analyseKept({ id: LOOSE, number }),
+    question: `Remove your analysis of ${titleOf(game)}?`,
+    remove: () => removeGame({ id: LOOSE, number }),
+  });
 }
 
 async function listKept() {
-  const rows = await Promise.all((await collection.all()).map(keptRow));
-  find("#kept").replaceChildren(...(rows.length > 0 ? [element("h3", "", "Collections kept in this browser"), ...rows] : []));
+  const files = await Promise.all((await allFiles()).map(fileRow));
+  const games = (await storedIn(LOOSE)).filter(({ game, original }) => !isSame(game, original)).reverse().map(gameRow);
+  const under = (/** @type {string} */ heading, /** @type {HTMLElement[]} */ rows) => (rows.length > 0 ? [element("h3", "", heading), ...rows] : []);
+  find("#kept").replaceChildren(...under("Collections kept in this browser", files), ...under("Analyses kept in this browser", games));
 }
+
+/** What is pasted or dropped must not replace the game that another dialog is about. */
+const isBusy = () => Boolean(document.querySelector("dialog[open]:not(#open)"));
 
 export async function showPicker() {
   find("#open .fault").replaceChildren();
@@ -108,10 +131,10 @@ export function acceptFiles(given) {
   addEventListener("drop", (event) => {
     if (!event.dataTransfer?.files.length) return;
     event.preventDefault();
-    void readFile(event.dataTransfer.files[0]);
+    if (!isBusy()) void readFile(event.dataTransfer.files[0]);
   });
   addEventListener("paste", (event) => {
     const text = event.clipboardData?.getData("text");
-    if (text && !document.activeElement?.matches("input, textarea")) void readText(text);
+    if (text && !isBusy() && !document.activeElement?.matches("input, textarea")) void readText(text);
   });
 }

@@ -10,7 +10,7 @@ import { ask } from "./server.js";
 /** @import { Study } from "./model/study.js" */
 
 /**
- * @param {string} pdn
+ * @param {BlobPart} pdn
  * @param {string} name
  */
 function download(pdn, name) {
@@ -20,8 +20,10 @@ function download(pdn, name) {
 }
 
 export async function saveCollection() {
-  const { pdn } = await collection.ask((open) => ask("export", open));
-  download(pdn, collectionFileName(collection.open?.name ?? ""));
+  const name = collection.open?.name ?? "";
+  const { base64, pdn } = await collection.ask((open) => ask("export", open));
+  const text = atob(base64);
+  download(new Uint8Array(text.length).map((_, at) => text.charCodeAt(at)), pdn ? collectionFileName(name) : name);
 }
 
 /** @param {Study} study */

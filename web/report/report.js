@@ -14,12 +14,12 @@ import { childrenOf, newStep, numbered, readTree, slideBetween, stepsFrom } from
  * @import { Step } from "#shared/tree.js"
  */
 
+/** A game that could not be read has a number too. */
+const blocks = [...document.querySelectorAll("script.game, script.fault")];
 /** @param {string} kind */
-const blocksOf = (kind) => [...document.querySelectorAll(`script.${kind}`)].map((data) => JSON.parse(data.textContent));
-/** @type {Game[]} */
-const games = blocksOf("game");
-/** @type {string[]} */
-const faults = blocksOf("fault");
+const blocksOf = (kind) => blocks.flatMap((data, index) => (data.matches(kind) ? [[index + 1, JSON.parse(data.textContent)]] : []));
+const games = new Map(/** @type {[number, Game][]} */ (blocksOf(".game")));
+const faults = /** @type {[number, string][]} */ (blocksOf(".fault"));
 
 const board = new Board(findAs(SVGSVGElement, "#board svg"));
 const moves = new MoveList(find("#moves"), show);
@@ -42,8 +42,8 @@ function show(step) {
 
 function showGame() {
   const number = Number(location.hash.slice(1));
-  chooser.selectedIndex = games[number - 1] ? number - 1 : 0;
-  const game = games[chooser.selectedIndex];
+  chooser.selectedIndex = Math.max([...games.keys()].indexOf(number), 0);
+  const game = games.get(Number(chooser.value));
   if (!game) return;
   document.title = players(game);
   find("h1").textContent = players(game);
@@ -75,14 +75,14 @@ document.addEventListener("keydown", (event) => {
 find("#faults").hidden = faults.length === 0;
 find("#faults").append(
   element("p", "", `${counted(faults.length, "game")} could not be read:`),
-  element("ul", "", ...faults.map((fault) => element("li", "", fault))),
+  element("ul", "", ...faults.map(([number, fault]) => element("li", "", `Game ${number}: ${fault}`))),
 );
-for (const [index, game] of games.entries()) {
-  chooser.add(new Option(facts(`${index + 1}. ${players(game)}`, tagOf(game, "Event"))));
+for (const [number, game] of games) {
+  chooser.add(new Option(facts(`${number}. ${players(game)}`, tagOf(game, "Event")), `${number}`));
 }
-chooser.hidden = games.length < 2;
-chooser.addEventListener("change", () => (location.hash = `${chooser.selectedIndex + 1}`));
+chooser.hidden = games.size < 2;
+chooser.addEventListener("change", () => (location.hash = chooser.value));
 addEventListener("hashchange", showGame);
-addEventListener("beforeprint", () => find("#paper").replaceChildren(...games.map(printed)));
+addEventListener("beforeprint", () => find("#paper").replaceChildren(...[...games.values()].map(printed)));
 addEventListener("afterprint", () => find("#paper").replaceChildren());
 showGame();

@@ -6,6 +6,7 @@ export type Api = {
   position: { question: Path, answer: Facts },
   move: { question: TypedMove, answer: string },
   analyse: { question: Search, answer: Report },
+  problem: { question: GameRef, answer: Posed },
   weigh: { question: Trial, answer: Comparison },
   ballots: { question: DeckName, answer: Array<Ballot> },
   read: { question: Typed, answer: Game },
@@ -14,7 +15,7 @@ export type Api = {
   games: { question: Selecting, answer: Listing },
   game: { question: GameRef, answer: Game },
   explore: { question: Exploring, answer: Explored },
-  export: { question: CollectionRef, answer: Saved },
+  export: { question: CollectionRef, answer: Exported },
   play: { question: GameState, answer: View },
   act: { question: Turn, answer: Action },
   draw: { question: GameState, answer: DrawAnswer },
@@ -95,7 +96,7 @@ export type DrawAnswer = {
 refusal: string | null, };
 
 /**
- * A game that replaces the one of its number, or follows the last.
+ * A game that replaces the one of its number, or is added if the file has no such number.
  */
 export type Edit = { number: number, game: Game, };
 
@@ -121,6 +122,12 @@ export type Explored = { total: Tally,
 moves: Array<TalliedMove>, };
 
 export type Exploring = { collection: CollectionRef, fen: string, };
+
+export type Exported = {
+/**
+ * The file keeps its encoding, which JSON cannot.
+ */
+base64: string, pdn: boolean, };
 
 export type Facts = { moves: Array<Played>,
 /**
@@ -189,6 +196,11 @@ obstacle: string | null, };
  * A move, and the position after it.
  */
 export type Played = { move: string, fen: string, };
+
+/**
+ * A game of a collection, as a problem.
+ */
+export type Posed = { title: string, start: string, claim: { value: Wdl | null, best: string[], avoid: string[], solution: string[] }, };
 
 export type Report = { depth: number, nps: number,
 /**
@@ -263,8 +275,6 @@ export type TypedMove = { fen: string, text: string,
  */
 laws: boolean, };
 
-export type Value = "win" | "draw" | "loss";
-
 /**
  * What is said of a move, from harmless to worst.
  */
@@ -291,8 +301,13 @@ caution: number | null, cautioned: Array<Color>,
  */
 allowed: number, grace: number, ending: End | null, };
 
+/**
+ * The result with best play, for the side to move. Greater is better.
+ */
+export type Wdl = "loss" | "draw" | "win";
+
 export type Weighed = {
 /**
- * For the side that makes the move: the result that is likelier than not, or else a draw.
+ * For the side that makes the move: the proven result, or else the likely one.
  */
-value: Value, evaluation: Evaluation, move: string, fen: string, };
+value: Wdl, evaluation: Evaluation, move: string, fen: string, };

@@ -52,6 +52,11 @@ export class MoveList {
     list.scrollTop = Math.min(Math.max(list.scrollTop, top + notes + 2 * row - list.clientHeight), top - row);
   }
 
+  /** @param {Step[]} steps Those that are only being tried, and are not the game's. */
+  markTried(steps) {
+    for (const [step, made] of this.#buttons) made.classList.toggle("tried", steps.includes(step));
+  }
+
   /**
    * All that follows a move. A set-up has no move, and goes by its first comment.
    * @param {Step} step

@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { childrenOf, readTree, stepsFrom, writeLine } from "#shared/tree.js";
-import { addLine, annotate, play, promote, remove, setTags } from "../board/model/edits.js";
+import { addLine, annotate, play, promote, remove, setUp } from "../board/model/edits.js";
 import * as history from "../board/model/history.js";
-import { mergeReview } from "../board/model/merge.js";
 import { currentOf, goTo, goToTwin, rootOf } from "../board/model/study.js";
 import { game, line, study, text } from "./games.js";
 
@@ -37,7 +36,7 @@ test("playing through a game is no edit", () => {
   const opened = study("a b (c)");
   const played = play(opened, line(opened, "a c"));
   assert.equal(played.game, opened.game);
-  assert.deepEqual([played.isEdited, currentOf(played).move], [false, "c"]);
+  assert.equal(currentOf(played).move, "c");
 });
 
 test("deleting a move does not make its variation the players' game", () => {
@@ -86,21 +85,9 @@ test("of two lines that begin alike, the board stays in the right one", () => {
   assert.equal(play(opened, line(opened, "b d")).game, opened.game);
 });
 
-test("a review lands in a game that was edited while it ran", () => {
-  const sent = study("a {old review} b c", "a", { Event: "x" });
-  const reviewed = game("a b?? {A blunder} (d) c", OUTCOME);
-  const noted = annotate(sent, { sign: "!", before: [], after: ["old review", "mine"] });
-  const edited = setTags(play(noted, line(noted, "e")), [["Event", "y"]]);
-  const merged = mergeReview(edited, sent.game, reviewed);
-  assert.equal(text(merged), "a! {mine} b?? (e) {A blunder} (d) c");
-  assert.deepEqual(Object.fromEntries(merged.game.tags), { ...OUTCOME, Event: "y" });
-  assert.equal(currentOf(merged).move, "e");
-});
-
-test("a review follows its moves into a variation, without its accuracy", () => {
-  const sent = study("a b (c)", "a c");
-  const merged = mergeReview(promote(sent), sent.game, game("a b? {A mistake} (c)", { BlackAccuracy: "1" }));
-  assert.deepEqual([text(merged), merged.game.tags], ["a c (b? {A mistake})", []]);
+test("a position that is set up keeps the tags that are not about the old one", () => {
+  const { tags } = setUp(game("a", { ...OUTCOME, FEN: "B:", WhilterNotes: "1" }), "W:");
+  assert.deepEqual(tags, [["Event", "x"], ["Result", "*"]]);
 });
 
 test("undo and redo walk one history, and a new edit ends the redo", () => {

@@ -1,28 +1,42 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { KeptGame, LOOSE } from "../board/model/kept.js";
 import { Memory } from "../board/model/memory.js";
 import { collectionFileName, gameFileName } from "../board/model/names.js";
-import { currentOf, rootOf } from "../board/model/study.js";
+import { rootOf } from "../board/model/study.js";
 import { upgrade } from "../board/model/upgrade.js";
+import { Visit } from "../board/model/visit.js";
 import { game, text } from "./games.js";
+import { Homes } from "./homes.js";
 
 const fixture = (version) => JSON.parse(readFileSync(new URL(`../../tests/data/board-v${version}.json`, import.meta.url)));
 
-for (const version of [1, 2]) {
-  test(`an analysis of version ${version} opens whole`, () => {
-    const { study, near, engine } = upgrade("analysis", fixture(version)["whilter.analysis"]);
-    assert.equal(text(study), "23-19? (22-18 {no better})");
-    assert.deepEqual(study.game.tags, [["Event", "Club night"]]);
-    assert.deepEqual([currentOf(study).move, study.isEdited, near, engine], ["22-18", true, "White", { isOn: true, count: 3 }]);
+for (const version of [1, 2, 3]) {
+  test(`an analysis of version ${version} opens whole, and gets to its home`, async () => {
+    const { kept, place, near, engine } = upgrade("analysis", fixture(version)["whilter.analysis"]);
+    const homes = new Homes();
+    const visit = new Visit(new KeptGame(kept, homes.update), { place });
+    await visit.kept.sync();
+    const [stored] = homes.stored.values();
+    assert.equal(text(stored), "23-19? (22-18 {no better})");
+    assert.deepEqual(stored.game.tags, [["Event", "Club night"]]);
+    assert.deepEqual([visit.current.move, near, engine], ["22-18", "White", { isOn: true, count: 3 }]);
   });
 }
+
+test("notes that version 2 kept from their collection are not written over its game", () => {
+  const stored = fixture(2)["whilter.analysis"];
+  stored.study.origin = { id: "1-2", number: 3 };
+  const { kept, origin } = upgrade("analysis", stored);
+  assert.deepEqual([kept.home.id, kept.unsaved, origin], [LOOSE, stored.study.game, stored.study.origin]);
+});
 
 test("a review of version 1 keeps its scores and its losing move", () => {
   const stored = fixture(1)["whilter.analysis"];
   stored.game.summary = { losing_ply: 1 };
   stored.game.line.items[0].judged = { verdict: "blunder", evaluation: "White +0.35", black: 0.4 };
-  assert.deepEqual(rootOf(upgrade("analysis", stored).study).next.judged, {
+  assert.deepEqual(rootOf({ game: upgrade("analysis", stored).kept.stored }).next.judged, {
     verdict: "blunder",
     blame: "The losing move",
     evaluation: { words: "White +0.35", leader: "White", black: 0.4, proven: false, score: -35 },

@@ -1,26 +1,49 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { findBallots } from "../board/model/ballots.js";
 import { answered, nextLine, tryFrom } from "../board/model/drill.js";
-import { bestPlay, isSolved, keepsGoal, pose } from "../board/model/problem.js";
-import { game } from "./games.js";
+import { bestPlay, isSolved, judge, pose, wordsFor } from "../board/model/problem.js";
 
 const estimate = (move, value) => ({ move, value, evaluation: { proven: false } });
 const proof = (move, value) => ({ move, value, evaluation: { proven: true } });
-const WIN = game("a b c", { Result: "1-0" });
+const posed = (value, solution = [], more = {}) => ({ start: "B:", claim: { value, best: solution.slice(0, 1), avoid: [], solution, ...more } });
+const WIN = posed("win", ["a", "b", "c"]);
+const ruled = (...given) => Object.values(judge(...given)).join(" by ");
 
-test("a problem's result stands unless it is proven wrong", () => {
-  assert.deepEqual(pose(WIN, estimate("x", "draw")), { solver: "Black", goal: "win", solution: ["a", "b", "c"], isRefuted: false });
-  assert.deepEqual(pose(WIN, proof("x", "draw")), { solver: "Black", goal: "draw", solution: [], isRefuted: true });
-  assert.equal(pose(game(""), proof("x", "loss")).solver, "White");
+test("a problem's claim stands unless it is proven wrong", () => {
+  const summary = (...given) => Object.values(pose(...given)).flat().join(" ");
+  assert.equal(summary(WIN, estimate("x", "draw")), "Black win file false a a b c");
+  assert.equal(summary(WIN, proof("x", "draw")), "Black draw proof true");
+  assert.equal(summary(posed("loss"), estimate("x", "draw")), "White win file false");
+  assert.equal(summary(posed(null), proof("x", "loss")), "White win proof false");
+  assert.equal(summary(posed(null, ["a"]), estimate("x", "loss")), "Black draw estimate false a a");
 });
 
-test("any move that keeps the value is right, and so is the file's unless it is proven not to", () => {
-  const problem = pose(WIN, estimate("x", "draw"));
-  assert.ok(keepsGoal(problem, [], proof("x", "win"), proof("a", "win")));
-  assert.ok(keepsGoal(problem, [], estimate("a", "loss"), estimate("x", "draw")));
-  assert.ok(!keepsGoal(problem, [], estimate("x", "draw"), estimate("x", "draw")));
-  assert.ok(!keepsGoal(problem, [], proof("a", "draw"), proof("x", "win")));
-  assert.ok(!keepsGoal(problem, ["x", "y"], proof("z", "draw"), proof("w", "win")));
+test("a proof counts first, then the file, and then the search", () => {
+  const problem = pose(posed("win", ["a", "b", "c"], { avoid: ["n"] }), estimate("x", "draw"));
+  assert.equal(ruled(problem, [], proof("x", "win"), proof("a", "win")), "keeps by proof");
+  assert.equal(ruled(problem, [], proof("a", "draw"), proof("x", "win")), "fails by proof");
+  assert.equal(ruled(problem, [], estimate("a", "loss"), estimate("x", "draw")), "keeps by file");
+  assert.equal(ruled(problem, [], estimate("n", "win"), estimate("x", "win")), "fails by file");
+  assert.equal(ruled(problem, [], estimate("x", "win"), estimate("a", "win")), "keeps by estimate");
+  assert.equal(ruled(problem, [], estimate("x", "draw"), estimate("a", "win")), "fails by estimate");
+});
+
+test("a drawing move never keeps a win, even if the search sees none", () => {
+  for (const problem of [WIN, posed("win")].map((each) => pose(each, estimate("x", "draw")))) {
+    for (const moves of [[], ["x", "y"]]) {
+      const tried = estimate("z", "draw");
+      const ruling = judge(problem, moves, tried, estimate("w", "draw"));
+      assert.equal(wordsFor(ruling, "win", tried), "Whilter cannot tell whether z keeps the win.");
+      assert.equal(ruled(problem, moves, proof("z", "draw"), estimate("w", "draw")), "fails by proof");
+      assert.equal(ruled(problem, moves, tried, proof("w", "draw")), "gone by proof");
+    }
+  }
+});
+
+test("a search that sees no loss does not overrule the key to a draw", () => {
+  const problem = pose(posed("draw", ["a"]), estimate("x", "draw"));
+  assert.equal(ruled(problem, [], estimate("x", "draw"), estimate("x", "draw")), "unsure by estimate");
 });
 
 test("the defence is the file's unless that is proven worse", () => {
@@ -28,10 +51,21 @@ test("the defence is the file's unless that is proven worse", () => {
   assert.equal(bestPlay({ best: proof("x", "draw"), tried: proof("b", "loss") }).move, "x");
 });
 
-test("a problem lasts as long as its solution, and a draw with none for ten moves", () => {
-  const lasts = (problem) => [...Array(40).keys()].find((plies) => isSolved(problem, Array(plies).fill("x")));
-  const problems = [pose(WIN, proof("a", "win")), pose(game(""), proof("a", "draw")), pose(game(""), proof("a", "win"))];
-  assert.deepEqual(problems.map(lasts), [3, 20, undefined]);
+test("a problem lasts as long as its solution, and longer if only the search speaks for the moves", () => {
+  const lasts = (claim, value, outcome, ground) => [...Array(40).keys()].find((plies) => isSolved(pose(claim, proof("a", value)), Array(plies).fill("x"), { outcome, ground }));
+  assert.equal(lasts(WIN, "win", "keeps", "proof"), 3);
+  assert.equal(lasts(WIN, "win", "keeps", "estimate"), undefined);
+  assert.equal(lasts(posed("win"), "win", "keeps", "proof"), undefined);
+  assert.equal(lasts(posed("win", [], { best: ["a", "b"] }), "win", "keeps", "file"), 1);
+  assert.equal(lasts(posed("draw"), "draw", "keeps", "estimate"), 20);
+  assert.equal(lasts(posed("draw", ["a"]), "draw", "unsure", "estimate"), undefined);
+});
+
+test("the ballot that is just what was typed comes first", () => {
+  const ballots = [["9-14 23-19 11-15", "Double Cross, ballot 1"], ["11-15 23-19 8-11", "Cross Choice, ballot 2"], ["11-15 23-18 8-11", "Cross, ballot 12"]]
+    .map(([name, opening]) => ({ name, opening, path: { moves: name.split(" ") } }));
+  const found = (search) => findBallots(ballots, search).map(({ index }) => index);
+  assert.deepEqual(["11-15, 23-19", "1. 11-15 23-19", "cross", "ballot 1", ""].map(found), [[1, 0], [1, 0], [2, 1, 0], [0], [0, 1, 2]]);
 });
 
 test("a mistake comes back until it is answered rightly twice running", () => {

@@ -57,7 +57,7 @@ fn a_game_that_is_over_says_why() {
     let server = Server::start();
     let shuffle = ["1-5", "32-28", "5-1", "28-32"].repeat(2);
     let drawn = server.ask("position", json!({ "start": "B:WK32:BK1", "moves": shuffle }));
-    assert_eq!(drawn["outcome"], "The position has occurred three times");
+    assert_eq!(drawn["outcome"], "Drawn by repetition: the position has occurred three times");
     let blocked = json!({ "start": "B:W32:B28", "lines": 3 });
     assert_eq!(server.ask("position", blocked.clone())["outcome"], "Black has no move left");
     assert_eq!(server.ask("analyse", blocked)["evaluation"]["words"], "White has won");

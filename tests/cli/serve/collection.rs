@@ -1,5 +1,6 @@
 //! Collections: listed, searched, explored, edited and saved.
 
+use base64::prelude::{BASE64_STANDARD, Engine as _};
 use serde_json::{Value, json};
 
 use super::{START, Server};
@@ -54,7 +55,7 @@ fn edits_are_explored_and_saved_with_every_other_game() {
     let server = Server::start();
     let unedited = collect(&server, &file());
     let edit = |number, text| json!({ "number": number, "game": server.read(text) });
-    let edits = [edit(3, "11-15 {mine} 22-18 0-1"), edit(5, "12-16 {new}")];
+    let edits = [edit(3, "11-15 {mine} 22-18 0-1"), edit(6, "12-16 {new}")];
     let edited = json!({ "id": unedited["id"], "edits": edits });
     let most_played = |collection| {
         let explored = server.ask("explore", json!({ "collection": collection, "fen": START }));
@@ -62,7 +63,8 @@ fn edits_are_explored_and_saved_with_every_other_game() {
     };
     assert_eq!(most_played(&edited), json!({ "games": 2, "black": 1, "draw": 0, "white": 1 }));
     let saved = server.ask("export", edited.clone());
-    let saved = saved["pdn"].as_str().unwrap();
+    let saved = BASE64_STANDARD.decode(saved["base64"].as_str().unwrap()).unwrap();
+    let saved = str::from_utf8(&saved).unwrap();
     let places = ["Tinsley", FAULTY, "{mine}", "A problem", "{new}"].map(|part| saved.find(part));
     assert!(places[0].is_some() && places.is_sorted(), "{saved}");
     assert_eq!(server.post("collect", saved).answer()["games"], 5);
@@ -70,12 +72,35 @@ fn edits_are_explored_and_saved_with_every_other_game() {
 }
 
 #[test]
-fn a_faulty_row_is_saved_as_a_comment() {
+fn games_are_sorted_by_a_year_wherever_their_tags_have_it() {
     let server = Server::start();
-    let saved = server.ask("export", collect(&server, "B:W32:B1\nB:W5:B5\nB:W32:B2\n"));
-    let saved = saved["pdn"].as_str().unwrap();
-    assert!(saved.contains("{B:W5:B5}"), "{saved}");
-    assert_eq!(server.post("collect", saved).answer()["games"], 3);
+    let tags = [
+        "Event \"Ohio 1946, game 2\"",
+        "Event \"Club\"",
+        "Date \"1950.11.02\"",
+        "Date \"15/08/1938\"",
+        "Date \"1950.2.9\"",
+    ];
+    let collection = collect(&server, &tags.map(|tag| format!("[{tag}] 11-15 *\n")).concat());
+    assert_eq!(numbers(&server, &collection, json!({ "order": "oldest" })), json!([4, 1, 5, 3, 2]));
+    assert_eq!(numbers(&server, &collection, json!({ "order": "newest" })), json!([3, 5, 1, 4, 2]));
+}
+
+#[test]
+fn a_problem_is_posed_by_its_claim() {
+    let server = Server::start();
+    let posed = |file: &str| json!({ "collection": collect(&server, file), "number": 1 });
+    let row = server.ask("problem", posed("B:WK19,K27:B12,K28 Black to play, White to win\n"));
+    assert_eq!(
+        (&row["start"], &row["claim"]["value"]),
+        (&json!("B:WK19,K27:B12,K28"), &json!("loss"))
+    );
+    let game = server.ask("problem", posed("[FEN \"W:WK19,K23:B12,K28\"] 1... 23-27 28-32 0-1"));
+    let claim =
+        json!({ "value": "win", "best": ["23-27"], "avoid": [], "solution": ["23-27", "28-32"] });
+    assert_eq!(game["claim"], claim);
+    let unsound = posed("B:WK19,K27:B12,K28 White to play and win\n");
+    server.post("problem", unsound.to_string()).assert_refused(400, "White is to play");
 }
 
 #[test]

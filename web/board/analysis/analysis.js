@@ -1,4 +1,4 @@
-/** The analysis board: a game with its variations, and the engine looking on. Every edit goes through `change`. */
+/** The analysis board: a game with its variations, and the engine looking on. All that is done to it goes through `act`. */
 
 import { find } from "#shared/dom.js";
 import { MoveList } from "#shared/moves.js";
@@ -7,78 +7,103 @@ import { Review } from "#shared/review.js";
 import { childrenOf, isOnMainLine, neighbour, pathTo, slideBetween, stepsFrom } from "#shared/tree.js";
 import { collection } from "../collection.js";
 import { control } from "../controls.js";
+import { addGame, fileOf, removeGame, watchHomes } from "../database.js";
 import * as edits from "../model/edits.js";
-import * as history from "../model/history.js";
-import { mergeReview } from "../model/merge.js";
-import { currentOf, gameFrom, goTo, rootOf, studyAt, studyOf } from "../model/study.js";
-import { isConfirmed, say } from "../notices.js";
+import { LOOSE, looseHome } from "../model/kept.js";
+import { isSame } from "../model/merge.js";
+import { titleOf } from "../model/names.js";
+import { repetitionAt } from "../model/standing.js";
+import { currentOf, gameFrom, rootOf } from "../model/study.js";
+import { say } from "../notices.js";
 import { saveCollection } from "../save.js";
 import { Latest, ask } from "../server.js";
 import { board, face, hand, nearSide, seat } from "../stage.js";
-import { keep, keepHere, restore } from "../store.js";
+import { keep, keepHere, keepUp, restore } from "../store.js";
 import { EnginePanel } from "./engine.js";
 import { Explorer } from "./explorer.js";
 import { GameList } from "./games.js";
+import { Reviewer } from "./reviewer.js";
+import { forget, looseVisit, visitFrom, visitTo, visitsTo } from "./visits.js";
 import { askForNotes, askForTags } from "./writing.js";
 
 /**
  * @import { Color, Played } from "#shared/api.js"
  * @import { Step } from "#shared/tree.js"
+ * @import { Home, Snapshot } from "../model/kept.js"
  * @import { Study } from "../model/study.js"
+ * @import { Trial, Visit } from "../model/visit.js"
+ *
+ * @typedef {{ kept: Snapshot, place: number, trial?: Trial, origin?: Home, near: Color, engine: object }} Remembered
  */
 
 const TABS = ["Moves", "Explore", "Games", "Review"];
 
-let edited = history.begin(studyOf(gameFrom(START)));
+let visit = looseVisit(gameFrom(START));
+/** The game that the one on show was set up from, which Undo returns to. @type {Visit | undefined} */
+let beforeSetUp;
 /** The study that the page shows, or nothing while another mode is on show. @type {Study | undefined} */
 let drawn;
 /** @type {Color} */
 let near = "Black";
 const questions = new Latest();
-const reviews = new Latest();
-let isReviewing = false;
 
-const study = () => edited.present;
-const current = () => currentOf(study());
 /** @param {Played[]} played */
-const play = (played) => change(edits.play(study(), played));
+const look = (played) => act(() => visit.look(played));
 /** @param {Step | undefined} step */
-const show = (step) => step && change(goTo(study(), step));
-/** Its number in the open collection, which then keeps its edits. */
-const numberInCollection = ({ origin } = study()) => (origin?.id === collection.open?.id ? origin?.number : undefined);
+const show = (step) => act(() => visit.goTo(step));
+/** @param {(study: Study) => Study} change */
+const edit = (change) => act(() => visit.edit(change));
+const numberInCollection = () => (visit.kept.home.id === collection.open?.id ? visit.kept.home.number : undefined);
 
 const moves = new MoveList(find("#moves"), show);
 const review = new Review(find("#review"), show);
-const explorer = new Explorer(play);
+const reviewer = new Reviewer();
+const explorer = new Explorer(look);
 const games = new GameList(openNumber);
 const engine = new EnginePanel({
-  play,
-  addLine: (line, comment) => change(edits.addLine(study(), line, comment)),
+  play: look,
+  addLine: (line, comment) => edit((study) => edits.addLine(study, line, comment)),
   changed: redraw,
 });
 
-/** @param {Study} next Only a change to the game can be undone. */
-function change(next) {
-  moveTo(next.game === study().game ? history.amend(edited, next) : history.record(edited, next));
+/** Does something to a game, which need not be on show any more, and stores what comes of it. */
+function act(/** @type {() => unknown} */ action, on = visit) {
+  action();
+  store(on.kept.isUnsaved ? keep : keepHere);
+  if (drawn) draw();
+  if (on.kept.isUnsaved) void sync(on);
 }
 
-/** @param {typeof edited} next */
-function moveTo(next) {
-  const isEdit = next.present.game !== study().game;
-  edited = next;
-  const number = numberInCollection();
-  if (isEdit && number) {
-    collection.put(number, study().game);
-    games.outdate();
+/** @param {Visit} synced */
+async function sync(synced) {
+  await synced.kept.sync().catch(() => {
+    if (synced.kept.isUnsaved) say("This browser cannot keep your changes. Save them before you close the page.");
+  });
+  synced.catchUp();
+  if (synced !== visit) return;
+  store(keepUp);
+  if (drawn && drawn !== visit.study) draw();
+}
+
+/** @param {import("../database.js").News} news */
+async function hear(news) {
+  for (const each of visitsTo(news)) {
+    if (!news.isGone) void sync(each);
+    else if (each !== visit && each !== reviewer.visit) forget(each);
+    // A game that is in use must not write to a collection that has no place for it.
+    else if (news.id !== LOOSE) act(() => each.kept.moveTo(looseHome()), each);
   }
-  store(isEdit ? keep : keepHere);
-  if (drawn) draw();
-  if (isEdit && number) void explorer.recount();
+  if (news.id === LOOSE) return;
+  await collection.readEdits();
+  games.outdate();
+  if (!drawn) return;
+  void games.show(visit.current.fen, numberInCollection());
+  void explorer.recount();
 }
 
 /** @param {import("../store.js").Keeper} save */
 function store(save) {
-  save("analysis", { study: study(), near, engine: engine.settings });
+  save("analysis", { kept: visit.kept.snapshot, place: visit.study.place, trial: visit.trial, near, engine: engine.settings });
 }
 
 /** After a change of settings. */
@@ -89,22 +114,34 @@ function redraw() {
 
 function draw() {
   const before = drawn;
-  const step = current();
-  drawn = study();
+  const step = visit.current;
+  drawn = visit.study;
   if (drawn.game !== before?.game) drawGame(drawn);
   moves.highlight(step);
+  moves.markTried(visit.tried);
   review.highlight(step);
-  control("promote").disabled = isOnMainLine(step);
-  control("remove").disabled = !step.previous;
-  control("undo").disabled = edited.past.length === 0;
-  control("redo").disabled = edited.future.length === 0;
+  drawButtons();
   void games.show(step.fen, numberInCollection());
   const last = before && currentOf(before);
   // A new comment or tag should not start the search again.
-  if (last && hand.isOffered && JSON.stringify(pathTo(last)) === JSON.stringify(pathTo(step))) return;
+  if (last && hand.isOffered && isSame(pathTo(last), pathTo(step))) return;
   hand.offer();
   board.show(step.fen, step.move, slideBetween(last, step));
   void showPosition();
+}
+
+function drawButtons() {
+  const { current, isTrying, kept } = visit;
+  const canPutBack = kept.isEdited && (kept.home.id !== LOOSE || Boolean(kept.original?.items.length));
+  control("promote").disabled = isOnMainLine(current);
+  control("remove").disabled = !current.previous || isTrying;
+  control("undo").disabled = !visit.canUndo && !beforeSetUp;
+  control("redo").disabled = !visit.canRedo;
+  control("review").disabled = !reviewer.visit && !rootOf(visit.working).next;
+  control("keepLine").hidden = !isTrying;
+  control("restore").hidden = isTrying || !canPutBack;
+  control("takeOut").hidden = !kept.isAdded || !numberInCollection();
+  find("#edited span").textContent = isTrying ? "This line is not in the game." : canPutBack ? "You have edited this game." : "";
 }
 
 /** @param {Study} shown */
@@ -112,7 +149,6 @@ function drawGame(shown) {
   const { game } = shown;
   moves.write(rootOf(shown));
   review.write(game, rootOf(shown));
-  control("review").disabled = !rootOf(shown).next;
   control("tabReview").hidden = !find("#review").hasChildNodes();
   if (control("tabReview").hidden && document.body.dataset.tab === "Review") showTab("Moves");
   const note = facts(tagOf(game, "Event"), tagOf(game, "Date"), tagOf(game, "Result"));
@@ -120,71 +156,88 @@ function drawGame(shown) {
 }
 
 async function showPosition() {
-  const { fen } = current();
-  const path = pathTo(current());
+  const { current } = visit;
+  const path = pathTo(current);
   const asked = ask("position", path, questions.renew());
   void engine.search(path);
   explorer.forget();
   const known = await asked;
-  hand.offer({ moves: known.moves, play: (_, move) => move && play([move]) });
+  hand.offer({ moves: known.moves, play: (_, move) => move && edit((study) => edits.play(study, [move])) });
   engine.offerMoves(known.moves);
-  await explorer.show(fen, known);
+  find("#opening").textContent = known.outcome ? `${known.outcome}.` : repetitionAt(current) || known.opening;
+  await explorer.show(current.fen, known);
 }
 
 /** @param {string} name */
 function showTab(name) {
   document.body.dataset.tab = name;
   for (const tab of TABS) control(`tab${tab}`).ariaPressed = `${tab === name}`;
-  if (drawn) moves.highlight(current());
+  if (drawn) moves.highlight(visit.current);
 }
 
-/** It goes on in any mode and through any edit, until it is done, stopped, or its game replaced. */
 async function reviewGame() {
-  const signal = reviews.renew();
-  if (isReviewing) return;
-  const sent = study().game;
-  const showProgress = (/** @type {{ done: number }} */ { done }) => (control("review").textContent = `Stop ${Math.floor(100 * done)}%`);
-  isReviewing = true;
-  engine.stop();
-  showProgress({ done: 0 });
+  if (reviewer.visit) return reviewer.stop();
+  const reviewed = visit;
+  const done = reviewer.review(reviewed);
+  act(() => engine.stop());
   try {
-    const { game } = await ask("review", sent, signal, showProgress);
-    if (game) change(mergeReview(study(), sent, game));
-    if (document.body.dataset.tab === "Moves") showTab("Review");
+    await done;
+    if (reviewed !== visit) say(`The review of ${titleOf(reviewed.kept.game)} is done, and kept with that game.`);
+    else if (document.body.dataset.tab === "Moves") showTab("Review");
   } finally {
-    isReviewing = false;
-    control("review").textContent = "Review";
-    if (drawn) void showPosition();
+    act(() => drawn && showPosition(), reviewed);
   }
 }
 
 /**
  * An edit of the main line, which may cost the game its result.
- * @param {(study: Study) => Study} edit
+ * @param {(study: Study) => Study} change
  */
-function changeLine(edit) {
-  const result = tagOf(study().game, "Result");
-  change(edit(study()));
-  if (result && !tagOf(study().game, "Result")) say(`The main line has changed, so its result, ${result}, is cleared. Undo brings it back.`);
+function changeLine(change) {
+  const result = tagOf(visit.kept.game, "Result");
+  edit(change);
+  if (result && !tagOf(visit.kept.game, "Result")) say(`The main line has changed, so its result, ${result}, is cleared. Undo brings it back.`);
 }
 
-/**
- * Puts a game on the analysis board, unless the user would rather keep the work that is there.
- * @param {Study} next
- * @param {{ isSetUp?: boolean }} [how] Whether the game is from the editor.
- * @returns {Promise<boolean>} Whether it was opened.
- */
-export async function openStudy(next, { isSetUp = false } = {}) {
-  const { game, isEdited } = study();
-  // The editor starts from the position on show, so only moves and notes can be lost to it.
-  const losesWork = isEdited && !numberInCollection() && (!isSetUp || game.items.length > 0);
-  if (losesWork && !(await isConfirmed("Replace the analysis, and lose your changes to it?"))) return false;
-  reviews.renew();
-  edited = history.begin(next);
+/** Gives what ends a dialog's edit, in the game and at the move that it was opened on. */
+function beginEdit() {
+  const [edited, end] = [visit, visit.beginEdit()];
+  return (/** @type {(study: Study) => Study} */ change) => act(() => end(change), edited);
+}
+
+/** @param {Visit} next */
+function open(next) {
+  const { home, game, isEdited, original } = visit.kept;
+  if (next !== visit && home.id === LOOSE && (isEdited || !original)) say(`Your analysis of ${titleOf(game)} is kept, under Open.`);
+  visit = next;
+  beforeSetUp = undefined;
   near = nearSide();
+  engine.forgetChoice();
+  hand.offer();
   store(keep);
   if (drawn) draw();
-  return true;
+  void sync(next);
+}
+
+/** @param {Study} study Of a game that is not kept yet. */
+export function openStudy({ game, place }) {
+  open(looseVisit(game, place));
+}
+
+/** @param {string} fen It starts a new game, unless it is the position on show. */
+export function openSetUp(fen) {
+  const before = visit;
+  if (fen === before.current.fen) return;
+  const game = edits.setUp(before.kept.game, fen);
+  open(visitFrom({ home: looseHome(), stored: game, unsaved: game }));
+  beforeSetUp = before;
+}
+
+/** @param {Home} home */
+export async function openHome(home, ply = 0) {
+  const next = await visitTo(home);
+  next.goTo(stepsFrom(rootOf(next.study))[ply]);
+  open(next);
 }
 
 /**
@@ -192,25 +245,34 @@ export async function openStudy(next, { isSetUp = false } = {}) {
  * @param {number} ply
  */
 async function openNumber(number, ply) {
-  const { id = "" } = collection.open ?? {};
-  const game = await collection.ask((open) => ask("game", { collection: open, number }));
-  const isOpened = await openStudy({ ...studyAt(game, ply), origin: { id, number } });
+  await openHome({ id: collection.open?.id ?? LOOSE, number }, ply);
   // On a wide screen, the list and the moves are both on show.
-  if (!isOpened || find("#moves").checkVisibility()) return;
+  if (find("#moves").checkVisibility()) return;
   showTab("Moves");
   for (const scrolled of [window, find("aside")]) scrolled.scrollTo(0, 0);
+}
+
+/** @param {Remembered} remembered */
+async function takeUp({ kept, origin, place, trial }) {
+  const inCollection = origin && origin.id === collection.open?.id ? await visitTo(origin).catch(() => undefined) : undefined;
+  const isThere = inCollection && isSame(inCollection.kept.game, kept.stored);
+  if (inCollection) forget(inCollection);
+  visit = visitFrom(isThere ? inCollection.kept.snapshot : kept, { place, trial });
+  const { id } = visit.kept.home;
+  if (id !== LOOSE && !(await fileOf(id).catch(() => undefined))) visit.kept.moveTo(looseHome());
 }
 
 /** @type {import("../main.js").Mode & { useNewTables: () => void }} */
 export const analysis = {
   async restore() {
-    await restore("analysis", (/** @type {{ study: Study, near: Color, engine: object }} */ kept) => {
-      // Reading the tree now finds a damaged game while it can still be set aside.
-      edited = history.begin(goTo(kept.study, currentOf(kept.study)));
-      near = kept.near === "White" ? "White" : "Black";
-      Object.assign(engine.settings, kept.engine);
+    await restore("analysis", async (/** @type {Remembered} */ remembered) => {
+      await takeUp(remembered);
+      near = remembered.near === "White" ? "White" : "Black";
+      Object.assign(engine.settings, remembered.engine);
     });
-    store(keepHere);
+    await reviewer.restore();
+    watchHomes(hear);
+    await sync(visit);
     showTab("Moves");
   },
 
@@ -222,6 +284,7 @@ export const analysis = {
   leave() {
     drawn = undefined;
     engine.stop();
+    engine.forgetChoice();
     explorer.forget();
     questions.renew();
   },
@@ -231,36 +294,56 @@ export const analysis = {
     if (drawn) void showPosition();
   },
 
-  study,
+  study: () => visit.working,
 
   actions: {
-    first: () => show(rootOf(study())),
-    back: () => show(current().previous),
-    forward: () => show(childrenOf(current())[0]),
-    last: () => show(stepsFrom(current()).at(-1)),
-    above: () => show(neighbour(current(), -1)),
-    below: () => show(neighbour(current(), 1)),
-    playBest: () => play(engine.report?.lines[0]?.pv.slice(0, 1) ?? []),
-    deeper: () => engine.search(pathTo(current()), true),
+    first: () => show(rootOf(visit.study)),
+    back: () => show(visit.current.previous),
+    forward: () => show(childrenOf(visit.current)[0]),
+    last: () => show(stepsFrom(visit.current).at(-1)),
+    above: () => show(neighbour(visit.current, -1)),
+    below: () => show(neighbour(visit.current, 1)),
+    playBest: () => look(engine.report?.lines[0]?.pv.slice(0, 1) ?? []),
+    deeper: () => engine.search(pathTo(visit.current), true),
     review: reviewGame,
-    undo: () => moveTo(history.undo(edited)),
-    redo: () => moveTo(history.redo(edited)),
+    undo: () => (beforeSetUp && !visit.canUndo ? open(beforeSetUp) : act(() => visit.undo())),
+    redo: () => act(() => visit.redo()),
+    keepLine: () => edit((same) => same),
     promote: () => changeLine(edits.promote),
     remove: () => changeLine(edits.remove),
-    comment: () => askForNotes(current(), () => engine.verdict, (notes) => change(edits.annotate(study(), notes))),
-    tags: () => askForTags(study().game.tags, (tags) => change(edits.setTags(study(), tags))),
-    reset: () => openStudy(studyOf(gameFrom(START))),
+    reset: () => open(looseVisit(gameFrom(START))),
     saveCollection,
     ...Object.fromEntries(TABS.map((tab) => [`tab${tab}`, () => showTab(tab)])),
 
-    addGame() {
-      const origin = { id: collection.open?.id ?? "", number: collection.size + 1 };
-      collection.put(origin.number, study().game);
-      const adopt = (/** @type {Study} */ each) => ({ ...each, origin });
-      moveTo({ past: edited.past.map(adopt), present: adopt(study()), future: edited.future.map(adopt) });
-      store(keep);
-      say(`This is now game ${origin.number} of ${collection.open?.name}.`);
-      void showPosition();
+    restore() {
+      act(() => visit.putBack());
+      say("The game is as its file has it. Undo brings your edits back.");
+    },
+
+    comment() {
+      const end = beginEdit();
+      askForNotes(currentOf(visit.working), () => engine.verdict, (notes) => end((study) => edits.annotate(study, notes)));
+    },
+
+    tags() {
+      const end = beginEdit();
+      askForTags(visit.kept.game.tags, (tags) => end((study) => edits.setTags(study, tags)));
+    },
+
+    async addGame() {
+      const [added, file] = [visit, collection.open];
+      if (!file) return;
+      added.edit((same) => same);
+      const left = added.kept.home;
+      const home = await addGame(file, added.kept.game);
+      act(() => added.kept.moveTo(home), added);
+      say(`This is now game ${home.number} of ${file.name}.`);
+      if (left.id === LOOSE) await removeGame(left);
+    },
+
+    async takeOut() {
+      await removeGame(visit.kept.home);
+      say(`The game is no longer in ${collection.open?.name}. It is kept, under Open.`);
     },
 
     flip() {

@@ -50,10 +50,16 @@ export class EnginePanel {
     this.#searches.renew();
   }
 
-  /** The verdict in a few words, for a comment. */
+  /** Goes back to searching every move. */
+  forgetChoice() {
+    this.#only = [];
+  }
+
+  /** The verdict in a few words, for a comment. That on chosen moves is not the position's. */
   get verdict() {
-    const { evaluation, depth } = this.report ?? {};
-    return evaluation && `Whilter: ${evaluation.words}, ${evaluation.proven ? "proven" : `at depth ${depth}`}`;
+    const { evaluation, depth, lines } = this.report ?? {};
+    const after = this.#only.length > 0 ? `, after ${lines?.[0]?.pv[0]?.move}` : "";
+    return evaluation && `Whilter${after}: ${evaluation.words}, ${evaluation.proven ? "proven" : `at depth ${depth}`}`;
   }
 
   /** @param {Path} path */
@@ -103,7 +109,8 @@ export class EnginePanel {
     this.report = report;
     const { evaluation, lines = [] } = report ?? {};
     const waiting = this.settings.isOn ? "…" : "Engine off";
-    find("#evaluation").textContent = evaluation ? sentence(evaluation.words) : waiting;
+    const chosen = this.#only.length > 0 ? `${lines[0]?.pv[0]?.move}: ` : "";
+    find("#evaluation").textContent = evaluation ? chosen + sentence(evaluation.words) : waiting;
     find("#evaluation").classList.toggle("proven", Boolean(evaluation?.proven));
     find("#effort").textContent = report && lines.length > 0 ? this.#effortOf(report) : "";
     find("#bar").classList.toggle("idle", !evaluation);

@@ -60,11 +60,11 @@ export class Explorer {
    * @param {Facts} known
    */
   async show(fen, known) {
-    const { opening, book, tables, outcome } = known;
+    const { book, tables, outcome } = known;
     this.#shown = { fen, known };
     const signal = this.#questions.renew();
-    find("#opening").textContent = opening;
     const explored = collection.open && (await collection.ask((open) => ask("explore", { collection: open, fen }, signal)));
+    signal.throwIfAborted();
     const inTables = tables.map((entry) => this.#row(entry, "", chip(entry.evaluation)));
     const parts = [
       ...(outcome ? [element("p", "", `${outcome}.`)] : []),

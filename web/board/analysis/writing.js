@@ -2,7 +2,7 @@
 
 import { element, find, findAs } from "#shared/dom.js";
 import { numbered } from "#shared/tree.js";
-import { signOf } from "../model/edits.js";
+import { isDerived, signOf } from "../model/edits.js";
 
 /**
  * @import { Game } from "#shared/api.js"
@@ -11,8 +11,7 @@ import { signOf } from "../model/edits.js";
 
 const SIGNS = { "": "No mark", "!": "Good", "!!": "Brilliant", "!?": "Interesting", "?!": "Dubious", "?": "A mistake", "??": "A blunder", "*": "The only move" };
 const USUAL_TAGS = ["Event", "Site", "Date", "Round", "Black", "White", "Result"];
-/** The server writes these from the first position. */
-const FIXED_TAGS = ["fen", "setup"];
+const RESULTS = { "": "None", "*": "Unfinished", "1-0": "Black won", "1/2-1/2": "Drawn", "0-1": "White won" };
 
 /**
  * Shows a dialog, and calls `done` if its form is sent.
@@ -76,18 +75,27 @@ export function askForNotes(step, verdict, done) {
   last?.focus();
 }
 
+/** @param {string} value It stays a choice, even if it is none of the usual ones. */
+function resultBox(value) {
+  const box = document.createElement("select");
+  box.append(...Object.entries({ [value]: value, ...RESULTS }).map(([result, words]) => new Option(words, result)));
+  return box;
+}
+
 /**
  * @param {string} name
  * @param {string} value
  */
 function tagRow(name, value) {
-  const isFixed = FIXED_TAGS.includes(name.toLowerCase());
-  const rule = { pattern: "(?![Ff][Ee][Nn]$)[A-Za-z][A-Za-z0-9_]*", title: "Letters, digits and _, with a letter first" };
+  const rule = { pattern: "[A-Za-z][A-Za-z0-9_]*", title: "Letters, digits and _, with a letter first" };
   const nameBox = Object.assign(document.createElement("input"), name ? { readOnly: true, tabIndex: -1 } : rule);
-  const valueBox = Object.assign(document.createElement("input"), { name: "value", value, readOnly: isFixed, ariaLabel: name || "Value" });
+  const valueBox = name.toLowerCase() === "result" ? resultBox(value) : document.createElement("input");
+  Object.assign(valueBox, { name: "value", value, ariaLabel: name || "Value" });
   valueBox.oninput = () => (nameBox.required = valueBox.value !== "");
-  if (name === "Result") valueBox.setAttribute("list", "results");
-  return [Object.assign(nameBox, { name: "name", value: name, ariaLabel: "Name of a tag", placeholder: "Name" }), valueBox];
+  nameBox.oninput = () => nameBox.setCustomValidity(isDerived(nameBox.value) || /^result$/i.test(nameBox.value) ? "That tag cannot be added." : "");
+  const row = [Object.assign(nameBox, { name: "name", value: name, ariaLabel: "Name of a tag", placeholder: "Name" }), valueBox];
+  for (const box of row) box.hidden = isDerived(name);
+  return row;
 }
 
 /**
@@ -110,5 +118,5 @@ export function askForTags(tags, done) {
     // A tag goes when its value is cleared, but one that came empty stays.
     done(written.filter(([, value], index) => value !== "" || tags[index]?.[1] === ""));
   });
-  findAs(HTMLInputElement, "#tag-rows [name=value]:not([readonly])").focus();
+  find("#tag-rows [name=value]:not([hidden])").focus();
 }

@@ -20,7 +20,7 @@ function beginsWith(path, beginning) {
 /**
  * The mistakes that belong to a drill, the longest waiting first.
  * @param {Mistake[]} mistakes
- * @param {Drill} drill
+ * @param {Omit<Drill, "name">} drill
  */
 export function owedIn(mistakes, { opening, side }) {
   return mistakes.filter((mistake) => mistake.side === side && beginsWith(mistake.path, opening));

@@ -10,12 +10,12 @@ import { currentOf, edit } from "./study.js";
  * @import { Study } from "./study.js"
  */
 
-export const ACCURACY_TAGS = ["BlackAccuracy", "WhiteAccuracy"];
+const ACCURACY_TAGS = ["BlackAccuracy", "WhiteAccuracy"];
 
 /**
  * Follows `moves` as far as the tree has them, and adds the rest. Gives the last step.
  * @param {Step} from
- * @param {Played[]} moves
+ * @param {{ move?: string, fen: string }[]} moves
  * @param {boolean} mayExtend Whether the main line may grow.
  */
 function graft(from, moves, mayExtend) {
@@ -35,7 +35,7 @@ function graft(from, moves, mayExtend) {
 /**
  * Plays moves from the step on show. After the end of a game with a result, they are a variation.
  * @param {Study} study
- * @param {Played[]} moves
+ * @param {{ move?: string, fen: string }[]} moves
  */
 export function play(study, moves) {
   return edit(study, (current) => graft(current, moves, !tagOf(study.game, "Result")));
@@ -67,14 +67,34 @@ function unhook(root, first, heirs = []) {
   among?.splice(among.indexOf(first), 1, ...heirs);
 }
 
+/** @param {Game["tags"]} tags */
+export function withoutAccuracy(tags) {
+  return tags.filter(([name]) => !ACCURACY_TAGS.includes(name));
+}
+
 /**
  * The tags without what they said of the old main line.
  * @param {Game} game
  * @returns {Game["tags"]}
  */
 function withoutOutcome({ tags }) {
-  const kept = tags.filter(([name]) => !ACCURACY_TAGS.includes(name));
-  return kept.map(([name, value]) => [name, name === "Result" ? "*" : value]);
+  return withoutAccuracy(tags).map(([name, value]) => [name, name === "Result" ? "*" : value]);
+}
+
+/**
+ * A game from a position that was set up, with the tags of the game that it came from.
+ * @param {Game} game
+ * @param {string} start
+ * @returns {Game}
+ */
+export function setUp(game, start) {
+  const tags = withoutOutcome(game).filter(([name]) => !isDerived(name));
+  return { tags, start, items: [] };
+}
+
+/** @param {string} name Of a tag. The program writes some, from the first position or from a review. */
+export function isDerived(name) {
+  return ["fen", "setup", "whilternotes", "evaluations"].includes(name.toLowerCase());
 }
 
 /**

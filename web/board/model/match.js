@@ -23,6 +23,7 @@ import { opponentOf, winnerOf } from "#shared/notation.js";
  * @property {string} date
  * @property {number[]} [begun] A jump that is under way, which the laws do not let a player take back.
  * @property {boolean} [isPaused] While the engine plays itself.
+ * @property {boolean} [isFlipped] Whether the first player sits at the top.
  */
 
 const ENDS_TURN = ["move", "huff", "compel", "stand"];

@@ -1,6 +1,6 @@
-/** Names for the files that are downloaded. */
+/** Names for games, and for the files that are downloaded. */
 
-import { tagOf } from "#shared/notation.js";
+import { START, tagOf } from "#shared/notation.js";
 
 /** @import { Game } from "#shared/api.js" */
 
@@ -13,6 +13,17 @@ const LONGEST_STEM = 80;
 function pdnName(words, fallback) {
   const stem = words.match(/[\p{L}\p{N}]+/gu)?.join("-") ?? fallback;
   return `${[...stem].slice(0, LONGEST_STEM).join("")}.pdn`;
+}
+
+/**
+ * Such as `Tinsley – Chinook`, or else its event, or how it begins.
+ * @param {Game} game
+ */
+export function titleOf(game) {
+  const [black, white] = [tagOf(game, "Black"), tagOf(game, "White")];
+  if (black || white) return `${black || "?"} – ${white || "?"}`;
+  const moves = game.items.flatMap((item) => (item.kind === "move" ? [item.move] : []));
+  return tagOf(game, "Event") || (game.start === START && moves.slice(0, 4).join(" ")) || game.start;
 }
 
 /**

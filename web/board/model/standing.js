@@ -1,10 +1,12 @@
 /** What the page says of a game in play: who sits where, whose turn it is, and which buttons make sense. */
 
 import { facts, opponentOf, winnerOf } from "#shared/notation.js";
+import { trailTo } from "#shared/tree.js";
 import { isEngine, isTimed, pointsOf, takeBack } from "./match.js";
 
 /**
  * @import { Color, View } from "#shared/api.js"
+ * @import { Step } from "#shared/tree.js"
  * @import { Match } from "./match.js"
  * @typedef {{ name: string, note?: string, time?: string, isRunning?: boolean, isLow?: boolean }} Seat
  */
@@ -54,6 +56,15 @@ export function seatOf(match, view, color) {
   // It counts up, since the shorter limit for an only capture would give the capture away.
   if (times.turn < view.allowed) return { ...seat, time: minutesAndSeconds(Math.floor(times.turn / 1000)) };
   return { ...seat, time: `Time! ${clockFace(view.allowed + view.grace - times.turn)}`, isLow: true };
+}
+
+/**
+ * A warning if the position has occurred before, or else nothing.
+ * @param {Step} step
+ */
+export function repetitionAt(step) {
+  const hasOccurred = trailTo(step).some(({ previous }) => previous?.fen === step.fen);
+  return hasOccurred ? "This position has occurred twice. A third time draws by repetition." : "";
 }
 
 /**

@@ -1,4 +1,4 @@
-/** The game on the analysis board, and the step on show. A study is never changed in place. */
+/** A game, and the step on show. A study is never changed in place. */
 
 import { everyStep, follow, readTree, stepsFrom, trailTo, wayOf, writeLine } from "#shared/tree.js";
 
@@ -9,8 +9,6 @@ import { everyStep, follow, readTree, stepsFrom, trailTo, wayOf, writeLine } fro
  * @typedef {object} Study
  * @property {Game} game
  * @property {number} place The step on show, counted in the order in which the steps are written.
- * @property {boolean} isEdited Whether opening the same game again would not bring this back.
- * @property {{ id: string, number: number }} [origin] Its collection, which keeps the edits.
  */
 
 /** @type {WeakMap<Game, Step>} */
@@ -30,7 +28,7 @@ export function gameFrom(start) {
  * @returns {Study}
  */
 export function studyOf(game) {
-  return { game, place: 0, isEdited: false };
+  return { game, place: 0 };
 }
 
 /**
@@ -73,6 +71,7 @@ export function studyAt(game, ply) {
  */
 export function goToTwin(study, twin) {
   const trail = trailTo(twin);
+  if ((trail[0]?.previous ?? twin) === rootOf(study)) return goTo(study, twin);
   // What comes after it tells two lines apart that begin alike.
   const found = follow(rootOf(study), [...trail, ...stepsFrom(twin.next)].map(wayOf));
   return goTo(study, found.slice(0, trail.length).at(-1) ?? rootOf(study));
@@ -91,5 +90,5 @@ export function edit(study, change, tags = study.game.tags) {
   const place = Math.max(everyStep(root).indexOf(shown), 0);
   const items = writeLine(root);
   if (JSON.stringify([tags, items]) === before) return { ...study, place };
-  return { ...study, game: { tags, start: root.fen, items }, place, isEdited: true };
+  return { game: { tags, start: root.fen, items }, place };
 }

@@ -1,12 +1,15 @@
 /** Brings what an earlier version kept in the browser up to date. */
 
 import { childrenOf, follow, stepsFrom } from "#shared/tree.js";
+import { looseHome } from "./kept.js";
 import { goTo, rootOf, studyOf } from "./study.js";
 
 /**
  * @import { Item, Judged } from "#shared/api.js"
+ * @import { Home } from "./kept.js"
  * @import { Study } from "./study.js"
  *
+ * @typedef {Study & { isEdited: boolean, origin?: Home }} OldStudy
  * @typedef {{ verdict: Judged["verdict"], evaluation: string, black: number }} OldJudged
  * @typedef {{ kind: "move", move: string, fen: string, mark: string, judged?: OldJudged | null }
  *   | { kind: "variation", line: OldLine }
@@ -16,7 +19,7 @@ import { goTo, rootOf, studyOf } from "./study.js";
  * @typedef {{ game: OldGame, place: string[], isEdited?: boolean, near: string, engine: object }} OldAnalysis
  */
 
-export const VERSION = 2;
+export const VERSION = 3;
 
 /**
  * @param {string} part
@@ -24,16 +27,25 @@ export const VERSION = 2;
  * @returns {object}
  */
 export function upgrade(part, { version, ...kept }) {
-  if (version !== 1 && version !== VERSION) throw new Error("it is from another version of Whilter");
+  if (version !== 1 && version !== 2 && version !== VERSION) throw new Error("it is from another version of Whilter");
   if (version === VERSION || part !== "analysis") return kept;
-  const { near, engine, ...old } = /** @type {OldAnalysis} */ (kept);
-  return { study: studyFrom(old), near, engine };
+  const { near, engine, ...old } = /** @type {OldAnalysis & { study: OldStudy }} */ (kept);
+  return { ...visitFrom(version === 1 ? studyFrom(old) : old.study), near, engine };
+}
+
+/**
+ * Until version 3 a tab had a copy of the game, with notes that its collection may lack. The copy gets
+ * a home of its own, and `origin` says where to look for the same game.
+ * @param {OldStudy} study
+ */
+function visitFrom({ game, place, isEdited, origin }) {
+  return { kept: { home: looseHome(), stored: game, ...(isEdited ? { unsaved: game } : { original: game }) }, place, origin };
 }
 
 /**
  * Version 1 nested its variations, named its place by the moves, and had a review's summary apart.
  * @param {Omit<OldAnalysis, "near" | "engine">} old
- * @returns {Study}
+ * @returns {OldStudy}
  */
 function studyFrom({ game: { tags, summary, line }, place, isEdited }) {
   const study = studyOf({ tags: Object.entries(tags), start: line.start, items: line.items.flatMap(itemsFrom) });

@@ -1,7 +1,7 @@
 /** The terms of a new match, and the dialog that asks for them. */
 
 import { find, findAs } from "#shared/dom.js";
-import { START, opponentOf, turnOf } from "#shared/notation.js";
+import { START, opponentOf, piecesOf, turnOf } from "#shared/notation.js";
 import { BallotPicker } from "../ballots.js";
 import { newGame } from "../model/match.js";
 import { showingFault } from "../notices.js";
@@ -20,6 +20,8 @@ const dialog = findAs(HTMLDialogElement, "#new-game");
 const form = findAs(HTMLFormElement, "#new-game form");
 const ballots = new BallotPicker(findAs(HTMLInputElement, "#new-game [type=search]"), findAs(HTMLSelectElement, "#new-game .ballot"));
 const questions = new Latest();
+/** Those of the last game that was started, by the names of their fields. @type {Record<string, string>} */
+let lastTerms = {};
 
 /** @param {string} name */
 const chosen = (name) => String(new FormData(form).get(name) ?? "");
@@ -32,7 +34,7 @@ function fill(terms) {
 }
 
 export function restoreTerms() {
-  return restore("terms", fill);
+  return restore("terms", (/** @type {typeof lastTerms} */ terms) => fill((lastTerms = terms)));
 }
 
 /**
@@ -82,7 +84,7 @@ function showFields() {
   find("#about-laws").hidden = !laws;
   find("#new-game output").textContent = `${skill} of 20${{ 0: ", the gentlest", 20: ", full strength" }[skill] ?? ""}`;
   find("#new-game .fault").replaceChildren();
-  if (deck) void ballots.load(deck);
+  if (deck) void ballots.load(deck, deck === lastTerms.start ? lastTerms.ballot : "");
 }
 
 /** @param {AbortSignal} signal */
@@ -90,9 +92,11 @@ async function chosenOpening(signal) {
   const deck = chosenDeck();
   if (deck) await ballots.load(deck);
   if (chosen("start") !== "position") return deck ? ballots.pick()?.path : USUAL_START;
-  const { path } = await readTyped(chosen("position"), signal);
+  const { fen, path } = await readTyped(chosen("position"), signal);
   const { outcome } = await ask("position", path, signal);
   if (outcome) throw new Refusal(`That game is over already. ${outcome}.`);
+  const bare = ["Black", "White"].find((color) => ![...piecesOf(fen).values()].some((kind) => kind.startsWith(color.toLowerCase())));
+  if (bare) throw new Refusal(`That game is over already. ${bare} has no pieces left.`);
   return path;
 }
 
@@ -111,13 +115,20 @@ function startFrom({ start, moves }) {
  * @param {(match: Match) => Promise<boolean>} begin Gives whether it has begun.
  */
 export function askForGame(path, begin) {
+  form.reset();
+  fill(lastTerms);
+  ballots.forget();
   if (path) startFrom(path);
   const submit = async () => {
     const signal = questions.renew();
     const opening = await chosenOpening(signal);
     signal.throwIfAborted();
     if (!(await begin(freshMatch(opening)))) return;
-    keep("terms", Object.fromEntries(new FormData(form)));
+    const terms = Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, `${value}`]));
+    // The position and the side of "Play on" are for this game alone.
+    const { start = "usual", position = "", color = "Black" } = lastTerms;
+    lastTerms = { ...terms, ...(path && { start, position, color }) };
+    keep("terms", lastTerms);
     dialog.close();
   };
   form.onsubmit = (event) => {

@@ -2,12 +2,12 @@
 
 import { button, find } from "#shared/dom.js";
 import { MoveList } from "#shared/moves.js";
-import { START } from "#shared/notation.js";
+import { START, opponentOf } from "#shared/notation.js";
 import { newStep, readTree, slideBetween, stepsFrom } from "#shared/tree.js";
 import { control } from "../controls.js";
 import * as history from "../model/history.js";
 import { commit, isAtStake, isConfirmedBy, isEngine, isTimed, nextGame, passTime, rewind, takeBack } from "../model/match.js";
-import { LOW_TIME, buttonsOf, nameOf, seatOf, standing } from "../model/standing.js";
+import { LOW_TIME, buttonsOf, nameOf, repetitionAt, seatOf, standing } from "../model/standing.js";
 import { gameFrom, goToTwin, studyOf } from "../model/study.js";
 import { choose, isConfirmed, say } from "../notices.js";
 import { Latest, Refusal, ask, trouble, watchTrouble } from "../server.js";
@@ -44,6 +44,8 @@ let root = newStep({ fen: START });
 let shown = root;
 let isOpen = false;
 let nextCheck = 0;
+/** What was on show when the board was last pressed, unless that press was part of a double click. @type {Step | undefined} */
+let pressed;
 const questions = new Latest();
 const sideQuestions = new Latest();
 /** An offer of a draw outlasts the engine's move, but not a take-back or the game. */
@@ -91,7 +93,7 @@ async function refresh(save) {
     match = rewind(match, sheet.deeds.length - 1);
     return refresh(save);
   }
-  if (view.player !== last?.player) face(view.player);
+  if (view.player !== last?.player) faceNear(view);
   root = readTree(view.game);
   moves.write(root);
   const deed = sheet.deeds.at(-1);
@@ -116,6 +118,11 @@ function show(step, route) {
   point([]);
   offerMoves(view);
   showStanding(view);
+}
+
+/** @param {View} now */
+function faceNear({ player }) {
+  face(match.isFlipped ? opponentOf(player) : player);
 }
 
 /** @param {View} now */
@@ -155,7 +162,7 @@ function showStanding(now) {
   find("#status").textContent = heading;
   find("#detail").textContent = detail;
   find("#standing").classList.toggle("warning", ["Caution", "Time!"].includes(heading));
-  find("#opening").textContent = now.opening;
+  find("#opening").textContent = (!now.ending && repetitionAt(shown)) || now.opening;
 
   const { begun = [] } = match;
   const choices = now.choices.map((deed) => button("primary", () => act(deed), labelOf(deed)));
@@ -201,8 +208,12 @@ function chargeTime(passed) {
 
 /** @param {MouseEvent} event It returns to the game from an earlier position, or huffs a piece. */
 function pressBoard(event) {
-  if (!isOpen || !view || view.ending || hand.isEcho(event)) return;
-  if (shown.next) return show(stepsFrom(root).at(-1));
+  // A press that makes a move may last until the opponent has a choice, and is not that choice.
+  if (!isOpen || !view || view.ending || pressed !== shown) return;
+  if (shown.next) {
+    hand.discount(event);
+    return show(stepsFrom(root).at(-1));
+  }
   const square = board.squareAt(board.pointOf(event));
   const huff = view.choices.find((choice) => choice.kind === "huff" && choice.square === square);
   if (huff && !isEngine(match, view, view.turn)) void act(huff);
@@ -213,7 +224,12 @@ async function stepThroughTakeBacks(step) {
   const next = step(history.amend(takenBack, match));
   if (next.present === match) return;
   takenBack = next;
-  await jumpTo(next.present);
+  await jumpTo({ ...next.present, isFlipped: match.isFlipped });
+}
+
+function takeBackMove() {
+  const before = view && buttonsOf(match, view).takeBack?.isShown ? takeBack(match, view) : match;
+  return stepThroughTakeBacks((taken) => (before === match ? taken : history.record(taken, before)));
 }
 
 /**
@@ -294,12 +310,14 @@ export const play = {
     arrange: () => act({ kind: "arrange", begin: !view?.arranging }),
     pause: () => jumpTo({ ...match, isPaused: !match.isPaused }),
     putBack: () => stepThroughTakeBacks(history.undo),
-    undo: () => stepThroughTakeBacks(history.undo),
-    redo: () => stepThroughTakeBacks(history.redo),
+    takeBack: takeBackMove,
+    undo: takeBackMove,
+    redo: () => stepThroughTakeBacks(history.undo),
 
-    takeBack() {
-      const before = view ? takeBack(match, view) : match;
-      return stepThroughTakeBacks((taken) => (before === match ? taken : history.record(taken, before)));
+    flip() {
+      match = { ...match, isFlipped: !match.isFlipped };
+      keepUp("play", match);
+      if (view) faceNear(view);
     },
 
     async hint() {
@@ -331,5 +349,6 @@ export const play = {
   },
 };
 
+board.picture.addEventListener("pointerdown", (event) => (pressed = hand.isEcho(event) ? undefined : shown));
 board.picture.addEventListener("click", pressBoard);
 watchTrouble(() => isOpen && view && match.sheet.laws && isConfirmedBy(match, view) && offerMoves(view));

@@ -1,10 +1,12 @@
 /** Practice: the choice between problems and a drill. */
 
 import { find, findAs } from "#shared/dom.js";
-import { START, counted } from "#shared/notation.js";
+import { START, counted, facts } from "#shared/notation.js";
 import { stepsFrom } from "#shared/tree.js";
 import { BallotPicker } from "../ballots.js";
 import { collection } from "../collection.js";
+import { watchHomes } from "../database.js";
+import { owedIn } from "../model/drill.js";
 import { rootOf } from "../model/study.js";
 import { keep, restore } from "../store.js";
 import { Desk } from "./desk.js";
@@ -16,9 +18,18 @@ import { Solving } from "./solving.js";
 const desk = new Desk();
 const solving = new Solving(desk, save);
 const drilling = new Drilling(desk, save);
-const ballots = new BallotPicker(findAs(HTMLInputElement, "#exercises [type=search]"), findAs(HTMLSelectElement, "#exercises .ballot"));
+const ballots = new BallotPicker(findAs(HTMLInputElement, "#exercises [type=search]"), findAs(HTMLSelectElement, "#exercises .ballot"), owedNote);
 /** @type {Exercise} */
 let doing = "";
+let isOpen = false;
+
+/** @param {import("#shared/api.js").Ballot} ballot */
+function owedNote({ path }) {
+  return facts(.../** @type {const} */ (["Black", "White"]).map((side) => {
+    const owed = owedIn(drilling.kept.mistakes, { opening: path, side }).length;
+    return owed > 0 && `${counted(owed, "mistake")} as ${side}`;
+  }));
+}
 
 function save() {
   keep("practice", { doing, solving: solving.kept, drilling: drilling.kept });
@@ -31,11 +42,13 @@ async function start(next) {
   save();
   find("#exercises").hidden = doing !== "";
   for (const part of ["#exercise", "#moves", "#steps", "#practice-tools"]) find(part).hidden = doing === "";
+  for (const part of ["#jump", "#unread"]) find(part).hidden = true;
   if (doing) return { solving, drilling }[doing].resume();
   desk.setUp(START, "Black", "");
   const { open } = collection;
   find("#problem-file").textContent = open ? `${open.name} is open, with ${counted(collection.size, "game")}.` : "";
   find("[data-action=solveProblems]").hidden = !open;
+  ballots.forget();
   await ballots.load("three-move-all");
 }
 
@@ -48,8 +61,16 @@ export const practice = {
       drilling.kept = kept.drilling;
     }),
 
-  enter: () => start(doing),
-  leave: () => desk.stop(),
+  enter() {
+    isOpen = true;
+    return start(doing);
+  },
+
+  leave() {
+    isOpen = false;
+    desk.stop();
+  },
+
   study: () => desk.study,
 
   actions: {
@@ -69,3 +90,5 @@ export const practice = {
     },
   },
 };
+
+watchHomes(({ isGone }) => isGone && isOpen && !collection.open && doing !== "drilling" && start(""));

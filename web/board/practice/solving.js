@@ -1,25 +1,39 @@
 /** Playing through the open collection's problems, against the best defence. */
 
-import { facts, tagOf, winnerOf } from "#shared/notation.js";
+import { element, find, findAs } from "#shared/dom.js";
+import { counted } from "#shared/notation.js";
 import { collection } from "../collection.js";
-import { bestPlay, expected, isSolved, keepsGoal, pose } from "../model/problem.js";
-import { ask } from "../server.js";
+import { bestPlay, expected, isSolved, judge, pose, wordsFor } from "../model/problem.js";
+import { sentence } from "../notices.js";
+import { Refusal, ask } from "../server.js";
 import { point } from "../stage.js";
 
 /**
  * @import { Played, Selection } from "#shared/api.js"
- * @import { Problem } from "../model/problem.js"
+ * @import { Problem, Ruling } from "../model/problem.js"
  * @import { Desk } from "./desk.js"
+ *
+ * @typedef {object} Attempt How far the solver has got with the problem on show.
+ * @property {string} start
+ * @property {Played[]} moves
+ * @property {boolean} isClean Whether there has been no slip and no hint.
+ * @property {Ruling} [last] On the solver's last move.
  */
 
-/** @type {Omit<Selection, "skip">} */
-const PROBLEMS = { words: "", result: null, reaching: null, eitherColour: false, unique: false, problems: true, order: "number", count: 1 };
+/** @type {Omit<Selection, "problems" | "skip" | "count">} */
+const UNFILTERED = { words: "", result: null, reaching: null, eitherColour: false, unique: false, order: "number" };
+const MOST_FAULTS = 100;
+const OPENING_WORDS = {
+  proof: "Find the best move.",
+  file: "That is the file's claim, which Whilter has not proven.",
+  estimate: "The file states no result, so that is Whilter's estimate.",
+};
 
 export class Solving {
   /** For each collection: the problem on show, and those that were solved with no slip or hint. */
-  kept = /** @type {Record<string, { index: number, solved: number[] }>} */ ({});
+  kept = /** @type {Record<string, { index: number, solved: number[], attempt?: Attempt }>} */ ({});
   #total = 0;
-  #isClean = true;
+  #jump = findAs(HTMLInputElement, "#jump input");
   #desk;
   #save;
 
@@ -30,6 +44,7 @@ export class Solving {
   constructor(desk, save) {
     this.#desk = desk;
     this.#save = save;
+    this.#jump.addEventListener("change", () => this.#goTo(Math.min(Math.max(Math.round(this.#jump.valueAsNumber) || 1, 1), this.#total) - 1));
   }
 
   get #progress() {
@@ -40,112 +55,154 @@ export class Solving {
     const desk = this.#desk;
     desk.stop();
     const { signal } = desk;
-    const selection = { ...PROBLEMS, skip: this.#progress.index };
-    const { total, rows } = await collection.ask((open) => ask("games", { collection: open, selection }, signal));
+    const list = (/** @type {Pick<Selection, "problems" | "skip" | "count">} */ part) =>
+      collection.ask((open) => ask("games", { collection: open, selection: { ...UNFILTERED, ...part } }, signal));
+    const { total, rows } = await list({ problems: true, skip: this.#progress.index, count: 1 });
+    // The games that cannot be read head the whole list.
+    const unread = (await list({ problems: false, skip: 0, count: MOST_FAULTS })).rows.flatMap(({ fault }) => fault ?? []);
+    find("#unread").hidden = unread.length === 0;
+    find("#unread summary").textContent = `${unread.length === MOST_FAULTS ? "At least " : ""}${counted(unread.length, "game")} of the file cannot be read`;
+    find("#unread ul").replaceChildren(...unread.map((fault) => element("li", "", sentence(fault))));
+    find("#jump").hidden = total === 0;
     this.#total = total;
-    const number = rows[0]?.number;
-    if (!number) {
-      desk.offer("", {});
-      return desk.tell("No problems", `No game of ${collection.open?.name} starts from a set-up position.`, "warning");
-    }
-    const game = await collection.ask((open) => ask("game", { collection: open, number }, signal));
+    if (rows[0]) return this.#set(rows[0].number);
+    if (total > 0) return this.#goTo(0);
+    desk.offer("", {});
+    desk.tell("No problems", `No game of ${collection.open?.name} starts from a set-up position.`, "warning");
+  }
+
+  /**
+   * @param {number} index
+   * @returns {Promise<void>}
+   */
+  #goTo(index) {
+    Object.assign(this.#progress, { index: (index + this.#total) % this.#total, attempt: undefined });
+    this.#save();
+    return this.resume();
+  }
+
+  /** @param {number} number The game's, in the collection. */
+  async #set(number) {
+    const desk = this.#desk;
+    const { signal } = desk;
     desk.tell("Setting the problem…", "");
     this.#offer({});
-    const { best } = await ask("weigh", { start: game.start, moves: [], move: null }, signal);
+    const posed = await collection.ask((open) => ask("problem", { collection: open, number }, signal)).catch((error) => {
+      if (!(error instanceof Refusal)) throw error;
+      desk.tell("This problem cannot be set", `${sentence(error.message)}.`, "warning");
+    });
+    if (!posed) return;
+    const { start, title, claim } = posed;
+    const { best } = await ask("weigh", { start, moves: [], move: null }, signal);
     if (!best) return desk.tell("No problem here", "The side to move has no move.", "warning");
-    const problem = pose(game, best);
-    desk.setUp(game.start, problem.solver, tagOf(game, "Event"));
-    this.#isClean = true;
-    const aim = `${problem.solver} to ${problem.goal}`;
-    desk.tell(aim, problem.isRefuted ? `The file says ${tagOf(game, "Result")}, which is proven wrong.` : "Find the best move.");
-    await this.#playOut(problem, aim, () => isSolved(problem, desk.path.moves));
+    const problem = pose(posed, best);
+    const progress = this.#progress;
+    const attempt = (progress.attempt = progress.attempt?.start === start ? progress.attempt : { start, moves: [], isClean: true });
+    desk.setUp(start, problem.solver, title);
+    desk.play(attempt.moves);
+    desk.tell(aimOf(problem), problem.isRefuted ? `The file claims a ${claim.value} for the side to move, which is proven wrong.` : OPENING_WORDS[problem.ground]);
+    await this.#playOut(problem, attempt, () => isSolved(problem, desk.path.moves, attempt.last));
   }
 
   /** @param {Record<string, () => unknown>} actions */
   #offer(actions) {
-    const progress = this.#progress;
-    const go = (/** @type {number} */ by) => {
-      progress.index = (progress.index + by + this.#total) % this.#total;
-      this.#save();
-      return this.resume();
-    };
-    const words = facts(`Problem ${progress.index + 1} of ${this.#total}`, `${progress.solved.length} solved`);
-    this.#desk.offer(words, { Previous: () => go(-1), Again: () => go(0), ...actions, "Next problem": () => go(1) });
+    const { index, solved } = this.#progress;
+    const go = (/** @type {number} */ by) => () => this.#goTo(index + by);
+    Object.assign(this.#jump, { value: `${index + 1}`, max: `${this.#total}` });
+    this.#desk.offer(`of ${this.#total} · ${solved.length} solved`, { Previous: go(-1), Again: go(0), ...actions, "Next problem": go(1) });
   }
 
   /**
    * @param {Problem} problem
-   * @param {string} aim
+   * @param {Attempt} attempt
    * @param {() => boolean} isDone
+   * @returns {Promise<void>}
    */
-  async #playOut(problem, aim, isDone) {
+  async #playOut(problem, attempt, isDone) {
     const desk = this.#desk;
+    const { solver, goal } = problem;
     for (;;) {
       const { moves, outcome, result } = await desk.facts();
-      if (outcome) return this.#end(problem.goal === "win" ? winnerOf(result ?? "") === problem.solver : !winnerOf(result ?? ""), `${outcome}.`, {});
+      const isDrawn = result === "1/2-1/2";
+      // The side that is to move at the end has lost, unless it is a draw.
+      if (outcome) return this.#end(attempt, isDrawn ? goal === "draw" : desk.turn !== solver, `${outcome}.`, {});
       if (isDone()) {
-        const playOn = () => this.#playOut(problem, aim, () => false);
-        return this.#end(true, `${problem.solver} has kept the ${problem.goal}.`, { "Play it out": playOn });
+        const cause = { proof: `${solver} has kept the ${goal}.`, file: "That is the file's solution.", estimate: `${solver} seems to have kept the ${goal}.` };
+        return this.#end(attempt, true, cause[attempt.last?.ground ?? "estimate"], { "Play it out": () => this.#playOut(problem, attempt, () => false) });
       }
-      if (desk.turn === problem.solver) {
-        desk.play([await this.#solversMove(problem, aim, moves)]);
-      } else {
-        this.#offer({});
-        const [reply] = await Promise.all([this.#bestMove(problem), desk.pause()]);
-        desk.play(reply ? [reply] : []);
-      }
+      if (desk.turn !== solver) this.#offer({});
+      const played = desk.turn === solver ? await this.#solversMove(problem, attempt, moves) : (await Promise.all([this.#bestMove(problem), desk.pause()]))[0];
+      if (!played) return;
+      attempt.moves.push({ move: played.move, fen: played.fen });
+      this.#save();
+      desk.play([played]);
     }
   }
 
   /** @param {Problem} problem */
   async #bestMove(problem) {
     const { path, signal } = this.#desk;
-    const { best, tried } = await ask("weigh", { ...path, move: expected(problem, path.moves) ?? null }, signal);
+    const { best, tried } = await ask("weigh", { ...path, move: expected(problem, path.moves)[0] ?? null }, signal);
     return best && bestPlay({ best, tried });
   }
 
   /**
-   * Asks until the solver finds a move that keeps the goal.
+   * Asks until the solver finds a move that may keep the goal. It gives nothing if none can.
    * @param {Problem} problem
-   * @param {string} aim
+   * @param {Attempt} attempt
    * @param {Played[]} moves
    */
-  async #solversMove(problem, aim, moves) {
+  async #solversMove(problem, attempt, moves) {
     const desk = this.#desk;
     const { path, signal } = desk;
+    const slip = () => {
+      attempt.isClean = false;
+      this.#save();
+    };
     const hint = async () => {
-      this.#isClean = false;
+      slip();
       const best = await this.#bestMove(problem);
       if (best && desk.path.moves.length === path.moves.length) point([best.move]);
     };
     this.#offer({ Hint: hint });
-    for (;;) {
+    for (let doubted = ""; ; await desk.pause()) {
       const played = await desk.nextMove(moves);
-      desk.tell(aim, `Checking ${played.move}…`);
+      desk.tell(aimOf(problem), `Checking ${played.move}…`);
       const { best, tried } = await ask("weigh", { ...path, move: played.move }, signal);
-      if (!best || !tried || keepsGoal(problem, path.moves, tried, best)) {
-        desk.tell(aim, `${played.move} keeps the ${problem.goal}.`, "success");
+      if (!best || !tried) throw new Error("the search was cut short");
+      const ruling = judge(problem, path.moves, tried, best);
+      const words = wordsFor(ruling, problem.goal, tried);
+      if (ruling.outcome === "gone") return this.#end(attempt, false, words, {});
+      if (ruling.outcome === "fails") {
+        slip();
+        desk.tell("Try again", words, "warning");
+      } else if (ruling.outcome === "unsure" && expected(problem, path.moves).length > 0 && doubted !== played.move) {
+        doubted = played.move;
+        desk.tell(aimOf(problem), `${words} The file has another move. Play yours again to go on with it.`);
+      } else {
+        attempt.last = ruling;
+        desk.tell(aimOf(problem), words, ruling.outcome === "keeps" ? "success" : "");
         return played;
       }
-      this.#isClean = false;
-      const proof = `${played.move} ${tried.value === "draw" ? "only draws" : "loses"}: that is proven.`;
-      const estimate = `Whilter finds no ${problem.goal} after ${played.move} (${tried.evaluation.words}).`;
-      desk.tell("Try again", tried.evaluation.proven ? proof : estimate, "warning");
-      await desk.pause();
     }
   }
 
   /**
+   * @param {Attempt} attempt
    * @param {boolean} isReached Whether the goal is.
    * @param {string} cause
    * @param {Record<string, () => unknown>} actions
+   * @returns {undefined}
    */
-  #end(isReached, cause, actions) {
+  #end({ isClean }, isReached, cause, actions) {
     const { index, solved } = this.#progress;
-    if (isReached && this.#isClean && !solved.includes(index)) solved.push(index);
+    if (isReached && isClean && !solved.includes(index)) solved.push(index);
     this.#save();
-    const heading = this.#isClean ? "Solved" : "Solved, with help";
+    const heading = isClean ? "Solved" : "Solved, with help";
     this.#desk.tell(isReached ? heading : "Not solved", cause, isReached ? "success" : "warning");
     this.#offer(actions);
   }
 }
+
+/** @param {Problem} problem */
+const aimOf = ({ solver, goal }) => `${solver} to ${goal}`;

@@ -9,6 +9,7 @@ use crate::rules::Color;
 
 /// The result with best play, for the side to move. Greater is better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Wdl {
     /// The opponent can force a win.

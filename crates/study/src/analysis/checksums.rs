@@ -20,27 +20,38 @@ impl NoteChecksums {
         self.0.push(checksum(position, note));
     }
 
-    pub(super) fn store(self, record: &mut Record) {
+    /// Adds them to those that `record` has.
+    pub(super) fn store(mut self, record: &mut Record) {
+        self.0.extend(Self::take(record).0);
         if !self.0.is_empty() {
             record.set_tag(TAG, self.0.join(" "));
         }
     }
 
-    /// Takes the notes of an earlier review out of `record`.
-    pub(super) fn remove_notes(record: &mut Record) {
-        if let Some(listed) = record.remove_tag(TAG) {
-            Self(listed.split_whitespace().map(String::from).collect()).clear(&mut record.main);
-        }
+    fn take(record: &mut Record) -> Self {
+        let listed = record.remove_tag(TAG).unwrap_or_default();
+        Self(listed.split_whitespace().map(String::from).collect())
     }
 
-    fn clear(&mut self, line: &mut Line) {
+    /// Takes the notes of an earlier review out of the lines that the next one will judge. A line
+    /// that has become a variation since keeps its notes, which stay ours.
+    pub(super) fn remove_notes(record: &mut Record, in_variations: bool) {
+        let mut left = Self::take(record);
+        left.clear(&mut record.main, in_variations);
+        let mut stale = Self(left.0.clone());
+        stale.clear(&mut record.main.clone(), true);
+        left.0.retain(|checksum| !stale.strike(checksum));
+        left.store(record);
+    }
+
+    fn clear(&mut self, line: &mut Line, in_variations: bool) {
         let mut position = line.start;
         line.items.retain_mut(|item| {
             position = item.after(position);
             if !item.is_step() && self.strike(&checksum(&position, item)) {
                 return false;
-            } else if let Item::Variation(variation) = item {
-                self.clear(variation);
+            } else if in_variations && let Item::Variation(variation) = item {
+                self.clear(variation, true);
             }
             true
         });
@@ -51,6 +62,13 @@ impl NoteChecksums {
         let place = self.0.iter().position(|entry| entry == checksum);
         place.map(|place| self.0.swap_remove(place)).is_some()
     }
+}
+
+/// Whether the author's note says all that ours does, as one of ours that was added to.
+pub(super) fn repeats(theirs: &Item, ours: &Item) -> bool {
+    let are_comments = matches!((theirs, ours), (Item::Comment(_), Item::Comment(_)));
+    theirs == ours
+        || (are_comments && wording(theirs).contains(wording(ours).trim_matches(['{', '}'])))
 }
 
 fn checksum(position: &Position, note: &Item) -> String {

@@ -4,6 +4,7 @@ mod answer;
 mod checksums;
 mod departure;
 mod evaluated;
+pub(crate) mod evaluations;
 pub mod json;
 mod judge;
 mod notes;

@@ -2,13 +2,17 @@
 //!
 //! This is only a cache: a page keeps its file and its edits, and sends the file again if need be.
 
-use std::{collections::BTreeSet, fmt::Write, ops::RangeInclusive, sync::Mutex};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::RangeInclusive,
+    sync::Mutex,
+};
 
 use whilter_game::{
     collection::Collection,
-    input::{Reader, Unit, decode},
-    notation::pdn::{Item, Record},
-    rules::Game,
+    input::{Claim, ClaimError, Reader, Unit},
+    notation::pdn::Record,
+    rules::Position,
 };
 
 use super::{Answer, Refusal, RefusalKind::Gone, engines::locked};
@@ -25,15 +29,17 @@ pub(super) struct Cache(Mutex<Vec<GameFile>>);
 
 /// The games of a file, with a page's edits. Games are numbered from 1, faulty ones included.
 pub(super) struct GameFile {
-    bytes: Vec<u8>,
+    pub(super) bytes: Vec<u8>,
+    /// The lines that each of the file's own games stands on.
+    pub(super) lines: Vec<RangeInclusive<u64>>,
     pub(super) id: String,
     pub(super) games: Collection,
     /// The number of each of `games`.
     pub(super) numbers: Vec<usize>,
     pub(super) faults: Vec<Unread>,
     pub(super) edited: BTreeSet<usize>,
-    /// Whether it lists positions, whose moves only lead up to them.
-    has_positions: bool,
+    /// The games that are rows of a list: the position that each leads to, and its claim.
+    pub(super) rows: BTreeMap<usize, Result<(Position, Claim), ClaimError>>,
     /// The first few doubts about the text.
     pub(super) warnings: Vec<String>,
 }
@@ -42,9 +48,6 @@ pub(super) struct GameFile {
 pub(super) struct Unread {
     pub(super) number: usize,
     pub(super) cause: String,
-    lines: RangeInclusive<u64>,
-    /// Whether another game stands on its first or last line too.
-    shares_a_line: bool,
 }
 
 impl Cache {
@@ -82,35 +85,29 @@ impl GameFile {
         }
         let mut reader = Reader::new(bytes, Unit::Game);
         let mut numbers = Vec::new();
-        let mut faults: Vec<Unread> = Vec::new();
+        let mut faults = Vec::new();
         let mut warnings = Vec::new();
         let mut records = Vec::new();
-        let mut last_line = 0;
-        let mut has_positions = false;
+        let mut lines = Vec::new();
+        let mut rows = BTreeMap::new();
         while let Some(entry) = reader.next() {
-            let number = numbers.len() + faults.len() + 1;
-            let lines = reader.lines();
-            let shares_a_line = *lines.start() == last_line;
-            last_line = *lines.end();
-            if let Some(fault) = faults.last_mut().filter(|fault| fault.number + 1 == number) {
-                fault.shares_a_line |= shares_a_line;
-            }
+            lines.push(reader.lines());
+            let number = lines.len();
             let room = MOST_WARNINGS - warnings.len();
             warnings.extend(reader.warnings().iter().take(room).map(|it| format!("{it}.")));
             match entry {
                 Ok(entry) => {
-                    has_positions = !entry.is_game();
+                    if !entry.is_game() {
+                        let problem = entry.problem();
+                        rows.insert(
+                            number,
+                            problem.map(|it| (*it.query.game.position(), it.claim)),
+                        );
+                    }
                     numbers.push(number);
                     records.push(entry.into_record());
                 }
-                Err(failure) => {
-                    faults.push(Unread {
-                        number,
-                        cause: failure.to_string(),
-                        lines,
-                        shares_a_line,
-                    });
-                }
+                Err(failure) => faults.push(Unread { number, cause: failure.to_string() }),
             }
         }
         if records.is_empty() {
@@ -120,7 +117,7 @@ impl GameFile {
         let id = format!("{}-{:08x}", bytes.len(), crc32fast::hash(bytes));
         let games = records.into_iter().collect();
         let (bytes, edited) = (bytes.to_vec(), BTreeSet::new());
-        Ok(Self { bytes, id, games, numbers, faults, edited, has_positions, warnings })
+        Ok(Self { bytes, lines, id, games, numbers, faults, edited, rows, warnings })
     }
 
     pub(super) fn len(&self) -> usize {
@@ -131,15 +128,19 @@ impl GameFile {
         self.games.get(self.numbers.binary_search(&number).ok()?)
     }
 
-    /// The ply at which one of its games is first shown.
-    pub(super) fn first_ply(&self, record: &Record) -> usize {
-        if self.has_positions { record.moves().count() } else { 0 }
+    /// The ply at which a game is first shown. A row's moves only lead up to its position.
+    pub(super) fn first_ply(&self, number: usize) -> usize {
+        let row = self.game(number).filter(|_| self.rows.contains_key(&number));
+        row.map_or(0, |record| record.moves().count())
     }
 
-    fn take_edits(&mut self, mut edits: Vec<(usize, Record)>) -> Answer<()> {
-        let numbers = edits.iter().map(|edit| edit.0).collect();
-        if !self.edited.is_subset(&numbers) {
-            // Another browser has the same file open, with other edits.
+    pub(super) fn take_edits(&mut self, mut edits: Vec<(usize, Record)>) -> Answer<()> {
+        let numbers: BTreeSet<_> = edits.iter().map(|edit| edit.0).collect();
+        let in_file = self.lines.len();
+        let added =
+            |numbers: &BTreeSet<usize>| Vec::from_iter(numbers.range(in_file + 1..).copied());
+        if !self.edited.is_subset(&numbers) || !added(&numbers).starts_with(&added(&self.edited)) {
+            // An edit was taken back, or another browser has the same file open.
             *self = Self::read(&self.bytes)?;
         }
         edits.sort_by_key(|edit| edit.0);
@@ -147,7 +148,7 @@ impl GameFile {
             match self.numbers.binary_search(&number) {
                 Ok(index) if self.games.get(index) == Some(&record) => {}
                 Ok(index) => drop(self.games.replace(index, record)),
-                Err(_) if number == self.len() + 1 => {
+                Err(_) if number > in_file => {
                     self.numbers.push(number);
                     self.games.push(record);
                 }
@@ -156,37 +157,5 @@ impl GameFile {
             self.edited.insert(number);
         }
         Ok(())
-    }
-
-    /// Every game as PDN, and each faulty one as it was written.
-    pub(super) fn to_pdn(&self) -> String {
-        let text = if self.faults.is_empty() { String::new() } else { decode(&self.bytes) };
-        let lines: Vec<_> = text.lines().collect();
-        let mut faults = self.faults.iter();
-        let mut pdn = String::new();
-        for number in 1..=self.len() {
-            let written = match self.game(number) {
-                Some(record) => writeln!(pdn, "{record}"),
-                None => faults.next().map_or(Ok(()), |it| writeln!(pdn, "{}", it.to_pdn(&lines))),
-            };
-            written.expect("writing to a string cannot fail");
-        }
-        pdn
-    }
-}
-
-impl Unread {
-    /// Its own text if that stands alone as a game, and otherwise a comment that holds it.
-    fn to_pdn(&self, file: &[&str]) -> String {
-        let own = file.iter().zip(1..).skip(self.lines.start().saturating_sub(1) as usize);
-        let own = own.take_while(|(_, number)| self.lines.contains(number));
-        let text: String = own.flat_map(|(line, _)| [line, "\n"]).collect();
-        if text.trim_start().starts_with('[') && !self.shares_a_line {
-            return text;
-        }
-        let mut record = Record::from(&Game::default());
-        record.set_tag("Event", format!("Not read: {}", self.cause));
-        record.main.items.push(Item::Comment(text.trim().replace('{', "(")));
-        record.to_string()
     }
 }

@@ -1,13 +1,13 @@
-//! A collection: its list of games, the moves played in a position, and the whole as PDN.
+//! A collection: its list of games, the moves played in a position, and its file with the edits.
 
 use std::{cmp::Reverse, collections::HashMap};
 
+use base64::prelude::{BASE64_STANDARD, Engine as _};
 use serde::{Deserialize, Serialize};
 
 use super::{
     Answer, Call, GameTree, Played, Refusal,
     files::{GameFile, Unread},
-    notes::Saved,
 };
 use whilter_game::{
     collection::{Filter, Results},
@@ -23,7 +23,7 @@ pub(super) struct CollectionRef {
     edits: Vec<Edit>,
 }
 
-/// A game that replaces the one of its number, or follows the last.
+/// A game that replaces the one of its number, or is added if the file has no such number.
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 struct Edit {
@@ -57,27 +57,50 @@ pub(super) fn collect(call: &Call, bytes: &[u8]) -> Answer<Collected> {
         id: file.id.clone(),
         games: file.len(),
         only: file.game(1).filter(|_| file.len() == 1).cloned().map(GameTree::new),
-        ply: file.game(1).map_or(0, |first| file.first_ply(first)),
+        ply: file.first_ply(1),
         warnings: file.warnings.clone(),
     };
     call.board.files.put(file);
     Ok(collected)
 }
 
-pub(super) fn export(call: &Call, collection: CollectionRef) -> Answer<Saved> {
-    collection.lend(call, |file| Saved { pdn: file.to_pdn() })
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct Exported {
+    /// The file keeps its encoding, which JSON cannot.
+    base64: String,
+    pdn: bool,
+}
+
+pub(super) fn export(call: &Call, collection: CollectionRef) -> Answer<Exported> {
+    let exported = |file: &GameFile| Exported {
+        base64: BASE64_STANDARD.encode(file.export()),
+        pdn: file.exports_pdn(),
+    };
+    collection.lend(call, exported)
 }
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct GameRef {
     collection: CollectionRef,
-    number: usize,
+    pub(super) number: usize,
 }
 
-pub(super) fn game(call: &Call, GameRef { collection, number }: GameRef) -> Answer<GameTree> {
-    let record = collection.lend(call, |file| file.game(number).cloned())?;
-    record.map(GameTree::new).ok_or_else(|| Refusal::bad(format!("there is no game {number}")))
+impl GameRef {
+    pub(super) fn lend<T>(
+        self,
+        call: &Call,
+        work: impl FnOnce(&GameFile, &Record) -> T,
+    ) -> Answer<T> {
+        let Self { collection, number } = self;
+        let done = collection.lend(call, |file| Some(work(file, file.game(number)?)))?;
+        done.ok_or_else(|| Refusal::bad(format!("there is no game {number}")))
+    }
+}
+
+pub(super) fn game(call: &Call, wanted: GameRef) -> Answer<GameTree> {
+    wanted.lend(call, |_, record| GameTree::new(record.clone()))
 }
 
 #[derive(Deserialize)]
@@ -223,7 +246,7 @@ impl Selection {
         let plies: HashMap<_, _> = visits.map(|visit| (visit.game, visit.ply)).collect();
         let row = |&index: &usize| Row {
             number: file.numbers[index],
-            ply: plies.get(&index).copied().unwrap_or_else(|| file.first_ply(record(index))),
+            ply: plies.get(&index).copied().unwrap_or_else(|| file.first_ply(file.numbers[index])),
             edited: file.edited.contains(&file.numbers[index]),
             ..Row::from(record(index))
         };
@@ -239,24 +262,37 @@ impl Selection {
 impl Order {
     /// Games that lack the tag come last.
     fn sort<'a>(self, games: &mut [usize], record: impl Fn(usize) -> &'a Record) {
-        let text = |index, name| known_tag(record(index), name).to_lowercase();
         let mut by_tag = |name| {
             games.sort_by_cached_key(|&index| {
-                let text = text(index, name);
+                let text = known_tag(record(index), name).to_lowercase();
                 (text.is_empty(), text)
             });
         };
         match self {
             Self::Number => {}
-            Self::Oldest => by_tag("Date"),
+            Self::Oldest => games.sort_by_cached_key(|&index| {
+                let date = date_of(record(index));
+                (date.is_none(), date)
+            }),
             Self::Black => by_tag("Black"),
             Self::White => by_tag("White"),
             Self::Event => by_tag("Event"),
-            Self::Newest => games.sort_by_cached_key(|&index| Reverse(text(index, "Date"))),
+            Self::Newest => games.sort_by_cached_key(|&index| Reverse(date_of(record(index)))),
             Self::Shortest => games.sort_by_cached_key(|&index| record(index).moves().count()),
             Self::Longest => games.sort_by_cached_key(|&it| Reverse(record(it).moves().count())),
         }
     }
+}
+
+/// The year, then the month and the day if they follow it. Old collections have it only in `Event`.
+fn date_of(record: &Record) -> Option<Vec<u32>> {
+    ["Date", "EventDate", "Event", "Site"].into_iter().find_map(|name| {
+        let numbers = record.tag(name)?.split(|c: char| !c.is_ascii_digit());
+        let numbers = numbers.filter_map(|digits| digits.parse().ok());
+        let date = numbers.skip_while(|year| !(1500..2500).contains(year));
+        let parts = if name.ends_with("Date") { 3 } else { 1 };
+        Some(Vec::from_iter(date.take(parts))).filter(|date| !date.is_empty())
+    })
 }
 
 /// A tag without the `?` that stands for what is unknown.

@@ -21,13 +21,14 @@ mod analysis;
 mod ballots;
 mod call;
 mod engines;
-mod evaluations;
+mod export;
 mod files;
 mod games;
 mod notes;
 mod opponent;
 mod play;
 mod position;
+mod practice;
 #[cfg(feature = "generate")]
 mod tables;
 mod tree;
@@ -43,6 +44,8 @@ use whilter_game::{
     notation::{excerpt, parse_move},
     rules::{Game, Move, Position},
 };
+
+use crate::analysis::evaluations::Evaluation;
 
 macro_rules! questions {
     ($($(#[$only:meta])* $name:literal => $handler:path,)*) => {
@@ -73,7 +76,8 @@ questions! {
     "position" => position::describe,
     "move" => position::read_move,
     "analyse" => analysis::analyse,
-    "weigh" => analysis::weigh,
+    "problem" => practice::pose,
+    "weigh" => practice::weigh,
     "ballots" => ballots::list,
     "read" => notes::read,
     "save" => notes::save,

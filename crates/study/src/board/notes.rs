@@ -14,7 +14,7 @@ pub(super) struct Typed {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct Saved {
-    pub(super) pdn: String,
+    pdn: String,
 }
 
 #[derive(Serialize)]

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Answer, Call, Path, Played, Refusal, tree::Evaluation};
+use super::{Answer, Call, Evaluation, Path, Played, Refusal};
 use whilter_engine::book::{self, Book, Variety};
 use whilter_game::{
     ballots::Opening,
@@ -21,9 +21,11 @@ pub(super) fn outcome_in_words(outcome: Outcome, position: &Position) -> String 
     let lacking = |loser: Color| if position.pieces(loser).any() { "move" } else { "pieces" };
     match outcome {
         Outcome::Win(winner) => format!("{} has no {} left", !winner, lacking(!winner)),
-        Outcome::Draw(DrawRule::Repetition) => "The position has occurred three times".to_owned(),
+        Outcome::Draw(DrawRule::Repetition) => {
+            "Drawn by repetition: the position has occurred three times".to_owned()
+        }
         Outcome::Draw(DrawRule::NoProgress) => {
-            format!("{} moves each with no capture and no man moved", QUIET_PLY_LIMIT / 2)
+            format!("Drawn by the {}-move rule: no capture and no man moved", QUIET_PLY_LIMIT / 2)
         }
     }
 }

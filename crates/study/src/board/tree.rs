@@ -7,12 +7,14 @@ use whilter_game::{
         parse_move,
         pdn::{self, InvalidLine, Line, MAX_NESTING, MAX_TAGS, Record},
     },
-    rules::{Color, Game, Position},
-    score::{Assessment, Score},
+    rules::{Game, Position},
 };
 
-use super::{Answer, Refusal, evaluations};
-use crate::analysis::{Certainty, Judgement, Review, Verdict};
+use super::{Answer, Refusal};
+use crate::analysis::{
+    Review,
+    evaluations::{self, Judged},
+};
 
 /// The marks that the glyphs from `$1` on stand for.
 const GLYPH_MARKS: [&str; 7] = ["!", "?", "!!", "??", "!?", "?!", "*"];
@@ -52,55 +54,6 @@ enum Item {
     Close,
 }
 
-/// What a review made of a move.
-#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub(super) struct Judged {
-    pub(super) verdict: Verdict,
-    pub(super) blame: Option<Blame>,
-    pub(super) evaluation: Evaluation,
-}
-
-/// A move's part in a loss.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub(super) enum Blame {
-    #[serde(rename = "The losing move")]
-    Losing,
-    /// The search did not settle it.
-    #[serde(rename = "Perhaps the losing move")]
-    Suspected,
-}
-
-/// A score in the forms that a page shows.
-#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub(super) struct Evaluation {
-    words: String,
-    leader: Option<Color>,
-    /// Black's expected share of the point.
-    black: f64,
-    pub(super) proven: bool,
-    /// For Black.
-    pub(super) score: i32,
-}
-
-impl Evaluation {
-    /// `assessment` is for `side`.
-    pub(super) fn new(assessment: Assessment, side: Color) -> Self {
-        let score = assessment.score;
-        let for_black = if side == Color::Black { score } else { -score };
-        let leader = if score > Score::DRAW { side } else { !side };
-        Self {
-            words: assessment.in_words(side),
-            leader: (score != Score::DRAW).then_some(leader),
-            black: f64::from(for_black.expectation()) / 1000.0,
-            proven: assessment.proven.is_some(),
-            score: for_black.0,
-        }
-    }
-}
-
 impl GameTree {
     /// With the scores of a review, if the record has kept them.
     pub(super) fn new(mut record: Record) -> Self {
@@ -110,17 +63,9 @@ impl GameTree {
 
     /// With the notes and the scores of a review.
     pub fn reviewed(review: &Review) -> Self {
-        let summary = review.summary();
-        let is_settled = summary.losing_certainty != Some(Certainty::Unsettled);
-        let blame = if is_settled { Blame::Losing } else { Blame::Suspected };
-        let judge = |(judgement, ply): (&Judgement, usize)| Judged {
-            verdict: judgement.verdict(),
-            blame: summary.suspect_plies.contains(&ply).then_some(blame),
-            evaluation: Evaluation::new(judgement.assessment(), judgement.position.turn()),
-        };
         let mut record = review.annotated();
         record.remove_tag(evaluations::TAG);
-        Self::judged(&record, review.judgements.iter().zip(1..).map(judge).collect())
+        Self::judged(&record, Judged::each(review))
     }
 
     fn judged(record: &Record, judged: Vec<Judged>) -> Self {

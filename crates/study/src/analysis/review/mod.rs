@@ -3,9 +3,10 @@
 use serde::{Serialize, Serializer};
 
 use super::{
-    checksums::NoteChecksums,
+    checksums::{NoteChecksums, repeats},
     departure::Departure,
     evaluated::{EvaluatedLine, Turn},
+    evaluations::{self, Judged},
     json::TagsJson,
     judge::{Judgement, Verdict},
     notes,
@@ -99,7 +100,7 @@ impl Review {
         effort: &Effort,
         on_progress: &dyn Fn(f64) -> bool,
     ) -> Option<Self> {
-        NoteChecksums::remove_notes(&mut record);
+        NoteChecksums::remove_notes(&mut record, effort.variations);
         let control = &Control::new();
         let progress = &|done| {
             if !on_progress(done) {
@@ -170,6 +171,7 @@ impl Review {
         if record.set_main_line(line).is_ok() {
             checksums.store(&mut record);
         }
+        evaluations::keep(&mut record, &Judged::each(self));
         record
     }
 }
@@ -233,7 +235,7 @@ fn notes_on(turn: &Turn, authors: &[Item]) -> Option<Vec<Item>> {
         ours.push(comment);
         ours.extend(lacks(&gives_best).then(|| notes::better_line(&judgement)));
     }
-    ours.retain(|note| !authors.contains(note));
+    ours.retain(|note| !authors.iter().any(|theirs| repeats(theirs, note)));
     Some(ours)
 }
 

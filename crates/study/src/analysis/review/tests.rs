@@ -21,7 +21,7 @@ fn read(pdn: &str) -> Record {
 /// not played in each position, and to the last position.
 fn review_with(pdn: &str, for_black: &[i32], effort: u64) -> Review {
     let mut record = read(pdn);
-    NoteChecksums::remove_notes(&mut record);
+    NoteChecksums::remove_notes(&mut record, true);
     let mut evaluated = EvaluatedLine::new(&record.main);
     assert_eq!(evaluated.turns.len(), for_black.len());
     for (turn, &score) in evaluated.turns.iter_mut().zip(for_black) {

@@ -4,30 +4,95 @@
 //! move's score for Black, then `=` if it is a proven draw, the mark of any fault, and `#` if it
 //! is the losing move or `~` if it may be: `[Evaluations "5ee1f00d 3 -2 -140??# 0="]`.
 
+use serde::{Deserialize, Serialize};
 use whilter_game::{
     notation::pdn::Record,
     rules::Color,
     score::{Assessment, Score},
 };
 
-use super::tree::{Blame, Evaluation, Judged};
-use crate::analysis::Verdict;
+use super::{Certainty, Judgement, Review, Verdict};
 
-pub(super) const TAG: &str = "Evaluations";
+pub(crate) const TAG: &str = "Evaluations";
 const FAULTS: [(Verdict, &str); 3] =
     [(Verdict::Inaccuracy, "?!"), (Verdict::Mistake, "?"), (Verdict::Blunder, "??")];
 const BLAMES: [(Blame, &str); 2] = [(Blame::Losing, "#"), (Blame::Suspected, "~")];
 
+/// What a review made of a move.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct Judged {
+    verdict: Verdict,
+    blame: Option<Blame>,
+    evaluation: Evaluation,
+}
+
+/// A move's part in a loss.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+enum Blame {
+    #[serde(rename = "The losing move")]
+    Losing,
+    /// The search did not settle it.
+    #[serde(rename = "Perhaps the losing move")]
+    Suspected,
+}
+
+/// A score in the forms that a page shows.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct Evaluation {
+    words: String,
+    leader: Option<Color>,
+    /// Black's expected share of the point.
+    black: f64,
+    proven: bool,
+    /// For Black.
+    score: i32,
+}
+
+impl Evaluation {
+    /// `assessment` is for `side`.
+    pub(crate) fn new(assessment: Assessment, side: Color) -> Self {
+        let score = assessment.score;
+        let for_black = if side == Color::Black { score } else { -score };
+        let leader = if score > Score::DRAW { side } else { !side };
+        Self {
+            words: assessment.in_words(side),
+            leader: (score != Score::DRAW).then_some(leader),
+            black: f64::from(for_black.expectation()) / 1000.0,
+            proven: assessment.proven.is_some(),
+            score: for_black.0,
+        }
+    }
+}
+
+impl Judged {
+    /// One for each move of the main line.
+    pub(crate) fn each(review: &Review) -> Vec<Self> {
+        let summary = review.summary();
+        let is_settled = summary.losing_certainty != Some(Certainty::Unsettled);
+        let blame = if is_settled { Blame::Losing } else { Blame::Suspected };
+        let judge = |(judgement, ply): (&Judgement, usize)| Self {
+            verdict: judgement.verdict(),
+            blame: summary.suspect_plies.contains(&ply).then_some(blame),
+            evaluation: Evaluation::new(judgement.assessment(), judgement.position.turn()),
+        };
+        review.judgements.iter().zip(1..).map(judge).collect()
+    }
+}
+
 /// Writes the tag for the first moves of the main line, if any is judged.
-pub(super) fn keep(record: &mut Record, judged: &[Judged]) {
+pub(crate) fn keep(record: &mut Record, judged: &[Judged]) {
     if !judged.is_empty() {
+        record.remove_tag(TAG);
         let words = [checksum(record, judged.len())].into_iter().chain(judged.iter().map(write));
         record.set_tag(TAG, Vec::from_iter(words).join(" "));
     }
 }
 
 /// Reads and removes the tag. One that does not fit the moves stays, like any other.
-pub(super) fn take(record: &mut Record) -> Vec<Judged> {
+pub(crate) fn take(record: &mut Record) -> Vec<Judged> {
     let judged = record.tag(TAG).and_then(|tag| {
         let mut words = tag.split_whitespace();
         let sum = words.next()?;
