@@ -79,7 +79,7 @@ enum Command {
     /// Build, probe and check the endgame tables
     Tb(tb::Args),
     /// Play engines against each other and measure the difference
-    Match(Box<matches::Args>),
+    Match(Box<matches::MatchArgs>),
     /// Be an engine for a client of the Hub protocol, such as pydraughts
     Hub,
     /// Print a completion script for a shell

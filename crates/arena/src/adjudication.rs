@@ -4,7 +4,7 @@ use std::num::NonZeroU16;
 
 use serde::{Deserialize, Serialize};
 
-use super::record::{ClaimedScore, PlayedMove, Winner};
+use super::record::{PlayedMove, ReportedScore, Winner};
 use whilter_game::rules::{Color, Position};
 use whilter_tables::{Tablebases, Wdl};
 
@@ -12,16 +12,17 @@ use whilter_tables::{Tablebases, Wdl};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Adjudication {
     /// Both engines see at least this lead for the same side.
-    pub win: Option<Agreement>,
+    pub win: Option<ScoreRule>,
     /// Both engines see at most this lead for either side.
-    pub draw: Option<Agreement>,
+    pub draw: Option<ScoreRule>,
     /// The reach of the endgame tables that decide games.
     pub table_pieces: Option<u32>,
 }
 
 /// A score that both engines must keep to for some moves in a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Agreement {
+pub struct ScoreRule {
+    /// The lead, in hundredths of a man.
     pub centimen: u16,
     /// For each side.
     pub moves: NonZeroU16,
@@ -32,7 +33,7 @@ pub struct Agreement {
 impl Adjudication {
     /// The result that the scores of `moves` agree on. `mover` made the last of them.
     pub(crate) fn by_scores(&self, moves: &[PlayedMove], mover: Color) -> Option<Winner> {
-        let agreed = |rule: Option<Agreement>, test: fn(i64, i64) -> bool| {
+        let agreed = |rule: Option<ScoreRule>, test: fn(i64, i64) -> bool| {
             rule.is_some_and(|rule| rule.holds(moves, test))
         };
         if agreed(self.win, |lead, bound| lead >= bound) {
@@ -54,14 +55,14 @@ pub(super) fn by_tables(tables: &Tablebases, position: &Position) -> Option<Winn
     })
 }
 
-impl Agreement {
+impl ScoreRule {
     /// Whether every recent score passes `test`, as the side that moved last sees it.
     fn holds(self, moves: &[PlayedMove], test: fn(i64, i64) -> bool) -> bool {
         let plies = 2 * usize::from(self.moves.get());
         let mut recent = moves.iter().rev().take(plies).zip([1, -1].into_iter().cycle());
         moves.len() >= plies.max(2 * usize::from(self.after))
             && recent.all(|(played, sign)| {
-                let lead = played.claims.score.map(ClaimedScore::centimen);
+                let lead = played.claims.score.map(ReportedScore::centimen);
                 lead.is_some_and(|lead| test(sign * lead, self.centimen.into()))
             })
     }
@@ -70,15 +71,15 @@ impl Agreement {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::record::Claims;
+    use crate::record::SearchInfo;
 
     /// The verdict after moves with these scores, of which White made the last.
     fn verdict(scores: &[Option<i32>]) -> Option<Winner> {
         let rule =
-            |centimen, after| Some(Agreement { centimen, moves: 2.try_into().unwrap(), after });
+            |centimen, after| Some(ScoreRule { centimen, moves: 2.try_into().unwrap(), after });
         let played = |score: &Option<i32>| PlayedMove {
             text: String::new(),
-            claims: Claims { score: score.map(ClaimedScore::Cp), ..Claims::default() },
+            claims: SearchInfo { score: score.map(ReportedScore::Cp), ..SearchInfo::default() },
             seconds: 0.0,
         };
         let moves: Vec<_> = scores.iter().map(played).collect();

@@ -1,90 +1,65 @@
-//! The files that a running match adds to: its journal and its PDN.
+//! The files of a match: its journal, its PDN and its page.
 //!
 //! The journal is the truth and is written first. The PDN follows from it, so a resumed match only
 //! has to check that the PDN is a beginning of what the journal gives, and write the rest.
 
 use std::{
     fs::File,
-    io::{self, BufReader, Read, Seek, SeekFrom, Take, Write},
+    io::{self, BufReader, Read, Write},
     path::{Path, PathBuf},
 };
 
+use serde::{Deserialize, Serialize};
+
 use super::{
-    event,
-    journal::{self, Reader},
+    event::MatchError,
     record::GameRecord,
-    report::pdn,
-    setup::{Difference, Setup},
+    report::{html, pdn},
+    setup::Setup,
+    standings::Standings,
 };
-use whilter_sys::job::Shard;
+use whilter_sys::{
+    journal::{Header, Journal, JournalError, JournalFault, Origin, Records, fingerprint},
+    storage::{Fault, FileError, Lock, Output, OutputError, Outputs, has_content},
+};
 
-/// Why a file cannot take a match's games.
-#[derive(Debug, thiserror::Error)]
-#[error("{} {fault}", path.display())]
-pub struct Error {
-    path: PathBuf,
-    fault: Fault,
+/// The first line of a match's journal.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct MatchHeader {
+    /// Version 1 does not say.
+    pub(crate) shard: Option<String>,
+    pub(crate) setup: Setup,
 }
 
-#[derive(Debug, thiserror::Error)]
-enum Fault {
-    #[error("cannot be written: {0}")]
-    Io(#[from] io::Error),
-    #[error("exists; add --resume to go on with it, or --overwrite")]
-    Exists,
-    #[error("cannot be resumed without its journal")]
-    NoJournal,
-    #[error("is of a match with another {0}")]
-    OtherMatch(Difference),
-    #[error("is of shard {found}, not {wanted}")]
-    OtherShard { found: Shard, wanted: Shard },
-    #[error("holds games that are not of shard {0}")]
-    ForeignGames(Shard),
-    #[error("differs from its journal; move it away, and --resume writes it again")]
-    Edited,
-    #[error("cannot take game {0}, whose moves are not legal")]
-    Forged(u64),
-}
+impl Header for MatchHeader {
+    const KIND: &str = "match";
+    /// Version 2 added the shard and the engines' provenance, and 3 the origin and the pages.
+    const VERSION: u32 = 3;
 
-impl Fault {
-    fn at(self, path: &Path) -> Error {
-        Error { path: path.into(), fault: self }
+    fn difference(&self, begun: &Self) -> Option<String> {
+        self.setup.difference(&begun.setup).or_else(|| {
+            let (wanted, found) = (self.shard.as_ref()?, begun.shard.as_ref()?);
+            (wanted != found).then(|| format!("share: shard {found}, not {wanted}"))
+        })
     }
 }
 
-/// What to do about files that already hold games.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Existing {
-    Refuse,
-    Resume,
-    Overwrite,
+/// Any later line.
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+pub(crate) enum JournalLine {
+    Game(Box<GameRecord>),
+    /// The fingerprint of a page that the match wrote, and so may write again.
+    Page {
+        page: String,
+    },
 }
 
-/// The files that the user has named.
-pub struct Files {
-    pub pdn: Option<PathBuf>,
-    pub journal: Option<PathBuf>,
-    pub existing: Existing,
-}
-
-impl Files {
-    /// The journal, named or not. A pipe has none beside it.
-    pub fn journal(&self) -> Option<PathBuf> {
-        let beside = self.pdn.as_deref().filter(|pdn| is_plain(pdn)).map(journal_beside);
-        self.journal.clone().or(beside)
-    }
-
-    /// The file whose games a new match would destroy. Deleting the PDN is enough to start again,
-    /// since few users know of the journal beside it; an empty one may be an accident.
-    fn in_the_way(&self) -> Option<PathBuf> {
-        let is_given_up =
-            self.journal.is_none() && self.pdn.as_ref().is_some_and(|pdn| !pdn.exists());
-        let has_no_game =
-            |path: &Path| Reader::open(path).is_ok_and(|mut games| games.next().is_none());
-        let journal =
-            self.journal().filter(|path| !is_given_up && is_filled(path) && !has_no_game(path));
-        self.pdn.clone().filter(|pdn| is_filled(pdn)).or(journal)
-    }
+/// Opens a match's journal, only to read it.
+pub(crate) fn read(path: &Path) -> Result<Records<MatchHeader, JournalLine>, JournalError> {
+    let lines = Records::<MatchHeader, _>::open(path)?;
+    let damaged = || JournalError { path: path.into(), fault: JournalFault::DamagedHeader };
+    if lines.header.setup.engines.len() < 2 { Err(damaged()) } else { Ok(lines) }
 }
 
 /// The journal that goes with a PDN file, unless the user names another.
@@ -94,162 +69,163 @@ pub(crate) fn journal_beside(pdn: &Path) -> PathBuf {
     name.into()
 }
 
-/// Whether it is, or will be, no pipe or device.
-pub fn is_plain(path: &Path) -> bool {
-    path.is_file() || !path.exists()
+/// Takes charge of a file that is written as it comes. A pipe or a device needs no lock.
+pub(crate) fn grow(path: &Path, outputs: &mut Outputs) -> Result<Option<Lock>, OutputError> {
+    (!is_stream(path)).then(|| outputs.grow(path)).transpose()
 }
 
-fn is_filled(path: &Path) -> bool {
-    path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0)
+fn is_stream(path: &Path) -> bool {
+    path.exists() && !path.is_file() && !path.is_dir()
 }
 
-/// Where a match's games go.
-pub(super) struct Archive {
-    /// As the journal has it, since the PDN must follow from that.
-    pub(super) setup: Setup,
-    journal: Option<Log>,
-    pdn: Option<Log>,
+/// The files that the user has named.
+#[derive(Clone)]
+pub struct MatchFiles {
+    /// The games.
+    pub pdn: Option<PathBuf>,
+    /// By default it lies beside the PDN.
+    pub journal: Option<PathBuf>,
+    /// The report.
+    pub html: Option<PathBuf>,
+}
+
+/// Where the results of a match go.
+pub struct Archive {
+    files: MatchFiles,
+    resumes: bool,
+    page: Option<Output>,
+    journal: Option<Journal<MatchHeader, JournalLine>>,
+    pdn: Option<PdnFile>,
+    _locks: Vec<Option<Lock>>,
 }
 
 impl Archive {
-    /// Opens the files. On resuming, `replay` is given each game that was finished before.
-    pub(super) fn open(
-        files: &Files,
-        setup: &Setup,
-        shard: Shard,
-        replay: impl FnMut(&GameRecord),
-    ) -> Result<Self, event::Error> {
-        let earlier = files.journal().filter(|journal| is_filled(journal));
-        match (files.existing, earlier, files.in_the_way()) {
-            (Existing::Resume, Some(journal), _) => {
-                Self::resume(files, &journal, setup, shard, replay)
-            }
-            (Existing::Resume, None, Some(pdn)) => Err(Fault::NoJournal.at(&pdn).into()),
-            (Existing::Refuse, _, Some(file)) => Err(Fault::Exists.at(&file).into()),
-            _ => Ok(Self::begin(files, setup, shard)?),
+    /// Refuses files that cannot be written or are in the way, and changes none. `resume` says
+    /// whether to go on with the journal, and is `None` for work that cannot.
+    pub fn claim(
+        mut files: MatchFiles,
+        resume: Option<bool>,
+        outputs: &mut Outputs,
+    ) -> Result<Self, MatchError> {
+        let beside = files.pdn.as_deref().filter(|pdn| !is_stream(pdn)).map(journal_beside);
+        files.journal = files.journal.or(beside);
+        let games = || files.pdn.iter().chain(&files.journal);
+        let _locks = games().map(|path| grow(path, outputs)).collect::<Result<_, _>>()?;
+        let page = files.html.as_deref().map(|path| outputs.replace(path)).transpose()?;
+        let earlier = files.journal.as_deref().filter(|it| resume == Some(true) && has_content(it));
+        if resume == Some(true) && files.journal.is_none() && files.pdn.is_none() {
+            return Err(MatchError::Misuse("--resume needs the match's --pdn or --journal".into()));
         }
+        for path in games().filter(|_| earlier.is_none()) {
+            outputs.check_vacant(path).map_err(|exists| match resume {
+                Some(true) => MatchError::NoJournal(path.clone()),
+                Some(false) => MatchError::Exists(path.clone()),
+                None => exists.into(),
+            })?;
+        }
+        let mut foreign =
+            files.html.iter().filter(|page| !earlier.is_some_and(|it| wrote(it, page)));
+        foreign.try_for_each(|page| outputs.check_vacant(page))?;
+        Ok(Self { resumes: earlier.is_some(), files, page, journal: None, pdn: None, _locks })
     }
 
-    pub(super) fn add(&self, record: &GameRecord) -> Result<(), Error> {
-        if let Some(log) = &self.journal {
-            log.with(|file| Ok(journal::write_game(&mut &*file, record)?))?;
+    /// Opens the files. On resuming, `replay` is given each game that was finished before.
+    pub(super) fn open(
+        &mut self,
+        header: MatchHeader,
+        origin: Option<&Origin>,
+        mut replay: impl FnMut(&GameRecord),
+    ) -> Result<(), MatchError> {
+        let MatchFiles { journal, pdn, .. } = &self.files;
+        let Some((path, origin)) = journal.as_ref().zip(origin).filter(|_| self.resumes) else {
+            let begin = |path| Journal::begin(path, &header, origin);
+            self.journal = journal.as_deref().map(begin).transpose()?;
+            self.pdn =
+                pdn.as_deref().map(|it| PdnFile::open(it, header.setup, false)).transpose()?;
+            return Ok(());
+        };
+        let (journal, lines) = Journal::resume(path, &header, origin)?;
+        // As the journal has it, since the PDN must follow from that.
+        let setup = lines.header.setup.clone();
+        let mut pdn = pdn.as_deref().map(|path| PdnFile::open(path, setup, true)).transpose()?;
+        for line in lines {
+            if let JournalLine::Game(record) = line? {
+                pdn.iter_mut().try_for_each(|pdn| pdn.add(&record))?;
+                replay(&record);
+            }
         }
-        if let Some(log) = &self.pdn {
-            log.with(|mut file| Ok(file.write_all(self.pdn_of(record)?.as_bytes())?))?;
+        if let Some(longer) = pdn.as_ref().filter(|pdn| pdn.unchecked.limit() > 0) {
+            return Err(MatchError::Edited(longer.path.clone()));
         }
+        (self.journal, self.pdn) = (Some(journal), pdn);
         Ok(())
     }
 
-    fn pdn_of(&self, record: &GameRecord) -> Result<String, Fault> {
-        pdn::game(record, &self.setup).ok_or(Fault::Forged(record.game.0.get()))
+    /// Fails if the journal was begun by another program, or with other tables.
+    pub(super) fn check_origin(&self) -> Result<(), JournalError> {
+        self.journal.iter().try_for_each(Journal::check_origin)
     }
 
-    fn new(files: &Files, setup: Setup) -> Result<Self, Error> {
-        let journal = files.journal().as_deref().map(Log::open).transpose()?;
-        Ok(Self { setup, journal, pdn: files.pdn.as_deref().map(Log::open).transpose()? })
+    pub(super) fn add(&mut self, record: &GameRecord) -> Result<(), MatchError> {
+        self.journal.iter().try_for_each(|it| it.add(&JournalLine::Game(record.clone().into())))?;
+        self.pdn.iter_mut().try_for_each(|pdn| pdn.add(record))
     }
 
-    fn begin(files: &Files, setup: &Setup, shard: Shard) -> Result<Self, Error> {
-        let archive = Self::new(files, setup.clone())?;
-        archive.pdn.iter().chain(&archive.journal).try_for_each(|log| log.cut_to(0))?;
-        if let Some(log) = &archive.journal {
-            log.with(|file| Ok(journal::write_setup(&mut &*file, setup, shard)?))?;
+    /// Writes the page, if one was asked for.
+    pub fn finish(self, standings: &Standings) -> Result<(), MatchError> {
+        let Some(output) = self.page else { return Ok(()) };
+        let path = output.path().map(Path::to_owned);
+        output.fill(|out| out.write_all(html::report(standings).as_bytes()))?;
+        if let Some((journal, path)) = self.journal.filter(|it| it.check_origin().is_ok()).zip(path)
+        {
+            journal.add(&JournalLine::Page { page: fingerprint(&path)? })?;
         }
-        Ok(archive)
-    }
-
-    fn resume(
-        files: &Files,
-        path: &Path,
-        setup: &Setup,
-        shard: Shard,
-        mut replay: impl FnMut(&GameRecord),
-    ) -> Result<Self, event::Error> {
-        let mut reader = Reader::open(path)?;
-        if let Some(what) = reader.setup.difference(setup) {
-            return Err(Fault::OtherMatch(what).at(path).into());
-        } else if let Some(found) = reader.shard.filter(|&found| found != shard) {
-            return Err(Fault::OtherShard { found, wanted: shard }.at(path).into());
-        }
-        let archive = Self::new(files, reader.setup.clone())?;
-        let mut catch_up = archive.pdn.as_ref().map(CatchUp::new).transpose()?;
-        for record in reader.by_ref() {
-            let record = record?;
-            if !shard.owns(record.game.pair()) {
-                return Err(Fault::ForeignGames(shard).at(path).into());
-            }
-            if let Some(catch_up) = &mut catch_up {
-                catch_up.expect(archive.pdn_of(&record))?;
-            }
-            replay(&record);
-        }
-        if let Some(CatchUp { log, .. }) = catch_up.filter(|it| it.unread.limit() > 0) {
-            return Err(Fault::Edited.at(&log.path).into());
-        }
-        if let Some(log) = &archive.journal {
-            log.cut_to(reader.bytes_read())?;
-            log.with(|mut file| {
-                Ok(file.write_all(if reader.is_ended() { b"" } else { b"\n" })?)
-            })?;
-        }
-        Ok(archive)
+        Ok(())
     }
 }
 
-/// A file that only grows.
-struct Log {
-    file: File,
+/// Whether the file at `path` is a page just as the match of `journal` left it.
+fn wrote(journal: &Path, path: &Path) -> bool {
+    let found = has_content(path).then(|| fingerprint(path).ok()).flatten();
+    found.zip(read(journal).ok()).is_some_and(|(found, lines)| {
+        lines.flatten().any(|line| matches!(line, JournalLine::Page { page } if page == found))
+    })
+}
+
+/// A PDN file, to which a game is written only as far as it is not there yet.
+struct PdnFile {
     path: PathBuf,
+    setup: Setup,
+    out: File,
+    /// The part of an earlier run's text that no game has been compared with.
+    unchecked: io::Take<Box<dyn Read>>,
 }
 
-impl Log {
-    fn open(path: &Path) -> Result<Self, Error> {
-        // Not in append mode, in which Windows would not let it be cut.
-        let file = File::options()
-            .read(is_plain(path))
-            .write(true)
-            .create(true)
-            .truncate(false)
-            .open(path);
-        Ok(Self { file: file.map_err(|error| Fault::Io(error).at(path))?, path: path.into() })
+impl PdnFile {
+    fn open(path: &Path, setup: Setup, resumes: bool) -> Result<Self, FileError> {
+        let open = || {
+            let out = File::options()
+                .create(true)
+                .write(true)
+                .append(resumes)
+                .truncate(!resumes)
+                .open(path)?;
+            let (earlier, length): (Box<dyn Read>, _) = match has_content(path) {
+                true => (Box::new(BufReader::new(File::open(path)?)), out.metadata()?.len()),
+                false => (Box::new(io::empty()), 0),
+            };
+            Ok(Self { path: path.into(), setup, out, unchecked: earlier.take(length) })
+        };
+        open().map_err(|error| Fault::Io(error).in_file(path))
     }
 
-    /// Names the file in the error of `work`.
-    fn with<T>(&self, work: impl FnOnce(&File) -> Result<T, Fault>) -> Result<T, Error> {
-        work(&self.file).map_err(|fault| fault.at(&self.path))
-    }
-
-    /// Drops all after `length`, and goes on writing there.
-    fn cut_to(&self, length: u64) -> Result<(), Error> {
-        self.with(|mut file| {
-            if is_plain(&self.path) {
-                file.set_len(length)?;
-                file.seek(SeekFrom::Start(length))?;
-            }
-            Ok(())
-        })
-    }
-}
-
-/// Reads through a PDN file while it matches the journal, and writes once it has ended.
-struct CatchUp<'a> {
-    log: &'a Log,
-    unread: Take<BufReader<&'a File>>,
-}
-
-impl<'a> CatchUp<'a> {
-    fn new(log: &'a Log) -> Result<Self, Error> {
-        let length =
-            if is_plain(&log.path) { log.with(|file| Ok(file.metadata()?.len()))? } else { 0 };
-        Ok(Self { log, unread: BufReader::new(&log.file).take(length) })
-    }
-
-    fn expect(&mut self, game: Result<String, Fault>) -> Result<(), Error> {
-        self.log.with(|mut file| {
-            let game = game?.into_bytes();
-            let mut found = Vec::new();
-            self.unread.by_ref().take(game.len() as u64).read_to_end(&mut found)?;
-            Ok(file.write_all(game.strip_prefix(&found[..]).ok_or(Fault::Edited)?)?)
-        })
+    fn add(&mut self, record: &GameRecord) -> Result<(), MatchError> {
+        let game = pdn::game(record, &self.setup).ok_or(MatchError::Forged(record.game.0.get()))?;
+        let blame = |error| Fault::Io(error).in_file(&self.path);
+        let mut found = Vec::new();
+        self.unchecked.by_ref().take(game.len() as u64).read_to_end(&mut found).map_err(blame)?;
+        let rest = game.as_bytes().strip_prefix(&found[..]);
+        let rest = rest.ok_or_else(|| MatchError::Edited(self.path.clone()))?;
+        Ok(self.out.write_all(rest).map_err(blame)?)
     }
 }

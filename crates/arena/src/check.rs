@@ -1,18 +1,20 @@
 //! Puts an engine through the cases of its protocol.
 
-use std::{num::NonZero, slice, thread, time::Duration};
+use std::{io, num::NonZero, slice, thread, time::Duration};
 
 use super::{
-    clock::{Allowance, Limits},
-    entrant::{Dialect, Entrant},
+    clock::{MoveLimits, TimeGiven},
+    entrant::{Entrant, Interface},
+    event::MatchError,
     player::{
-        Failure, Player, Turn, Unfit,
+        EngineFailure, MoveRequest, Player, PlayerFault,
         library::SavedSettings,
         process::Supervision,
-        program::{Mode, Program},
+        program::{GoMode, Program},
     },
+    record::replay,
 };
-use whilter_game::{notation::parse_move, rules::Game};
+use whilter_game::rules::Game;
 
 const SHORT: Duration = Duration::from_millis(200);
 const HOUR: Duration = Duration::from_secs(3600);
@@ -35,9 +37,9 @@ const POSITIONS: [(&str, &str, &str); 9] = [
 
 /// What an engine did wrong in one case.
 #[derive(Debug, thiserror::Error)]
-pub enum Fault {
+pub enum CheckFault {
     #[error(transparent)]
-    Failure(#[from] Failure),
+    PlayerFault(#[from] PlayerFault),
     #[error("gave a move that was not asked for")]
     Unasked,
     #[error("gave its move before it was told to")]
@@ -46,30 +48,30 @@ pub enum Fault {
     Immortal,
 }
 
-type Exchange = fn(&mut Program, &Turn<'_>) -> Result<(), Fault>;
+type Exchange = fn(&mut Program, &MoveRequest<'_>) -> Result<(), CheckFault>;
 
 enum Test {
     /// It must give a legal move in time.
-    Move { game: Game, limits: Limits, time: Option<Allowance> },
+    Move { game: Game, limits: MoveLimits, time: Option<TimeGiven> },
     /// For programs alone.
     Exchange(Exchange),
 }
 
 /// Tells `report` of each case in turn, and of its fault if it has one. `margin` is the time that
 /// an answer may take beyond what the case allows.
-pub fn check<E: From<Unfit>>(
+pub fn check(
     mut engine: Entrant,
     supervision: &Supervision,
     margin: Duration,
-    mut report: impl FnMut(&str, Option<&Fault>) -> Result<(), E>,
-) -> Result<(), E> {
+    mut report: impl FnMut(&str, Option<&CheckFault>) -> io::Result<()>,
+) -> Result<(), MatchError> {
     let saved = SavedSettings::read(slice::from_mut(&mut engine), supervision)?;
-    let mut examine = || {
-        let start = || Player::start(&engine, supervision).map_err(Unfit::of(&engine));
-        let (player, introduction) = start()?;
+    let mut examine = || -> Result<(), MatchError> {
+        let start = || Player::start(&engine, supervision).map_err(EngineFailure::of(&engine));
+        let (player, handshake) = start()?;
         report("the greeting and the options", None)?;
-        let can_ponder = engine.ponders
-            || introduction.defaults.keys().any(|it| it.eq_ignore_ascii_case("ponder"));
+        let can_ponder =
+            engine.ponders || handshake.defaults.keys().any(|it| it.eq_ignore_ascii_case("ponder"));
         let mut running = Some(player);
         for (name, test) in cases(engine.dialect, can_ponder) {
             let mut player =
@@ -85,17 +87,22 @@ pub fn check<E: From<Unfit>>(
         Ok(())
     };
     let examined = examine();
-    saved.restore().pop().map_or(examined, |unfit| Err(unfit.into()))
+    saved.restore().pop().map_or(examined, |failure| Err(failure.into()))
 }
 
-fn run(test: &Test, player: &mut Player, margin: Duration, timeout: Duration) -> Result<(), Fault> {
+fn run(
+    test: &Test,
+    player: &mut Player,
+    margin: Duration,
+    timeout: Duration,
+) -> Result<(), CheckFault> {
     player.new_game()?;
     let middle_game = game(MIDDLE_GAME, "");
-    let turn = Turn {
+    let turn = MoveRequest {
         game: &middle_game,
-        limits: Limits::default(),
+        limits: MoveLimits::default(),
         time: Some(clock(None)),
-        opponents_time: Some(Allowance::Clock {
+        opponents_time: Some(TimeGiven::Clock {
             left: HOUR,
             increment: Duration::ZERO,
             moves_to_go: None,
@@ -105,7 +112,7 @@ fn run(test: &Test, player: &mut Player, margin: Duration, timeout: Duration) ->
     match (test, player) {
         (&Test::Move { ref game, limits, time }, player) => {
             let patience = if time.is_some() { turn.patience } else { timeout };
-            player.choose(&Turn { game, limits, time, patience, ..turn })?;
+            player.choose(&MoveRequest { game, limits, time, patience, ..turn })?;
         }
         (Test::Exchange(exchange), Player::Program(program)) => exchange(program, &turn)?,
         (Test::Exchange(_), Player::Library(_)) => {}
@@ -113,16 +120,12 @@ fn run(test: &Test, player: &mut Player, margin: Duration, timeout: Duration) ->
     Ok(())
 }
 
-fn clock(moves_to_go: Option<u32>) -> Allowance {
-    Allowance::Clock { left: SHORT, increment: Duration::ZERO, moves_to_go }
+fn clock(moves_to_go: Option<u32>) -> TimeGiven {
+    TimeGiven::Clock { left: SHORT, increment: Duration::ZERO, moves_to_go }
 }
 
 fn game(fen: &str, moves: &str) -> Game {
-    let mut game = Game::new(fen.parse().expect("the tests run every case"));
-    for text in moves.split_whitespace() {
-        game.push(parse_move(game.position(), text).expect("the tests run every case"));
-    }
-    game
+    replay(fen, moves.split_whitespace()).expect("the tests run every case")
 }
 
 /// Long enough to overflow a small buffer: each side plays its first move that does not end it.
@@ -138,11 +141,11 @@ fn long_game() -> Game {
     game
 }
 
-fn cases(dialect: Dialect, can_ponder: bool) -> Vec<(&'static str, Test)> {
-    let timed = |game, time| Test::Move { game, limits: Limits::default(), time: Some(time) };
+fn cases(dialect: Interface, can_ponder: bool) -> Vec<(&'static str, Test)> {
+    let timed = |game, time| Test::Move { game, limits: MoveLimits::default(), time: Some(time) };
     let untimed = |limits| Test::Move { game: game(MIDDLE_GAME, ""), limits, time: None };
     let empty =
-        Allowance::Clock { left: Duration::ZERO, increment: Duration::ZERO, moves_to_go: None };
+        TimeGiven::Clock { left: Duration::ZERO, increment: Duration::ZERO, moves_to_go: None };
     let mut cases =
         Vec::from(POSITIONS.map(|(name, fen, moves)| (name, timed(game(fen, moves), clock(None)))));
     cases.extend([
@@ -154,23 +157,23 @@ fn cases(dialect: Dialect, can_ponder: bool) -> Vec<(&'static str, Test)> {
             timed(game(MIDDLE_GAME, ""), clock(Some(1))),
         ),
         ("an empty clock", timed(game(MIDDLE_GAME, ""), empty)),
-        ("a fixed time", timed(game(MIDDLE_GAME, ""), Allowance::Fixed(SHORT))),
+        ("a fixed time", timed(game(MIDDLE_GAME, ""), TimeGiven::Fixed(SHORT))),
     ]);
-    if dialect == Dialect::Checkerboard {
+    if dialect == Interface::Checkerboard {
         return cases;
     }
     cases.extend([
-        ("a fixed depth", untimed(Limits { depth: NonZero::new(3), ..Limits::default() })),
+        ("a fixed depth", untimed(MoveLimits { depth: NonZero::new(3), ..MoveLimits::default() })),
         (
             "a fixed number of nodes",
-            untimed(Limits { nodes: NonZero::new(1000), ..Limits::default() }),
+            untimed(MoveLimits { nodes: NonZero::new(1000), ..MoveLimits::default() }),
         ),
         ("one move for each search", Test::Exchange(moves_once)),
         ("an unknown command", Test::Exchange(|program, turn| ignores("xyzzy", program, turn))),
         ("stop with no search", Test::Exchange(|program, turn| ignores("stop", program, turn))),
         ("an endless search, a ping and stop", Test::Exchange(searches_until_stopped)),
     ]);
-    if can_ponder && dialect != Dialect::Ugi {
+    if can_ponder && dialect != Interface::Ugi {
         cases.push((
             "pondering on the right move",
             Test::Exchange(|program, turn| ponders(turn.game, program, turn)),
@@ -185,34 +188,34 @@ fn cases(dialect: Dialect, can_ponder: bool) -> Vec<(&'static str, Test)> {
 }
 
 /// Fails with `fault` if the engine gives a move within a moment.
-fn keeps_quiet(program: &mut Program, fault: Fault) -> Result<(), Fault> {
+fn keeps_quiet(program: &mut Program, fault: CheckFault) -> Result<(), CheckFault> {
     thread::sleep(SHORT / 2);
     if program.ping()? { Err(fault) } else { Ok(()) }
 }
 
-fn moves_once(program: &mut Program, turn: &Turn<'_>) -> Result<(), Fault> {
+fn moves_once(program: &mut Program, turn: &MoveRequest<'_>) -> Result<(), CheckFault> {
     program.choose(turn)?;
-    keeps_quiet(program, Fault::Unasked)
+    keeps_quiet(program, CheckFault::Unasked)
 }
 
-fn ignores(command: &str, program: &mut Program, turn: &Turn<'_>) -> Result<(), Fault> {
+fn ignores(command: &str, program: &mut Program, turn: &MoveRequest<'_>) -> Result<(), CheckFault> {
     program.send(command);
-    keeps_quiet(program, Fault::Unasked)?;
+    keeps_quiet(program, CheckFault::Unasked)?;
     Ok(program.choose(turn).map(drop)?)
 }
 
-fn searches_until_stopped(program: &mut Program, turn: &Turn<'_>) -> Result<(), Fault> {
-    program.begin(turn, Mode::Infinite);
-    keeps_quiet(program, Fault::Early)?;
+fn searches_until_stopped(program: &mut Program, turn: &MoveRequest<'_>) -> Result<(), CheckFault> {
+    program.begin(turn, GoMode::Infinite);
+    keeps_quiet(program, CheckFault::Early)?;
     Ok(program.stop(turn.game.position(), turn.patience).map(drop)?)
 }
 
-fn ponders(game: &Game, program: &mut Program, turn: &Turn<'_>) -> Result<(), Fault> {
-    program.ponder(&Turn { game, ..*turn });
-    keeps_quiet(program, Fault::Early)?;
+fn ponders(game: &Game, program: &mut Program, turn: &MoveRequest<'_>) -> Result<(), CheckFault> {
+    program.ponder(&MoveRequest { game, ..*turn });
+    keeps_quiet(program, CheckFault::Early)?;
     moves_once(program, turn)
 }
 
-fn quits(program: &mut Program, turn: &Turn<'_>) -> Result<(), Fault> {
-    if program.quits(turn.patience) { Ok(()) } else { Err(Fault::Immortal) }
+fn quits(program: &mut Program, turn: &MoveRequest<'_>) -> Result<(), CheckFault> {
+    if program.quits(turn.patience) { Ok(()) } else { Err(CheckFault::Immortal) }
 }

@@ -16,7 +16,7 @@ use whilter_game::{
 
 /// Why a text is no time or no clock.
 #[derive(Debug, thiserror::Error)]
-pub enum TimeError {
+pub enum ClockError {
     #[error("'{0}' is not a number of seconds from 0 to {most}", most = Seconds::LONGEST)]
     NoTime(String),
     #[error("the time must be at least 0.001 seconds")]
@@ -35,24 +35,25 @@ impl Seconds {
     const LONGEST: f64 = 1e7;
 
     /// Reads a time that must be at least a millisecond, the unit of the protocols.
-    pub fn positive(text: &str) -> Result<Self, TimeError> {
+    pub fn positive(text: &str) -> Result<Self, ClockError> {
         let seconds: Self = text.parse()?;
-        if seconds.0 < 0.001 { Err(TimeError::TooShort) } else { Ok(seconds) }
+        if seconds.0 < 0.001 { Err(ClockError::TooShort) } else { Ok(seconds) }
     }
 
+    /// The same time, in the standard type.
     pub fn duration(self) -> Duration {
         duration(self.0)
     }
 }
 
 impl FromStr for Seconds {
-    type Err = TimeError;
+    type Err = ClockError;
 
-    fn from_str(text: &str) -> Result<Self, TimeError> {
+    fn from_str(text: &str) -> Result<Self, ClockError> {
         let with_unit = || Some(humantime::parse_duration(text).ok()?.as_secs_f64());
         let seconds = text.trim().parse().ok().or_else(with_unit);
         let seconds = seconds.filter(|seconds| (0.0..=Self::LONGEST).contains(seconds));
-        seconds.map(Self).ok_or_else(|| TimeError::NoTime(excerpt(text)))
+        seconds.map(Self).ok_or_else(|| ClockError::NoTime(excerpt(text)))
     }
 }
 
@@ -66,6 +67,7 @@ fn duration(seconds: f64) -> Duration {
 #[serde(rename_all = "snake_case")]
 pub enum TimeControl {
     /// `base` for the game, or for every `moves` moves, and `increment` after each move.
+    #[allow(missing_docs, reason = "the line above says it")]
     Periods { moves: Option<NonZeroU32>, base: Seconds, increment: Seconds },
     /// The same time for each move.
     PerMove(Seconds),
@@ -74,16 +76,16 @@ pub enum TimeControl {
 }
 
 impl FromStr for TimeControl {
-    type Err = TimeError;
+    type Err = ClockError;
 
-    fn from_str(text: &str) -> Result<Self, TimeError> {
+    fn from_str(text: &str) -> Result<Self, ClockError> {
         if text.eq_ignore_ascii_case("laws") {
             return Ok(Self::StandardLaws);
         }
         let periods = || {
             let (moves, times) = match text.split_once('/') {
                 Some((moves, times)) => {
-                    (Some(moves.trim().parse().or(Err(TimeError::NoMoves))?), times)
+                    (Some(moves.trim().parse().or(Err(ClockError::NoMoves))?), times)
                 }
                 None => (None, text),
             };
@@ -94,7 +96,7 @@ impl FromStr for TimeControl {
                 increment: increment.parse()?,
             })
         };
-        periods().map_err(|cause| TimeError::InClock(Box::new(cause)))
+        periods().map_err(|cause| ClockError::InClock(Box::new(cause)))
     }
 }
 
@@ -113,20 +115,28 @@ impl fmt::Display for TimeControl {
 
 /// One player's limits. A search ends at the first that it reaches.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Limits {
+pub struct MoveLimits {
+    /// The clock.
     pub time: Option<TimeControl>,
+    /// The nodes for each move.
     pub nodes: Option<NonZeroU64>,
+    /// The depth for each move.
     pub depth: Option<NonZeroU32>,
 }
 
-impl Limits {
+impl MoveLimits {
+    /// The clock of an engine that is given no limit at all.
+    pub(crate) fn usual() -> Self {
+        Self { time: "1+0.02".parse().ok(), ..Self::default() }
+    }
+
     /// These limits, or `others` if none is set here.
-    pub fn or(self, others: Self) -> Self {
+    pub(crate) fn or(self, others: Self) -> Self {
         if self == Self::default() { others } else { self }
     }
 }
 
-impl fmt::Display for Limits {
+impl fmt::Display for MoveLimits {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let parts = [
             self.time.map(|time| time.to_string()),
@@ -139,7 +149,7 @@ impl fmt::Display for Limits {
 
 /// What a player is told about its time for one move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Allowance {
+pub(crate) enum TimeGiven {
     /// Time to share among moves as it likes.
     Clock { left: Duration, increment: Duration, moves_to_go: Option<u32> },
     /// Time to spend on this move.
@@ -148,14 +158,14 @@ pub(crate) enum Allowance {
 
 /// One player's clock in one game.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Clock {
+pub(crate) struct GameClock {
     control: TimeControl,
     /// Seconds. An overrun that did not forfeit leaves a debt, so that it is never a gain.
     balance: f64,
     moves_made: u32,
 }
 
-impl Clock {
+impl GameClock {
     pub(crate) fn new(control: TimeControl) -> Self {
         let balance = match control {
             TimeControl::Periods { base, .. } => base.0,
@@ -164,17 +174,17 @@ impl Clock {
         Self { control, balance, moves_made: 0 }
     }
 
-    pub(crate) fn allowance(&self, position: &Position) -> Allowance {
+    pub(crate) fn allowance(&self, position: &Position) -> TimeGiven {
         let left = duration(self.available(position));
         match self.control {
-            TimeControl::Periods { moves, increment, .. } => Allowance::Clock {
+            TimeControl::Periods { moves, increment, .. } => TimeGiven::Clock {
                 left,
                 increment: increment.duration(),
                 moves_to_go: moves.map(|moves| moves.get() - self.moves_made % moves),
             },
-            TimeControl::PerMove(_) => Allowance::Fixed(left),
+            TimeControl::PerMove(_) => TimeGiven::Fixed(left),
             TimeControl::StandardLaws => {
-                Allowance::Clock { left, increment: Duration::ZERO, moves_to_go: Some(1) }
+                TimeGiven::Clock { left, increment: Duration::ZERO, moves_to_go: Some(1) }
             }
         }
     }
@@ -210,15 +220,15 @@ impl Clock {
 mod tests {
     use super::*;
 
-    fn clock_after(control: &str, moves: &[u64]) -> Clock {
-        let mut clock = Clock::new(control.parse().unwrap());
+    fn clock_after(control: &str, moves: &[u64]) -> GameClock {
+        let mut clock = GameClock::new(control.parse().unwrap());
         moves.iter().for_each(|&used| clock.charge(Duration::from_secs(used)));
         clock
     }
 
-    fn told(left: u64, increment: u64, moves_to_go: Option<u32>) -> Allowance {
+    fn told(left: u64, increment: u64, moves_to_go: Option<u32>) -> TimeGiven {
         let [left, increment] = [left, increment].map(Duration::from_secs);
-        Allowance::Clock { left, increment, moves_to_go }
+        TimeGiven::Clock { left, increment, moves_to_go }
     }
 
     #[test]

@@ -2,25 +2,32 @@
 
 use std::{io, path::PathBuf};
 
-use super::{archive, journal, player::Unfit, record::GameRecord, setup::Difference};
+use super::{player::EngineFailure, record::GameRecord};
+use whilter_sys::{
+    journal::JournalError,
+    storage::{FileError, OutputError},
+};
 use whilter_tables::TableError;
 
-pub enum Event<'a> {
+/// Something to show the user.
+pub enum MatchEvent<'a> {
+    /// A game has ended.
     Game(&'a GameRecord),
-    Warning(Warning),
+    /// Something is amiss, and the work goes on.
+    Warning(MatchWarning),
 }
 
 /// Hears each event. Its error ends the work.
-pub(crate) type Listener<'a> = &'a mut dyn FnMut(Event<'_>) -> io::Result<()>;
+pub(crate) type Listener<'a> = &'a mut dyn FnMut(MatchEvent<'_>) -> io::Result<()>;
 
 #[derive(Debug, thiserror::Error)]
-pub enum Warning {
+pub enum MatchWarning {
     #[error("{engine} has no option {option}")]
     UnknownOption { engine: String, option: String },
+    #[error("game {game}: {reason}")]
+    Forfeit { game: u64, reason: String },
     #[error("settings were not restored: {0}")]
-    NotRestored(Unfit),
-    #[error("the journal has no checksums, so its programs are known only by their names")]
-    NoChecksums,
+    NotRestored(EngineFailure),
     #[error(
         "after {0} pairs the openings repeat, and without a clock so may the games, which then \
          count once"
@@ -36,25 +43,42 @@ pub enum Warning {
     Tables(TableError),
 }
 
+/// Why a match, a merge or a check could not be carried out.
 #[derive(Debug, thiserror::Error)]
-pub enum Error {
+#[allow(missing_docs, reason = "each message says it")]
+pub enum MatchError {
+    /// The request contradicts itself.
+    #[error("{0}")]
+    Misuse(String),
+    #[error("{0} is not {decks}, and holds no opening that can be played", decks = whilter_game::ballots::Deck::NAMES)]
+    NoOpenings(String),
     #[error(transparent)]
-    Unfit(#[from] Unfit),
+    EngineFailure(#[from] EngineFailure),
     #[error("the program of {0} was replaced during the match")]
     Replaced(String),
     #[error(transparent)]
-    Journal(#[from] journal::Error),
+    Output(#[from] OutputError),
     #[error(transparent)]
-    Archive(#[from] archive::Error),
-    #[error("{} has another {what} than {}", file.display(), other.display())]
-    OtherMatch { file: PathBuf, other: PathBuf, what: Difference },
+    File(#[from] FileError),
+    #[error(transparent)]
+    Journal(#[from] JournalError),
+    #[error("{0} exists; add --resume to go on with it, or --overwrite")]
+    Exists(PathBuf),
+    #[error("{0} cannot be resumed without its journal")]
+    NoJournal(PathBuf),
+    #[error("{0} differs from its journal; move it away, and --resume writes it again")]
+    Edited(PathBuf),
+    #[error("the moves of game {0} are not legal")]
+    Forged(u64),
+    #[error("{file} has another {what} than {other}")]
+    OtherMatch { file: PathBuf, other: PathBuf, what: String },
     #[error(
-        "{} and {} are different runs, each with its own game {game}; only the shards of one run \
-         can be merged", other.display(), file.display()
+        "{other} and {file} are different runs, each with its own game {game}; only the shards of \
+         one run can be merged"
     )]
     OtherRun { file: PathBuf, other: PathBuf, game: u64 },
     #[error("cannot start a thread")]
     Thread(#[source] io::Error),
-    #[error("cannot print the results")]
-    Listener(#[from] io::Error),
+    #[error("cannot write the results")]
+    Results(#[from] io::Error),
 }

@@ -1,29 +1,41 @@
 //! Matches between engines: the players, a referee that trusts none of them, and statistics.
 //!
-//! [`tournament::play`] enters the engines, which gives a [`setup::Setup`] that says what plays
-//! what. The [`runner`] hands the games to threads, on each of which the [`referee`] seats two
-//! [`player`]s and returns a [`record::GameRecord`]. Everything after that is a function of those
-//! records: the [`journal`] stores them, the [`standings`] add them up, and [`report`] prints the
-//! sums. Resuming and [`merge`] only read the records again.
+//! [`Tournament::play`] enters the engines, which completes the [`Setup`] that says what plays
+//! what. The runner hands the games to threads, on each of which the referee seats two players and
+//! returns a [`GameRecord`]. Everything after that is a function of those records: the [`Archive`]
+//! stores them, the [`Standings`] add them up, and [`report`] prints the sums. Resuming and
+//! [`merge()`] only read the records again.
 
-#![allow(missing_docs, reason = "only the program uses this crate")]
-
-pub mod adjudication;
-pub mod archive;
-pub mod check;
-pub mod clock;
-pub mod entrant;
-pub mod event;
-pub mod journal;
-pub mod merge;
-pub mod player;
-pub mod provenance;
+mod adjudication;
+mod archive;
+mod check;
+mod clock;
+mod entrant;
+mod event;
+mod merge;
+mod openings;
+mod player;
+mod provenance;
 pub mod rating;
-pub mod record;
+mod record;
 mod referee;
 pub mod report;
 mod runner;
-pub mod setup;
-pub mod standings;
+mod setup;
+mod standings;
 pub mod stats;
-pub mod tournament;
+mod tournament;
+
+pub use adjudication::{Adjudication, ScoreRule};
+pub use archive::{Archive, MatchFiles};
+pub use check::check;
+pub use clock::{MoveLimits, Seconds, TimeControl};
+pub use entrant::{Entrant, OptionValue};
+pub use event::{MatchError, MatchEvent};
+pub use merge::{journal_of, merge};
+pub use openings::Openings;
+pub use player::{engine_log::EngineLog, host, process::Supervision, watchdog};
+pub use record::GameRecord;
+pub use setup::Setup;
+pub use standings::Standings;
+pub use tournament::Tournament;

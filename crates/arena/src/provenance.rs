@@ -16,7 +16,7 @@ use sysinfo::{CpuRefreshKind, RefreshKind, System};
 use super::entrant::Entrant;
 
 /// The key of a program's or library's own checksum.
-pub(super) const PROGRAM: &str = "program";
+const PROGRAM: &str = "program";
 
 /// SHA-256 sums, by the part that each file plays: [`PROGRAM`], `argument 1` or `option EvalFile`.
 pub(super) type Checksums = BTreeMap<String, String>;
@@ -31,6 +31,25 @@ pub(crate) struct Provenance {
     pub(crate) defaults: BTreeMap<String, String>,
 }
 
+impl Provenance {
+    /// The checksum of the program or library itself.
+    pub(super) fn program(&self) -> Option<&String> {
+        self.checksums.get(PROGRAM)
+    }
+
+    /// What differs between engines that were entered in the same words. A file that only one of
+    /// them found is one that the engine itself makes.
+    pub(super) fn difference(&self, other: &Self) -> Option<String> {
+        let change = |what, ours: &BTreeMap<String, String>, theirs: &BTreeMap<String, String>| {
+            let (key, _) =
+                ours.iter().find(|(key, ours)| theirs.get(*key).is_some_and(|it| it != *ours))?;
+            Some(format!("{what} {key}"))
+        };
+        change("file for", &self.checksums, &other.checksums)
+            .or_else(|| change("setting of", &self.defaults, &other.defaults))
+    }
+}
+
 /// The processor and the system, such as `AMD EPYC 7763, linux x86_64`.
 pub(super) static MACHINE: Lazy<String> = Lazy::new(|| {
     let system =
@@ -39,8 +58,15 @@ pub(super) static MACHINE: Lazy<String> = Lazy::new(|| {
     format!("{}, {} {}", processor.unwrap_or("unknown processor"), consts::OS, consts::ARCH)
 });
 
+impl Entrant {
+    /// The files that it reads, which no output may replace.
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> + use<> {
+        files(self).into_iter().map(|(_, path)| path)
+    }
+}
+
 /// The program, and each file or folder that an argument or an option names, with its part.
-pub fn files(entrant: &Entrant) -> Vec<(String, PathBuf)> {
+fn files(entrant: &Entrant) -> Vec<(String, PathBuf)> {
     let folder = entrant.working_folder();
     let arguments = entrant.arguments.iter().zip(1..).map(|(argument, number)| {
         // As in `--net=my.net`.
@@ -87,7 +113,7 @@ pub(super) fn checksums(entrant: &Entrant) -> Checksums {
 
 /// Whether starting the engine now would start another program than the one that was entered.
 pub(super) fn is_replaced(entrant: &Entrant) -> bool {
-    let entered = entrant.provenance.as_ref().and_then(|known| known.checksums.get(PROGRAM));
+    let entered = entrant.provenance.as_ref().and_then(Provenance::program);
     entered.is_some_and(|entered| {
         program(entrant).and_then(|path| checksum(&path).ok()).as_ref() != Some(entered)
     })

@@ -13,13 +13,13 @@ use whilter_game::{
 /// A finished game.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GameRecord {
-    pub game: GameNumber,
+    pub(crate) game: GameNumber,
     pub(crate) black: String,
     pub(crate) white: String,
     pub(crate) result: Winner,
-    pub ending: Ending,
+    pub(crate) ending: Termination,
     /// The ending in words.
-    pub reason: String,
+    pub(crate) reason: String,
     /// The ballot's name.
     pub(crate) opening: String,
     /// The FEN that `ballot` and then `moves` are played from.
@@ -33,15 +33,16 @@ pub struct GameRecord {
     pub(crate) machine: Option<String>,
 }
 
-impl GameRecord {
-    /// The game up to the engines' first move. `None` only from a forged journal.
-    pub(super) fn opening_game(&self) -> Option<Game> {
-        let mut game = Game::new(self.start.parse().ok()?);
-        for text in &self.ballot {
-            game.push(parse_move(game.position(), text).ok()?);
-        }
-        Some(game)
+/// The game that `moves` make from the FEN `start`, if they are legal.
+pub(crate) fn replay(
+    start: &str,
+    moves: impl IntoIterator<Item = impl AsRef<str>>,
+) -> Option<Game> {
+    let mut game = Game::new(start.parse().ok()?);
+    for text in moves {
+        game.push(parse_move(game.position(), text.as_ref()).ok()?);
     }
+    Some(game)
 }
 
 /// The result of a game.
@@ -76,7 +77,7 @@ impl From<Color> for Winner {
 /// Why a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Ending {
+pub(crate) enum Termination {
     NoMove,
     Repetition,
     NoProgress,
@@ -88,8 +89,8 @@ pub enum Ending {
     Silence,
 }
 
-impl Ending {
-    pub fn is_forfeit(self) -> bool {
+impl Termination {
+    pub(crate) fn is_forfeit(self) -> bool {
         matches!(self, Self::IllegalMove | Self::Time | Self::Crash | Self::Silence)
     }
 }
@@ -100,16 +101,16 @@ pub(crate) struct PlayedMove {
     #[serde(rename = "move")]
     pub(crate) text: String,
     #[serde(flatten)]
-    pub(crate) claims: Claims,
+    pub(crate) claims: SearchInfo,
     /// By the referee's watch.
     pub(crate) seconds: f64,
 }
 
 /// What an engine said about its search. None of it can be checked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Claims {
+pub(crate) struct SearchInfo {
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) score: Option<ClaimedScore>,
+    pub(crate) score: Option<ReportedScore>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) depth: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -127,12 +128,14 @@ pub(crate) enum Viewpoint {
 
 impl Viewpoint {
     /// A score from this viewpoint, as `mover` sees it.
-    pub(super) fn for_mover(self, score: ClaimedScore, mover: Color) -> ClaimedScore {
+    pub(super) fn for_mover(self, score: ReportedScore, mover: Color) -> ReportedScore {
         let is_opponents =
             matches!((self, mover), (Self::Black, Color::White) | (Self::White, Color::Black));
         match score {
-            ClaimedScore::Cp(lead) if is_opponents => ClaimedScore::Cp(lead.saturating_neg()),
-            ClaimedScore::Mate(moves) if is_opponents => ClaimedScore::Mate(moves.saturating_neg()),
+            ReportedScore::Cp(lead) if is_opponents => ReportedScore::Cp(lead.saturating_neg()),
+            ReportedScore::Mate(moves) if is_opponents => {
+                ReportedScore::Mate(moves.saturating_neg())
+            }
             score => score,
         }
     }
@@ -141,12 +144,12 @@ impl Viewpoint {
 /// Another program's score for the side to move, which need not fit Whilter's own ranges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum ClaimedScore {
+pub(crate) enum ReportedScore {
     Cp(i32),
     Mate(i32),
 }
 
-impl ClaimedScore {
+impl ReportedScore {
     /// Hundredths of a man, with a forced win above every estimate.
     pub(crate) fn centimen(self) -> i64 {
         match self {
@@ -157,7 +160,7 @@ impl ClaimedScore {
     }
 }
 
-impl fmt::Display for ClaimedScore {
+impl fmt::Display for ReportedScore {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Cp(centimen) => write!(f, "{:+.2}", f64::from(centimen) / 100.0),

@@ -4,13 +4,13 @@ use std::time::{Duration, Instant};
 
 use super::{
     adjudication::by_tables,
-    clock::Clock,
-    event::Error,
-    player::{Choice, Failure, Player, Turn},
+    clock::GameClock,
+    event::MatchError,
+    player::{ChosenMove, MoveRequest, Player, PlayerFault},
     provenance::{self, MACHINE},
-    record::{Ending, GameRecord, PlayedMove, Usage, Winner},
-    setup::{GameNumber, Schedule},
-    tournament::Plan,
+    record::{GameRecord, PlayedMove, Termination, Usage, Winner},
+    setup::{GameNumber, Pairings},
+    tournament::Tournament,
 };
 use whilter_game::{
     ballots,
@@ -18,25 +18,25 @@ use whilter_game::{
 };
 
 /// Runs games one after another, and keeps engines running from each to the next.
-pub(super) struct Referee<'a> {
-    plan: &'a Plan,
-    schedule: Schedule,
+pub(super) struct Arbiter<'a> {
+    plan: &'a Tournament,
+    schedule: Pairings,
     /// A place for each engine of the match.
     running: Vec<Option<Player>>,
 }
 
 /// A game in progress. Arrays hold Black's and then White's.
-struct Board {
+struct GameInPlay {
     game: Game,
     seats: [usize; 2],
-    clocks: [Option<Clock>; 2],
+    clocks: [Option<GameClock>; 2],
     moves: Vec<PlayedMove>,
     used: [Usage; 2],
 }
 
-impl Board {
+impl GameInPlay {
     /// The request for a move in `game`, under the clocks as they are.
-    fn turn<'a>(&self, plan: &'a Plan, game: &'a Game) -> Turn<'a> {
+    fn turn<'a>(&self, plan: &'a Tournament, game: &'a Game) -> MoveRequest<'a> {
         let position = game.position();
         let color = position.turn();
         let engine = &plan.setup.engines[self.seats[color.index()]];
@@ -51,7 +51,13 @@ impl Board {
             None => timeout,
         };
         let limits = engine.limits;
-        Turn { game, limits, time: allowance(color), opponents_time: allowance(!color), patience }
+        MoveRequest {
+            game,
+            limits,
+            time: allowance(color),
+            opponents_time: allowance(!color),
+            patience,
+        }
     }
 
     /// The game as it would be after `reply`, unless it would be over.
@@ -63,28 +69,29 @@ impl Board {
     }
 }
 
-struct Verdict {
+struct GameEnd {
     result: Winner,
-    ending: Ending,
+    ending: Termination,
     reason: String,
 }
 
-impl<'a> Referee<'a> {
-    pub(super) fn new(plan: &'a Plan) -> Self {
+impl<'a> Arbiter<'a> {
+    pub(super) fn new(plan: &'a Tournament) -> Self {
         let running = plan.setup.engines.iter().map(|_| None).collect();
         Self { plan, schedule: plan.setup.schedule(), running }
     }
 
     /// Plays a game to its end, or gives `None` if the match was interrupted.
-    pub(super) fn play(&mut self, number: GameNumber) -> Result<Option<GameRecord>, Error> {
-        let Plan { setup, ballots, .. } = self.plan;
+    pub(super) fn play(&mut self, number: GameNumber) -> Result<Option<GameRecord>, MatchError> {
+        let setup = &self.plan.setup;
+        let ballots = &setup.openings.ballots;
         let ballot = &ballots[(self.schedule.round(number) % ballots.len() as u64) as usize];
         let seats = self.schedule.seats(number);
         self.clear_for(seats)?;
-        let mut board = Board {
+        let mut board = GameInPlay {
             game: ballot.clone(),
             seats,
-            clocks: seats.map(|engine| setup.engines[engine].limits.time.map(Clock::new)),
+            clocks: seats.map(|engine| setup.engines[engine].limits.time.map(GameClock::new)),
             moves: Vec::new(),
             used: Default::default(),
         };
@@ -92,7 +99,7 @@ impl<'a> Referee<'a> {
             Ok(verdict) => Some(verdict),
             Err((color, failure)) => self.forfeit(&board, color, &failure),
         };
-        let Some(Verdict { result, ending, reason }) = verdict else { return Ok(None) };
+        let Some(GameEnd { result, ending, reason }) = verdict else { return Ok(None) };
         // The game is over, so an engine that cannot be stopped is only started afresh.
         for place in &mut self.running {
             place.take_if(|player| player.stop_pondering().is_err());
@@ -116,20 +123,20 @@ impl<'a> Referee<'a> {
 
     /// Ends the engines that have no seat, which in a large tournament would hold most of the
     /// memory, and makes sure that those to be started are still the ones that were entered.
-    fn clear_for(&mut self, seats: [usize; 2]) -> Result<(), Error> {
+    fn clear_for(&mut self, seats: [usize; 2]) -> Result<(), MatchError> {
         for (index, (place, engine)) in
             self.running.iter_mut().zip(&self.plan.setup.engines).enumerate()
         {
             if !seats.contains(&index) {
                 *place = None;
             } else if place.is_none() && provenance::is_replaced(engine) {
-                return Err(Error::Replaced(engine.name.clone()));
+                return Err(MatchError::Replaced(engine.name.clone()));
             }
         }
         Ok(())
     }
 
-    fn play_out(&mut self, board: &mut Board) -> Result<Verdict, (Color, Failure)> {
+    fn play_out(&mut self, board: &mut GameInPlay) -> Result<GameEnd, (Color, PlayerFault)> {
         for color in Color::ALL {
             let player = self.player(board.seats[color.index()]);
             player.and_then(Player::new_game).map_err(|failure| (color, failure))?;
@@ -144,15 +151,15 @@ impl<'a> Referee<'a> {
     }
 
     /// An engine's player, which is started if it is not running.
-    fn player(&mut self, engine: usize) -> Result<&mut Player, Failure> {
-        let Plan { setup, supervision, .. } = self.plan;
+    fn player(&mut self, engine: usize) -> Result<&mut Player, PlayerFault> {
+        let Tournament { setup, supervision, .. } = self.plan;
         Ok(match &mut self.running[engine] {
             Some(player) => player,
             place => place.insert(Player::start(&setup.engines[engine], supervision)?.0),
         })
     }
 
-    fn take_turn(&mut self, board: &mut Board, color: Color) -> Result<(), Failure> {
+    fn take_turn(&mut self, board: &mut GameInPlay, color: Color) -> Result<(), PlayerFault> {
         let plan = self.plan;
         let side = color.index();
         let engine = &plan.setup.engines[board.seats[side]];
@@ -166,8 +173,8 @@ impl<'a> Referee<'a> {
         board.used[side].moves += 1;
         board.used[side].seconds += seconds;
 
-        let Choice { mv, expected, claims, .. } = choice.map_err(|failure| match failure {
-            Failure::Silence { waited, .. } if can_lose_on_time => Failure::Time(waited),
+        let ChosenMove { mv, expected, claims, .. } = choice.map_err(|failure| match failure {
+            PlayerFault::Silence { waited, .. } if can_lose_on_time => PlayerFault::Time(waited),
             failure => failure,
         })?;
         debug_assert!(board.game.position().legal_moves().contains(&mv));
@@ -184,51 +191,56 @@ impl<'a> Referee<'a> {
     }
 
     /// How the game has ended, by the rules or else by adjudication.
-    fn verdict(&self, board: &Board) -> Option<Verdict> {
+    fn verdict(&self, board: &GameInPlay) -> Option<GameEnd> {
         let (result, ending, reason) = match board.game.outcome() {
             Some(Outcome::Win(color)) => {
-                (color.into(), Ending::NoMove, format!("{} has no move", !color))
+                (color.into(), Termination::NoMove, format!("{} has no move", !color))
             }
             Some(Outcome::Draw(DrawRule::Repetition)) => {
-                (Winner::Draw, Ending::Repetition, "third repetition".into())
+                (Winner::Draw, Termination::Repetition, "third repetition".into())
             }
             Some(Outcome::Draw(DrawRule::NoProgress)) => (
                 Winner::Draw,
-                Ending::NoProgress,
+                Termination::NoProgress,
                 format!("{QUIET_PLY_LIMIT} plies without progress"),
             ),
             None => return self.adjudicate(board),
         };
-        Some(Verdict { result, ending, reason })
+        Some(GameEnd { result, ending, reason })
     }
 
-    fn adjudicate(&self, board: &Board) -> Option<Verdict> {
-        let Plan { setup, tables, .. } = self.plan;
+    fn adjudicate(&self, board: &GameInPlay) -> Option<GameEnd> {
+        let Tournament { setup, tables, .. } = self.plan;
         let position = board.game.position();
         let (result, ending, judge) =
             match tables.as_ref().and_then(|tables| by_tables(tables, position)) {
-                Some(result) => (result, Ending::Tables, "endgame tables"),
+                Some(result) => (result, Termination::Tables, "endgame tables"),
                 None => (
                     setup.adjudication.by_scores(&board.moves, !position.turn())?,
-                    Ending::Scores,
+                    Termination::Scores,
                     "engines' scores",
                 ),
             };
-        Some(Verdict { result, ending, reason: format!("adjudicated by the {judge}") })
+        Some(GameEnd { result, ending, reason: format!("adjudicated by the {judge}") })
     }
 
     /// Gives the game to the other side, and ends the engine at fault so that it starts afresh.
-    fn forfeit(&mut self, board: &Board, color: Color, failure: &Failure) -> Option<Verdict> {
+    fn forfeit(
+        &mut self,
+        board: &GameInPlay,
+        color: Color,
+        failure: &PlayerFault,
+    ) -> Option<GameEnd> {
         let engine = board.seats[color.index()];
         self.running[engine] = None;
         let ending = match failure {
-            Failure::Start(_) | Failure::Crash(_) => Ending::Crash,
-            Failure::Silence { .. } => Ending::Silence,
-            Failure::Time(_) => Ending::Time,
-            Failure::IllegalMove { .. } => Ending::IllegalMove,
-            Failure::Interrupted => return None,
+            PlayerFault::Start(_) | PlayerFault::Crash(_) => Termination::Crash,
+            PlayerFault::Silence { .. } => Termination::Silence,
+            PlayerFault::Time(_) => Termination::Time,
+            PlayerFault::IllegalMove { .. } => Termination::IllegalMove,
+            PlayerFault::Interrupted => return None,
         };
         let reason = format!("{} {failure}", self.plan.setup.engines[engine].name);
-        Some(Verdict { result: (!color).into(), ending, reason })
+        Some(GameEnd { result: (!color).into(), ending, reason })
     }
 }

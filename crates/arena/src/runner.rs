@@ -5,26 +5,20 @@ use std::thread;
 use crossbeam::channel::unbounded;
 
 use super::{
-    event::Error, record::GameRecord, referee::Referee, setup::GameNumber, tournament::Plan,
+    event::MatchError, record::GameRecord, referee::Arbiter, setup::GameNumber,
+    tournament::Tournament,
 };
 
-/// Whether more pairs are wanted.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Next {
-    GoOn,
-    /// Complete the pairs that have begun, and start no more.
-    Finish,
-}
-
 /// Plays `games`, several at a time, and gives each record to `finished` on the calling thread.
+/// That says whether more pairs are wanted; those that have begun are completed in any case.
 ///
 /// A game is handed out only when an earlier one has been dealt with, so memory stays flat and a
 /// stop takes effect at once. Every engine has ended when this returns.
 pub(super) fn run(
-    plan: &Plan,
+    plan: &Tournament,
     games: impl Iterator<Item = GameNumber>,
-    mut finished: impl FnMut(GameRecord) -> Result<Next, Error>,
-) -> Result<(), Error> {
+    mut finished: impl FnMut(GameRecord) -> Result<bool, MatchError>,
+) -> Result<(), MatchError> {
     let mut games = games.peekable();
     thread::scope(|scope| {
         let (assign, assignments) = unbounded();
@@ -36,10 +30,10 @@ pub(super) fn run(
                 let report = report.clone();
                 thread::Builder::new()
                     .spawn_scoped(scope, move || {
-                        let mut referee = Referee::new(plan);
+                        let mut referee = Arbiter::new(plan);
                         assignments.iter().try_for_each(|game| report.send(referee.play(game)).ok())
                     })
-                    .map_err(Error::Thread)?;
+                    .map_err(MatchError::Thread)?;
                 in_play += usize::from(assign.send(game).is_ok());
             }
             drop(report);
@@ -48,10 +42,9 @@ pub(super) fn run(
             {
                 in_play -= 1;
                 let Some(record) = record? else { continue };
-                let next = finished(record)?;
+                let goes_on = finished(record)?;
                 let is_wanted = |game: &GameNumber| {
-                    !plan.supervision.cancel.is_cancelled()
-                        && (next == Next::GoOn || !game.opens_pair())
+                    !plan.supervision.cancel.is_cancelled() && (goes_on || !game.opens_pair())
                 };
                 if let Some(game) = games.next_if(is_wanted) {
                     in_play += usize::from(assign.send(game).is_ok());

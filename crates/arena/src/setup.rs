@@ -1,56 +1,32 @@
 //! The terms of a match, and the schedule that follows from them.
 
-use std::{collections::BTreeMap, num::NonZeroU64, path::Path};
+use std::num::NonZeroU64;
 
 use serde::{Deserialize, Serialize};
 
-use super::{adjudication::Adjudication, entrant::Entrant, provenance::PROGRAM, stats::Sprt};
-use whilter_game::{notation::join_moves, rules::Game};
+use super::{
+    adjudication::Adjudication, entrant::Entrant, event::MatchError, openings::Openings,
+    stats::Sprt,
+};
 
 /// Everything that must be the same for two runs' games to be added together.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Setup {
+    /// Two or more.
     pub engines: Vec<Entrant>,
     /// Whether only the first engine meets the others.
     pub gauntlet: bool,
+    /// What the games start from.
     pub openings: Openings,
+    /// What ends them early.
     pub adjudication: Adjudication,
+    /// The test that ends a match of two engines, if one does.
     pub sprt: Option<Sprt>,
-}
-
-/// A way in which two setups differ. It reads as the end of "a match with another ...".
-#[derive(Debug, thiserror::Error)]
-pub enum Difference {
-    #[error("{0}")]
-    Term(&'static str),
-    #[error("file for {0}")]
-    File(String),
-    #[error("setting of {0}")]
-    Default(String),
-}
-
-/// Identifies a list of ballots and its order.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Openings {
-    /// The deck or file, as the user named it.
-    pub(crate) source: String,
-    pub(crate) checksum: u32,
-}
-
-impl Openings {
-    pub fn new(source: String, ballots: &[Game]) -> Self {
-        let mut checksum = crc32fast::Hasher::new();
-        for ballot in ballots {
-            let line = format!("{} {}\n", ballot.start(), join_moves(ballot.moves(), " "));
-            checksum.update(line.as_bytes());
-        }
-        Self { source, checksum: checksum.finalize() }
-    }
 }
 
 /// A game's place in the schedule, from 1. Games 1 and 2 are a pair, and so on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct GameNumber(pub NonZeroU64);
+pub(crate) struct GameNumber(pub(crate) NonZeroU64);
 
 impl GameNumber {
     pub(crate) fn both_of_pair(pair: u64) -> [Self; 2] {
@@ -70,12 +46,12 @@ impl GameNumber {
 /// Who meets whom. In each round every pairing plays one pair of games from the same ballot, so a
 /// game's number means the same however long the match is, and a match can be extended.
 #[derive(Clone, Debug)]
-pub(crate) struct Schedule {
+pub(crate) struct Pairings {
     /// Indices of engines, the lower first.
     pub(crate) pairings: Vec<[usize; 2]>,
 }
 
-impl Schedule {
+impl Pairings {
     /// The round of a game, from 0.
     pub(crate) fn round(&self, game: GameNumber) -> u64 {
         game.pair() / self.pairings.len() as u64
@@ -94,61 +70,49 @@ impl Schedule {
 }
 
 impl Setup {
-    pub(crate) fn schedule(&self) -> Schedule {
+    pub(crate) fn schedule(&self) -> Pairings {
         let engines = self.engines.len();
         let hosts = if self.gauntlet { 1 } else { engines };
         let meetings = |first| (first + 1..engines).map(move |second| [first, second]);
-        Schedule { pairings: (0..hosts).flat_map(meetings).collect() }
+        Pairings { pairings: (0..hosts).flat_map(meetings).collect() }
     }
 
-    /// The first thing that differs from `other`, if any does. Where files are kept is not one.
-    pub(super) fn difference(&self, other: &Self) -> Option<Difference> {
-        let seats = || self.engines.iter().zip(&other.engines);
-        let engines_differ =
-            |same: &dyn Fn(&Entrant, &Entrant) -> bool| !seats().all(|(a, b)| same(a, b));
-        let checks = [
+    /// Refuses terms under which no match can be played.
+    pub(super) fn check(&self) -> Result<(), MatchError> {
+        let most = self.sprt.map_or(0.0, |sprt| sprt.model.greatest_elo());
+        let untimed = self.engines.iter().find(|engine| {
+            engine.is_library() && (engine.limits.nodes.is_some() || engine.limits.depth.is_some())
+        });
+        Err(MatchError::Misuse(match (self.engines.len(), self.sprt, untimed) {
+            (0 | 1, ..) => "a match needs at least two --engine".into(),
+            (3.., Some(_), _) => "--sprt compares exactly two engines".into(),
+            (_, Some(sprt), _)
+                if !(-most <= sprt.elo0 && sprt.elo0 < sprt.elo1 && sprt.elo1 <= most) =>
+            {
+                format!("--sprt takes two numbers from -{most} to {most}, the smaller first")
+            }
+            (.., Some(it)) => {
+                format!("{}: a library obeys only time; give it tc= or st=", it.label())
+            }
+            _ => return Ok(()),
+        }))
+    }
+
+    /// The first thing that differs from `other`, as the end of "a match with another ...".
+    pub(super) fn difference(&self, other: &Self) -> Option<String> {
+        let mut seats = self.engines.iter().zip(&other.engines);
+        first_change([
             ("number of engines", self.engines.len() != other.engines.len()),
-            ("program", engines_differ(&|a, b| self.has_same_program(a, b))),
-            ("engine name", engines_differ(&|a, b| a.name == b.name)),
-            ("protocol", engines_differ(&|a, b| a.dialect == b.dialect)),
-            ("limit", engines_differ(&|a, b| a.limits == b.limits)),
-            ("ponder=", engines_differ(&|a, b| a.ponders == b.ponders)),
-            ("scores=", engines_differ(&|a, b| a.scores == b.scores)),
-            ("option", engines_differ(&|a, b| a.options == b.options)),
-            ("argument", engines_differ(&|a, b| a.arguments == b.arguments)),
             ("schedule", self.gauntlet != other.gauntlet),
             ("list or order of openings", self.openings.checksum != other.openings.checksum),
             ("adjudication", self.adjudication != other.adjudication),
             ("SPRT", self.sprt != other.sprt),
-        ];
-        let term = checks
-            .into_iter()
-            .find_map(|(what, differs)| differs.then_some(Difference::Term(what)));
-        term.or_else(|| seats().find_map(|(ours, theirs)| hidden_difference(ours, theirs)))
-    }
-
-    /// Without checksums, the file's name must do, unless it is that of another of our engines.
-    fn has_same_program(&self, ours: &Entrant, theirs: &Entrant) -> bool {
-        let checksum =
-            |engine: &Entrant| engine.provenance.as_ref()?.checksums.get(PROGRAM).cloned();
-        if let (Some(ours), Some(theirs)) = (checksum(ours), checksum(theirs)) {
-            return ours == theirs;
-        }
-        let is_swapped =
-            ours.path != theirs.path && self.engines.iter().any(|it| it.path == theirs.path);
-        Path::new(&ours.path).file_name() == Path::new(&theirs.path).file_name() && !is_swapped
+        ])
+        .or_else(|| seats.find_map(|(ours, theirs)| ours.difference(theirs)))
     }
 }
 
-/// What differs between engines that were entered in the same words. A file that only one of them
-/// found is one that the engine itself makes.
-fn hidden_difference(ours: &Entrant, theirs: &Entrant) -> Option<Difference> {
-    let [ours, theirs] = [ours.provenance.as_ref()?, theirs.provenance.as_ref()?];
-    let first_change = |ours: &BTreeMap<String, String>, theirs: &BTreeMap<String, String>| {
-        let changed =
-            ours.iter().find(|(key, ours)| theirs.get(*key).is_some_and(|it| it != *ours));
-        changed.map(|(key, _)| key.clone())
-    };
-    let file = first_change(&ours.checksums, &theirs.checksums).map(Difference::File);
-    file.or_else(|| first_change(&ours.defaults, &theirs.defaults).map(Difference::Default))
+/// The first of the terms that has changed.
+pub(super) fn first_change<const N: usize>(terms: [(&str, bool); N]) -> Option<String> {
+    terms.into_iter().find_map(|(term, has_changed)| has_changed.then(|| term.into()))
 }

@@ -6,8 +6,8 @@ use std::{
 };
 
 use super::{
-    record::{GameRecord, Usage},
-    setup::{Schedule, Setup},
+    record::{GameRecord, Usage, replay},
+    setup::{Pairings, Setup},
     stats::{Estimate, Hypothesis, Pentanomial},
 };
 use whilter_game::rules::Color;
@@ -17,7 +17,7 @@ const CURVE_POINTS: usize = 512;
 
 /// Results from one engine's side of the board.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Tally {
+pub(crate) struct MatchScore {
     /// Games lost, drawn and won.
     pub(crate) games: [u64; 3],
     /// Games that either side forfeited.
@@ -28,7 +28,7 @@ pub(crate) struct Tally {
     pub(crate) distinct: Pentanomial,
 }
 
-impl Tally {
+impl MatchScore {
     pub(crate) fn played(self) -> u64 {
         self.games.iter().sum()
     }
@@ -77,11 +77,12 @@ pub(crate) struct CurvePoint {
     pub(crate) llr: f64,
 }
 
+/// The results of a match so far.
 pub struct Standings {
     pub(crate) setup: Setup,
-    schedule: Schedule,
+    schedule: Pairings,
     /// For each pairing, from its first engine's side.
-    tallies: Vec<Tally>,
+    tallies: Vec<MatchScore>,
     /// For each engine.
     pub(crate) conduct: Vec<Conduct>,
     /// The one game that has been played of each incomplete pair.
@@ -110,7 +111,7 @@ struct HalfPair {
 /// What makes two games the same: the seats, the position after the ballot, the moves and the result.
 fn game_hash(record: &GameRecord, seats: [usize; 2]) -> u64 {
     let mut hasher = DefaultHasher::new();
-    let opening = record.opening_game().map(|game| *game.position());
+    let opening = replay(&record.start, &record.ballot).map(|game| *game.position());
     (seats, opening, record.result).hash(&mut hasher);
     record.moves.iter().for_each(|played| played.text.hash(&mut hasher));
     hasher.finish()
@@ -120,7 +121,7 @@ impl Standings {
     pub(crate) fn new(setup: Setup, judges: bool) -> Self {
         let schedule = setup.schedule();
         Self {
-            tallies: vec![Tally::default(); schedule.pairings.len()],
+            tallies: vec![MatchScore::default(); schedule.pairings.len()],
             conduct: vec![Conduct::default(); setup.engines.len()],
             half_pairs: HashMap::new(),
             seen: HashSet::new(),
@@ -216,8 +217,9 @@ impl Standings {
         self.verdict.filter(|_| !self.is_all_forfeits())
     }
 
+    /// Whether there are games, and none was played to its end.
     pub fn is_all_forfeits(&self) -> bool {
-        self.tallies.iter().copied().fold(Tally::default(), Tally::plus).is_all_forfeits()
+        self.tallies.iter().copied().fold(MatchScore::default(), MatchScore::plus).is_all_forfeits()
     }
 
     /// The test's log-likelihood ratio, or 0 if there is no test.
@@ -226,18 +228,18 @@ impl Standings {
     }
 
     /// `engine`'s results against `opponent`, if the two meet.
-    pub(crate) fn between(&self, engine: usize, opponent: usize) -> Option<Tally> {
+    pub(crate) fn between(&self, engine: usize, opponent: usize) -> Option<MatchScore> {
         let pairing = [engine.min(opponent), engine.max(opponent)];
         let tally = self.tallies[self.schedule.pairings.binary_search(&pairing).ok()?];
         Some(if engine < opponent { tally } else { tally.reversed() })
     }
 
     /// `engine`'s results against all its opponents.
-    pub(crate) fn total(&self, engine: usize) -> Tally {
+    pub(crate) fn total(&self, engine: usize) -> MatchScore {
         let opponents = 0..self.conduct.len();
         opponents
             .filter_map(|other| self.between(engine, other))
-            .fold(Tally::default(), Tally::plus)
+            .fold(MatchScore::default(), MatchScore::plus)
     }
 
     /// The engines, from the greatest share of points to the least.

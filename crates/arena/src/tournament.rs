@@ -1,30 +1,28 @@
 //! A whole match: enters the engines, finds the games that are still to play, and plays them.
 
-use std::{num::NonZeroU32, time::Duration};
+use std::{collections::HashSet, num::NonZeroU32, time::Duration};
 
 use super::{
-    archive::{Archive, Files},
+    archive::{Archive, MatchHeader},
     entrant::Entrant,
-    event::{Error, Event, Listener, Warning},
-    journal::GameSet,
-    player::{Player, Unfit, library::SavedSettings, process::Supervision},
+    event::{Listener, MatchError, MatchEvent, MatchWarning},
+    player::{EngineFailure, Player, library::SavedSettings, process::Supervision},
     provenance::{self, Provenance},
     report::text,
-    runner::{self, Next},
+    runner,
     setup::{GameNumber, Setup},
     standings::Standings,
 };
-use whilter_game::rules::Game;
-use whilter_sys::job::Job;
+use whilter_sys::{job::Job, journal::Origin};
 use whilter_tables::Tablebases;
 
 /// A test with no end of its own is given up after this many repeated pairs in a row.
 const HOPELESS_REPEATS: u64 = 50;
 
-/// What the user has asked for.
-pub struct Plan {
+/// A match of two or more engines, as the user has asked for it.
+pub struct Tournament {
+    /// Its terms.
     pub setup: Setup,
-    pub ballots: Vec<Game>,
     /// The tables that end games, if any do.
     pub tables: Option<Tablebases>,
     /// The pairs for each two engines. Without it, a test goes on until it is decided, and any
@@ -34,20 +32,8 @@ pub struct Plan {
     pub jobs: usize,
     /// How far a clock may run over before the game is lost.
     pub margin: Duration,
+    /// What its engines are subject to.
     pub supervision: Supervision,
-    pub files: Files,
-}
-
-/// Plays the job's share of the match. If it is cancelled, it gives the standings so far.
-pub fn play(mut plan: Plan, job: &Job, tell: Listener<'_>) -> Result<Standings, Error> {
-    let saved = SavedSettings::read(&mut plan.setup.engines, &plan.supervision)?;
-    let played = enter(&mut plan.setup.engines, &plan.supervision, tell)
-        .and_then(|()| play_games(&plan, job, tell));
-    job.progress.end();
-    for unfit in saved.restore() {
-        tell(Event::Warning(Warning::NotRestored(unfit)))?;
-    }
-    played
 }
 
 /// Starts each engine once, so that a wrong path or option stops the match instead of losing all
@@ -56,17 +42,20 @@ fn enter(
     engines: &mut [Entrant],
     supervision: &Supervision,
     tell: Listener<'_>,
-) -> Result<(), Error> {
+) -> Result<(), MatchError> {
     for index in 0..engines.len() {
         let (earlier, [engine, ..]) = engines.split_at_mut(index) else { break };
         let checksums = provenance::checksums(engine);
-        let (_, found) = Player::start(engine, supervision).map_err(Unfit::of(engine))?;
+        let (_, found) = Player::start(engine, supervision).map_err(EngineFailure::of(engine))?;
         let own_name = found.name.filter(|name| !name.is_empty());
         let name = own_name.clone().filter(|_| engine.name.is_empty());
         engine.name = unused_name(&name.unwrap_or(engine.label().into()), earlier);
         engine.provenance = Some(Provenance { own_name, checksums, defaults: found.defaults });
         for option in found.unknown_options {
-            tell(Event::Warning(Warning::UnknownOption { engine: engine.name.clone(), option }))?;
+            tell(MatchEvent::Warning(MatchWarning::UnknownOption {
+                engine: engine.name.clone(),
+                option,
+            }))?;
         }
     }
     Ok(())
@@ -78,19 +67,22 @@ fn unused_name(name: &str, others: &[Entrant]) -> String {
     names.find(|name| others.iter().all(|other| other.name != *name)).unwrap_or_default()
 }
 
-fn play_games(plan: &Plan, job: &Job, tell: Listener<'_>) -> Result<Standings, Error> {
+fn play_games(
+    plan: &Tournament,
+    archive: &mut Archive,
+    job: &Job,
+    tell: Listener<'_>,
+) -> Result<Standings, MatchError> {
     let mut standings = Standings::new(plan.setup.clone(), job.shard == Default::default());
-    let mut done = GameSet::default();
-    let archive = Archive::open(&plan.files, &plan.setup, job.shard, |record| {
+    let mut done = HashSet::new();
+    let header = MatchHeader { shard: Some(job.shard.to_string()), setup: plan.setup.clone() };
+    archive.open(header, Some(&plan.origin()), |record| {
         if done.insert(record.game) {
             standings.add(record);
         }
     })?;
-    if archive.setup.engines.iter().any(|engine| engine.provenance.is_none()) {
-        tell(Event::Warning(Warning::NoChecksums))?;
-    }
     if plan.must_repeat_games() {
-        tell(Event::Warning(Warning::OpeningsRepeat(plan.ballots.len() as u64)))?;
+        tell(MatchEvent::Warning(MatchWarning::OpeningsRepeat(plan.deck_size())))?;
     }
 
     // A test that was over before only completes the pairs that it had begun.
@@ -101,33 +93,71 @@ fn play_games(plan: &Plan, job: &Job, tell: Listener<'_>) -> Result<Standings, E
         plan.pairs().unwrap_or(u64::MAX / 2)
     };
     let games = job.shard.parts(end).flat_map(GameNumber::both_of_pair);
+    let mut missing = games.filter(|game| !done.contains(game)).peekable();
+    missing.peek().map(|_| archive.check_origin()).transpose()?;
     job.progress.begin("games", plan.pairs().map(|pairs| 2 * job.shard.part_count(pairs)));
     job.progress.set_done(standings.games_played());
 
-    let mut next = Next::GoOn;
-    runner::run(plan, games.filter(|&game| !done.contains(game)), |record| {
+    let mut goes_on = true;
+    runner::run(plan, missing, |record| {
         archive.add(&record)?;
         standings.add(&record);
         job.progress.status(&text::standing(&standings));
         job.progress.advance(1);
         for error in plan.tables.iter().flat_map(Tablebases::take_errors) {
-            tell(Event::Warning(Warning::Tables(error)))?;
+            tell(MatchEvent::Warning(MatchWarning::Tables(error)))?;
         }
-        tell(Event::Game(&record))?;
-        if !was_over && plan.is_over(&standings) {
-            next = Next::Finish;
+        if record.ending.is_forfeit() {
+            let (game, reason) = (record.game.0.get(), record.reason.clone());
+            tell(MatchEvent::Warning(MatchWarning::Forfeit { game, reason }))?;
         }
-        Ok(next)
+        tell(MatchEvent::Game(&record))?;
+        goes_on &= was_over || !plan.is_over(&standings);
+        Ok(goes_on)
     })?;
     if plan.is_over(&standings) && !standings.has_crossed_a_bound() {
-        tell(Event::Warning(Warning::OpeningsExhausted))?;
+        tell(MatchEvent::Warning(MatchWarning::OpeningsExhausted))?;
     }
     Ok(standings)
 }
 
-impl Plan {
+impl Tournament {
+    /// Plays the job's share of the match. If it is cancelled, it gives the standings so far.
+    pub fn play(
+        mut self,
+        archive: &mut Archive,
+        job: &Job,
+        tell: Listener<'_>,
+    ) -> Result<Standings, MatchError> {
+        self.setup.check()?;
+        if self.round_count().is_none() && job.shard != Default::default() {
+            let cause = "a shard cannot see when --sprt is decided, so it needs --pairs";
+            return Err(MatchError::Misuse(cause.into()));
+        }
+        let tell: Listener<'_> = &mut |event| job.aside(|| tell(event));
+        let saved = SavedSettings::read(&mut self.setup.engines, &self.supervision)?;
+        let played = enter(&mut self.setup.engines, &self.supervision, tell)
+            .and_then(|()| play_games(&self, archive, job, tell));
+        job.progress.end();
+        for failure in saved.restore() {
+            tell(MatchEvent::Warning(MatchWarning::NotRestored(failure)))?;
+        }
+        played
+    }
+
+    /// This program, with the tables that end games and those that engines find by themselves.
+    fn origin(&self) -> Origin {
+        let usual = Tablebases::open_default().ok();
+        let identities = [&self.tables, &usual].map(|it| it.as_ref().map(Tablebases::identity));
+        Origin::now(identities.map(Option::unwrap_or_default).join(" "))
+    }
+
+    fn deck_size(&self) -> u64 {
+        self.setup.openings.ballots.len() as u64
+    }
+
     fn round_count(&self) -> Option<u64> {
-        let whole_deck = self.setup.sprt.is_none().then_some(self.ballots.len() as u64);
+        let whole_deck = self.setup.sprt.is_none().then_some(self.deck_size());
         self.rounds.map(|rounds| rounds.get().into()).or(whole_deck)
     }
 
@@ -138,13 +168,13 @@ impl Plan {
 
     fn must_repeat_games(&self) -> bool {
         self.setup.engines.iter().all(|engine| engine.limits.time.is_none())
-            && self.round_count().is_none_or(|rounds| rounds > self.ballots.len() as u64)
+            && self.round_count().is_none_or(|rounds| rounds > self.deck_size())
     }
 
     /// Whether a test is decided, or has been round the ballots and finds nothing new.
     fn is_over(&self, standings: &Standings) -> bool {
         let is_exhausted = self.round_count().is_none()
-            && standings.games_played() >= 2 * self.ballots.len() as u64
+            && standings.games_played() >= 2 * self.deck_size()
             && standings.repeats_in_a_row >= HOPELESS_REPEATS;
         standings.has_crossed_a_bound() || is_exhausted
     }

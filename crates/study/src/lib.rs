@@ -8,3 +8,4 @@ pub mod bookgen;
 pub mod prove;
 #[cfg(feature = "typescript")]
 pub mod typescript;
+pub mod unbalanced;

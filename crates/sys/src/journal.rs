@@ -144,6 +144,17 @@ struct FirstLine<H> {
 #[derive(Clone, Copy, Debug)]
 pub struct Bookmark(u64);
 
+impl Bookmark {
+    /// The record that lies here in the journal at `path`.
+    pub fn read<R: DeserializeOwned>(self, path: &Path) -> Result<R, JournalError> {
+        in_file(path, || {
+            let line = LineReader::open(path, self.0)?.next()?.unwrap_or_default();
+            let record = unseal(&line).map_or_else(|| serde_json::from_str(&line), Ok);
+            Ok(record.map_err(io::Error::from)?)
+        })
+    }
+}
+
 /// A journal that is open for adding, from any thread. A record must be a JSON object with a key.
 ///
 /// ```
@@ -234,12 +245,7 @@ impl<H: Header, R: Serialize + DeserializeOwned> Journal<H, R> {
 
     /// Reads a record again, so that a long run need keep only where its results are.
     pub fn get(&self, at: Bookmark) -> Result<R, JournalError> {
-        in_file(&self.path, || {
-            let line = LineReader::open(&self.path, at.0)?.next()?.unwrap_or_default();
-            Ok(unseal(&line)
-                .map_or_else(|| serde_json::from_str(&line), Ok)
-                .map_err(io::Error::from)?)
-        })
+        at.read(&self.path)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::{ops::RangeInclusive, sync::Arc};
 
 use super::{Random, TrainError, openings::opening, random, small_engine};
-use whilter_arena::stats::{Hypothesis, Model, Pentanomial, Sprt};
+use whilter_arena::stats::{EloModel, Hypothesis, Pentanomial, Sprt};
 use whilter_engine::{Engine, Limits, nnue::Evaluation};
 use whilter_game::rules::{Color, Game, Outcome};
 use whilter_sys::job::{Job, Pool};
@@ -11,7 +11,8 @@ use whilter_tables::{Tablebases, Wdl};
 
 /// A network that is no better passes one time in twenty, and one that is 10 Elo better fails as
 /// seldom.
-const TEST: Sprt = Sprt { elo0: 0.0, elo1: 10.0, alpha: 0.05, beta: 0.05, model: Model::Logistic };
+const TEST: Sprt =
+    Sprt { elo0: 0.0, elo1: 10.0, alpha: 0.05, beta: 0.05, model: EloModel::Logistic };
 /// The leads at the start that leave the result most in doubt.
 const UNBALANCED: RangeInclusive<i32> = 12..=50;
 

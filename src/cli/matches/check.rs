@@ -5,19 +5,16 @@ use std::{path::PathBuf, process::ExitCode};
 use anyhow::Result;
 use serde_json::json;
 
-use super::{engines, output::Log};
+use super::{engines, output::explain};
 use crate::cli::{
     common::{print, usage},
     job,
-    output::Outputs,
 };
-use whilter_arena::{
-    check::check, clock::Seconds, entrant::Entrant, player::process::Supervision, provenance,
-};
-use whilter_sys::job::Shard;
+use whilter_arena::{EngineLog, Entrant, Seconds, Supervision, check};
+use whilter_sys::storage::Outputs;
 
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub(super) struct CheckArgs {
     #[arg(required = true, value_name = "ENGINE", help = format!("{}. A program alone needs no cmd=", engines::HELP))]
     engine: Vec<String>,
     /// How much longer than it is given the engine may take for a move
@@ -29,38 +26,35 @@ pub(super) struct Args {
     /// Write every line to and from the engine
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
+    /// Replace the log if it exists
+    #[arg(long)]
+    overwrite: bool,
     /// Print a JSON object for each case
     #[arg(long)]
     json: bool,
 }
 
-pub(super) fn run(args: &Args) -> Result<ExitCode> {
+pub(super) fn run(args: &CheckArgs) -> Result<ExitCode> {
     let text = args.engine.join(" ");
     let starts_with_key = text.split_whitespace().next().is_some_and(|word| word.contains('='));
     let engine: Entrant =
         if starts_with_key { text } else { format!("cmd={text}") }.parse().map_err(usage)?;
-    let inputs = provenance::files(&engine).into_iter().map(|(_, path)| path);
-    let log = Log::open(args.log.as_deref(), &mut Outputs::new(false, inputs), false)?;
-    let cancel = job::start(Shard::default())?.cancel;
-    let supervision =
-        Supervision { timeout: args.timeout.duration(), cancel, traffic: log.traffic() };
+    let mut outputs = Outputs::new(args.overwrite, engine.files());
+    let log = EngineLog::open(args.log.as_deref(), &mut outputs, false).map_err(explain)?;
+    let cancel = job::start(Default::default())?.cancel;
+    let supervision = Supervision { timeout: args.timeout.duration(), cancel, log };
 
-    let mut cases = 0;
-    let mut failed = 0;
-    check(engine, &supervision, args.time_margin.duration(), |case, fault| -> Result<()> {
-        cases += 1;
-        failed += u32::from(fault.is_some());
-        match fault {
-            _ if args.json => {
-                print(json!({ "case": case, "error": fault.map(ToString::to_string) }))
-            }
+    let (mut cases, mut failed) = (0, 0);
+    check(engine, &supervision, args.time_margin.duration(), |case, fault| {
+        (cases, failed) = (cases + 1, failed + u32::from(fault.is_some()));
+        match fault.map(ToString::to_string) {
+            error if args.json => print(json!({ "case": case, "error": error })),
             Some(fault) => print(format_args!("FAILED  {case}: it {fault}")),
             None => print(format_args!("ok      {case}")),
-        }?;
-        Ok(())
+        }
     })?;
     supervision.cancel.check()?;
-    log.finish()?;
+    supervision.log.finish()?;
     if !args.json {
         print(format_args!("{} of {cases} cases passed", cases - failed))?;
     }

@@ -2,7 +2,7 @@
 
 use clap::{Arg, ArgAction, ArgMatches, Command, error::ErrorKind};
 
-use whilter_arena::entrant::Entrant;
+use whilter_arena::Entrant;
 
 const FLAG: &str = "engine";
 pub(super) const HELP: &str = "An engine: cmd=PROGRAM or lib=FILE, then any of proto=uci|ugi|hub, \
@@ -10,9 +10,9 @@ pub(super) const HELP: &str = "An engine: cmd=PROGRAM or lib=FILE, then any of p
     nodes=, depth=";
 
 /// Written out, since clap's derive cannot tell where one `--engine` ends and the next begins.
-pub(super) struct Engines(pub(super) Vec<Entrant>);
+pub(super) struct EngineList(pub(super) Vec<Entrant>);
 
-impl clap::Args for Engines {
+impl clap::Args for EngineList {
     fn augment_args(command: Command) -> Command {
         let words = Arg::new(FLAG).long(FLAG).value_name("KEY=VALUE").num_args(1..);
         command.arg(words.action(ArgAction::Append).required(true).help(HELP))
@@ -23,7 +23,7 @@ impl clap::Args for Engines {
     }
 }
 
-impl clap::FromArgMatches for Engines {
+impl clap::FromArgMatches for EngineList {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let engines = matches.get_occurrences::<String>(FLAG).into_iter().flatten().map(|words| {
             let text = Vec::from_iter(words.map(String::as_str)).join(" ");

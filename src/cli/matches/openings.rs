@@ -1,22 +1,23 @@
-//! `whilter match openings`.
+//! `whilter match openings`, and the openings that a user names.
 
 use std::{num::NonZeroU32, ops::RangeInclusive, process::ExitCode};
 
 use anyhow::{Result, ensure};
 use serde_json::json;
 
-use super::{ballots, flags::Expected};
+use super::numbers;
 use crate::cli::{
-    common::{print, thread_count},
+    common::{print, thread_count, warn},
     engine_args::{EngineArgs, start_pool},
-    job,
-    matches::unbalanced::Recipe,
+    job, positions,
 };
+use whilter_arena::Openings;
 use whilter_engine::Options;
-use whilter_sys::job::Shard;
+use whilter_game::input::{Input, Unit};
+use whilter_study::unbalanced::UnbalancedOpenings;
 
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub(super) struct OpeningsArgs {
     /// How many openings to make
     #[arg(long, value_name = "N", default_value = "1000")]
     count: NonZeroU32,
@@ -42,19 +43,20 @@ pub(super) struct Args {
     engine: EngineArgs,
 }
 
-pub(super) fn run(args: Args) -> Result<ExitCode> {
-    let (ballots, any_refused) = ballots::load(&args.from, None)?;
-    let recipe = Recipe { ballots, lead: args.lead, nodes: args.nodes, seed: args.seed };
+pub(super) fn run(args: OpeningsArgs) -> Result<ExitCode> {
+    let (Openings { ballots, .. }, status) = load(&args.from, None, None)?;
+    let recipe =
+        UnbalancedOpenings { ballots, lead: args.lead, nodes: args.nodes, seed: args.seed };
     let count = args.count.get().into();
     let options = args.engine.options_over(Options { hash: 8, ..Options::default() })?;
-    let job = job::start(Shard::default())?;
+    let job = job::start(Default::default())?;
     let mut pool = start_pool(&options, args.jobs, usize::MAX, &job)?;
     job.progress.begin("openings", Some(count));
     let mut found = 0;
     for (position, score) in recipe.openings(&mut pool).take(count as usize) {
         let object = json!({ "fen": position.to_string(), "score": { "cp": score.centimen() } });
         job.aside(|| {
-            if args.json { print(object) } else { print(format_args!("{position} {score}")) }
+            print(if args.json { object.to_string() } else { format!("{position} {score}") })
         })?;
         job.progress.advance(1);
         found += 1;
@@ -62,11 +64,25 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     job.progress.end();
     job.cancel.check()?;
     ensure!(found == count, "found only {found} openings; widen --lead or --from");
-    Ok(ExitCode::from(u8::from(any_refused)))
+    Ok(status)
 }
 
-fn lead(text: &str) -> Result<RangeInclusive<u32>, Expected> {
-    let bound = |text: &str| text.trim().parse::<u16>().ok().map(u32::from);
-    let range = text.split_once(',').and_then(|(low, high)| Some(bound(low)?..=bound(high)?));
-    range.filter(|range| !range.is_empty()).ok_or(Expected("two whole numbers, the smaller first"))
+/// The ballots of a deck or of any input, and a failure if some had to be left out.
+pub(super) fn load(
+    source: &str,
+    plies: Option<usize>,
+    seed: Option<u64>,
+) -> Result<(Openings, ExitCode)> {
+    let entries = positions::entries(&Input::new([source]), Unit::Position);
+    let mut status = ExitCode::SUCCESS;
+    let openings = Openings::new(source, entries, plies, seed, |failure| {
+        warn(format_args!("error: {failure}"));
+        status = ExitCode::FAILURE;
+    })?;
+    Ok((openings, status))
+}
+
+fn lead(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
+    let range = numbers::<u16, 2>(text).map(|[low, high]| low.into()..=high.into());
+    range.filter(|it| !it.is_empty()).ok_or("expected two whole numbers, the smaller first")
 }

@@ -170,7 +170,7 @@ fn a_journal_of_version_1_is_still_read_and_a_damaged_one_is_not() {
     for (damaged, message) in [
         (journal.replacen(r#""game":2"#, r#""game":5"#, 1), "bad.jsonl: line 3 is damaged"),
         (journal.replacen("Old", "Odd", 1), "first line is damaged"),
-        (journal.replacen(r#""version":1"#, r#""version":3"#, 1), "needs a newer Whilter"),
+        (journal.replacen(r#""version":1"#, r#""version":4"#, 1), "needs a newer Whilter"),
         ("[Event \"x\"]\n".into(), "not the journal"),
     ] {
         venue.write("bad.jsonl", damaged);
@@ -252,7 +252,7 @@ fn the_report_replaces_no_games() {
 }
 
 #[test]
-fn an_empty_pdn_file_does_not_cost_the_journal() {
+fn an_empty_or_renamed_pdn_file_does_not_cost_the_journal() {
     let venue = Venue::new();
     let engines = [mock("fine"), mock("fine")];
     let flags = "--tc 60 --pairs 20 --pdn games.pdn";
@@ -262,8 +262,59 @@ fn an_empty_pdn_file_does_not_cost_the_journal() {
     assert_eq!(venue.play(&engines, &format!("{flags} --resume")).games.len(), 0);
     assert_has_each_game_once(&venue, "games.pdn", 20);
 
-    std::fs::remove_file(venue.path("games.pdn")).unwrap();
-    assert_eq!(venue.play(&engines, flags).games.len(), 40);
+    let journal = venue.read("games.pdn.jsonl");
+    std::fs::rename(venue.path("games.pdn"), venue.path("first.pdn")).unwrap();
+    venue.refuses(&engines, flags, 1, "games.pdn.jsonl exists; add --resume");
+    assert_eq!(venue.read("games.pdn.jsonl"), journal);
+    assert_eq!(venue.play(&engines, &format!("{flags} --overwrite")).games.len(), 40);
+}
+
+#[test]
+fn a_resumed_match_replaces_only_its_own_page() {
+    let (venue, engines) = (Venue::new(), [mock("fine"), mock("fine")]);
+    let flags = |pairs| format!("--tc 60 --pairs {pairs} --pdn games.pdn --html page --resume");
+    venue.write("page", "my notes");
+    venue.refuses(&engines, &flags(1), 1, "page exists; add --overwrite");
+    venue.play(&engines, &(flags(1) + " --overwrite"));
+    assert_eq!(venue.play(&engines, &flags(2)).numbers(), [3, 4]);
+    assert!(venue.read("page").contains("in 4 games"));
+    venue.write("page", "my notes");
+    venue.refuses(&engines, &flags(3), 1, "page exists; add --overwrite");
+    assert_eq!(venue.read("page"), "my notes");
+    assert_eq!(venue.play(&[], "merge games.pdn").score(), [0, 4, 0, 0]);
+}
+
+#[test]
+fn nothing_is_added_after_tables_were_built_or_the_program_changed() {
+    let (venue, engines) = (Venue::new(), [mock("fine"), mock("fine")]);
+    let flags = |pairs| format!("--tc 60 --pairs {pairs} --pdn games.pdn --resume");
+    venue.play(&engines, &flags(1));
+    venue.play(&engines, "--tc 60 --pairs 2 --shard 1/2 --pdn 1.pdn");
+    let files = || [venue.read("games.pdn"), venue.read("games.pdn.jsonl")];
+    let before = files();
+
+    let mut upgraded = std::fs::read(env!("CARGO_BIN_EXE_whilter")).unwrap();
+    upgraded.push(0);
+    let program = venue.path(&format!("upgraded{}", std::env::consts::EXE_SUFFIX));
+    std::fs::copy(env!("CARGO_BIN_EXE_whilter"), &program).unwrap();
+    std::fs::write(&program, upgraded).unwrap();
+    let usual = venue.command(&engines, &flags(2));
+    let mut other = std::process::Command::new(program);
+    other
+        .args(usual.get_args())
+        .current_dir(venue.path(""))
+        .env("WHILTER_TABLEBASES", venue.path(""));
+    // Another test's child may still have the new file open for a moment.
+    let run = std::iter::repeat_with(|| other.output()).take(10_000).find_map(Result::ok).unwrap();
+    assert!(String::from_utf8_lossy(&run.stderr).contains("begun by another build"), "{run:?}");
+
+    let mut build = std::process::Command::new(env!("CARGO_BIN_EXE_whilter"));
+    build.args(["tb", "build", "--pieces", "2", "--dir"]).arg(venue.path(""));
+    assert!(build.output().unwrap().status.success());
+    venue.refuses(&engines, &flags(2), 1, "begun with other endgame tables");
+    assert_eq!((venue.play(&engines, &flags(1)).score(), files()), ([0, 2, 0, 0], before));
+    venue.play(&engines, "--tc 60 --pairs 2 --shard 2/2 --pdn 2.pdn");
+    venue.refuses(&[], "merge 1.pdn 2.pdn", 1, "another set of endgame tables");
 }
 
 #[test]
@@ -315,22 +366,20 @@ fn a_stored_match_of_each_version_gives_the_pdn_that_was_stored_with_it() {
 }
 
 #[test]
-fn a_match_of_version_1_is_resumed() {
+fn a_match_of_version_1_gives_its_games_and_takes_no_more() {
     let venue = Venue::new();
     venue.install(
         env!("CARGO_BIN_EXE_whilter").as_ref(),
         &format!("whilter{}", std::env::consts::EXE_SUFFIX),
     );
     venue.write("old.pdn.jsonl", include_str!("../../data/match-v1.jsonl"));
-    venue.write("old.pdn", include_str!("../../data/match-v1.pdn").replace('\r', ""));
     venue.write("e.fen", "B:WK32:BK1,K5\nB:W14,15,22,23,32:BK10\n");
     let engines =
         ["cmd=./whilter name=New option.Hash=4 tc=40/1+0.01", "cmd=./whilter name=Old depth=2"]
             .map(String::from);
     let flags = "--openings e.fen --adjudicate-win 150,1 --sprt 0,5 --pairs 3 --time-margin 60 --pdn old.pdn --resume";
-    venue.refuses(&engines, &format!("{flags} --shard 2/2"), 1, "not of shard 2/2");
-    let resumed = venue.play(&engines, flags);
-    assert!(resumed.numbers() == [5, 6] && resumed.stderr.contains("no checksums"));
-    assert_eq!(venue.play(&engines, flags).summary["games"], 6);
-    assert_has_each_game_once(&venue, "old.pdn", 3);
+    venue.refuses(&engines, flags, 1, "begun by an earlier version of Whilter");
+    assert_has_each_game_once(&venue, "old.pdn", 2);
+    assert_eq!(venue.play(&engines, &flags.replace("--pairs 3", "--pairs 2")).summary["games"], 4);
+    assert_eq!(venue.read("old.pdn.jsonl"), include_str!("../../data/match-v1.jsonl"));
 }

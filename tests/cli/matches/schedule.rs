@@ -97,9 +97,13 @@ fn shards_merge_into_a_verdict() {
 #[test]
 fn a_pair_that_repeats_another_counts_once() {
     let venue = Venue::new();
-    let engines = [whilter("depth=4"), whilter("depth=2")];
+    // With so few pieces the tables answer at once, and the games are short.
+    let engines = ["depth=4", "depth=1"]
+        .map(|limit| whilter(&format!("{limit} option.Seed=1 option.OwnBook=false")));
     // The last is the first by another order of moves.
-    let deck = "9-13 24-20 10-14\n11-15 23-19\n12-16 22-18\n10-14 24-20 9-13\n";
+    let deck = ["9-13 24-20 10-14", "9-14 24-19", "10-15 23-18", "10-14 24-20 9-13"];
+    let deck = deck.map(|moves| format!("B:W23,24:B9,10 moves {moves}\n")).concat();
+    let deck = deck.as_str();
     venue.write("once.txt", deck);
     venue.write("often.txt", deck.repeat(5));
     let [once, often] = ["once", "often"]

@@ -9,13 +9,12 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{clock::Limits, provenance::Provenance, record::Viewpoint};
-pub(crate) use text::EntrantError;
+use super::{clock::MoveLimits, provenance::Provenance, record::Viewpoint, setup::first_change};
 
 /// How the runner talks to an engine.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Dialect {
+pub(crate) enum Interface {
     /// A program that speaks the UCI-like protocol.
     #[default]
     Uci,
@@ -28,22 +27,22 @@ pub(crate) enum Dialect {
 }
 
 /// An option's name and its value.
-pub type Setting = (String, String);
+pub type OptionValue = (String, String);
 
 /// An engine and its settings.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Entrant {
     /// Empty until the user or the engine has given one.
     pub(crate) name: String,
-    pub(crate) dialect: Dialect,
+    pub(crate) dialect: Interface,
     /// The program or library.
     pub(crate) path: String,
     pub(crate) arguments: Vec<String>,
     /// The folder that the user wants it to run in.
     pub(crate) folder: Option<String>,
     /// In the order in which they are set.
-    pub(crate) options: Vec<Setting>,
-    pub(crate) limits: Limits,
+    pub(crate) options: Vec<OptionValue>,
+    pub(crate) limits: MoveLimits,
     /// Whether it thinks on its opponent's time.
     #[serde(default)]
     pub(crate) ponders: bool,
@@ -53,26 +52,43 @@ pub struct Entrant {
     pub(crate) provenance: Option<Provenance>,
     /// What a library had saved, of the settings that the match changes.
     #[serde(skip)]
-    pub(super) saved: Vec<Setting>,
+    pub(super) saved: Vec<OptionValue>,
 }
 
 impl Entrant {
     /// What messages call it.
-    pub fn label(&self) -> &str {
+    pub(crate) fn label(&self) -> &str {
         if self.name.is_empty() { &self.path } else { &self.name }
     }
 
-    /// Adds what a whole match is given. Its own limits and options prevail.
-    pub fn share(&mut self, limits: Limits, options: &[Setting]) -> Result<(), EntrantError> {
-        self.limits = self.limits.or(limits);
+    /// The engine with what a whole match is given. Its own limits and options prevail.
+    pub fn sharing(mut self, limits: MoveLimits, options: &[OptionValue]) -> Self {
+        self.limits = self.limits.or(limits).or(MoveLimits::usual());
         let ponder = self.ponders.then(|| ("Ponder".into(), "true".into()));
         self.options.splice(..0, options.iter().cloned().chain(ponder));
-        let has_only_time = self.limits.nodes.is_none() && self.limits.depth.is_none();
-        if self.is_library() && !has_only_time { Err(EntrantError::LibraryLimit) } else { Ok(()) }
+        self
+    }
+
+    /// The first thing that makes it play otherwise than `other`. Where files are kept is not one.
+    pub(super) fn difference(&self, other: &Self) -> Option<String> {
+        let known = self.provenance.as_ref().zip(other.provenance.as_ref());
+        let file_names = [self, other].map(|engine| Path::new(&engine.path).file_name());
+        let checksums = known.and_then(|(ours, theirs)| ours.program().zip(theirs.program()));
+        first_change([
+            ("program", checksums.map_or(file_names[0] != file_names[1], |(a, b)| a != b)),
+            ("engine name", self.name != other.name),
+            ("protocol", self.dialect != other.dialect),
+            ("limit", self.limits != other.limits),
+            ("ponder=", self.ponders != other.ponders),
+            ("scores=", self.scores != other.scores),
+            ("option", self.options != other.options),
+            ("argument", self.arguments != other.arguments),
+        ])
+        .or_else(|| known.and_then(|(ours, theirs)| ours.difference(theirs)))
     }
 
     pub(super) fn is_library(&self) -> bool {
-        self.dialect == Dialect::Checkerboard
+        self.dialect == Interface::Checkerboard
     }
 
     /// Where it runs. CheckerBoard runs the libraries of its `engines` folder in its own, which is

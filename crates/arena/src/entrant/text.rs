@@ -2,9 +2,9 @@
 
 use std::str::FromStr;
 
-use super::{Dialect, Entrant, switch};
+use super::{Entrant, Interface, switch};
 use crate::{
-    clock::{Seconds, TimeControl, TimeError},
+    clock::{ClockError, Seconds, TimeControl},
     record::Viewpoint,
 };
 use whilter_game::notation::excerpt;
@@ -29,12 +29,10 @@ pub enum EntrantError {
     NoProgram,
     #[error("a library takes no arg=")]
     LibraryArgument,
-    #[error("a library obeys only time; give it tc= or st=")]
-    LibraryLimit,
     #[error("only UCI and Hub engines can ponder")]
     CannotPonder,
     #[error(transparent)]
-    Time(#[from] TimeError),
+    Time(#[from] ClockError),
 }
 
 impl Entrant {
@@ -45,18 +43,18 @@ impl Entrant {
             |expected| EntrantError::Value { key: key.into(), expected, value: excerpt(value) };
         match (key, value.to_ascii_lowercase().as_str()) {
             ("cmd" | "lib", _) if !self.path.is_empty() => return Err(Twice("cmd= or lib=")),
-            ("lib" | "proto", _) if self.dialect != Dialect::Uci => {
+            ("lib" | "proto", _) if self.dialect != Interface::Uci => {
                 return Err(Twice("proto=, and none to a library"));
             }
             ("tc" | "st", _) if self.limits.time.is_some() => return Err(Twice("tc= or st=")),
             ("cmd", _) => self.path = value.into(),
             ("lib", _) => {
                 self.path = value.into();
-                self.dialect = Dialect::Checkerboard;
+                self.dialect = Interface::Checkerboard;
             }
-            ("proto", "uci") => self.dialect = Dialect::Uci,
-            ("proto", "ugi") => self.dialect = Dialect::Ugi,
-            ("proto", "hub") => self.dialect = Dialect::Hub,
+            ("proto", "uci") => self.dialect = Interface::Uci,
+            ("proto", "ugi") => self.dialect = Interface::Ugi,
+            ("proto", "hub") => self.dialect = Interface::Hub,
             ("proto", _) => return Err(not("uci, ugi or hub")),
             ("scores", "mover") => self.scores = Some(Viewpoint::Mover),
             ("scores", "black") => self.scores = Some(Viewpoint::Black),
@@ -102,7 +100,7 @@ impl FromStr for Entrant {
             Err(EntrantError::NoProgram)
         } else if entrant.is_library() && !entrant.arguments.is_empty() {
             Err(EntrantError::LibraryArgument)
-        } else if entrant.ponders && !matches!(entrant.dialect, Dialect::Uci | Dialect::Hub) {
+        } else if entrant.ponders && !matches!(entrant.dialect, Interface::Uci | Interface::Hub) {
             Err(EntrantError::CannotPonder)
         } else {
             Ok(entrant)

@@ -10,7 +10,7 @@ use whilter_game::{
 
 /// Why a player gave no answer that can be used.
 #[derive(Debug, thiserror::Error)]
-pub enum Failure {
+pub enum PlayerFault {
     #[error("could not be started: {0}")]
     Start(StartError),
     /// With its exit status and its last words.
@@ -50,7 +50,7 @@ pub enum StartError {
     LongOption(usize),
 }
 
-impl From<StartError> for Failure {
+impl From<StartError> for PlayerFault {
     fn from(error: StartError) -> Self {
         Self::Start(error)
     }
@@ -69,13 +69,13 @@ pub enum MoveFault {
 /// An engine that cannot take part.
 #[derive(Debug, thiserror::Error)]
 #[error("{engine} {failure}")]
-pub struct Unfit {
+pub struct EngineFailure {
     engine: String,
-    failure: Box<Failure>,
+    failure: Box<PlayerFault>,
 }
 
-impl Unfit {
-    pub(crate) fn of(engine: &Entrant) -> impl Fn(Failure) -> Self {
+impl EngineFailure {
+    pub(crate) fn of(engine: &Entrant) -> impl Fn(PlayerFault) -> Self {
         |failure| Self { engine: engine.label().into(), failure: Box::new(failure) }
     }
 }

@@ -23,7 +23,9 @@ const BUFFER_BYTES: usize = 4096;
 /// Windows-1252 has a character for every byte, so any path that a library gives can be given back.
 const ENCODING: &Encoding = if cfg!(windows) { WINDOWS_1252 } else { UTF_8 };
 
+/// Why a library cannot be hosted.
 #[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "each message says it")]
 pub enum HostError {
     #[error(transparent)]
     Load(#[from] libloading::Error),
@@ -32,15 +34,15 @@ pub enum HostError {
     #[error(transparent)]
     Pipe(#[from] io::Error),
     #[error(transparent)]
-    Call(#[from] serde_json::Error),
+    HostCall(#[from] serde_json::Error),
 }
 
 /// CheckerBoard's board, as `[x][y]`.
-pub(super) type Board = [[c_int; 8]; 8];
+pub(super) type LibraryBoard = [[c_int; 8]; 8];
 
 type EngineCommand = unsafe extern "system" fn(*mut c_char, *mut c_char) -> c_int;
 type GetMove = unsafe extern "system" fn(
-    board: *mut Board,
+    board: *mut LibraryBoard,
     color: c_int,
     max_time: c_double,
     status: *mut c_char,
@@ -51,18 +53,18 @@ type GetMove = unsafe extern "system" fn(
 ) -> c_int;
 
 #[derive(Serialize, Deserialize)]
-pub(super) enum Call {
+pub(super) enum HostCall {
     EngineCommand(String),
-    GetMove { board: Box<Board>, color: c_int, max_time: f64, info: c_int },
+    GetMove { board: Box<LibraryBoard>, color: c_int, max_time: f64, info: c_int },
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Reply {
+pub(super) struct HostReply {
     pub(super) code: c_int,
     /// A command's answer, or a search's status line.
     pub(super) text: String,
     /// The board after a search.
-    pub(super) board: Board,
+    pub(super) board: LibraryBoard,
 }
 
 /// A loaded library, with the buffers that it may keep pointers to between calls.
@@ -98,9 +100,9 @@ impl Hosted {
         Ok(Self { engine_command, get_move, status: vec![0; BUFFER_BYTES], play_now: 0.into() })
     }
 
-    fn call(&mut self, call: Call) -> Reply {
+    fn call(&mut self, call: HostCall) -> HostReply {
         match call {
-            Call::EngineCommand(command) => {
+            HostCall::EngineCommand(command) => {
                 let mut command = ENCODING.encode(&command).0.into_owned();
                 let mut answer = [0; BUFFER_BYTES];
                 command.resize(command.len() + BUFFER_BYTES, 0);
@@ -108,9 +110,9 @@ impl Hosted {
                 let code = unsafe {
                     (self.engine_command)(command.as_mut_ptr().cast(), answer.as_mut_ptr().cast())
                 };
-                Reply { code, text: text_in(&answer), board: Board::default() }
+                HostReply { code, text: text_in(&answer), board: LibraryBoard::default() }
             }
-            Call::GetMove { mut board, color, max_time, info } => {
+            HostCall::GetMove { mut board, color, max_time, info } => {
                 self.status.fill(0);
                 *self.play_now.get_mut() = 0;
                 let mut move_details = [0 as c_int; BUFFER_BYTES / size_of::<c_int>()];
@@ -130,7 +132,7 @@ impl Hosted {
                         details,
                     )
                 };
-                Reply { code, text: text_in(&self.status), board: *board }
+                HostReply { code, text: text_in(&self.status), board: *board }
             }
         }
     }

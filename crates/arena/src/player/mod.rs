@@ -1,23 +1,24 @@
 //! Players: other programs, each behind the same small interface.
 
+pub mod engine_log;
 mod failure;
 pub mod host;
 mod hub;
 pub(super) mod library;
+mod options;
 pub mod process;
 pub(super) mod program;
-pub mod tether;
-pub mod traffic;
 mod uci;
+pub mod watchdog;
 
 use std::{collections::BTreeMap, time::Duration};
 
 use super::{
-    clock::{Allowance, Limits},
-    entrant::{Dialect, Entrant},
-    record::Claims,
+    clock::{MoveLimits, TimeGiven},
+    entrant::{Entrant, Interface},
+    record::SearchInfo,
 };
-pub(crate) use failure::{Failure, Unfit};
+pub(crate) use failure::{EngineFailure, PlayerFault};
 use library::Library;
 use process::Supervision;
 use program::Program;
@@ -31,29 +32,29 @@ pub(super) enum Player {
 
 /// A request for a move.
 #[derive(Clone, Copy)]
-pub(super) struct Turn<'a> {
+pub(super) struct MoveRequest<'a> {
     pub(super) game: &'a Game,
-    pub(super) limits: Limits,
-    pub(super) time: Option<Allowance>,
-    pub(super) opponents_time: Option<Allowance>,
+    pub(super) limits: MoveLimits,
+    pub(super) time: Option<TimeGiven>,
+    pub(super) opponents_time: Option<TimeGiven>,
     /// How long to wait for the answer.
     pub(super) patience: Duration,
 }
 
-/// The answer to a [`Turn`].
-pub(super) struct Choice {
+/// The answer to a [`MoveRequest`].
+pub(super) struct ChosenMove {
     /// A legal move.
     pub(super) mv: Move,
     /// The reply that the engine would ponder on.
     pub(super) expected: Option<Move>,
-    pub(super) claims: Claims,
+    pub(super) claims: SearchInfo,
     /// From asking to hearing the answer.
     pub(super) elapsed: Duration,
 }
 
 /// What an engine revealed while it started.
 #[derive(Default)]
-pub(super) struct Introduction {
+pub(super) struct Handshake {
     pub(super) name: Option<String>,
     /// The options that it was not given, with their values.
     pub(super) defaults: BTreeMap<String, String>,
@@ -66,28 +67,28 @@ impl Player {
     pub(super) fn start(
         entrant: &Entrant,
         supervision: &Supervision,
-    ) -> Result<(Self, Introduction), Failure> {
-        let (program, introduction) = match entrant.dialect {
-            Dialect::Uci => uci::start(entrant, supervision, uci::UCI)?,
-            Dialect::Ugi => uci::start(entrant, supervision, uci::UGI)?,
-            Dialect::Hub => hub::start(entrant, supervision)?,
-            Dialect::Checkerboard => {
-                let (library, introduction) = Library::start(entrant, supervision)?;
-                return Ok((Self::Library(library), introduction));
+    ) -> Result<(Self, Handshake), PlayerFault> {
+        let (program, handshake) = match entrant.dialect {
+            Interface::Uci => uci::start(entrant, supervision, uci::UCI)?,
+            Interface::Ugi => uci::start(entrant, supervision, uci::UGI)?,
+            Interface::Hub => hub::start(entrant, supervision)?,
+            Interface::Checkerboard => {
+                let (library, handshake) = Library::start(entrant, supervision)?;
+                return Ok((Self::Library(library), handshake));
             }
         };
-        Ok((Self::Program(program), introduction))
+        Ok((Self::Program(program), handshake))
     }
 
     /// Forgets the last game.
-    pub(super) fn new_game(&mut self) -> Result<(), Failure> {
+    pub(super) fn new_game(&mut self) -> Result<(), PlayerFault> {
         match self {
             Self::Program(program) => program.new_game(),
             Self::Library(library) => library.new_game(),
         }
     }
 
-    pub(super) fn choose(&mut self, turn: &Turn<'_>) -> Result<Choice, Failure> {
+    pub(super) fn choose(&mut self, turn: &MoveRequest<'_>) -> Result<ChosenMove, PlayerFault> {
         match self {
             Self::Program(program) => program.choose(turn),
             Self::Library(library) => library.choose(turn),
@@ -95,13 +96,13 @@ impl Player {
     }
 
     /// Lets it think about the turn that it expects, until it is given one.
-    pub(super) fn ponder(&mut self, turn: &Turn<'_>) {
+    pub(super) fn ponder(&mut self, turn: &MoveRequest<'_>) {
         if let Self::Program(program) = self {
             program.ponder(turn);
         }
     }
 
-    pub(super) fn stop_pondering(&mut self) -> Result<(), Failure> {
+    pub(super) fn stop_pondering(&mut self) -> Result<(), PlayerFault> {
         if let Self::Program(program) = self { program.stop_pondering() } else { Ok(()) }
     }
 }

@@ -3,19 +3,13 @@
 use std::{
     io::{self, BufRead, BufReader, Read, Write},
     process::{Child, Command, Stdio},
-    sync::Arc,
     thread,
     time::{Duration, Instant},
 };
 
 use crossbeam::channel::{Receiver, RecvTimeoutError, Sender, bounded, unbounded};
 
-use super::{
-    Failure,
-    failure::after_saying,
-    tether::Tether,
-    traffic::{Pipe, Tap, Traffic},
-};
+use super::{PlayerFault, engine_log::EngineLog, failure::after_saying, watchdog::Watchdog};
 use whilter_sys::job::Cancel;
 
 /// With `QUEUED_LINES`, this bounds the memory that a flood of output can take.
@@ -36,21 +30,15 @@ pub struct Supervision {
     pub timeout: Duration,
     /// Abandons every wait.
     pub cancel: Cancel,
-    pub traffic: Option<Arc<Traffic>>,
+    /// Hears every line.
+    pub log: EngineLog,
 }
 
 /// An answer that is being waited for.
-pub(super) struct Wait {
+pub(super) struct Deadline {
     awaited: &'static str,
     patience: Duration,
     since: Instant,
-}
-
-/// A line of output.
-pub(super) struct Line {
-    pub(super) text: String,
-    /// From the start of the wait to its arrival.
-    pub(super) elapsed: Duration,
 }
 
 pub(super) struct Process {
@@ -60,7 +48,7 @@ pub(super) struct Process {
     /// Gets the last line of stderr when that closes.
     last_words: Receiver<String>,
     pub(super) supervision: Supervision,
-    tether: Option<Tether>,
+    watchdog: Option<Watchdog>,
 }
 
 impl Process {
@@ -69,7 +57,7 @@ impl Process {
         name: &str,
         supervision: &Supervision,
     ) -> io::Result<Self> {
-        let tether = Tether::attach(&mut command)?;
+        let watchdog = Watchdog::attach(&mut command)?;
         let mut child =
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
         let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
@@ -79,7 +67,7 @@ impl Process {
         let (input, to_write) = unbounded::<String>();
         let (heard, output) = bounded(QUEUED_LINES);
         let (said_last, last_words) = bounded(1);
-        let tap = Tap::new(supervision.traffic.as_ref(), name);
+        let log = supervision.log.of_process(name);
         let supervision = supervision.clone();
         let process = Self {
             child,
@@ -87,24 +75,24 @@ impl Process {
             output,
             last_words,
             supervision,
-            tether: Some(tether),
+            watchdog: Some(watchdog),
         };
 
         // A thread for each pipe, since any of them can block for ever. Each ends with its pipe.
-        let [input_tap, output_tap] = [tap.clone(), tap.clone()];
+        let [input_log, output_log] = [log.clone(), log.clone()];
         thread::Builder::new().spawn(move || {
-            let mut texts = to_write.iter().inspect(|text| input_tap.note(Pipe::Stdin, text));
+            let mut texts = to_write.iter().inspect(|text| input_log.note('>', text));
             texts.try_for_each(|text| stdin.write_all(text.as_bytes()))
         })?;
         thread::Builder::new().spawn(move || {
             lines(stdout).try_for_each(|line| {
                 let arrival = Instant::now();
-                output_tap.note(Pipe::Stdout, &line);
+                output_log.note('<', &line);
                 heard.send((line, arrival))
             })
         })?;
         thread::Builder::new().spawn(move || {
-            let said = lines(stderr).inspect(|line| tap.note(Pipe::Stderr, line));
+            let said = lines(stderr).inspect(|line| log.note('!', line));
             said.filter(|line| !line.is_empty()).last().map(|line| said_last.send(line))
         })?;
         Ok(process)
@@ -119,10 +107,10 @@ impl Process {
     }
 
     /// Sends a line that needs an answer, and starts the watch.
-    pub(super) fn ask(&self, line: String, awaited: &'static str, patience: Duration) -> Wait {
+    pub(super) fn ask(&self, line: String, awaited: &'static str, patience: Duration) -> Deadline {
         let since = Instant::now();
         self.send(line);
-        Wait { awaited, patience, since }
+        Deadline { awaited, patience, since }
     }
 
     /// Drops the output so far, so that it is not taken for the answer to the next question.
@@ -130,29 +118,32 @@ impl Process {
         self.output.try_iter().take(QUEUED_LINES).for_each(drop);
     }
 
-    /// The next line, if it arrives in time.
-    pub(super) fn receive(&mut self, wait: &Wait) -> Result<Line, Failure> {
+    /// The next line, if it arrives in time, and how long after the start of the wait it did.
+    pub(super) fn receive(&mut self, wait: &Deadline) -> Result<(String, Duration), PlayerFault> {
         let deadline = wait.since + wait.patience;
         while !self.supervision.cancel.is_cancelled() {
             let now = Instant::now();
             match self.output.recv_deadline(deadline.min(now + POLL)) {
-                Ok((text, at)) if at <= deadline => {
-                    return Ok(Line { text, elapsed: at - wait.since });
-                }
+                Ok((text, at)) if at <= deadline => return Ok((text, at - wait.since)),
                 Err(RecvTimeoutError::Timeout) if now < deadline => {}
                 Err(RecvTimeoutError::Disconnected) => return Err(self.end()),
-                _ => return Err(Failure::Silence { awaited: wait.awaited, waited: wait.patience }),
+                _ => {
+                    return Err(PlayerFault::Silence {
+                        awaited: wait.awaited,
+                        waited: wait.patience,
+                    });
+                }
             }
         }
-        Err(Failure::Interrupted)
+        Err(PlayerFault::Interrupted)
     }
 
     /// What to make of a process that closed its output. A scheduler or a shutdown signals every
     /// process, so an engine may die a moment before the match hears that it is to stop.
-    fn end(&mut self) -> Failure {
-        let crash = Failure::Crash(self.post_mortem());
+    fn end(&mut self) -> PlayerFault {
+        let crash = PlayerFault::Crash(self.post_mortem());
         thread::sleep(SIGNAL_LAG);
-        if self.supervision.cancel.is_cancelled() { Failure::Interrupted } else { crash }
+        if self.supervision.cancel.is_cancelled() { PlayerFault::Interrupted } else { crash }
     }
 
     /// How a process that closed its output ended.
@@ -179,7 +170,7 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.input = None;
         self.await_exit(GRACE);
-        self.tether = None;
+        self.watchdog = None;
         let _ = self.child.kill();
         let _ = self.child.wait();
     }

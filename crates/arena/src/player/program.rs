@@ -8,31 +8,28 @@ use std::{
 };
 
 use super::{
-    Choice, Failure, Turn,
+    ChosenMove, MoveRequest, PlayerFault,
     failure::{MoveFault, StartError},
-    process::{Process, Supervision, Wait},
+    process::{Deadline, Process, Supervision},
 };
 use crate::{
     entrant::Entrant,
-    record::{Claims, Viewpoint},
+    record::{SearchInfo, Viewpoint},
 };
 use whilter_game::rules::{Game, Move, Position};
 
-/// Bounds the memory that an engine can fill by declaring options.
-pub(super) const MOST_OPTIONS: usize = 1024;
-
 /// What differs from one protocol to the next, once an engine has been introduced.
 pub(super) trait Protocol {
-    fn words(&self) -> &Words;
+    fn words(&self) -> &Keywords;
 
     /// The lines that start a search.
-    fn request(&self, turn: &Turn<'_>, mode: Mode) -> String;
+    fn request(&self, turn: &MoveRequest<'_>, mode: GoMode) -> String;
 
     /// What a line says about a search of `position`.
-    fn hear(&self, line: &str, position: &Position) -> Option<Heard>;
+    fn hear(&self, line: &str, position: &Position) -> Option<EngineMessage>;
 }
 
-pub(super) struct Words {
+pub(super) struct Keywords {
     pub(super) ping: &'static str,
     pub(super) pong: &'static str,
     pub(super) new_game: &'static str,
@@ -40,16 +37,16 @@ pub(super) struct Words {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Mode {
+pub(crate) enum GoMode {
     Think,
     Ponder,
     /// Until `stop`.
     Infinite,
 }
 
-pub(super) enum Heard {
+pub(super) enum EngineMessage {
     /// Its score is there only if it is exact.
-    Info(Claims),
+    Info(SearchInfo),
     Error(String),
     Move {
         best: Result<Move, MoveFault>,
@@ -60,14 +57,14 @@ pub(super) enum Heard {
 /// What a search has said so far.
 #[derive(Default)]
 struct Notes {
-    claims: Claims,
+    claims: SearchInfo,
     latest_depth: Option<u32>,
     complaint: Option<String>,
 }
 
 impl Notes {
     /// Keeps the last exact score, with the depth at which it was found.
-    fn add(&mut self, info: Claims) {
+    fn add(&mut self, info: SearchInfo) {
         self.latest_depth = info.depth.or(self.latest_depth);
         self.claims.nodes = info.nodes.or(self.claims.nodes);
         if info.score.is_some() || self.claims.score.is_none() {
@@ -91,7 +88,7 @@ impl Program {
         entrant: &Entrant,
         supervision: &Supervision,
         protocol: impl Protocol + 'static,
-    ) -> Result<Self, Failure> {
+    ) -> Result<Self, PlayerFault> {
         let spawn = |command| Process::spawn(command, entrant.label(), supervision);
         Ok(Self {
             process: command(entrant)
@@ -113,10 +110,10 @@ impl Program {
         request: &str,
         answer: &'static str,
         mut hear: impl FnMut(&str, &dyn Protocol),
-    ) -> Result<(), Failure> {
+    ) -> Result<(), PlayerFault> {
         let wait = self.process.ask(request.into(), answer, self.process.supervision.timeout);
         loop {
-            match self.process.receive(&wait)?.text.as_str() {
+            match self.process.receive(&wait)?.0.as_str() {
                 line if line.split_whitespace().next() == Some(answer) => return Ok(()),
                 line => hear(line, self.protocol.as_ref()),
             }
@@ -128,10 +125,10 @@ impl Program {
         &mut self,
         request: &str,
         answer: &'static str,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), PlayerFault> {
         let mut refusal = None;
         self.converse(request, answer, |line, protocol| {
-            if let Some(Heard::Error(cause)) = protocol.hear(line, &Position::START) {
+            if let Some(EngineMessage::Error(cause)) = protocol.hear(line, &Position::START) {
                 refusal.get_or_insert(cause);
             }
         })?;
@@ -139,22 +136,23 @@ impl Program {
     }
 
     /// Waits until it has dealt with all that was sent, and says whether it gave a move meanwhile.
-    pub(crate) fn ping(&mut self) -> Result<bool, Failure> {
-        let &Words { ping, pong, .. } = self.protocol.words();
+    pub(crate) fn ping(&mut self) -> Result<bool, PlayerFault> {
+        let &Keywords { ping, pong, .. } = self.protocol.words();
         let mut has_moved = false;
         self.converse(ping, pong, |line, protocol| {
-            has_moved |= matches!(protocol.hear(line, &Position::START), Some(Heard::Move { .. }));
+            has_moved |=
+                matches!(protocol.hear(line, &Position::START), Some(EngineMessage::Move { .. }));
         })?;
         Ok(has_moved)
     }
 
-    pub(super) fn new_game(&mut self) -> Result<(), Failure> {
+    pub(super) fn new_game(&mut self) -> Result<(), PlayerFault> {
         self.send(self.protocol.words().new_game);
         self.ping().map(drop)
     }
 
     /// Starts a search, and does not wait for it.
-    pub(crate) fn begin(&mut self, turn: &Turn<'_>, mode: Mode) {
+    pub(crate) fn begin(&mut self, turn: &MoveRequest<'_>, mode: GoMode) {
         self.process.discard_output();
         self.send(self.protocol.request(turn, mode));
     }
@@ -164,18 +162,18 @@ impl Program {
         &mut self,
         position: &Position,
         patience: Duration,
-    ) -> Result<Choice, Failure> {
+    ) -> Result<ChosenMove, PlayerFault> {
         let wait = self.process.ask("stop".into(), "move after stop", patience);
         self.await_move(position, &wait)
     }
 
-    pub(crate) fn ponder(&mut self, turn: &Turn<'_>) {
+    pub(crate) fn ponder(&mut self, turn: &MoveRequest<'_>) {
         debug_assert!(self.pondering.is_none());
-        self.begin(turn, Mode::Ponder);
+        self.begin(turn, GoMode::Ponder);
         self.pondering = Some(turn.game.clone());
     }
 
-    pub(super) fn stop_pondering(&mut self) -> Result<(), Failure> {
+    pub(super) fn stop_pondering(&mut self) -> Result<(), PlayerFault> {
         if self.pondering.take().is_some() {
             let wait = self.process.ask("stop".into(), "move", self.process.supervision.timeout);
             self.skip_move(&wait)?;
@@ -183,8 +181,8 @@ impl Program {
         Ok(())
     }
 
-    pub(crate) fn choose(&mut self, turn: &Turn<'_>) -> Result<Choice, Failure> {
-        let request = self.protocol.request(turn, Mode::Think);
+    pub(crate) fn choose(&mut self, turn: &MoveRequest<'_>) -> Result<ChosenMove, PlayerFault> {
+        let request = self.protocol.request(turn, GoMode::Think);
         let ask = |line: &str| self.process.ask(line.into(), "move", turn.patience);
         let wait = match self.pondering.take() {
             Some(game) if game == *turn.game => ask(self.protocol.words().ponder_hit),
@@ -209,19 +207,23 @@ impl Program {
         self.process.await_exit(patience).is_some()
     }
 
-    fn await_move(&mut self, position: &Position, wait: &Wait) -> Result<Choice, Failure> {
+    fn await_move(
+        &mut self,
+        position: &Position,
+        wait: &Deadline,
+    ) -> Result<ChosenMove, PlayerFault> {
         let mut notes = Notes::default();
         loop {
-            let line = self.process.receive(wait)?;
-            match self.protocol.hear(&line.text, position) {
-                Some(Heard::Info(info)) => notes.add(info),
-                Some(Heard::Error(cause)) => drop(notes.complaint.get_or_insert(cause)),
-                Some(Heard::Move { best, expected }) => {
+            let (line, elapsed) = self.process.receive(wait)?;
+            match self.protocol.hear(&line, position) {
+                Some(EngineMessage::Info(info)) => notes.add(info),
+                Some(EngineMessage::Error(cause)) => drop(notes.complaint.get_or_insert(cause)),
+                Some(EngineMessage::Move { best, expected }) => {
                     let Notes { mut claims, complaint, .. } = notes;
-                    let mv = best.map_err(|fault| Failure::IllegalMove { fault, complaint })?;
+                    let mv = best.map_err(|fault| PlayerFault::IllegalMove { fault, complaint })?;
                     claims.score =
                         claims.score.map(|it| self.scores.for_mover(it, position.turn()));
-                    return Ok(Choice { mv, expected, claims, elapsed: line.elapsed });
+                    return Ok(ChosenMove { mv, expected, claims, elapsed });
                 }
                 None => {}
             }
@@ -229,9 +231,9 @@ impl Program {
     }
 
     /// Waits for a move that will not be played, and so need not be legal.
-    fn skip_move(&mut self, wait: &Wait) -> Result<(), Failure> {
+    fn skip_move(&mut self, wait: &Deadline) -> Result<(), PlayerFault> {
         match self.await_move(&Position::START, wait) {
-            Ok(_) | Err(Failure::IllegalMove { .. }) => Ok(()),
+            Ok(_) | Err(PlayerFault::IllegalMove { .. }) => Ok(()),
             Err(failure) => Err(failure),
         }
     }

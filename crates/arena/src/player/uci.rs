@@ -1,16 +1,17 @@
 //! A program that speaks the UCI-like protocol, or UGI, which has other words for the same.
 
-use std::{collections::BTreeMap, fmt::Write, str::FromStr};
+use std::{fmt::Write, str::FromStr};
 
 use super::{
-    Failure, Introduction, Turn,
+    Handshake, MoveRequest, PlayerFault,
+    options::{DeclaredOption, DeclaredOptions},
     process::{Supervision, printable},
-    program::{Heard, MOST_OPTIONS, Mode, Program, Protocol, Words},
+    program::{EngineMessage, GoMode, Keywords, Program, Protocol},
 };
 use crate::{
-    clock::Allowance,
-    entrant::{Entrant, switch},
-    record::{ClaimedScore, Claims},
+    clock::TimeGiven,
+    entrant::Entrant,
+    record::{ReportedScore, SearchInfo},
 };
 use whilter_game::{
     notation::parse_move,
@@ -21,7 +22,7 @@ use whilter_game::{
 pub(super) struct Uci {
     greeting: &'static str,
     introduced: &'static str,
-    words: Words,
+    words: Keywords,
     /// What starts the names of Black's and of White's clock.
     sides: [&'static str; 2],
 }
@@ -29,7 +30,7 @@ pub(super) struct Uci {
 pub(super) const UCI: Uci = Uci {
     greeting: "uci",
     introduced: "uciok",
-    words: Words {
+    words: Keywords {
         ping: "isready",
         pong: "readyok",
         new_game: "ucinewgame",
@@ -40,74 +41,56 @@ pub(super) const UCI: Uci = Uci {
 pub(super) const UGI: Uci = Uci {
     greeting: "ugi",
     introduced: "ugiok",
-    words: Words { new_game: "uginewgame", ..UCI.words },
+    words: Keywords { new_game: "uginewgame", ..UCI.words },
     sides: ["p1", "p2"],
 };
-
-/// What an `option` line says after the name.
-struct Declared {
-    is_switch: bool,
-    default: Option<String>,
-}
 
 pub(super) fn start(
     entrant: &Entrant,
     supervision: &Supervision,
     protocol: Uci,
-) -> Result<(Program, Introduction), Failure> {
+) -> Result<(Program, Handshake), PlayerFault> {
     let Uci { greeting, introduced, .. } = protocol;
     let mut program = Program::start(entrant, supervision, protocol)?;
-    let mut introduction = Introduction::default();
-    let mut declared = BTreeMap::new();
+    let mut handshake = Handshake::default();
+    let mut declared = DeclaredOptions::default();
     program.converse(greeting, introduced, |line, _| {
         if let Some(name) = line.strip_prefix("id name ") {
-            introduction.name = Some(printable(name));
-        } else if declared.len() < MOST_OPTIONS {
-            declared.extend(declaration(line));
+            handshake.name = Some(printable(name));
+        } else if let Some(option) = declaration(line) {
+            declared.add(option);
         }
     })?;
-
-    for (option, value) in &entrant.options {
-        let found = declared.iter().find(|(name, _)| name.eq_ignore_ascii_case(option));
-        // Many engines take any value of a switch but `true` to mean `false`.
-        let is_on = switch(value).filter(|_| found.is_some_and(|(_, option)| option.is_switch));
-        let value = is_on.map_or(value.clone(), |is_on| is_on.to_string());
+    for (option, value) in declared.spell(&entrant.options, &mut handshake) {
         program.send(format!("setoption name {option} value {value}"));
-        if found.is_none() {
-            introduction.unknown_options.push(option.clone());
-        }
     }
     program.finish_setting_up("isready", "readyok")?;
-    declared.retain(|name, _| {
-        !entrant.options.iter().any(|(given, _)| given.eq_ignore_ascii_case(name))
-    });
-    introduction.defaults =
-        declared.into_iter().filter_map(|(name, it)| Some((name, it.default?))).collect();
-    Ok((program, introduction))
+    Ok((program, handshake))
 }
 
-fn declaration(line: &str) -> Option<(String, Declared)> {
+fn declaration(line: &str) -> Option<DeclaredOption> {
     let (name, rest) = line.strip_prefix("option name ")?.split_once(" type ")?;
     let default = rest.split_once(" default ").map(|(_, rest)| {
         let words =
             rest.split_whitespace().take_while(|word| !["min", "max", "var"].contains(word));
-        printable(&Vec::from_iter(words).join(" "))
+        Vec::from_iter(words).join(" ")
     });
-    Some((printable(name), Declared { is_switch: rest.starts_with("check"), default }))
+    let is_switch = rest.starts_with("check");
+    Some(DeclaredOption { name: printable(name), default, is_switch, choices: Vec::new() })
 }
 
 impl Protocol for Uci {
-    fn words(&self) -> &Words {
+    fn words(&self) -> &Keywords {
         &self.words
     }
 
-    fn request(&self, turn: &Turn<'_>, mode: Mode) -> String {
+    fn request(&self, turn: &MoveRequest<'_>, mode: GoMode) -> String {
         request(turn, mode, self.sides)
     }
 
-    fn hear(&self, line: &str, position: &Position) -> Option<Heard> {
+    fn hear(&self, line: &str, position: &Position) -> Option<EngineMessage> {
         if let Some(cause) = line.strip_prefix("info string error:") {
-            return Some(Heard::Error(printable(cause)));
+            return Some(EngineMessage::Error(printable(cause)));
         }
         let mut words = line.split_whitespace();
         match words.next()? {
@@ -117,16 +100,16 @@ impl Protocol for Uci {
                 let expected = words.skip_while(|&word| word != "ponder").nth(1);
                 let expected =
                     after.zip(expected).and_then(|(after, text)| parse_move(&after, text).ok());
-                Some(Heard::Move { best: best.map_err(Into::into), expected })
+                Some(EngineMessage::Move { best: best.map_err(Into::into), expected })
             }
-            "info" => info(words).map(Heard::Info),
+            "info" => info(words).map(EngineMessage::Info),
             _ => None,
         }
     }
 }
 
 /// The `position` and `go` lines for a turn.
-fn request(turn: &Turn<'_>, mode: Mode, [b, w]: [&str; 2]) -> String {
+fn request(turn: &MoveRequest<'_>, mode: GoMode, [b, w]: [&str; 2]) -> String {
     let mut text = match turn.game.start() {
         &Position::START => "position startpos".into(),
         start => format!("position fen {start}"),
@@ -136,16 +119,16 @@ fn request(turn: &Turn<'_>, mode: Mode, [b, w]: [&str; 2]) -> String {
         add(format_args!("{} {mv}", if ply == 0 { " moves" } else { "" }));
     }
     match mode {
-        Mode::Think => add(format_args!("\ngo")),
-        Mode::Ponder => add(format_args!("\ngo ponder")),
-        Mode::Infinite => return text + "\ngo infinite",
+        GoMode::Think => add(format_args!("\ngo")),
+        GoMode::Ponder => add(format_args!("\ngo ponder")),
+        GoMode::Infinite => return text + "\ngo infinite",
     }
     match turn.time {
-        Some(Allowance::Clock { left, increment, moves_to_go }) => {
+        Some(TimeGiven::Clock { left, increment, moves_to_go }) => {
             let ours = [left, increment];
             // Engines expect two clocks, even against an opponent that has none.
             let theirs = match turn.opponents_time {
-                Some(Allowance::Clock { left, increment, .. }) => [left, increment],
+                Some(TimeGiven::Clock { left, increment, .. }) => [left, increment],
                 _ => ours,
             };
             let is_black = turn.game.position().turn() == Color::Black;
@@ -155,7 +138,7 @@ fn request(turn: &Turn<'_>, mode: Mode, [b, w]: [&str; 2]) -> String {
             add(format_args!(" {b}time {btime} {w}time {wtime} {b}inc {binc} {w}inc {winc}"));
             moves_to_go.inspect(|moves| add(format_args!(" movestogo {moves}")));
         }
-        Some(Allowance::Fixed(time)) => add(format_args!(" movetime {}", time.as_millis())),
+        Some(TimeGiven::Fixed(time)) => add(format_args!(" movetime {}", time.as_millis())),
         None => {}
     }
     turn.limits.nodes.inspect(|nodes| add(format_args!(" nodes {nodes}")));
@@ -164,18 +147,18 @@ fn request(turn: &Turn<'_>, mode: Mode, [b, w]: [&str; 2]) -> String {
 }
 
 /// What an `info` line says, unless it is about another line than the best.
-fn info<'a>(mut words: impl Iterator<Item = &'a str>) -> Option<Claims> {
+fn info<'a>(mut words: impl Iterator<Item = &'a str>) -> Option<SearchInfo> {
     fn number<T: FromStr>(word: Option<&str>) -> Option<T> {
         word?.parse().ok()
     }
-    let mut claims = Claims::default();
+    let mut claims = SearchInfo::default();
     let mut is_bound = false;
     while let Some(word) = words.next() {
         match word {
             "depth" => claims.depth = number(words.next()),
             "nodes" => claims.nodes = number(words.next()),
-            "cp" => claims.score = number(words.next()).map(ClaimedScore::Cp),
-            "mate" => claims.score = number(words.next()).map(ClaimedScore::Mate),
+            "cp" => claims.score = number(words.next()).map(ReportedScore::Cp),
+            "mate" => claims.score = number(words.next()).map(ReportedScore::Mate),
             "lowerbound" | "upperbound" => is_bound = true,
             "multipv" if words.next() != Some("1") => return None,
             "string" => break,
@@ -191,29 +174,29 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::clock::Limits;
+    use crate::clock::MoveLimits;
     use whilter_game::ballots::Deck;
 
     #[test]
     fn each_colour_is_sent_its_own_clock() {
         let clock = |left, moves_to_go| {
             let [left, increment] = [left, left / 10].map(Duration::from_millis);
-            Some(Allowance::Clock { left, increment, moves_to_go })
+            Some(TimeGiven::Clock { left, increment, moves_to_go })
         };
-        let turn = Turn {
+        let turn = MoveRequest {
             game: &Deck::ThreeMove.ballots()[0],
-            limits: Limits { depth: 7.try_into().ok(), ..Limits::default() },
+            limits: MoveLimits { depth: 7.try_into().ok(), ..MoveLimits::default() },
             time: clock(500, Some(3)),
             opponents_time: clock(9000, None),
             patience: Duration::ZERO,
         };
         assert_eq!(
-            UCI.request(&turn, Mode::Think),
+            UCI.request(&turn, GoMode::Think),
             "position startpos moves 9-13 21-17 5-9\n\
              go btime 9000 wtime 500 binc 900 winc 50 movestogo 3 depth 7"
         );
         assert!(
-            UGI.request(&turn, Mode::Think)
+            UGI.request(&turn, GoMode::Think)
                 .contains("go p1time 9000 p2time 500 p1inc 900 p2inc 50 ")
         );
     }
@@ -221,12 +204,12 @@ mod tests {
     #[test]
     fn only_an_exact_score_of_the_best_line_counts() {
         let info = |line: &str| info(line.split(' '));
-        let score = Some(ClaimedScore::Mate(-4));
-        let claims = Claims { score, depth: Some(9), nodes: Some(70) };
+        let score = Some(ReportedScore::Mate(-4));
+        let claims = SearchInfo { score, depth: Some(9), nodes: Some(70) };
         assert_eq!(info("depth 9 multipv 1 score mate -4 nodes 70 pv 1-5"), Some(claims));
         assert_eq!(info("depth 10 multipv 2 score cp 3 pv 1-6"), None);
         for line in ["string depth 99", "score cp 900 lowerbound", "score upperbound cp 9"] {
-            assert_eq!(info(line), Some(Claims::default()), "{line}");
+            assert_eq!(info(line), Some(SearchInfo::default()), "{line}");
         }
     }
 }

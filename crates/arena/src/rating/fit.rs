@@ -173,8 +173,8 @@ impl Information {
     }
 }
 
-/// Samples of one kind from one meeting. The term's weight is their variance if all were coin tosses.
-struct Samples {
+/// Residuals of one kind from one meeting. The term's weight is their variance if all were coin tosses.
+struct Residuals {
     term: Term,
     count: f64,
     /// Their squared deviations from what the fit expects.
@@ -188,14 +188,14 @@ fn variances(
     unknowns: &[f64],
     information: &Information,
 ) -> Vec<Term> {
-    let mut kinds: [Vec<Samples>; 3] = Default::default();
+    let mut kinds: [Vec<Residuals>; 3] = Default::default();
     let mut add = |kind: usize, term: Term, deviations: &mut dyn Iterator<Item = (u64, f64)>| {
         let sum = |(count, squares), (n, by): (u64, f64)| {
             (count + n as f64, squares + n as f64 * by * by)
         };
         let (count, squares) = deviations.fold((0.0, 0.0), sum);
         let term = Term { weight: count * term.weight, ..term };
-        kinds[kind].extend((count > 0.0).then_some(Samples { term, count, squares }));
+        kinds[kind].extend((count > 0.0).then_some(Residuals { term, count, squares }));
     };
     for &(players, meeting) in meetings {
         let terms = colours(players);
@@ -217,7 +217,7 @@ fn variances(
 
     // The fit bends toward the samples, which hides this share of one sample's deviation.
     let diagonal = information.diagonal(unknowns.len());
-    let shown = |Samples { term, count, .. }: &Samples| {
+    let shown = |Residuals { term, count, .. }: &Residuals| {
         let [first, second] = term.players.map(|player| 1.0 / diagonal[player]);
         let by_advantage = term.by_advantage / diagonal[unknowns.len() - 1];
         let leverage = term.weight * (term.by_difference.abs() * (first + second) + by_advantage);
@@ -225,7 +225,8 @@ fn variances(
     };
     let mut terms = Vec::new();
     for kind in &kinds {
-        let total = |of: &dyn Fn(&Samples) -> f64| kind.iter().map(of).sum::<f64>() + UNSEEN_SPREAD;
+        let total =
+            |of: &dyn Fn(&Residuals) -> f64| kind.iter().map(of).sum::<f64>() + UNSEEN_SPREAD;
         let general = total(&|samples| samples.squares) / total(&shown);
         let weight = total(&|samples| samples.term.weight);
         terms.extend(kind.iter().map(|samples| {

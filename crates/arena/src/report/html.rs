@@ -4,12 +4,12 @@ use std::{cmp::Reverse, iter};
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::text::{Table, cross_table, engine_table, findings, terms};
+use super::text::{Rows, cross_table, engine_table, findings, terms};
 use crate::standings::{CurvePoint, Standings};
 
 const STYLE: &str = include_str!("report.css");
 
-pub fn report(standings: &Standings) -> String {
+pub(crate) fn report(standings: &Standings) -> String {
     let names: Vec<_> = standings.setup.engines.iter().map(|engine| engine.name.as_str()).collect();
     let title = names.join(" v ");
     let page = html! {
@@ -55,7 +55,7 @@ fn results(standings: &Standings, first: &str) -> Markup {
 }
 
 /// The ballots from which a pair was not split, the most one-sided first.
-fn decisive_openings(standings: &Standings) -> Table {
+fn decisive_openings(standings: &Standings) -> Rows {
     let counts = standings.openings.iter().map(|(name, pairs)| {
         let [lost_twice, lost, split, won, won_twice] = pairs.0;
         (name, [won + won_twice, split, lost + lost_twice])
@@ -68,7 +68,7 @@ fn decisive_openings(standings: &Standings) -> Table {
     iter::once(["Opening", "Won", "Split", "Lost"].map(String::from).to_vec()).chain(rows).collect()
 }
 
-fn table(rows: &Table) -> Markup {
+fn table(rows: &Rows) -> Markup {
     html! {
         table {
             tr { @for heading in &rows[0] { th { (heading) } } }

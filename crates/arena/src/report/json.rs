@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::standings::{Standings, Tally};
+use crate::standings::{MatchScore, Standings};
 
 /// The first engine's results, then each engine's and the test's.
 pub fn summary(standings: &Standings) -> Value {
@@ -40,7 +40,7 @@ fn engine(standings: &Standings, index: usize) -> Value {
     engine
 }
 
-fn results(tally: Tally) -> Value {
+fn results(tally: MatchScore) -> Value {
     let [losses, draws, wins] = tally.games;
     let elo = tally.evidence().elo();
     let normalised = tally.evidence().normalised_elo();

@@ -1,6 +1,9 @@
 //! A match in each of the forms that people and programs read.
 
-pub mod html;
-pub mod json;
+pub(crate) mod html;
+mod json;
 pub(crate) mod pdn;
-pub mod text;
+pub(crate) mod text;
+
+pub use json::summary as json_summary;
+pub use text::summary as text_summary;

@@ -4,28 +4,20 @@ use std::fmt::Write;
 
 use super::text::program;
 use crate::{
-    record::{GameRecord, PlayedMove, Winner},
+    record::{GameRecord, PlayedMove, Winner, replay},
     setup::Setup,
 };
-use whilter_game::{
-    notation::{
-        parse_move,
-        pdn::{GameResult, Item, Record},
-    },
-    rules::Game,
-};
+use whilter_game::notation::pdn::{GameResult, Item, Record};
 
 /// The game's text, with the blank line that ends it. `None` only from a forged journal.
 pub(crate) fn game(record: &GameRecord, setup: &Setup) -> Option<String> {
-    let mut position = record.start.parse().ok()?;
-    let mut pdn = Record::from(&Game::new(position));
-    let ballot = record.ballot.iter().map(|text| (text, "ballot".into()));
-    let chosen = record.moves.iter().map(|played| (&played.text, comment(played)));
-    for (text, comment) in ballot.chain(chosen) {
-        let mv = parse_move(&position, text).ok()?;
-        position = position.play(mv);
-        pdn.main.items.extend([Item::Move(mv), Item::Comment(comment)]);
-    }
+    let chosen = record.moves.iter().map(|played| &played.text);
+    let game = replay(&record.start, record.ballot.iter().chain(chosen))?;
+    let comments =
+        record.ballot.iter().map(|_| "ballot".into()).chain(record.moves.iter().map(comment));
+    let mut pdn = Record::from(&game);
+    let moves = game.moves().iter().zip(comments);
+    pdn.main.items = moves.flat_map(|(&mv, note)| [Item::Move(mv), Item::Comment(note)]).collect();
 
     let result = match record.result {
         Winner::Black => GameResult::BlackWins,

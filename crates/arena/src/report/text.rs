@@ -4,13 +4,12 @@ use std::iter;
 
 use crate::{
     entrant::Entrant,
-    provenance::PROGRAM,
-    standings::{Standings, Tally},
-    stats::{Estimate, Hypothesis, Model, Sprt},
+    standings::{MatchScore, Standings},
+    stats::{EloModel, Estimate, Hypothesis, Sprt},
 };
 
 /// Rows of cells. The first row is the headings, and the first column is names.
-pub(super) type Table = Vec<Vec<String>>;
+pub(super) type Rows = Vec<Vec<String>>;
 
 /// The first engine's standing, on one line.
 pub(crate) fn standing(standings: &Standings) -> String {
@@ -51,7 +50,7 @@ pub(super) fn terms(standings: &Standings) -> Vec<String> {
 pub(super) fn program(engine: &Entrant) -> Option<String> {
     let provenance = engine.provenance.as_ref()?;
     let name = provenance.own_name.as_ref().unwrap_or(&engine.path);
-    let checksum = provenance.checksums.get(PROGRAM).map(|sum| format!(" (sha256 {sum:.12})"));
+    let checksum = provenance.program().map(|sum| format!(" (sha256 {sum:.12})"));
     Some(format!("{name}{}", checksum.unwrap_or_default()))
 }
 
@@ -79,7 +78,7 @@ pub(super) fn findings(standings: &Standings) -> Vec<String> {
         [tally.evidence().elo(), tally.evidence().normalised_elo()].map(estimate);
     lines.push(format!("Elo {elo}, normalised {normalised} (95%)"));
     if let Some(sprt) = standings.setup.sprt {
-        let unit = if sprt.model == Model::Normalised { "normalised Elo" } else { "Elo" };
+        let unit = if sprt.model == EloModel::Normalised { "normalised Elo" } else { "Elo" };
         let verdict = match standings.verdict() {
             Some(Hypothesis::H0) => "H0 accepted",
             Some(Hypothesis::H1) => "H1 accepted",
@@ -96,7 +95,7 @@ pub(super) fn findings(standings: &Standings) -> Vec<String> {
 }
 
 /// Each engine's results against all its opponents, and the time that it really used.
-pub(super) fn engine_table(standings: &Standings) -> Table {
+pub(super) fn engine_table(standings: &Standings) -> Rows {
     let headings = ["Engine", "Limits", "Games", "Elo", "Forfeited", "Seconds", "ms a move"];
     let rows = standings.ranking().into_iter().map(|index| {
         let engine = &standings.setup.engines[index];
@@ -115,7 +114,7 @@ pub(super) fn engine_table(standings: &Standings) -> Table {
 }
 
 /// The points of each row's engine against each column's, if there are more than two.
-pub(super) fn cross_table(standings: &Standings) -> Option<Table> {
+pub(super) fn cross_table(standings: &Standings) -> Option<Rows> {
     let ranking = standings.ranking();
     let name = |&engine: &usize| standings.setup.engines[engine].name.clone();
     let headings = iter::once("Points".into()).chain(ranking.iter().map(name)).collect();
@@ -129,7 +128,7 @@ pub(super) fn cross_table(standings: &Standings) -> Option<Table> {
     (ranking.len() > 2).then(|| iter::once(headings).chain(rows).collect())
 }
 
-fn score(tally: Tally) -> String {
+fn score(tally: MatchScore) -> String {
     let [losses, draws, wins] = tally.games;
     format!("+{wins} ={draws} -{losses}")
 }
@@ -138,7 +137,7 @@ fn estimate(estimate: Option<Estimate>) -> String {
     estimate.map_or("unknown".into(), |Estimate { elo, margin }| format!("{elo:+.1} ± {margin:.1}"))
 }
 
-fn aligned(table: &Table) -> String {
+fn aligned(table: &Rows) -> String {
     let width = |column: usize| table.iter().map(|row| row[column].chars().count()).max();
     let lines = table.iter().map(|row| {
         let cells = row.iter().enumerate().map(|(column, cell)| {

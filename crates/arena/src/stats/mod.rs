@@ -9,7 +9,7 @@ use std::{array, f64::consts::LN_10, ops::Add};
 
 use serde::Serialize;
 
-pub use sprt::{Hypothesis, Model, Sprt};
+pub use sprt::{EloModel, Hypothesis, Sprt};
 
 /// The share of a pair's points that each of its five outcomes gives.
 const SHARES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
@@ -29,11 +29,14 @@ pub struct Pentanomial(pub [u64; 5]);
 /// A difference in strength, and how far its 95% interval reaches from it on the wider side.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Estimate {
+    /// The difference.
     pub elo: f64,
+    /// The reach.
     pub margin: f64,
 }
 
 impl Pentanomial {
+    /// How many there are in all.
     pub fn pairs(self) -> u64 {
         self.0.iter().sum()
     }

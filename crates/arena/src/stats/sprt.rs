@@ -15,14 +15,16 @@ const UNSEEN: f64 = 1e-3;
 /// The kind of Elo that the hypotheses are in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Model {
+pub enum EloModel {
+    /// From the share of the points.
     Logistic,
+    /// In units of the results' spread.
     Normalised,
 }
 
-impl Model {
+impl EloModel {
     /// The greatest difference that a hypothesis may name. Far beyond it the fit would not settle.
-    pub fn greatest_elo(self) -> f64 {
+    pub(crate) fn greatest_elo(self) -> f64 {
         match self {
             Self::Logistic => 1000.0,
             Self::Normalised => 150.0,
@@ -42,13 +44,16 @@ pub enum Hypothesis {
 /// A test between two differences in strength.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sprt {
+    /// The lesser lead.
     pub elo0: f64,
+    /// The greater.
     pub elo1: f64,
     /// The chance of accepting H1 when H0 is true.
     pub alpha: f64,
     /// The chance of accepting H0 when H1 is true.
     pub beta: f64,
-    pub model: Model,
+    /// The kind of Elo that both are in.
+    pub model: EloModel,
 }
 
 impl Sprt {
@@ -57,6 +62,7 @@ impl Sprt {
         [(self.beta / (1.0 - self.alpha)).ln(), ((1.0 - self.beta) / self.alpha).ln()]
     }
 
+    /// What a log-likelihood ratio accepts, once it has left the bounds.
     pub fn verdict(&self, llr: f64) -> Option<Hypothesis> {
         match self.bounds() {
             [lower, _] if llr <= lower => Some(Hypothesis::H0),
@@ -74,8 +80,8 @@ impl Sprt {
         let total: f64 = counts.iter().sum();
         let seen = counts.map(|count| count / total);
         let [h0, h1] = [self.elo0, self.elo1].map(|elo| match self.model {
-            Model::Logistic => likeliest_with_elo(seen, elo),
-            Model::Normalised => likeliest_with_normalised_elo(seen, elo),
+            EloModel::Logistic => likeliest_with_elo(seen, elo),
+            EloModel::Normalised => likeliest_with_normalised_elo(seen, elo),
         });
         dot(counts, array::from_fn(|outcome| (h1[outcome] / h0[outcome]).ln()))
     }

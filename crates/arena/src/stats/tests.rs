@@ -5,7 +5,7 @@ use serde_json::json;
 use super::*;
 use crate::{
     entrant::Entrant,
-    record::{Ending, GameRecord, PlayedMove, Winner},
+    record::{GameRecord, PlayedMove, Termination, Winner},
     setup::GameNumber,
     standings::Standings,
 };
@@ -20,7 +20,7 @@ const REFERENCE: [([u64; 5], [f64; 2], [f64; 6]); 4] = [
     ([1, 2, 9, 14, 30], [0.0, 50.0], [254.7288, 86.6619, 317.1638, 64.3448, 7.0008, 7.6556]),
 ];
 
-fn sprt([elo0, elo1]: [f64; 2], model: Model) -> Sprt {
+fn sprt([elo0, elo1]: [f64; 2], model: EloModel) -> Sprt {
     Sprt { elo0, elo1, alpha: 0.05, beta: 0.1, model }
 }
 
@@ -31,7 +31,7 @@ fn figures_match_an_independent_calculation() {
         let elo = pairs.elo().unwrap();
         let normalised = pairs.normalised_elo().unwrap();
         let [llr, nllr] =
-            [Model::Logistic, Model::Normalised].map(|m| sprt(hypotheses, m).llr(pairs));
+            [EloModel::Logistic, EloModel::Normalised].map(|m| sprt(hypotheses, m).llr(pairs));
         let found = [elo.elo, elo.margin, normalised.elo, normalised.margin, llr, nllr];
         assert!(found.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-3), "{found:?}");
     }
@@ -43,7 +43,7 @@ fn one_sided_results_give_finite_figures() {
     let sweep = Pentanomial([0, 0, 0, 0, 10]);
     assert_eq!(sweep.elo().unwrap().elo, Pentanomial([0, 0, 0, 1, 9]).elo().unwrap().elo);
     assert_eq!(sweep.normalised_elo(), None);
-    for model in [Model::Logistic, Model::Normalised] {
+    for model in [EloModel::Logistic, EloModel::Normalised] {
         let most = model.greatest_elo();
         for hypotheses in [[0.0, 5.0], [-most, most], [most - 1.0, most]] {
             for (outcome, count) in (0..5).flat_map(|outcome| [(outcome, 1), (outcome, 1 << 20)]) {
@@ -58,7 +58,7 @@ fn one_sided_results_give_finite_figures() {
 
 #[test]
 fn a_few_split_pairs_decide_nothing_and_many_accept_h0() {
-    let test = sprt([0.0, 10.0], Model::Logistic);
+    let test = sprt([0.0, 10.0], EloModel::Logistic);
     let verdict = |split| test.verdict(test.llr(Pentanomial([0, 0, split, 0, 0])));
     assert_eq!([verdict(20), verdict(200)], [None, Some(Hypothesis::H0)]);
 }
@@ -85,7 +85,7 @@ fn the_test_keeps_its_error_rates() {
     // As in real play, two pairs in three are split.
     let (equal, ahead) = ([1, 16, 66, 16, 1], [1, 9, 65, 23, 2]);
     let leads = [Pentanomial(ahead).elo(), Pentanomial(ahead).normalised_elo()];
-    for (model, lead) in [Model::Logistic, Model::Normalised].into_iter().zip(leads) {
+    for (model, lead) in [EloModel::Logistic, EloModel::Normalised].into_iter().zip(leads) {
         let test = sprt([0.0, lead.unwrap().elo], model);
         let alpha = error_rate(test, equal, Hypothesis::H1);
         let beta = error_rate(test, ahead, Hypothesis::H0);
@@ -113,7 +113,7 @@ fn standings(pairs: &[usize], times: u64) -> Standings {
                 black: String::new(),
                 white: String::new(),
                 result,
-                ending: Ending::NoMove,
+                ending: Termination::NoMove,
                 reason: String::new(),
                 opening: String::new(),
                 start: "B:WK32:BK1".into(),

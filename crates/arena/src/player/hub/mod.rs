@@ -5,17 +5,17 @@ mod parameters;
 use std::time::Duration;
 
 use super::{
-    Failure, Introduction, Turn,
+    Handshake, MoveRequest, PlayerFault,
     failure::MoveFault,
+    options::DeclaredOptions,
     process::{Supervision, printable},
-    program::{Heard, Mode, Program, Protocol, Words},
+    program::{EngineMessage, GoMode, Keywords, Program, Protocol},
 };
 use crate::{
-    clock::Allowance,
+    clock::TimeGiven,
     entrant::Entrant,
-    record::{ClaimedScore, Claims},
+    record::{ReportedScore, SearchInfo},
 };
-use parameters::{Parameters, Settings};
 use whilter_game::{
     notation::{
         self,
@@ -32,55 +32,55 @@ struct Hub {
 pub(super) fn start(
     entrant: &Entrant,
     supervision: &Supervision,
-) -> Result<(Program, Introduction), Failure> {
+) -> Result<(Program, Handshake), PlayerFault> {
     let mut program = Program::start(entrant, supervision, Hub::default())?;
-    let mut name = None;
-    let mut parameters = Parameters::default();
+    let (mut handshake, mut declared) = (Handshake::default(), DeclaredOptions::default());
     program.converse("hub", "wait", |line, _| match read(line) {
         Some(("id", id)) => {
             let version = id.get("version").unwrap_or_default();
-            name =
-                id.get("name").map(|name| printable(&format!("{name} {version}"))).or(name.take());
+            let name = id.get("name").map(|name| printable(&format!("{name} {version}")));
+            handshake.name = name.or(handshake.name.take());
         }
-        Some(("param", parameter)) => parameters.declare(&parameter),
+        Some(("param", parameter)) => declared.add(parameters::declaration(&parameter)),
         _ => {}
     })?;
 
-    let Settings { commands, turned_board, defaults, unknown_options } =
-        parameters.settings(&entrant.options)?;
+    let (commands, turned_board) = parameters::set_up(&declared, &entrant.options, &mut handshake)?;
     commands.into_iter().for_each(|command| program.send(command));
     program.protocol = Box::new(Hub { turned_board });
     program.finish_setting_up("init", "ready")?;
-    Ok((program, Introduction { name, defaults, unknown_options }))
+    Ok((program, handshake))
 }
 
 impl Protocol for Hub {
-    fn words(&self) -> &Words {
-        &Words { ping: "ping", pong: "pong", new_game: "new-game", ponder_hit: "ponder-hit" }
+    fn words(&self) -> &Keywords {
+        &Keywords { ping: "ping", pong: "pong", new_game: "new-game", ponder_hit: "ponder-hit" }
     }
 
-    fn request(&self, turn: &Turn<'_>, mode: Mode) -> String {
+    fn request(&self, turn: &MoveRequest<'_>, mode: GoMode) -> String {
         let go = match mode {
-            Mode::Think => levels(turn) + "go think",
-            Mode::Ponder => levels(turn) + "go ponder",
-            Mode::Infinite => "level infinite\ngo analyze".into(),
+            GoMode::Think => levels(turn) + "go think",
+            GoMode::Ponder => levels(turn) + "go ponder",
+            GoMode::Infinite => "level infinite\ngo analyze".into(),
         };
         format!("{}\n{go}", pos(turn.game, self.turned_board))
     }
 
-    fn hear(&self, line: &str, position: &Position) -> Option<Heard> {
+    fn hear(&self, line: &str, position: &Position) -> Option<EngineMessage> {
         Some(match read(line)? {
             ("done", done) => {
                 let best = chosen_move(position, done.get("move").unwrap_or_default());
                 let after = best.as_ref().ok().map(|&best| position.play(best));
                 let expected = after.zip(done.get("ponder"));
-                Heard::Move {
+                EngineMessage::Move {
                     best,
                     expected: expected.and_then(|(after, text)| chosen_move(&after, text).ok()),
                 }
             }
-            ("info", info) => Heard::Info(claims(&info)),
-            ("error", error) => Heard::Error(printable(error.get("message").unwrap_or(line))),
+            ("info", info) => EngineMessage::Info(claims(&info)),
+            ("error", error) => {
+                EngineMessage::Error(printable(error.get("message").unwrap_or(line)))
+            }
             _ => return None,
         })
     }
@@ -104,11 +104,11 @@ fn pos(game: &Game, turned_board: bool) -> String {
 }
 
 /// A `level` line for each limit.
-fn levels(turn: &Turn<'_>) -> String {
+fn levels(turn: &MoveRequest<'_>) -> String {
     let seconds = |time: Duration| time.as_millis() as f64 / 1000.0;
     let time = turn.time.map(|time| match time {
-        Allowance::Fixed(time) => format!("move-time={:.3}", seconds(time)),
-        Allowance::Clock { left, increment, moves_to_go } => {
+        TimeGiven::Fixed(time) => format!("move-time={:.3}", seconds(time)),
+        TimeGiven::Clock { left, increment, moves_to_go } => {
             let moves = moves_to_go.map(|moves| format!("moves={moves} ")).unwrap_or_default();
             // The engine will add the increment before its move, and the referee adds it after.
             let [left, increment] = [left, increment].map(seconds);
@@ -126,28 +126,28 @@ fn chosen_move(position: &Position, text: &str) -> Result<Move, MoveFault> {
         .or_else(|cause| notation::parse_move(position, text).map_err(|_| cause.into()))
 }
 
-fn claims(info: &Arguments<'_>) -> Claims {
+fn claims(info: &Arguments<'_>) -> SearchInfo {
     let number = |key| info.number(key).ok().flatten();
-    Claims {
+    SearchInfo {
         score: number("score").map(score),
         depth: number("depth").map(|depth| depth as u32),
         nodes: number("nodes").map(|nodes| nodes as u64),
     }
 }
 
-fn score(men: f64) -> ClaimedScore {
+fn score(men: f64) -> ReportedScore {
     let hundredths = ((men * 100.0).round() as i32).clamp(1 - WIN, WIN - 1);
     if hundredths.abs() <= DECISIVE {
-        return ClaimedScore::Cp(hundredths);
+        return ReportedScore::Cp(hundredths);
     }
     let plies = WIN - hundredths.abs();
-    ClaimedScore::Mate(hundredths.signum() * ((plies + 1) / 2))
+    ReportedScore::Mate(hundredths.signum() * ((plies + 1) / 2))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::clock::Limits;
+    use crate::clock::MoveLimits;
 
     #[test]
     fn the_board_is_sent_with_the_king_moves_alone() {
@@ -163,10 +163,10 @@ mod tests {
     #[test]
     fn the_clock_is_sent_without_the_increment_that_the_engine_will_add() {
         let [left, increment] = [300, 500].map(Duration::from_millis);
-        let turn = Turn {
+        let turn = MoveRequest {
             game: &Game::default(),
-            limits: Limits { depth: 7.try_into().ok(), ..Limits::default() },
-            time: Some(Allowance::Clock { left, increment, moves_to_go: Some(3) }),
+            limits: MoveLimits { depth: 7.try_into().ok(), ..MoveLimits::default() },
+            time: Some(TimeGiven::Clock { left, increment, moves_to_go: Some(3) }),
             opponents_time: None,
             patience: Duration::ZERO,
         };
@@ -184,7 +184,7 @@ mod tests {
 
     #[test]
     fn scores_are_in_men_and_a_win_counts_plies() {
-        use ClaimedScore::{Cp, Mate};
+        use ReportedScore::{Cp, Mate};
         assert_eq!(
             [-0.29, 90.0, 99.99, 99.95, -99.96, 1e300].map(score),
             [Cp(-29), Cp(9000), Mate(1), Mate(3), Mate(-2), Mate(1)]

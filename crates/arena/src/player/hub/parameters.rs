@@ -1,10 +1,13 @@
 //! The parameters that a Hub engine declares, and how an entrant's options are set among them.
 
-use std::collections::BTreeMap;
-
 use crate::{
-    entrant::{Setting, switch},
-    player::{failure::StartError, process::printable, program::MOST_OPTIONS},
+    entrant::{OptionValue, switch},
+    player::{
+        Handshake,
+        failure::StartError,
+        options::{DeclaredOption, DeclaredOptions},
+        process::printable,
+    },
 };
 use whilter_game::notation::hub::{Arguments, TURNED_BOARD};
 
@@ -12,90 +15,51 @@ const VARIANT: &str = "variant";
 /// What engines call English checkers.
 const ENGLISH: [&str; 3] = ["english", "american", "checkers"];
 
-#[derive(Default)]
-pub(super) struct Parameters(Vec<Parameter>);
-
-struct Parameter {
-    name: String,
-    value: String,
-    /// The values that it may take, if they are listed.
-    choices: Vec<String>,
+/// What a `param` line declares.
+pub(super) fn declaration(arguments: &Arguments<'_>) -> DeclaredOption {
+    let [name, value, choices] =
+        ["name", "value", "values"].map(|key| arguments.get(key).unwrap_or_default());
+    let choices = choices.split_whitespace().map(String::from).collect();
+    let is_switch = value.parse::<bool>().is_ok();
+    DeclaredOption { name: name.into(), default: Some(value.into()), is_switch, choices }
 }
 
-impl Parameter {
-    /// Hub has only `true` and `false` for a switch.
-    fn spell(&self, value: &str) -> String {
-        let is_switch = self.value.parse::<bool>().is_ok();
-        switch(value).filter(|_| is_switch).map_or(value.into(), |is_on| is_on.to_string())
+/// The commands that set an engine up, and whether its board is turned round.
+pub(super) fn set_up(
+    declared: &DeclaredOptions,
+    options: &[OptionValue],
+    handshake: &mut Handshake,
+) -> Result<(Vec<String>, bool), StartError> {
+    let mut is_turned =
+        declared.find(TURNED_BOARD).is_some_and(|it| it.default.as_deref() == Some("true"));
+    let has_variant = options.iter().any(|(option, _)| option.eq_ignore_ascii_case(VARIANT));
+    let mut given = Vec::from_iter(if has_variant { None } else { choose_english(declared)? });
+    for (option, value) in options {
+        // This one also tells the runner how to write the board, so any engine may be given it.
+        if option.eq_ignore_ascii_case(TURNED_BOARD) {
+            is_turned = switch(value).ok_or(StartError::NoSwitch(option.clone()))?;
+            given.extend(declared.find(option).map(|_| (option.clone(), value.clone())));
+        } else {
+            let book = declared.find("book").filter(|_| option.eq_ignore_ascii_case("OwnBook"));
+            given.push((
+                declared.find(option).or(book).map_or(option, |it| &it.name).clone(),
+                value.clone(),
+            ));
+        }
     }
+    let spelled = declared.spell(&given, handshake);
+    let commands = spelled.iter().map(|(name, value)| set_param(name, value));
+    Ok((commands.collect::<Result<_, _>>()?, is_turned))
 }
 
-/// How an engine is to be set up.
-#[derive(Debug, Default)]
-pub(super) struct Settings {
-    pub(super) commands: Vec<String>,
-    pub(super) turned_board: bool,
-    /// The parameters that are left alone.
-    pub(super) defaults: BTreeMap<String, String>,
-    pub(super) unknown_options: Vec<String>,
-}
-
-impl Parameters {
-    /// Takes note of a `param` line.
-    pub(super) fn declare(&mut self, arguments: &Arguments<'_>) {
-        let [name, value, choices] =
-            ["name", "value", "values"].map(|key| arguments.get(key).unwrap_or_default());
-        if self.0.len() < MOST_OPTIONS {
-            let choices = choices.split_whitespace().map(String::from).collect();
-            self.0.push(Parameter { name: name.into(), value: value.into(), choices });
-        }
-    }
-
-    fn find(&self, name: &str) -> Option<&Parameter> {
-        self.0.iter().find(|parameter| parameter.name.eq_ignore_ascii_case(name))
-    }
-
-    pub(super) fn settings(&self, options: &[Setting]) -> Result<Settings, StartError> {
-        let turned_board = self.find(TURNED_BOARD).is_some_and(|turned| turned.value == "true");
-        let defaults = self.0.iter().filter(|it| it.name != VARIANT);
-        let defaults = defaults.map(|it| (printable(&it.name), printable(&it.value))).collect();
-        let mut settings = Settings { turned_board, defaults, ..Settings::default() };
-        if !options.iter().any(|(option, _)| option.eq_ignore_ascii_case(VARIANT)) {
-            settings.commands.extend(self.choose_english()?);
-        }
-        for (option, value) in options {
-            // This one also tells the runner how to write the board, so any engine may be given it.
-            let is_for_runner = option.eq_ignore_ascii_case(TURNED_BOARD);
-            if is_for_runner {
-                settings.turned_board =
-                    switch(value).ok_or(StartError::NoSwitch(option.clone()))?;
-            }
-            let usual_name = option.eq_ignore_ascii_case("OwnBook").then_some("book");
-            match self.find(option).or_else(|| self.find(usual_name?)) {
-                Some(declared) => {
-                    settings.commands.push(set_param(&declared.name, &declared.spell(value))?);
-                    settings.defaults.remove(&declared.name);
-                }
-                None if is_for_runner => {}
-                None => {
-                    settings.commands.push(set_param(option, value)?);
-                    settings.unknown_options.push(option.clone());
-                }
-            }
-        }
-        Ok(settings)
-    }
-
-    /// Most Hub engines play on a larger board, and would forfeit every game.
-    fn choose_english(&self) -> Result<Option<String>, StartError> {
-        let Some(variant) = self.find(VARIANT).filter(|variant| !variant.choices.is_empty()) else {
-            return Ok(None);
-        };
-        let is_english = |choice: &&String| ENGLISH.contains(&choice.to_lowercase().as_str());
-        match variant.choices.iter().find(is_english) {
-            Some(english) => set_param(&variant.name, english).map(Some),
-            None => Err(StartError::Variants(printable(&variant.choices.join(", ")))),
-        }
+/// Most Hub engines play on a larger board, and would forfeit every game.
+fn choose_english(declared: &DeclaredOptions) -> Result<Option<OptionValue>, StartError> {
+    let Some(variant) = declared.find(VARIANT).filter(|it| !it.choices.is_empty()) else {
+        return Ok(None);
+    };
+    match variant.choices.iter().find(|choice| ENGLISH.contains(&choice.to_lowercase().as_str())) {
+        Some(english) => Ok(Some((VARIANT.into(), english.clone()))),
+        None => Err(StartError::Variants(printable(&variant.choices.join(", ")))),
     }
 }
 
@@ -114,11 +78,20 @@ fn set_param(name: &str, value: &str) -> Result<String, StartError> {
 mod tests {
     use super::*;
 
-    fn settings(declared: &[&str], options: &[(&str, &str)]) -> Result<Settings, StartError> {
-        let mut parameters = Parameters::default();
-        declared.iter().for_each(|line| parameters.declare(&Arguments::read(line).unwrap()));
-        let options = options.iter().map(|&(name, value)| (name.into(), value.into()));
-        parameters.settings(&options.collect::<Vec<_>>())
+    #[derive(Debug)]
+    struct SetUp {
+        commands: Vec<String>,
+        turned_board: bool,
+        unknown_options: Vec<String>,
+    }
+
+    fn settings(lines: &[&str], options: &[(&str, &str)]) -> Result<SetUp, StartError> {
+        let (mut declared, mut handshake) = (DeclaredOptions::default(), Handshake::default());
+        lines.iter().for_each(|line| declared.add(declaration(&Arguments::read(line).unwrap())));
+        let options =
+            Vec::from_iter(options.iter().map(|&(name, value)| (name.into(), value.into())));
+        let (commands, turned_board) = set_up(&declared, &options, &mut handshake)?;
+        Ok(SetUp { commands, turned_board, unknown_options: handshake.unknown_options })
     }
 
     #[test]

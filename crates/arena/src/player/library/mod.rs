@@ -6,14 +6,14 @@ mod status;
 use std::{ffi::c_int, path, time::Duration};
 
 use super::{
-    Choice, Failure, Introduction, Turn,
+    ChosenMove, Handshake, MoveRequest, PlayerFault,
     failure::{MoveFault, StartError},
-    host::{self, Board, Call, Reply},
+    host::{self, HostCall, HostReply, LibraryBoard},
     process::{Process, Supervision, printable},
     program::not_started,
-    tether::own_subcommand,
+    watchdog::own_subcommand,
 };
-use crate::{clock::Allowance, entrant::Entrant, record::Viewpoint};
+use crate::{clock::TimeGiven, entrant::Entrant, record::Viewpoint};
 pub(crate) use settings::SavedSettings;
 use whilter_game::{
     notation::join_moves,
@@ -40,16 +40,16 @@ impl Library {
     pub(super) fn start(
         entrant: &Entrant,
         supervision: &Supervision,
-    ) -> Result<(Self, Introduction), Failure> {
+    ) -> Result<(Self, Handshake), PlayerFault> {
         let mut library = Self::load(entrant, supervision)?;
         // Whilter's own library would otherwise plan for CheckerBoard's draw, a ply sooner.
         library.command(format!("set drawplies {QUIET_PLY_LIMIT}"))?;
-        let introduction = library.set_up(entrant)?;
-        Ok((library, introduction))
+        let handshake = library.set_up(entrant)?;
+        Ok((library, handshake))
     }
 
     /// Loads it, and changes nothing.
-    fn load(entrant: &Entrant, supervision: &Supervision) -> Result<Self, Failure> {
+    fn load(entrant: &Entrant, supervision: &Supervision) -> Result<Self, PlayerFault> {
         let process = own_subcommand(host::SUBCOMMAND).and_then(|mut command| {
             command.arg(path::absolute(&entrant.path)?).current_dir(entrant.working_folder());
             // Whilter's own library would otherwise read and change the options saved in CheckerBoard.
@@ -61,7 +61,7 @@ impl Library {
             Self { process, name: None, scores: None, is_warm: false, is_new_game: true };
 
         let named = library.command("name".into()).map_err(|failure| match failure {
-            Failure::Crash(cause) => StartError::Refused(cause).into(),
+            PlayerFault::Crash(cause) => StartError::Refused(cause).into(),
             other => other,
         })?;
         library.name = (named.code != 0).then(|| printable(&named.text));
@@ -74,31 +74,31 @@ impl Library {
 
     fn call(
         &mut self,
-        call: &Call,
+        call: &HostCall,
         awaited: &'static str,
         patience: Duration,
-    ) -> Result<(Reply, Duration), Failure> {
+    ) -> Result<(HostReply, Duration), PlayerFault> {
         let line =
-            serde_json::to_string(call).map_err(|error| Failure::Crash(error.to_string()))?;
+            serde_json::to_string(call).map_err(|error| PlayerFault::Crash(error.to_string()))?;
         let wait = self.process.ask(line, awaited, patience);
         loop {
-            let line = self.process.receive(&wait)?;
-            if let Some(Ok(reply)) =
-                line.text.strip_prefix(host::REPLY_MARK).map(serde_json::from_str)
-            {
-                return Ok((reply, line.elapsed));
+            let (line, elapsed) = self.process.receive(&wait)?;
+            if let Some(Ok(reply)) = line.strip_prefix(host::REPLY_MARK).map(serde_json::from_str) {
+                return Ok((reply, elapsed));
             }
         }
     }
 
-    fn command(&mut self, command: String) -> Result<Reply, Failure> {
+    fn command(&mut self, command: String) -> Result<HostReply, PlayerFault> {
         if command.len() > LONGEST_COMMAND {
             return Err(StartError::LongOption(LONGEST_COMMAND).into());
         }
-        Ok(self.call(&Call::EngineCommand(command), "reply", self.process.supervision.timeout)?.0)
+        Ok(self
+            .call(&HostCall::EngineCommand(command), "reply", self.process.supervision.timeout)?
+            .0)
     }
 
-    pub(super) fn new_game(&mut self) -> Result<(), Failure> {
+    pub(super) fn new_game(&mut self) -> Result<(), PlayerFault> {
         // A library loads its files in its first search, which is no part of any game.
         if !self.is_warm {
             let search =
@@ -110,7 +110,7 @@ impl Library {
         Ok(())
     }
 
-    pub(super) fn choose(&mut self, turn: &Turn<'_>) -> Result<Choice, Failure> {
+    pub(super) fn choose(&mut self, turn: &MoveRequest<'_>) -> Result<ChosenMove, PlayerFault> {
         let position = turn.game.position();
         self.command(history(turn.game))?;
         let (time, exact) = turn.time.map_or((Duration::ZERO, false), time_for_move);
@@ -121,32 +121,39 @@ impl Library {
         // A library moves by changing the board. Its claims of a win or a draw are ignored.
         let after = reply.board.map(|column| column.map(|piece| piece & 0xF));
         let mv = position.legal_moves().into_iter().find(|&mv| board(&position.play(mv)) == after);
-        let mv =
-            mv.ok_or(Failure::IllegalMove { fault: MoveFault::Board(*position), complaint: None })?;
+        let mv = mv.ok_or(PlayerFault::IllegalMove {
+            fault: MoveFault::Board(*position),
+            complaint: None,
+        })?;
         let claims = status::claims(&reply.text, self.scores, position.turn());
-        Ok(Choice { mv, expected: None, claims, elapsed })
+        Ok(ChosenMove { mv, expected: None, claims, elapsed })
     }
 }
 
 /// Spends a library's clock for it: the time to ask for, and whether that is a hard limit.
-fn time_for_move(allowance: Allowance) -> (Duration, bool) {
+fn time_for_move(allowance: TimeGiven) -> (Duration, bool) {
     /// Libraries take the time as an average, and one move may take this many times as long.
     const OVERSHOOT: f64 = 2.5;
     const MOVES_AHEAD: u32 = 14;
     match allowance {
-        Allowance::Fixed(time) | Allowance::Clock { left: time, moves_to_go: Some(1), .. } => {
+        TimeGiven::Fixed(time) | TimeGiven::Clock { left: time, moves_to_go: Some(1), .. } => {
             (time, true)
         }
-        Allowance::Clock { left, increment, moves_to_go } => {
+        TimeGiven::Clock { left, increment, moves_to_go } => {
             let share = left / moves_to_go.unwrap_or(MOVES_AHEAD) + increment;
             (share.min(left.div_f64(OVERSHOOT)), false)
         }
     }
 }
 
-fn get_move(position: &Position, time: Duration, info: c_int) -> Call {
+fn get_move(position: &Position, time: Duration, info: c_int) -> HostCall {
     let max_time = time.max(Duration::from_millis(1)).as_secs_f64();
-    Call::GetMove { board: Box::new(board(position)), color: code(position.turn()), max_time, info }
+    HostCall::GetMove {
+        board: Box::new(board(position)),
+        color: code(position.turn()),
+        max_time,
+        info,
+    }
 }
 
 fn code(color: Color) -> c_int {
@@ -156,10 +163,10 @@ fn code(color: Color) -> c_int {
     }
 }
 
-fn board(position: &Position) -> Board {
+fn board(position: &Position) -> LibraryBoard {
     const MAN: c_int = 4;
     const KING: c_int = 8;
-    let mut board = Board::default();
+    let mut board = LibraryBoard::default();
     for color in Color::ALL {
         for square in position.pieces(color) {
             let kind = if position.kings().contains(square) { KING } else { MAN };

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 
 use super::Library;
 use crate::{
-    entrant::{Entrant, Setting, switch},
+    entrant::{Entrant, OptionValue, switch},
     player::{
-        Failure, Introduction, Unfit,
+        EngineFailure, Handshake, PlayerFault,
         failure::StartError,
         process::{Supervision, printable},
     },
@@ -37,7 +37,10 @@ pub(crate) struct SavedSettings {
 
 impl SavedSettings {
     /// Asks each library about every setting that any is to be given, since two may share a store.
-    pub(crate) fn read(engines: &mut [Entrant], supervision: &Supervision) -> Result<Self, Unfit> {
+    pub(crate) fn read(
+        engines: &mut [Entrant],
+        supervision: &Supervision,
+    ) -> Result<Self, EngineFailure> {
         let mut libraries: Vec<_> =
             engines.iter_mut().filter(|engine| engine.is_library()).collect();
         let options = libraries.iter().flat_map(|library| &library.options);
@@ -45,7 +48,7 @@ impl SavedSettings {
             options.map(|(option, _)| native_name(option).to_owned()).collect();
         for entrant in libraries.iter_mut().filter(|_| !names.is_empty()) {
             let saved = Library::load(entrant, supervision).and_then(|mut it| it.get_each(&names));
-            entrant.saved = saved.map_err(Unfit::of(entrant))?;
+            entrant.saved = saved.map_err(EngineFailure::of(entrant))?;
         }
         Ok(Self {
             libraries: libraries
@@ -59,12 +62,12 @@ impl SavedSettings {
     }
 
     /// Gives the libraries that could not be restored.
-    pub(crate) fn restore(self) -> Vec<Unfit> {
+    pub(crate) fn restore(self) -> Vec<EngineFailure> {
         let failures = self.libraries.iter().filter_map(|entrant| {
             let library = Library::load(entrant, &self.supervision);
             library
                 .and_then(|mut it| it.return_to(entrant.saved.iter()))
-                .map_err(Unfit::of(entrant))
+                .map_err(EngineFailure::of(entrant))
                 .err()
         });
         failures.collect()
@@ -73,7 +76,7 @@ impl SavedSettings {
 
 impl Library {
     /// Gives it its options, and its saved values of those that other libraries are given.
-    pub(super) fn set_up(&mut self, entrant: &Entrant) -> Result<Introduction, Failure> {
+    pub(super) fn set_up(&mut self, entrant: &Entrant) -> Result<Handshake, PlayerFault> {
         let is_given =
             |name: &str| entrant.options.iter().any(|(option, _)| native_name(option) == name);
         self.return_to(entrant.saved.iter().filter(|(name, _)| !is_given(name)))?;
@@ -86,10 +89,10 @@ impl Library {
         let defaults = self.get_each(USUAL.iter().filter(|name| !is_given(name)))?;
         let defaults =
             defaults.into_iter().map(|(name, value)| (name, printable(&value))).collect();
-        Ok(Introduction { name: self.name.clone(), defaults, unknown_options })
+        Ok(Handshake { name: self.name.clone(), defaults, unknown_options })
     }
 
-    fn get(&mut self, name: &str) -> Result<Option<String>, Failure> {
+    fn get(&mut self, name: &str) -> Result<Option<String>, PlayerFault> {
         let reply = self.command(format!("get {name}"))?;
         Ok((reply.code != 0).then(|| reply.text.trim().into()))
     }
@@ -98,7 +101,7 @@ impl Library {
     fn get_each(
         &mut self,
         names: impl IntoIterator<Item = impl AsRef<str>>,
-    ) -> Result<Vec<Setting>, Failure> {
+    ) -> Result<Vec<OptionValue>, PlayerFault> {
         let mut settings = Vec::new();
         for name in names {
             settings.extend(self.get(name.as_ref())?.map(|value| (name.as_ref().into(), value)));
@@ -107,7 +110,7 @@ impl Library {
     }
 
     /// Says whether it has the setting.
-    fn set(&mut self, name: &str, value: &str) -> Result<bool, Failure> {
+    fn set(&mut self, name: &str, value: &str) -> Result<bool, PlayerFault> {
         let reply = self.command(format!("set {name} {value}"))?;
         if let (0, Some(cause)) = (reply.code, reply.text.strip_prefix("error:")) {
             return Err(StartError::Refused(printable(cause)).into());
@@ -116,7 +119,10 @@ impl Library {
         Ok(reply.code != 0 || self.get(name)?.as_deref() == Some(value))
     }
 
-    fn return_to<'a>(&mut self, saved: impl Iterator<Item = &'a Setting>) -> Result<(), Failure> {
+    fn return_to<'a>(
+        &mut self,
+        saved: impl Iterator<Item = &'a OptionValue>,
+    ) -> Result<(), PlayerFault> {
         for (name, value) in saved {
             if self.get(name)?.as_ref() != Some(value) {
                 self.set(name, value)?;

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::record::{ClaimedScore, Claims, Viewpoint};
+use crate::record::{ReportedScore, SearchInfo, Viewpoint};
 use whilter_game::rules::Color;
 
 /// The viewpoint of the libraries whose `value` is not for the side to move, by their names.
@@ -14,15 +14,15 @@ pub(super) fn known_viewpoint(name: &str) -> Option<Viewpoint> {
         .then_some(Viewpoint::Black)
 }
 
-pub(super) fn claims(status: &str, scores: Option<Viewpoint>, mover: Color) -> Claims {
+pub(super) fn claims(status: &str, scores: Option<Viewpoint>, mover: Color) -> SearchInfo {
     let status = status.to_ascii_lowercase();
     // Cake's "value" is for the side to move, and GuiNN's "eval" is for Black.
     let words = [("value", Viewpoint::Mover), ("eval:", Viewpoint::Black)];
     let score = words.into_iter().find_map(|(word, usual)| {
-        let score = ClaimedScore::Cp(number_after(&status, word)?);
+        let score = ReportedScore::Cp(number_after(&status, word)?);
         Some(scores.unwrap_or(usual).for_mover(score, mover))
     });
-    Claims { score, depth: number_after(&status, "depth"), nodes: None }
+    SearchInfo { score, depth: number_after(&status, "depth"), nodes: None }
 }
 
 /// A bound, such as `value>12`, is no number.
@@ -51,10 +51,10 @@ mod tests {
             let claims = claims(status, known_viewpoint(name), Color::White);
             assert_eq!(
                 (claims.score, claims.depth),
-                (score.map(ClaimedScore::Cp), Some(17)),
+                (score.map(ReportedScore::Cp), Some(17)),
                 "{status}"
             );
         }
-        assert_eq!(claims("thinking", None, Color::Black), Claims::default());
+        assert_eq!(claims("thinking", None, Color::Black), SearchInfo::default());
     }
 }

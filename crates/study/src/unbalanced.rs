@@ -26,20 +26,20 @@ const BATCH: u64 = 64;
 const PATIENCE: u64 = 5000;
 
 /// How candidates are made and judged.
-pub(crate) struct Recipe {
-    pub(crate) ballots: Vec<Game>,
+pub struct UnbalancedOpenings {
+    /// What random moves are added to.
+    pub ballots: Vec<Game>,
     /// How far ahead either side must be, in hundredths of a man.
-    pub(crate) lead: RangeInclusive<u32>,
-    pub(crate) nodes: u64,
-    pub(crate) seed: u64,
+    pub lead: RangeInclusive<u32>,
+    /// The search that judges a candidate.
+    pub nodes: u64,
+    /// Another number gives other openings.
+    pub seed: u64,
 }
 
-impl Recipe {
+impl UnbalancedOpenings {
     /// Different openings with their scores, until no more can be found or the job is cancelled.
-    pub(crate) fn openings(
-        &self,
-        pool: &mut Pool<Engine>,
-    ) -> impl Iterator<Item = (Position, Score)> {
+    pub fn openings(&self, pool: &mut Pool<Engine>) -> impl Iterator<Item = (Position, Score)> {
         let size = BATCH * pool.workers().len() as u64;
         let batches = (0..).map(move |batch| {
             let numbers = Vec::from_iter(batch * size..(batch + 1) * size);

@@ -4,10 +4,10 @@ use std::{env, io, path::PathBuf, process::Command};
 
 use once_cell::sync::OnceCell;
 
-pub(super) use platform::Tether;
+pub(super) use platform::Watchdog;
 
 /// The hidden subcommand of `match` that runs [`hold`].
-pub const SUBCOMMAND: &str = "tether";
+pub const SUBCOMMAND: &str = "watchdog";
 
 /// This program, about to run a subcommand of `match`.
 pub(super) fn own_subcommand(name: &str) -> io::Result<Command> {
@@ -35,9 +35,9 @@ mod platform {
 
     /// The leader of the engine's process group. A group apart also keeps Ctrl-C from the engine,
     /// where it would look like a crash.
-    pub(in super::super) struct Tether(Child);
+    pub(in super::super) struct Watchdog(Child);
 
-    impl Tether {
+    impl Watchdog {
         /// Prepares for `engine` to be spawned.
         pub(in super::super) fn attach(engine: &mut Command) -> io::Result<Self> {
             let mut command = super::own_subcommand(super::SUBCOMMAND)?;
@@ -48,7 +48,7 @@ mod platform {
         }
     }
 
-    impl Drop for Tether {
+    impl Drop for Watchdog {
         fn drop(&mut self) {
             kill_group(self.0.id());
             let _ = self.0.wait();
@@ -70,9 +70,9 @@ mod platform {
     use win32job::{ExtendedLimitInfo, Job, JobError};
 
     /// Children inherit the runner's job, which Windows empties when the runner ends.
-    pub(in super::super) struct Tether;
+    pub(in super::super) struct Watchdog;
 
-    impl Tether {
+    impl Watchdog {
         /// Prepares for `engine` to be spawned.
         pub(in super::super) fn attach(engine: &mut Command) -> io::Result<Self> {
             // Keeps Ctrl-C from the engine, where it would look like a crash.
