@@ -5,7 +5,7 @@
 #   sbatch --dependency="afterok:$job" --cpus-per-task=8 --wrap "whilter train fit --dir FOLDER"
 #
 # A task that is requeued, or the whole array submitted again, goes on where it stopped. To send
-# task 3 of 8 alone: SHARDS=8 sbatch --array=3 ...
+# task 3 again alone: sbatch --array=3 ...
 #
 #SBATCH --job-name=whilter-self-play
 #SBATCH --array=1-8
@@ -17,12 +17,19 @@ set -euo pipefail
 
 folder=${1:?usage: sbatch self-play.sbatch FOLDER FLAGS...}
 shift
-# A task that is sent again alone cannot see how many shares there were.
-if [ "${SLURM_ARRAY_TASK_COUNT:-$SLURM_ARRAY_TASK_MAX}" != "$SLURM_ARRAY_TASK_MAX" ]; then
-    : "${SHARDS:?the array is not 1-N, so set SHARDS to the number of shares}"
-fi
-shard=$SLURM_ARRAY_TASK_ID/${SHARDS:-$SLURM_ARRAY_TASK_MAX}
 mkdir -p "$folder"
+# A task that is sent again alone cannot see how many shares there were, so the folder remembers.
+memo=$folder/.shards
+shards=${SHARDS:-$(cat "$memo" 2>/dev/null || true)}
+if [ "${SLURM_ARRAY_TASK_COUNT:-$SLURM_ARRAY_TASK_MAX}" = "$SLURM_ARRAY_TASK_MAX" ]; then
+    shards=${shards:-$SLURM_ARRAY_TASK_MAX}
+fi
+shard=$SLURM_ARRAY_TASK_ID/${shards:?the array is not 1-N, so set SHARDS to the number of shares}
+if [ "$SLURM_ARRAY_TASK_MAX" -gt "$shards" ]; then
+    echo "$folder is split into $shards shares; to split it otherwise, set SHARDS" >&2
+    exit 2
+fi
+[ "$(cat "$memo" 2>/dev/null)" = "$shards" ] || echo "$shards" >"$memo"
 
 exec "${WHILTER:-whilter}" train generate "$@" --dir "$folder" --shard "$shard" \
     --threads "${SLURM_CPUS_PER_TASK:-1}"

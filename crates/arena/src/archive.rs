@@ -20,7 +20,7 @@ use super::{
 };
 use whilter_sys::{
     journal::{Header, Journal, JournalError, JournalFault, Origin, Records, fingerprint},
-    storage::{Fault, FileError, Lock, Output, OutputError, Outputs, has_content},
+    storage::{Fault, FileError, Lock, Output, OutputError, Outputs, beside, has_content},
 };
 
 /// The first line of a match's journal.
@@ -159,6 +159,11 @@ impl Archive {
         }
         (self.journal, self.pdn) = (Some(journal), pdn);
         Ok(())
+    }
+
+    /// Where the settings that the match changes in libraries are kept while it runs.
+    pub(super) fn settings_backup(&self) -> Option<PathBuf> {
+        Some(beside(self.files.journal.as_deref().filter(|it| !is_stream(it))?, ".settings"))
     }
 
     /// Fails if the journal was begun by another program, or with other tables.

@@ -65,7 +65,7 @@ pub fn check(
     margin: Duration,
     mut report: impl FnMut(&str, Option<&CheckFault>) -> io::Result<()>,
 ) -> Result<(), MatchError> {
-    let saved = SavedSettings::read(slice::from_mut(&mut engine), supervision)?;
+    let saved = SavedSettings::read(slice::from_mut(&mut engine), supervision, None)?;
     let mut examine = || -> Result<(), MatchError> {
         let start = || Player::start(&engine, supervision).map_err(EngineFailure::of(&engine));
         let (player, handshake) = start()?;

@@ -24,6 +24,10 @@ pub(crate) type Listener<'a> = &'a mut dyn FnMut(MatchEvent<'_>) -> io::Result<(
 pub enum MatchWarning {
     #[error("{engine} has no option {option}")]
     UnknownOption { engine: String, option: String },
+    #[error(
+        "no scores of {0} are recorded; say whose lead they give with scores=mover or scores=black"
+    )]
+    UnknownScores(String),
     #[error("game {game}: {reason}")]
     Forfeit { game: u64, reason: String },
     #[error("settings were not restored: {0}")]

@@ -16,12 +16,20 @@ pub struct Openings {
     /// The deck or file, as the user named it.
     pub(crate) source: String,
     pub(crate) checksum: u32,
+    /// What shuffled them, if anything did. Journals before version 3 do not say.
+    pub(crate) seed: Option<u64>,
     /// There is at least one, and none is over.
     #[serde(skip)]
     pub ballots: Vec<Game>,
 }
 
 impl Openings {
+    /// Neighbours in a deck are alike, so a part of one is a fair sample only if it is shuffled.
+    /// The seed is fixed, since every shard and every resumed run must find the same order.
+    pub fn usual_seed(source: &str) -> Option<u64> {
+        Deck::named(source).map(|_| 1)
+    }
+
     /// The deck that `source` names, or else its `entries`, each cut to at most `plies`. Those that
     /// cannot be played are given to `refuse`. A seed shuffles them.
     pub fn new(
@@ -49,7 +57,7 @@ impl Openings {
         let checksum = crc32fast::hash(String::from_iter(ballots.iter().map(line)).as_bytes());
         match ballots.is_empty() {
             true => Err(MatchError::NoOpenings(source.into())),
-            false => Ok(Self { source: source.into(), checksum, ballots }),
+            false => Ok(Self { source: source.into(), checksum, seed, ballots }),
         }
     }
 }

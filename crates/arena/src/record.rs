@@ -175,4 +175,7 @@ impl fmt::Display for ReportedScore {
 pub(crate) struct Usage {
     pub(crate) moves: u64,
     pub(crate) seconds: f64,
+    /// The moves of a library that would have lost a program the game on time.
+    #[serde(default)]
+    pub(crate) overruns: u64,
 }

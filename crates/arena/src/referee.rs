@@ -178,6 +178,9 @@ impl<'a> Arbiter<'a> {
             failure => failure,
         })?;
         debug_assert!(board.game.position().legal_moves().contains(&mv));
+        let allowed =
+            board.clocks[side].map(|it| it.flag_falls_after(board.game.position(), plan.margin));
+        board.used[side].overruns += u64::from(allowed.is_some_and(|allowed| elapsed > allowed));
         board.game.push(mv);
         board.moves.push(PlayedMove { text: mv.to_string(), claims, seconds });
         if let Some(clock) = &mut board.clocks[side] {

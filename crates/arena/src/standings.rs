@@ -144,6 +144,7 @@ impl Standings {
             let conduct = &mut self.conduct[engine];
             let used = record.used[color.index()];
             conduct.used.moves = conduct.used.moves.saturating_add(used.moves);
+            conduct.used.overruns = conduct.used.overruns.saturating_add(used.overruns);
             conduct.used.seconds += used.seconds;
             conduct.forfeited += u64::from(is_forfeit && record.result == (!color).into());
         }

@@ -51,6 +51,9 @@ fn enter(
         let name = own_name.clone().filter(|_| engine.name.is_empty());
         engine.name = unused_name(&name.unwrap_or(engine.label().into()), earlier);
         engine.provenance = Some(Provenance { own_name, checksums, defaults: found.defaults });
+        if found.has_unknown_scores {
+            tell(MatchEvent::Warning(MatchWarning::UnknownScores(engine.name.clone())))?;
+        }
         for option in found.unknown_options {
             tell(MatchEvent::Warning(MatchWarning::UnknownOption {
                 engine: engine.name.clone(),
@@ -135,7 +138,11 @@ impl Tournament {
             return Err(MatchError::Misuse(cause.into()));
         }
         let tell: Listener<'_> = &mut |event| job.aside(|| tell(event));
-        let saved = SavedSettings::read(&mut self.setup.engines, &self.supervision)?;
+        let saved = SavedSettings::read(
+            &mut self.setup.engines,
+            &self.supervision,
+            archive.settings_backup(),
+        )?;
         let played = enter(&mut self.setup.engines, &self.supervision, tell)
             .and_then(|()| play_games(&self, archive, job, tell));
         job.progress.end();

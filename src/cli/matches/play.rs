@@ -15,7 +15,7 @@ use super::{
 };
 use crate::cli::{common::thread_count, job};
 use whilter_arena::{
-    Adjudication, EngineLog, Entrant, MoveLimits, OptionValue, ScoreRule, Seconds, Setup,
+    Adjudication, EngineLog, Entrant, MoveLimits, Openings, OptionValue, ScoreRule, Seconds, Setup,
     Supervision, TimeControl, Tournament,
     stats::{EloModel, Sprt},
 };
@@ -41,9 +41,12 @@ pub(super) struct PlayArgs {
     /// Use only the first N plies of each opening, as for a file of whole games
     #[arg(long, value_name = "N")]
     plies: Option<usize>,
-    /// Shuffle the openings by this number [default: in order]
+    /// Shuffle the openings by this number [default: 1 for a deck; a file is played in order]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// Play a deck in its own order
+    #[arg(long, conflicts_with = "seed")]
+    in_order: bool,
     /// Pairs of games for each two engines [default: one for each opening, or as --sprt needs]
     #[arg(long, value_name = "N")]
     pairs: Option<NonZeroU32>,
@@ -124,7 +127,8 @@ pub(super) fn run(args: PlayArgs) -> Result<ExitCode> {
         beta: args.beta,
         model,
     });
-    let (openings, status) = openings::load(&args.openings, args.plies, args.seed)?;
+    let seed = args.seed.or(Openings::usual_seed(&args.openings)).filter(|_| !args.in_order);
+    let (openings, status) = openings::load(&args.openings, args.plies, seed)?;
     let open = |dir: Option<PathBuf>| dir.map_or_else(Tablebases::open_default, Tablebases::open);
     let tables = args.adjudicate_tables.map(open).transpose()?;
     let table_pieces = tables.as_ref().map(Tablebases::max_pieces);

@@ -210,10 +210,11 @@ fn the_slurm_file_plays_a_share_for_each_task() {
         ];
         run_job(&venue, "match.sbatch", &["out"], &array).status.success()
     };
-    // Sent alone, a task is refused until it is told the number of shares.
+    // Sent alone to a new folder, a task is refused until it is told the number of shares.
     assert!(!task("2", "1", "2", "") && task("2", "1", "2", "2"));
-    assert!(task("1", "2", "2", "") && task("2", "2", "2", ""));
-    assert!(!task("1", "1", "1", ""));
+    // From then on the folder knows it, even if the array could pass for a whole one.
+    assert!(task("1", "1", "1", "") && task("2", "1", "2", "") && !task("1", "3", "3", ""));
+    assert!(venue.read("out/shard-1.pdn.jsonl").contains(r#""shard":"1/2""#));
     venue.play(&[], "merge out/shard-1.pdn out/shard-2.pdn --pdn all.pdn");
     assert_has_each_game_once(&venue, "all.pdn", 5);
 }

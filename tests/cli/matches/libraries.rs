@@ -5,7 +5,7 @@ use serde_json::json;
 use super::{LIBRARY, Played, Venue, mock};
 
 fn library(behaviour: &str) -> String {
-    format!("lib={} option.behaviour={behaviour}", LIBRARY.display())
+    format!("lib={} option.behaviour={behaviour} scores=mover", LIBRARY.display())
 }
 
 #[test]
@@ -29,6 +29,11 @@ fn an_overrun_is_charged_but_does_not_forfeit() {
         Venue::new().play(&[library("slow"), mock("fine") + " tc=60"], "--tc 0.02 --time-margin 0");
     assert_eq!(played.score(), [0, 2, 0, 0]);
     assert!(played.summary["engines"][0]["seconds"].as_f64().unwrap() >= 8.0 * 0.05);
+    assert_eq!([0, 1].map(|at| played.summary["engines"][at]["overruns"].clone()), [8, 0]);
+    let printed =
+        Venue::new().run(&[library("slow"), mock("fine") + " tc=60"], "--st 0.01 --time-margin 0");
+    let printed = String::from_utf8(printed.stdout).unwrap();
+    assert!(printed.contains("Mock library overran its clock in 8 of 8 moves"), "{printed}");
 }
 
 #[test]
@@ -86,7 +91,7 @@ fn an_installed_library_runs_in_checkerboards_folder() {
     let file = format!("CheckerBoard/Engines/mock{}", std::env::consts::DLL_SUFFIX);
     venue.install(&LIBRARY, &file);
     venue.write("CheckerBoard/book.txt", "1");
-    let engines = [format!("lib={file}"), format!("lib={file} dir=.")];
+    let engines = ["", "dir=."].map(|dir| format!("lib={file} scores=mover {dir}"));
     assert_eq!(book_levels(&venue.play(&engines, "--tc 60")), [1, 2]);
 }
 
@@ -100,4 +105,32 @@ fn scores_from_blacks_side_are_turned_for_white() {
         assert_eq!([0, 1].map(|ply| game["moves"][ply]["score"]["cp"].clone()), [score, -score]);
         assert_eq!(game["result"], if score > 0 { "black" } else { "white" });
     }
+}
+
+#[test]
+fn scores_of_an_unknown_side_are_not_recorded() {
+    let engines = [format!("lib={}", LIBRARY.display()), mock("fine")];
+    let played = Venue::new().play(&engines, "--tc 60");
+    let first = &played.games[0]["moves"][0];
+    assert!(first["score"].is_null() && first["depth"].is_number(), "{first}");
+    assert!(played.stderr.contains("no scores of Mock library are recorded"));
+}
+
+#[test]
+fn resuming_restores_the_settings_that_a_kill_left_changed() {
+    let venue = Venue::new();
+    venue.write("book.txt", "1");
+    let engines = [library("fine") + " option.book=3", mock("slow")];
+    let mut runner = venue.begin(&engines, "--tc 60 --pairs 500");
+    runner.kill().unwrap();
+    runner.wait().unwrap();
+    assert_eq!(venue.read("book.txt"), "3");
+    assert!(venue.read("games.pdn.jsonl.settings").contains(r#"{"book":"1"}"#));
+
+    for own_choice in ["1", "3"] {
+        venue.play(&engines, "--tc 60 --pairs 1 --pdn games.pdn --resume");
+        assert_eq!(venue.read("book.txt"), own_choice);
+        venue.write("book.txt", "3");
+    }
+    assert!(!venue.path("games.pdn.jsonl.settings").exists());
 }

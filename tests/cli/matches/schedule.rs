@@ -16,13 +16,24 @@ fn openings(venue: &Venue, flags: &str) -> Vec<String> {
 fn openings_come_in_order_or_by_a_seed() {
     let venue = Venue::new();
     assert_eq!(
-        openings(&venue, "--openings three-move --pairs 2"),
+        openings(&venue, "--openings three-move --pairs 2 --in-order"),
         ["9-13 21-17 5-9", "9-13 21-17 6-9"]
     );
     let shuffled =
         |seed| openings(&venue, &format!("--openings eleven-man --pairs 3 --seed {seed}"));
     assert_eq!(shuffled(5), shuffled(5));
     assert_ne!(shuffled(5), shuffled(6));
+}
+
+#[test]
+fn a_part_of_a_deck_is_a_fair_sample_of_it() {
+    let venue = Venue::new();
+    let usual = openings(&venue, "--openings eleven-man --pairs 6 --pdn games.pdn");
+    assert_eq!(usual, openings(&venue, "--openings eleven-man --pairs 6 --seed 1"));
+    let black_men = |fen: &String| fen.parse::<whilter::rules::Position>().unwrap().ours().0;
+    let squares = usual.iter().map(black_men).fold(0, |all, men| all | men);
+    assert_eq!(squares & 0xFFF, 0xFFF, "one man is missing from all of {usual:?}");
+    assert_eq!(venue.play(&[], "merge games.pdn").summary["openings"]["seed"], 1);
 }
 
 #[test]

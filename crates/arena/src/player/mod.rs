@@ -60,6 +60,8 @@ pub(super) struct Handshake {
     pub(super) defaults: BTreeMap<String, String>,
     /// Options that it was given and does not seem to have.
     pub(super) unknown_options: Vec<String>,
+    /// Whether it is a library whose scores may be for either side.
+    pub(super) has_unknown_scores: bool,
 }
 
 impl Player {

@@ -9,6 +9,7 @@ pub fn summary(standings: &Standings) -> Value {
     let engines = 0..standings.setup.engines.len();
     let mut summary = results(standings.total(0));
     summary["engines"] = engines.map(|index| engine(standings, index)).collect();
+    summary["openings"] = json!(standings.setup.openings);
     summary["machines"] = json!(standings.machines);
     if let Some(sprt) = standings.setup.sprt {
         summary["sprt"] = json!(sprt);
@@ -35,6 +36,7 @@ fn engine(standings: &Standings, index: usize) -> Value {
     engine["checksums"] = json!(engines[index].provenance.as_ref().map(|it| &it.checksums));
     engine["moves"] = conduct.used.moves.into();
     engine["seconds"] = conduct.used.seconds.into();
+    engine["overruns"] = conduct.used.overruns.into();
     engine["forfeited"] = conduct.forfeited.into();
     engine["against"] = against.collect();
     engine

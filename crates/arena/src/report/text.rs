@@ -4,6 +4,7 @@ use std::iter;
 
 use crate::{
     entrant::Entrant,
+    record::Usage,
     standings::{MatchScore, Standings},
     stats::{EloModel, Estimate, Hypothesis, Sprt},
 };
@@ -41,7 +42,9 @@ pub(super) fn terms(standings: &Standings) -> Vec<String> {
         let options = engine.option_list().map(|options| format!(" with {options}"));
         format!("{}: {program}{}", engine.name, options.unwrap_or_default())
     });
-    let openings = format!("Openings: {}", standings.setup.openings.source);
+    let order = standings.setup.openings.seed.map(|seed| format!(", shuffled by --seed {seed}"));
+    let openings =
+        format!("Openings: {}{}", standings.setup.openings.source, order.unwrap_or_default());
     let machines = standings.machines.iter().map(|machine| format!("Machine: {machine}"));
     engines.chain([openings]).chain(machines).collect()
 }
@@ -90,6 +93,11 @@ pub(super) fn findings(standings: &Standings) -> Vec<String> {
         lines.push(format!(
             "SPRT of {elo0} against {elo1} {unit}: {verdict}, LLR {llr:.2} ({lower:.2}, {upper:.2})"
         ));
+    }
+    for (engine, conduct) in engines.iter().zip(&standings.conduct) {
+        if let Usage { overruns: overruns @ 1.., moves, .. } = conduct.used {
+            lines.push(format!("{} overran its clock in {overruns} of {moves} moves", engine.name));
+        }
     }
     lines
 }

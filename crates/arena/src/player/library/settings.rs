@@ -1,18 +1,29 @@
 //! A library's settings. Most libraries save each one that they are sent, for all their users, so
 //! a match reads them first, records them, and puts back those that it changed.
 
-use std::collections::BTreeSet;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs,
+    path::PathBuf,
+};
+
+use serde::{Deserialize, Serialize};
 
 use super::Library;
 use crate::{
     entrant::{Entrant, OptionValue, switch},
+    event::MatchError,
     player::{
         EngineFailure, Handshake, PlayerFault,
         failure::StartError,
         process::{Supervision, printable},
     },
 };
-use whilter_sys::job::Cancel;
+use whilter_sys::{
+    job::Cancel,
+    journal::{Header, Journal, Records},
+    storage::has_content,
+};
 
 /// The settings of CheckerBoard's interface that bear on play.
 const USUAL: [&str; 11] = [
@@ -33,44 +44,65 @@ const USUAL: [&str; 11] = [
 pub(crate) struct SavedSettings {
     libraries: Vec<Entrant>,
     supervision: Supervision,
+    /// The file that has them until they are restored, if this run can restore all that it has.
+    backup: Option<PathBuf>,
+}
+
+/// What outlives a kill: the settings of each library, by its path. It is written before the first
+/// is changed, which is before the match's own journal can be begun.
+#[derive(Default, Serialize, Deserialize)]
+struct SettingsBackup {
+    libraries: BTreeMap<String, BTreeMap<String, String>>,
+}
+
+impl Header for SettingsBackup {
+    const KIND: &str = "settings";
+    const VERSION: u32 = 1;
 }
 
 impl SavedSettings {
     /// Asks each library about every setting that any is to be given, since two may share a store.
+    /// What a killed run left in `backup` prevails.
     pub(crate) fn read(
         engines: &mut [Entrant],
         supervision: &Supervision,
-    ) -> Result<Self, EngineFailure> {
-        let mut libraries: Vec<_> =
-            engines.iter_mut().filter(|engine| engine.is_library()).collect();
-        let options = libraries.iter().flat_map(|library| &library.options);
-        let names: BTreeSet<_> =
-            options.map(|(option, _)| native_name(option).to_owned()).collect();
-        for entrant in libraries.iter_mut().filter(|_| !names.is_empty()) {
-            let saved = Library::load(entrant, supervision).and_then(|mut it| it.get_each(&names));
-            entrant.saved = saved.map_err(EngineFailure::of(entrant))?;
+        backup: Option<PathBuf>,
+    ) -> Result<Self, MatchError> {
+        let left = backup.as_deref().filter(|path| has_content(path));
+        let left = left.map(Records::<SettingsBackup, ()>::open).transpose()?;
+        let mut kept = left.map(|it| it.header).unwrap_or_default();
+        let libraries = engines.iter().filter(|engine| engine.is_library());
+        let options = libraries.flat_map(|library| &library.options);
+        let names = BTreeSet::from_iter(options.map(|(option, _)| native_name(option).to_owned()));
+        let mut libraries = Vec::new();
+        for entrant in engines.iter_mut().filter(|engine| engine.is_library()) {
+            let found = Library::load(entrant, supervision).and_then(|mut it| it.get_each(&names));
+            let mut saved = BTreeMap::from_iter(found.map_err(EngineFailure::of(entrant))?);
+            saved.extend(kept.libraries.get(&entrant.path).cloned().unwrap_or_default());
+            entrant.saved = saved.into_iter().collect();
+            libraries.extend((!entrant.saved.is_empty()).then(|| entrant.clone()));
         }
-        Ok(Self {
-            libraries: libraries
-                .into_iter()
-                .filter(|it| !it.saved.is_empty())
-                .map(|it| it.clone())
-                .collect(),
-            // They are restored after an interruption too.
-            supervision: Supervision { cancel: Cancel::default(), ..supervision.clone() },
-        })
+        let has_all = kept.libraries.keys().all(|path| libraries.iter().any(|it| it.path == *path));
+        for library in &libraries {
+            kept.libraries.entry(library.path.clone()).or_default().extend(library.saved.clone());
+        }
+        let backup = backup.filter(|_| !libraries.is_empty());
+        backup.as_deref().map(|path| Journal::<_, ()>::begin(path, &kept, None)).transpose()?;
+        // They are restored after an interruption too.
+        let supervision = Supervision { cancel: Cancel::default(), ..supervision.clone() };
+        Ok(Self { libraries, supervision, backup: backup.filter(|_| has_all) })
     }
 
     /// Gives the libraries that could not be restored.
     pub(crate) fn restore(self) -> Vec<EngineFailure> {
-        let failures = self.libraries.iter().filter_map(|entrant| {
+        let failures = Vec::from_iter(self.libraries.iter().filter_map(|entrant| {
             let library = Library::load(entrant, &self.supervision);
-            library
-                .and_then(|mut it| it.return_to(entrant.saved.iter()))
-                .map_err(EngineFailure::of(entrant))
-                .err()
-        });
-        failures.collect()
+            let restored = library.and_then(|mut it| it.return_to(entrant.saved.iter()));
+            restored.map_err(EngineFailure::of(entrant)).err()
+        }));
+        // One that stays only has the same settings restored again.
+        let _ = self.backup.filter(|_| failures.is_empty()).map(fs::remove_file);
+        failures
     }
 }
 
@@ -89,7 +121,12 @@ impl Library {
         let defaults = self.get_each(USUAL.iter().filter(|name| !is_given(name)))?;
         let defaults =
             defaults.into_iter().map(|(name, value)| (name, printable(&value))).collect();
-        Ok(Handshake { name: self.name.clone(), defaults, unknown_options })
+        Ok(Handshake {
+            name: self.name.clone(),
+            defaults,
+            unknown_options,
+            has_unknown_scores: self.scores.is_none(),
+        })
     }
 
     fn get(&mut self, name: &str) -> Result<Option<String>, PlayerFault> {

@@ -5,23 +5,18 @@ use std::str::FromStr;
 use crate::record::{ReportedScore, SearchInfo, Viewpoint};
 use whilter_game::rules::Color;
 
-/// The viewpoint of the libraries whose `value` is not for the side to move, by their names.
+/// Whose lead the scores of the libraries that are known give, by their names.
 pub(super) fn known_viewpoint(name: &str) -> Option<Viewpoint> {
-    let name = name.to_ascii_lowercase();
-    ["kingsrow", "simple checkers"]
-        .iter()
-        .any(|known| name.contains(known))
-        .then_some(Viewpoint::Black)
+    let is_among = |known: &[&str]| known.iter().any(|it| name.to_ascii_lowercase().contains(it));
+    let for_mover = is_among(&["cake", "whilter"]).then_some(Viewpoint::Mover);
+    for_mover.or(is_among(&["kingsrow", "simple checkers", "guinn"]).then_some(Viewpoint::Black))
 }
 
+/// A score whose side is not known could be the wrong way round, and is left out.
 pub(super) fn claims(status: &str, scores: Option<Viewpoint>, mover: Color) -> SearchInfo {
     let status = status.to_ascii_lowercase();
-    // Cake's "value" is for the side to move, and GuiNN's "eval" is for Black.
-    let words = [("value", Viewpoint::Mover), ("eval:", Viewpoint::Black)];
-    let score = words.into_iter().find_map(|(word, usual)| {
-        let score = ReportedScore::Cp(number_after(&status, word)?);
-        Some(scores.unwrap_or(usual).for_mover(score, mover))
-    });
+    let lead = ["value", "eval:"].into_iter().find_map(|word| number_after(&status, word));
+    let score = scores.zip(lead).map(|(side, lead)| side.for_mover(ReportedScore::Cp(lead), mover));
     SearchInfo { score, depth: number_after(&status, "depth"), nodes: None }
 }
 
@@ -40,6 +35,7 @@ mod tests {
         for (name, status, score) in [
             ("Cake 1.89g", "depth 17/45 value=-12 nodes 5", Some(-12)),
             ("Cake 1.89g", "depth 17/45 value>-12 nodes 5", None),
+            ("Stranger 1.0", "depth 17/45 value=-12 nodes 5", None),
             ("GuiNN Checkers 2.06", "Eval: 15  Depth: 17/35", Some(-15)),
             ("Kingsrow(x64) 1.19e", "value=8, depth 17/16.2/30, 0.1s", Some(-8)),
             (
