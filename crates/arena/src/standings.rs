@@ -6,6 +6,7 @@ use std::{
 };
 
 use super::{
+    rating::{Crosstable, Encounter, RatingList},
     record::{GameRecord, Usage, replay},
     setup::{Pairings, Setup},
     stats::{Estimate, Hypothesis, Pentanomial},
@@ -83,6 +84,8 @@ pub struct Standings {
     schedule: Pairings,
     /// For each pairing, from its first engine's side.
     tallies: Vec<MatchScore>,
+    /// The complete pairs, for the joint fit.
+    crosstable: Crosstable,
     /// For each engine.
     pub(crate) conduct: Vec<Conduct>,
     /// The one game that has been played of each incomplete pair.
@@ -103,8 +106,7 @@ pub struct Standings {
 }
 
 struct HalfPair {
-    /// For the pairing's first engine.
-    half_points: usize,
+    game: Encounter,
     hash: u64,
 }
 
@@ -123,6 +125,7 @@ impl Standings {
         Self {
             tallies: vec![MatchScore::default(); schedule.pairings.len()],
             conduct: vec![Conduct::default(); setup.engines.len()],
+            crosstable: Crosstable::default(),
             half_pairs: HashMap::new(),
             seen: HashSet::new(),
             repeats_in_a_row: 0,
@@ -156,18 +159,27 @@ impl Standings {
         tally.games[half_points] += 1;
         tally.forfeits += u64::from(is_forfeit);
         let hash = game_hash(record, seats);
+        let game = Encounter { seats, half_points: record.result.half_points(Color::Black) };
         if let Some(other) = self.half_pairs.remove(&record.game.pair()) {
-            self.add_pair(record, half_points + other.half_points, hash ^ other.hash);
+            let is_repeat = !self.seen.insert(hash ^ other.hash);
+            self.crosstable.add_pair([game, other.game], is_repeat);
+            // In the other game, the first engine had the other colour.
+            let other = if record.game.opens_pair() {
+                2 - other.game.half_points
+            } else {
+                other.game.half_points
+            };
+            self.add_pair(record, half_points + other, is_repeat);
         } else {
-            self.half_pairs.insert(record.game.pair(), HalfPair { half_points, hash });
+            self.half_pairs.insert(record.game.pair(), HalfPair { game, hash });
         }
     }
 
     /// Counts the pair that `record` completes.
-    fn add_pair(&mut self, record: &GameRecord, half_points: usize, hash: u64) {
+    fn add_pair(&mut self, record: &GameRecord, half_points: usize, is_repeat: bool) {
         let pairing = self.schedule.pairing(record.game);
         self.tallies[pairing].pairs.0[half_points] += 1;
-        if !self.seen.insert(hash) {
+        if is_repeat {
             self.repeats_in_a_row += 1;
             return;
         }
@@ -243,13 +255,17 @@ impl Standings {
             .fold(MatchScore::default(), MatchScore::plus)
     }
 
-    /// The engines, from the greatest share of points to the least.
-    pub(crate) fn ranking(&self) -> Vec<usize> {
-        let share =
-            |engine| self.total(engine).points() / self.total(engine).played().max(1) as f64;
-        let mut engines: Vec<_> = (0..self.conduct.len()).collect();
-        engines.sort_by(|&a, &b| share(b).total_cmp(&share(a)));
-        engines
+    /// The joint fit, as `match rate` would give it. Forfeits alone give none.
+    pub(crate) fn ratings(&self) -> RatingList {
+        let mut crosstable = self.crosstable.clone();
+        self.half_pairs.values().for_each(|half| crosstable.add_single(half.game));
+        let names = Vec::from_iter(self.setup.engines.iter().map(|engine| engine.name.clone()));
+        let mut list = crosstable.rate(&names, None).expect("there is no anchor to be absent");
+        for player in list.players.iter_mut().filter(|_| self.is_all_forfeits()) {
+            (player.elo, player.margin, player.advantage, player.advantage_margin) =
+                (None, None, None, None);
+        }
+        list
     }
 
     /// The pair after the last that lacks a game.

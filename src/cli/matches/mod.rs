@@ -5,6 +5,7 @@ mod engines;
 mod openings;
 mod output;
 mod play;
+mod rate;
 
 use std::{path::PathBuf, process::ExitCode, str::FromStr};
 
@@ -38,6 +39,8 @@ enum MatchCommand {
     },
     /// Print openings in which one side is near the edge of losing
     Openings(openings::OpeningsArgs),
+    /// Rate the players of any PDN files by one joint fit
+    Rate(rate::RateArgs),
     #[command(hide = true, name = host::SUBCOMMAND)]
     Host { library: PathBuf },
     #[command(hide = true, name = watchdog::SUBCOMMAND)]
@@ -49,6 +52,7 @@ pub(super) fn run(args: MatchArgs) -> anyhow::Result<ExitCode> {
         None => return play::run(args.play),
         Some(MatchCommand::Check(args)) => return check::run(&args),
         Some(MatchCommand::Openings(args)) => return openings::run(args),
+        Some(MatchCommand::Rate(args)) => return rate::run(&args),
         Some(MatchCommand::Merge { files, output }) => output.merge(&files)?,
         Some(MatchCommand::Host { library }) => host::serve(&library)?,
         Some(MatchCommand::Watchdog) => watchdog::hold(),

@@ -8,6 +8,7 @@ pub(crate) mod mocks;
 mod pondering;
 mod protocols;
 mod provenance;
+mod ratings;
 mod referee;
 mod schedule;
 mod self_play;

@@ -114,6 +114,8 @@ pub struct RatingList {
     pub players: Vec<Rating>,
     /// One player's score against another, by their places in `players`.
     pub(crate) scores: BTreeMap<[usize; 2], Points>,
+    /// The number that each of `players` had in the crosstable.
+    pub(crate) numbers: Vec<usize>,
     pub(crate) anchor: Option<Anchor>,
     /// The pairs that repeat another move for move, and so are left out of the fit.
     pub(crate) repeats: u64,
@@ -192,11 +194,6 @@ impl Crosstable {
         self.repeats += u64::from(is_repeat);
     }
 
-    /// Leaves out the meetings that tell nothing of strength.
-    pub(crate) fn retain(&mut self, is_evidence: impl Fn([usize; 2]) -> bool) {
-        self.meetings.retain(|&players, _| is_evidence(players));
-    }
-
     /// Rates the players, of whom `names` has each by its number.
     pub(crate) fn rate(
         &self,
@@ -258,6 +255,7 @@ impl Crosstable {
 
         let places: HashMap<_, _> = rows.iter().map(|row| row.0).zip(0..).collect();
         Ok(RatingList {
+            numbers: rows.iter().map(|row| row.0).collect(),
             players: rows.into_iter().map(|(_, row)| row).collect(),
             scores: scores.into_iter().map(|(who, it)| (who.map(|at| places[&at]), it)).collect(),
             anchor: anchor.cloned(),

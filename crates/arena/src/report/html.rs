@@ -4,14 +4,20 @@ use std::{cmp::Reverse, iter};
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::text::{Rows, cross_table, engine_table, findings, terms};
+use super::{
+    ratings::cross_table,
+    text::{Rows, engine_table, findings, terms},
+};
 use crate::standings::{CurvePoint, Standings};
 
 const STYLE: &str = include_str!("report.css");
 
 pub(crate) fn report(standings: &Standings) -> String {
     let names: Vec<_> = standings.setup.engines.iter().map(|engine| engine.name.as_str()).collect();
-    let title = names.join(" v ");
+    page(&names.join(" v "), results(standings, names[0]))
+}
+
+pub(super) fn page(title: &str, content: Markup) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -21,21 +27,22 @@ pub(crate) fn report(standings: &Standings) -> String {
                 title { (title) }
                 style { (PreEscaped(STYLE)) }
             }
-            body { h1 { (title) } (results(standings, names[0])) }
+            body { h1 { (title) } (content) }
         }
     };
     page.into_string()
 }
 
 fn results(standings: &Standings, first: &str) -> Markup {
-    let curve = standings.curve();
+    let (curve, list) = (standings.curve(), standings.ratings());
+    let field = if list.players.len() > 2 { " against the field" } else { "" };
     let openings = decisive_openings(standings);
     html! {
-        @for line in findings(standings) { p { (line) } }
-        (table(&engine_table(standings)))
-        @if let Some(rows) = cross_table(standings) { (table(&rows)) }
+        @for line in findings(standings, &list) { p { (line) } }
+        (table(&engine_table(standings, &list)))
+        @if let Some(rows) = cross_table(&list) { (table(&rows)) }
         @if !curve.is_empty() {
-            h2 { "Elo of " (first) ", with its 95% interval" }
+            h2 { "Elo of " (first) (field) ", with its 95% interval" }
             (elo_chart(&curve))
             @if let Some(sprt) = standings.setup.sprt {
                 h2 { "SPRT: log-likelihood ratio" }
@@ -68,7 +75,7 @@ fn decisive_openings(standings: &Standings) -> Rows {
     iter::once(["Opening", "Won", "Split", "Lost"].map(String::from).to_vec()).chain(rows).collect()
 }
 
-fn table(rows: &Rows) -> Markup {
+pub(super) fn table(rows: &Rows) -> Markup {
     html! {
         table {
             tr { @for heading in &rows[0] { th { (heading) } } }

@@ -9,6 +9,16 @@ pub fn summary(standings: &Standings) -> Value {
     let engines = 0..standings.setup.engines.len();
     let mut summary = results(standings.total(0));
     summary["engines"] = engines.map(|index| engine(standings, index)).collect();
+    let list = standings.ratings();
+    if list.players.len() > 2 {
+        for (&index, rating) in list.numbers.iter().zip(&list.players) {
+            let rating = json!(rating);
+            for key in ["elo", "margin", "unrated", "advantage", "advantage_margin"] {
+                summary["engines"][index][key] = rating[key].clone();
+                summary[key] = summary["engines"][0][key].clone();
+            }
+        }
+    }
     summary["openings"] = json!(standings.setup.openings);
     summary["machines"] = json!(standings.machines);
     if let Some(sprt) = standings.setup.sprt {

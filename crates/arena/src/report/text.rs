@@ -2,8 +2,10 @@
 
 use std::iter;
 
+use super::ratings::{self, cross_table};
 use crate::{
     entrant::Entrant,
+    rating::RatingList,
     record::Usage,
     standings::{MatchScore, Standings},
     stats::{EloModel, Estimate, Hypothesis, Sprt},
@@ -30,9 +32,11 @@ pub(crate) fn standing(standings: &Standings) -> String {
 
 /// Everything that is printed when a match ends.
 pub fn summary(standings: &Standings) -> String {
-    let tables = iter::once(engine_table(standings)).chain(cross_table(standings));
+    let list = standings.ratings();
+    let tables = iter::once(engine_table(standings, &list)).chain(cross_table(&list));
     let tables: Vec<_> = tables.map(|table| aligned(&table)).collect();
-    [terms(standings).join("\n"), tables.join("\n\n"), findings(standings).join("\n")].join("\n\n")
+    [terms(standings).join("\n"), tables.join("\n\n"), findings(standings, &list).join("\n")]
+        .join("\n\n")
 }
 
 /// What played, and on what, a line each.
@@ -58,7 +62,7 @@ pub(super) fn program(engine: &Entrant) -> Option<String> {
 }
 
 /// The first engine's results, a sentence a line.
-pub(super) fn findings(standings: &Standings) -> Vec<String> {
+pub(super) fn findings(standings: &Standings, list: &RatingList) -> Vec<String> {
     let engines = &standings.setup.engines;
     let tally = standings.total(0);
     let opponent = if let [_, only] = &engines[..] { &only.name } else { "the field" };
@@ -77,9 +81,13 @@ pub(super) fn findings(standings: &Standings) -> Vec<String> {
             tally.distinct.0
         ));
     }
-    let [elo, normalised] =
-        [tally.evidence().elo(), tally.evidence().normalised_elo()].map(estimate);
-    lines.push(format!("Elo {elo}, normalised {normalised} (95%)"));
+    if engines.len() == 2 {
+        let [elo, normalised] =
+            [tally.evidence().elo(), tally.evidence().normalised_elo()].map(estimate);
+        lines.push(format!("Elo {elo}, normalised {normalised} (95%)"));
+    } else if !standings.is_all_forfeits() {
+        lines.extend(ratings::scale(list));
+    }
     if let Some(sprt) = standings.setup.sprt {
         let unit = if sprt.model == EloModel::Normalised { "normalised Elo" } else { "Elo" };
         let verdict = match standings.verdict() {
@@ -102,38 +110,27 @@ pub(super) fn findings(standings: &Standings) -> Vec<String> {
     lines
 }
 
-/// Each engine's results against all its opponents, and the time that it really used.
-pub(super) fn engine_table(standings: &Standings) -> Rows {
+/// Each engine's results, best first, and the time that it really used. Of two engines, each has its
+/// lead over the other; of more, each has its rating.
+pub(super) fn engine_table(standings: &Standings, list: &RatingList) -> Rows {
     let headings = ["Engine", "Limits", "Games", "Elo", "Forfeited", "Seconds", "ms a move"];
-    let rows = standings.ranking().into_iter().map(|index| {
+    let rows = list.numbers.iter().zip(&list.players).map(|(&index, rating)| {
         let engine = &standings.setup.engines[index];
         let conduct = standings.conduct[index];
         vec![
             engine.name.clone(),
             engine.limits.to_string(),
             score(standings.total(index)),
-            estimate(standings.total(index).evidence().elo()),
+            match list.players.len() {
+                2 => estimate(standings.total(index).evidence().elo()),
+                _ => ratings::figure(rating, list),
+            },
             conduct.forfeited.to_string(),
             format!("{:.1}", conduct.used.seconds),
             format!("{:.1}", 1000.0 * conduct.used.seconds / conduct.used.moves.max(1) as f64),
         ]
     });
     iter::once(headings.map(String::from).to_vec()).chain(rows).collect()
-}
-
-/// The points of each row's engine against each column's, if there are more than two.
-pub(super) fn cross_table(standings: &Standings) -> Option<Rows> {
-    let ranking = standings.ranking();
-    let name = |&engine: &usize| standings.setup.engines[engine].name.clone();
-    let headings = iter::once("Points".into()).chain(ranking.iter().map(name)).collect();
-    let rows = ranking.iter().map(|engine| {
-        let cells = ranking.iter().map(|&opponent| match standings.between(*engine, opponent) {
-            Some(tally) => format!("{}/{}", tally.points(), tally.played()),
-            None => "-".into(),
-        });
-        iter::once(name(engine)).chain(cells).collect()
-    });
-    (ranking.len() > 2).then(|| iter::once(headings).chain(rows).collect())
 }
 
 fn score(tally: MatchScore) -> String {
@@ -145,7 +142,7 @@ fn estimate(estimate: Option<Estimate>) -> String {
     estimate.map_or("unknown".into(), |Estimate { elo, margin }| format!("{elo:+.1} ± {margin:.1}"))
 }
 
-fn aligned(table: &Rows) -> String {
+pub(super) fn aligned(table: &Rows) -> String {
     let width = |column: usize| table.iter().map(|row| row[column].chars().count()).max();
     let lines = table.iter().map(|row| {
         let cells = row.iter().enumerate().map(|(column, cell)| {
