@@ -12,6 +12,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use super::{
+    entrant::Entrant,
     event::MatchError,
     record::GameRecord,
     report::{html, pdn},
@@ -19,6 +20,7 @@ use super::{
     standings::Standings,
 };
 use whilter_sys::{
+    job::Shard,
     journal::{Header, Journal, JournalError, JournalFault, Origin, Records, fingerprint},
     storage::{Fault, FileError, Lock, Output, OutputError, Outputs, beside, has_content},
 };
@@ -159,6 +161,50 @@ impl Archive {
         }
         (self.journal, self.pdn) = (Some(journal), pdn);
         Ok(())
+    }
+
+    /// If the match is resumed with more engines than it had, gives its games their numbers in the
+    /// larger schedule. Engines are known by their names, and may come in any order.
+    pub(super) fn admit_new_engines(
+        &mut self,
+        header: &MatchHeader,
+        origin: &Origin,
+    ) -> Result<(), MatchError> {
+        let Some(path) = self.files.journal.clone().filter(|_| self.resumes) else { return Ok(()) };
+        let (lines, engines) = (read(&path)?, &header.setup.engines);
+        let seat = |old: &Entrant| engines.iter().position(|engine| engine.name == old.name);
+        let seats: Option<Vec<_>> = lines.header.setup.engines.iter().map(seat).collect();
+        let Some(seats) = seats.filter(|seats| seats.len() < engines.len()) else { return Ok(()) };
+        if header.shard != Some(Shard::default().to_string()) {
+            return Err(MatchError::Misuse("merge the shards before you add an engine".into()));
+        } else if header.setup.gauntlet && seats[0] != 0 {
+            return Err(MatchError::Misuse("a gauntlet's first engine must stay the first".into()));
+        }
+
+        // Resuming the smaller match shows that all else is the same, and that the PDN holds
+        // nothing that the journal does not.
+        let engines = seats.iter().map(|&seat| engines[seat].clone()).collect();
+        let setup = Setup { engines, ..header.setup.clone() };
+        let [old, new] = [&setup, &header.setup].map(Setup::schedule);
+        let unwritten = self.files.pdn.take_if(|pdn| !has_content(pdn));
+        self.open(MatchHeader { shard: header.shard.clone(), setup }, Some(origin), |_| {})?;
+        self.check_origin()?;
+        (self.journal, self.pdn) = (None, None);
+        // An empty PDN is a beginning of both journals, so a kill from here on does no harm.
+        self.files
+            .pdn
+            .as_deref()
+            .map(|pdn| PdnFile::open(pdn, header.setup.clone(), false))
+            .transpose()?;
+        self.files.pdn = self.files.pdn.take().or(unwritten);
+        let renumber = |mut line: JournalLine| {
+            if let JournalLine::Game(record) = &mut line {
+                let players = old.seats(record.game).map(|engine| seats[engine]);
+                record.game = new.game(old.round(record.game), players).unwrap_or(record.game);
+            }
+            line
+        };
+        Ok(Journal::rewrite(&path, header, origin, lines.map(|line| line.map(renumber)))?)
     }
 
     /// Where the settings that the match changes in libraries are kept while it runs.

@@ -62,6 +62,13 @@ impl Pairings {
         (game.pair() % self.pairings.len() as u64) as usize
     }
 
+    /// The game of a round in which these engines play Black and White, if they meet.
+    pub(crate) fn game(&self, round: u64, [black, white]: [usize; 2]) -> Option<GameNumber> {
+        let pairing = self.pairings.binary_search(&[black.min(white), black.max(white)]).ok()?;
+        let pair = round.saturating_mul(self.pairings.len() as u64).checked_add(pairing as u64)?;
+        (pair < u64::MAX / 2).then(|| GameNumber::both_of_pair(pair)[usize::from(black > white)])
+    }
+
     /// The engines that play Black and White.
     pub(crate) fn seats(&self, game: GameNumber) -> [usize; 2] {
         let [first, second] = self.pairings[self.pairing(game)];

@@ -34,10 +34,6 @@ impl MatchScore {
         self.games.iter().sum()
     }
 
-    pub(crate) fn points(self) -> f64 {
-        self.games[2] as f64 + self.games[1] as f64 / 2.0
-    }
-
     pub(crate) fn is_all_forfeits(self) -> bool {
         self.forfeits > 0 && self.forfeits == self.played()
     }

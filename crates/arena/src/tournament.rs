@@ -79,7 +79,9 @@ fn play_games(
     let mut standings = Standings::new(plan.setup.clone(), job.shard == Default::default());
     let mut done = HashSet::new();
     let header = MatchHeader { shard: Some(job.shard.to_string()), setup: plan.setup.clone() };
-    archive.open(header, Some(&plan.origin()), |record| {
+    let origin = plan.origin();
+    archive.admit_new_engines(&header, &origin)?;
+    archive.open(header, Some(&origin), |record| {
         if done.insert(record.game) {
             standings.add(record);
         }

@@ -19,6 +19,8 @@ use serde::{
 };
 use serde_json::Value;
 
+use crate::storage::{FileError, write_atomically};
+
 const CRC_KEY: &str = r#","crc":"#;
 /// Far more than any result needs. A file of another kind may have no line end at all.
 const LONGEST_LINE: u64 = 256 << 20;
@@ -140,6 +142,13 @@ struct FirstLine<H> {
     header: H,
 }
 
+impl<'a, H: Header> FirstLine<&'a H> {
+    fn sealed(header: &'a H, origin: Option<&Origin>) -> io::Result<Vec<u8>> {
+        let format = format!("whilter-{}", H::KIND);
+        seal(&Self { format, version: H::VERSION, origin: origin.cloned(), header })
+    }
+}
+
 /// Where a record lies in its journal.
 #[derive(Clone, Copy, Debug)]
 pub struct Bookmark(u64);
@@ -189,14 +198,27 @@ impl<H: Header, R: Serialize + DeserializeOwned> Journal<H, R> {
     /// Starts a journal, in place of whatever is at `path`. If that fails, no file is left.
     /// Only a copy of results whose origin is unknown has none.
     pub fn begin(path: &Path, header: &H, origin: Option<&Origin>) -> Result<Self, JournalError> {
-        let format = format!("whilter-{}", H::KIND);
-        let first = FirstLine { format, version: H::VERSION, origin: origin.cloned(), header };
         in_file(path, || {
             let mut file = File::create(path)?;
-            seal(&first).and_then(|line| file.write_all(&line)).inspect_err(|_| {
-                let _ = path.is_file().then(|| fs::remove_file(path));
-            })?;
+            FirstLine::sealed(header, origin).and_then(|line| file.write_all(&line)).inspect_err(
+                |_| {
+                    let _ = path.is_file().then(|| fs::remove_file(path));
+                },
+            )?;
             Ok(Self { path: path.into(), file: Ok(Mutex::new(file)), kinds: PhantomData })
+        })
+    }
+
+    /// Replaces the journal at `path` by one of another plan, whole or not at all.
+    pub fn rewrite(
+        path: &Path,
+        header: &H,
+        origin: &Origin,
+        mut records: impl Iterator<Item = Result<R, JournalError>>,
+    ) -> Result<(), FileError> {
+        write_atomically(path, move |out| {
+            out.write_all(&FirstLine::sealed(header, Some(origin))?)?;
+            records.try_for_each(|record| out.write_all(&seal(&record.map_err(io::Error::other)?)?))
         })
     }
 

@@ -56,7 +56,7 @@ pub(super) struct PlayArgs {
     /// Games to play at once
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = thread_count())]
     jobs: usize,
-    /// Go on with the match in --pdn or --journal, or begin it if there is none
+    /// Go on with the match in --pdn or --journal, or begin it; it may have more pairs or engines
     #[arg(long)]
     resume: bool,
     /// Play only share I of N, from 1/N; `match merge` adds the shares up

@@ -384,3 +384,43 @@ fn a_match_of_version_1_gives_its_games_and_takes_no_more() {
     assert_eq!(venue.play(&engines, &flags.replace("--pairs 3", "--pairs 2")).summary["games"], 4);
     assert_eq!(venue.read("old.pdn.jsonl"), include_str!("../../data/match-v1.jsonl"));
 }
+
+#[test]
+fn a_tournament_takes_in_a_new_engine_and_plays_only_its_games() {
+    let venue = Venue::new();
+    let [a, b, c, d] = ["a", "b", "c", "d"]
+        .map(|name| format!("{} name={name}", mock(if name == "b" { "illegal" } else { "fine" })));
+    let flags = "--tc 60 --pairs 2 --pdn games.pdn --html page.html --resume";
+    venue.play(&[a.clone(), b.clone()], flags);
+    let before = [venue.read("games.pdn"), venue.read("games.pdn.jsonl")];
+    let more = [c.clone(), b.clone(), a.clone()];
+    venue.refuses(&more, &flags.replace("60", "61"), 1, "another limit");
+    venue.refuses(&more, &format!("{flags} --shard 1/2"), 2, "merge the shards");
+    venue.refuses(&[a.clone(), c.clone(), d.clone()], flags, 1, "another number of engines");
+    assert_eq!([venue.read("games.pdn"), venue.read("games.pdn.jsonl")], before);
+    venue.write("games.pdn", format!("{}{{my notes}}", before[0]));
+    venue.refuses(&more, flags, 1, "differs from its journal");
+    venue.write("games.pdn", &before[0]);
+
+    let played = venue.play(&more, flags);
+    assert!(
+        played.games.len() == 8
+            && played.games.iter().all(|it| it["black"] == "c" || it["white"] == "c")
+    );
+    let wins = [0, 1, 2].map(|engine| played.summary["engines"][engine]["wins"].clone());
+    assert_eq!(wins, [4, 0, 4]);
+    assert_has_each_game_once(&venue, "games.pdn", 6);
+    assert_eq!(venue.play(&[c, b, a, d], flags).games.len(), 12);
+    assert_has_each_game_once(&venue, "games.pdn", 12);
+}
+
+#[test]
+fn a_gauntlet_takes_in_a_new_opponent() {
+    let venue = Venue::new();
+    let [host, old, new] =
+        ["host", "old", "new"].map(|name| format!("{} name={name}", mock("fine")));
+    let flags = "--tc 60 --gauntlet --journal games.jsonl --resume";
+    venue.play(&[host.clone(), old.clone()], flags);
+    venue.refuses(&[new.clone(), host.clone(), old.clone()], flags, 2, "must stay the first");
+    assert_eq!(venue.play(&[host, new, old], flags).numbers(), [1, 2]);
+}
