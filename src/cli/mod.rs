@@ -131,7 +131,7 @@ fn execute(flags: &ArgMatches) -> anyhow::Result<ExitCode> {
     Outputs::new(false, inputs(flags)).check_printing()?;
     tb::explain_bus_errors();
     Simd::requested().map_err(common::usage)?;
-    match Cli::from_arg_matches(flags)?.command {
+    match Cli::from_arg_matches(flags).unwrap_or_else(|error| error.exit()).command {
         None => speak(Dialect::Uci),
         Some(Command::Hub) => speak(Dialect::Hub),
         Some(Command::Serve(args)) => serve::run(args),

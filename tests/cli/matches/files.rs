@@ -340,7 +340,7 @@ fn two_runs_are_not_merged_and_a_shard_stays_that_shard() {
 fn the_log_has_every_line_of_each_process() {
     let venue = Venue::new();
     for _ in 0..2 {
-        venue.play(&[mock("fine"), mock("crash")], "--tc 60 --log traffic.log");
+        venue.play(&[mock("fine"), mock("crash")], "--tc 60 --log traffic.log --overwrite");
     }
     let log = venue.read("traffic.log");
     for line in [
