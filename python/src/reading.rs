@@ -3,7 +3,7 @@
 use std::{
     io::{self, Cursor, Read},
     path::{self, PathBuf},
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex, PoisonError, mpsc},
 };
 
 use pyo3::{
@@ -15,7 +15,7 @@ use pyo3::{
 use whilter::{
     ballots::Opening,
     collection::{Filter, Selector},
-    input::{Entries, Entry, Failure, Input, Reader, Unit, Warning},
+    input::{Entry, Failure, Input, Reader, Unit, Warning},
 };
 
 use crate::{
@@ -91,7 +91,7 @@ pub(crate) struct Reading {
 }
 
 enum Source {
-    Path(Entries),
+    Path(Box<dyn Iterator<Item = Result<Entry, Failure>> + Send>, mpsc::Receiver<Warning>),
     Object(Reader<FileObject>),
 }
 
@@ -111,8 +111,9 @@ impl Reading {
                     .call_method1("open", (source, "rb"))?
                     .call_method0("close")?;
             }
-            let input = Input::new([path::absolute(path)?]);
-            (Source::Path(input.read(unit)), input.paths())
+            let (input, (tell, told)) = (Input::new([path::absolute(path)?]), mpsc::channel());
+            let entries = input.read(unit, move |warning| drop(tell.send(warning)));
+            (Source::Path(Box::new(entries), told), input.paths())
         } else {
             let read = source
                 .getattr("read")
@@ -130,10 +131,10 @@ impl Reading {
     }
 
     fn next_entry(&mut self, py: Python<'_>) -> PyResult<Option<Result<Entry, Failure>>> {
-        let (read, warnings): (_, &[Warning]) =
+        let (read, warnings): (_, Vec<Warning>) =
             match self.source.get_mut().unwrap_or_else(PoisonError::into_inner) {
-                Source::Path(entries) => (entries.next(), entries.warnings()),
-                Source::Object(reader) => (reader.next(), reader.warnings()),
+                Source::Path(entries, told) => (entries.next(), told.try_iter().collect()),
+                Source::Object(reader) => (reader.next(), reader.warnings().to_vec()),
             };
         if let Some(error) = self.raised.lock().unwrap_or_else(PoisonError::into_inner).take() {
             return Err(error);

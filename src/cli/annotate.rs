@@ -11,11 +11,12 @@ use serde::Serialize;
 use super::{
     batch::{BatchArgs, Command, Piece},
     files::json_line,
+    positions::FormatArg,
 };
 use crate::report;
 use whilter_engine::Engine;
 use whilter_game::{
-    input::{Failure, Input, Place},
+    input::{Failure, Place},
     notation::pdn::Record,
 };
 use whilter_study::analysis::{Effort, Review};
@@ -27,6 +28,9 @@ pub(super) struct Args {
     #[arg(required = true, value_name = "FILE")]
     #[serde(skip)]
     files: Vec<PathBuf>,
+    #[command(flatten)]
+    #[serde(skip)]
+    format: FormatArg,
     /// Also write a page with a board, a graph and each side's accuracy
     #[arg(long, value_name = "FILE")]
     #[serde(skip)]
@@ -43,7 +47,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let input = Input::new(&args.files);
+    let input = args.format.input(&args.files);
     let formats = [("json", "--json", args.json), ("html", "--html FILE", false)];
     args.batch.output.check_ending(&formats);
     let annotate = Annotate {

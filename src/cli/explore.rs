@@ -3,6 +3,7 @@
 use std::{io, path::PathBuf, process::ExitCode, sync::Arc};
 
 use serde::Serialize;
+use serde_json::json;
 
 use super::{
     common::print,
@@ -13,9 +14,9 @@ use super::{
 use whilter_engine::book::Book;
 use whilter_game::{
     ballots::Opening,
-    collection::{Collection, Exploration, Results, Visit},
+    collection::{Exploration, Explorer, Results},
     input::Input,
-    rules::{Game, Move, Position},
+    rules::{Game, Move},
     score::Score,
 };
 
@@ -41,30 +42,29 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         .book
         .as_deref()
         .map_or_else(|| Ok(Book::built_in()), |path| Book::load(path).map(Arc::new))?;
-    let queries = Vec::from_iter(positions::queries(&args.position.input()));
-    let either_colour = args.filter.either_colour;
+    let input = args.position.input();
+    let queries = Vec::from_iter(positions::queries(&input));
+    // The flag is for the games, unless the positions are in a file too.
+    let games = if input.paths().is_empty() {
+        args.position.format.input(&args.games)
+    } else {
+        Input::new(&args.games)
+    };
+    let mut explorer = Explorer::new(
+        queries.iter().flatten().map(|query| *query.game.position()),
+        args.filter.either_colour,
+    );
     let mut tally = Tally::default();
-
-    // One position is counted as the games go by. Several are worth an index.
-    let mut only = Exploration::default();
-    let mut collection = Collection::default();
-    for read in args.filter.games(&Input::new(&args.games))? {
-        match (read, &queries[..]) {
-            (Err(failure), _) => tally.fail(&failure, None)?,
-            (_, [Err(_)]) => break,
-            (Ok((_, record)), [Ok(query)]) => {
-                let visit = Visit::find(&record, query.game.position(), either_colour);
-                visit.inspect(|visit| only.add(visit, record.result()));
-            }
-            (Ok((_, record)), _) => collection.push(record),
+    for read in args.filter.games(&games)?.take_while(|_| queries.iter().any(Result::is_ok)) {
+        match read {
+            Ok((_, record)) => explorer.add(&record),
+            Err(failure) => tally.fail(&failure, None)?,
         }
     }
     for query in &queries {
         match query {
-            Ok(query) if queries.len() == 1 => show(&query.game, &only, &book, args.json)?,
             Ok(query) => {
-                let found = collection.explore(query.game.position(), either_colour);
-                show(&query.game, &found, &book, args.json)?;
+                show(&query.game, &explorer.found[query.game.position()], &book, args.json)?
             }
             Err(failure) => tally.fail(failure, args.json.then_some(&mut io::stdout()))?,
         }
@@ -72,20 +72,13 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     Ok(tally.status())
 }
 
+/// A position's or a move's own keys, with the results of its games.
 #[derive(Serialize)]
-struct PositionJson {
-    fen: Position,
+struct Counted<T> {
     #[serde(flatten)]
-    total: Results,
-    moves: Vec<MoveJson>,
-}
-
-#[derive(Serialize)]
-struct MoveJson {
-    r#move: Move,
+    what: T,
     #[serde(flatten)]
     results: Results,
-    score: Option<whilter_game::score::Score>,
 }
 
 fn show(game: &Game, found: &Exploration, book: &Book, json: bool) -> io::Result<()> {
@@ -93,13 +86,12 @@ fn show(game: &Game, found: &Exploration, book: &Book, json: bool) -> io::Result
     let in_book = book.moves(&position);
     let score = |mv: Move| in_book.iter().find(|known| known.mv == mv).map(|known| known.score);
     if json {
-        let describe =
-            |&(mv, results)| MoveJson { r#move: mv, results, score: score(mv).map(Into::into) };
-        let moves = found.moves.iter().map(describe).collect();
-        return write_json(
-            &mut io::stdout(),
-            &PositionJson { fen: position, total: found.total, moves },
-        );
+        let moves = Vec::from_iter(found.moves.iter().map(|&(mv, results)| Counted {
+            what: json!({ "move": mv, "score": score(mv) }),
+            results,
+        }));
+        let what = json!({ "fen": position, "moves": moves });
+        return write_json(&mut io::stdout(), &Counted { what, results: found.total });
     }
     print(format!("{position}  {}", Opening::of(game)).trim_end())?;
     if found.total.games == 0 {

@@ -21,7 +21,7 @@ pub(super) struct FilterArgs {
     /// Also find the position with the colours reversed
     #[arg(long, alias = "either-color")]
     pub(super) either_colour: bool,
-    /// Only games of this player; twice for the games between two
+    /// Only games of a player with these whole words in the name; twice for the games between two
     #[arg(long, value_name = "NAME")]
     player: Vec<String>,
     /// Only games with this result: black, white, draw or unknown
@@ -54,29 +54,16 @@ impl FilterArgs {
         input: &Input,
         unit: Unit,
     ) -> anyhow::Result<impl Iterator<Item = Result<Entry, Failure>> + Send + use<>> {
-        let filter = self.filter()?;
-        let mut selector = filter.selector();
-        let numbered = positions::entries(input, unit).zip(1..);
-        let mut kept = numbered.filter_map(move |(read, count)| {
-            let fits = match &read {
-                Ok(entry) if entry.note.is_empty() || filter.text.is_none() => {
-                    selector.keeps(entry.place.game.unwrap_or(count), &entry.record)
-                }
-                Ok(entry) => {
-                    selector.keeps(entry.place.game.unwrap_or(count), &entry.clone().into_record())
-                }
-                Err(failure) => failure.place.game.is_none_or(|game| selector.wants_number(game)),
-            };
-            fits.then_some(read)
-        });
-        let mut is_first = true;
-        Ok(iter::from_fn(move || {
-            let read = kept.next();
-            if std::mem::take(&mut is_first) && read.is_none() {
+        let mut selector = self.filter()?.selector();
+        let mut kept = positions::entries(input, unit).filter(move |read| selector.wants(read));
+        let first = iter::once_with(move || {
+            let first = kept.next();
+            if first.is_none() {
                 warn("warning: no game fits");
             }
-            read
-        }))
+            first.into_iter().chain(kept)
+        });
+        Ok(first.flatten())
     }
 
     /// The games that fit. A position is a game of the moves that lead to it.

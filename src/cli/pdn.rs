@@ -13,15 +13,16 @@ use super::{
     files::{Tally, write_json},
     filter::FilterArgs,
     output::OutputArgs,
+    positions::FormatArg,
 };
 use whilter_game::{
-    input::{Input, Place},
+    input::Place,
     notation::pdn::{Item, Record},
 };
 use whilter_study::analysis::json::GameJson;
 
 #[derive(clap::Args)]
-#[command(group = clap::ArgGroup::new("format").args(["json", "fens", "check", "checkerboard"]))]
+#[command(group = clap::ArgGroup::new("written").args(["json", "fens", "check", "checkerboard"]))]
 pub(super) struct Args {
     /// PDN files, folders of them, - for stdin, or positions in any form
     #[arg(required = true, value_name = "FILE")]
@@ -42,13 +43,15 @@ pub(super) struct Args {
     #[arg(long)]
     main_line: bool,
     #[command(flatten)]
+    format: FormatArg,
+    #[command(flatten)]
     output: OutputArgs,
     #[command(flatten)]
     filter: FilterArgs,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let input = Input::new(&args.files);
+    let input = args.format.input(&args.files);
     args.output.check_ending(&[("json", "--json", args.json)]);
     let games = args.filter.games(&input)?;
     let tally = args.output.open(args.filter.paths(&input))?.fill(|out| {
@@ -95,7 +98,13 @@ fn write_game(
     } else if args.fens {
         record.positions().try_for_each(|position| writeln!(out, "{position}"))
     } else if args.checkerboard {
-        out.write_all(&record.to_checkerboard())
+        let (bytes, lost) = record.to_checkerboard();
+        if lost {
+            warn(format_args!(
+                "warning: {place}: CheckerBoard lacks some letters, which are written by number"
+            ));
+        }
+        out.write_all(&bytes)
     } else if args.check {
         Ok(())
     } else {

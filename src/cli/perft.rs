@@ -10,7 +10,7 @@ use super::{
     positions::{self, PositionArgs},
 };
 use whilter_engine::perft::{MAX_DEPTH, parallel_perft};
-use whilter_game::{input::Input, rules::Position};
+use whilter_game::rules::Position;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -31,7 +31,10 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let input = args.fen.as_ref().map_or_else(|| args.position.input(), |fen| Input::new([fen]));
+    let input = args
+        .fen
+        .as_ref()
+        .map_or_else(|| args.position.input(), |fen| args.position.format.input([fen]));
     let pool = thread_pool(Some(args.threads))?;
     let mut tally = Tally::default();
     for query in positions::queries(&input) {

@@ -1,12 +1,31 @@
 //! The positions and games that a command is given, in any form.
 
-use std::{ffi::OsString, iter};
+use std::{
+    ffi::{OsStr, OsString},
+    iter,
+};
 
 use super::common::warn;
 use whilter_game::{
-    input::{Entry, Failure, Input, Query, Unit},
+    input::{Entry, Failure, Format, Input, Query, Unit},
     rules::Game,
 };
+
+/// The flag of every command that reads positions or games.
+#[derive(clap::Args, Clone, Copy, Debug)]
+#[group(skip)]
+pub(super) struct FormatArg {
+    /// How the files and stdin are written: lines, csv or pdn [default: by the ending, or else the
+    /// first line that is no title]
+    #[arg(long, value_name = "FORMAT", help_heading = None::<&str>)]
+    format: Option<Format>,
+}
+
+impl FormatArg {
+    pub(super) fn input(self, words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Input {
+        Input::new(words).with_format(self.format)
+    }
+}
 
 /// The positional argument of a command that takes positions.
 #[derive(clap::Args)]
@@ -15,11 +34,17 @@ pub(super) struct PositionArgs {
     /// or of PDN, a folder of PDN files, or - for stdin [default: the start]
     #[arg(value_name = "POSITION")]
     position: Vec<OsString>,
+    #[command(flatten)]
+    pub(super) format: FormatArg,
 }
 
 impl PositionArgs {
     pub(super) fn input(&self) -> Input {
-        if self.position.is_empty() { Input::new(["startpos"]) } else { Input::new(&self.position) }
+        if self.position.is_empty() {
+            Input::new(["startpos"])
+        } else {
+            self.format.input(&self.position)
+        }
     }
 }
 
@@ -28,12 +53,7 @@ pub(super) fn entries(
     input: &Input,
     unit: Unit,
 ) -> impl Iterator<Item = Result<Entry, Failure>> + Send + use<> {
-    let mut entries = input.read(unit);
-    iter::from_fn(move || {
-        let read = entries.next();
-        entries.warnings().iter().for_each(|warning| warn(format_args!("warning: {warning}")));
-        read
-    })
+    input.read(unit, |warning| warn(format_args!("warning: {warning}")))
 }
 
 /// Each line, and each position of each game.

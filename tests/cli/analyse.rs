@@ -55,12 +55,23 @@ fn a_bad_line_keeps_its_place_among_the_answers() {
     let file =
         format!("\u{FEFF}Endings\r\n\r\n# one\r\n{WIN_IN_ONE} easy\r\nB:W33:B1\r\nB:W32:B28\r\n");
     let answers = answers(&["-", "--depth=6"], &file, 1);
+    let (skipped, answers) = answers.split_at(2);
+    assert!(skipped.iter().all(|answer| answer["skipped"] == true && answer["error"].is_string()));
     assert_eq!((&answers[0]["best"], &answers[0]["note"]), (&json!("30-25"), &json!("easy")));
     assert_eq!(
         answers[1],
         json!({ "file": "stdin", "line": 5, "error": "square 33 is outside 1-32" })
     );
     assert_eq!((&answers[2]["best"], &answers[2]["score"]), (&Value::Null, &json!({ "mate": 0 })));
+}
+
+#[test]
+fn a_comment_is_no_fault_and_in_a_file_gets_no_answer() {
+    let list = format!("# one\n{WIN_IN_ONE}\n");
+    assert_eq!(answers(&["-", "--depth=1"], &list, 0).len(), 2);
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, list).unwrap();
+    assert_eq!(answers(&[file.path().to_str().unwrap(), "--depth=1"], "", 0).len(), 1);
 }
 
 #[test]
@@ -105,9 +116,14 @@ fn a_co_process_answers_each_line_before_the_next_is_sent() {
     thread::spawn(move || {
         BufReader::new(stdout).lines().try_for_each(|line| send.send(line.unwrap()))
     });
-    for (line, reply) in
-        [("nonsense", "not a FEN"), (WIN_IN_ONE, "30-25"), ("11-15 22-18", "15x22")]
-    {
+    for (line, reply) in [
+        ("My Title", "passed over"),
+        ("# a", "passed over"),
+        ("nonsense", "not a FEN"),
+        (WIN_IN_ONE, "30-25"),
+        ("[Event \"x\"]", "tag of PDN"),
+        ("11-15 22-18", "15x22"),
+    ] {
         stdin.write_all(format!("{line}\n").as_bytes()).unwrap();
         assert!(replies.recv_timeout(Duration::from_secs(30)).unwrap().contains(reply));
     }
@@ -160,7 +176,10 @@ fn a_suite_counts_the_problems_solved() {
 
 #[test]
 fn a_diagram_shows_the_position_after_the_moves() {
-    let run = whilter().args(["diagram", "B:W32:B1", "1-5", "--caption", "<x>"]).assert().success();
+    let run = whilter()
+        .args(["diagram", "B:W32:B1", "moves", "1-5", "--caption", "<x>"])
+        .assert()
+        .success();
     let svg = String::from_utf8_lossy(&run.get_output().stdout);
     assert!(svg.contains("<title>W:W32:B5</title>") && svg.contains("&lt;x&gt;"), "{svg}");
 }

@@ -178,6 +178,29 @@ fn its_own_csv_is_read_back() {
 }
 
 #[test]
+fn the_flag_names_the_format_for_every_command() {
+    for (arguments, wanted) in COMMANDS.into_iter().filter(|it| !it.0.contains("--reaching")) {
+        // With its ending, this file would be PDN that holds no game.
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("a.pdn"), "White Doctor\n").unwrap();
+        let output = program(folder.path(), arguments).args(["a.pdn", "--format=lines"]).output();
+        let output = output.unwrap();
+        let printed = String::from_utf8_lossy(&output.stdout);
+        assert!(!printed.is_empty() && printed.contains(wanted), "{arguments}: {printed}");
+    }
+}
+
+#[test]
+fn a_letter_that_checkerboard_lacks_gets_a_warning() {
+    for (site, is_told) in [("Łódź", true), ("Forlì", false)] {
+        let game = format!("[Site \"{site}\"] 11-15");
+        let run = whilter().args(["pdn", "-", "--checkerboard"]).write_stdin(game).assert();
+        let stderr = String::from_utf8_lossy(&run.get_output().stderr);
+        assert_eq!(stderr.contains("warning: game 1: CheckerBoard lacks"), is_told, "{stderr}");
+    }
+}
+
+#[test]
 fn a_doubt_is_a_warning_and_an_error_quotes_its_text() {
     let run =
         whilter().args(["book", "probe", "-"]).write_stdin("Try 11-15\nCross\n").assert().success();

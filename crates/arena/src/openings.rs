@@ -68,6 +68,6 @@ fn playable(place: Place, mut game: Game, plies: Option<usize>) -> Result<Game, 
     }
     match game.outcome() {
         None => Ok(game),
-        Some(_) => Err(input::Failure { place, error: "the game is already over".into() }),
+        Some(_) => Err(input::Failure::new(place, "the game is already over")),
     }
 }

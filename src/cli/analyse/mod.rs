@@ -88,7 +88,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         return keep::run(&args.batch, &input, &analyse, path);
     }
     let reader = analyse.clone();
-    let entries = args.batch.filter.entries(&input, Unit::Position)?;
+    let unit = if args.json { Unit::Line } else { Unit::Position };
+    let entries = args.batch.filter.entries(&input, unit)?;
     args.batch.run(&args, &input, None, analyse, entries.flat_map(move |it| reader.tasks(it)))
 }
 

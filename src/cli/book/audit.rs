@@ -8,7 +8,7 @@ use crate::cli::{
     job, positions,
 };
 use whilter_engine::Engine;
-use whilter_game::{input::Input, notation::join_moves};
+use whilter_game::notation::join_moves;
 use whilter_study::bookgen::audit::{self, Mistake, Trial};
 use whilter_sys::job::Shard;
 
@@ -18,6 +18,8 @@ pub(super) struct Args {
     /// [default: the whole book]
     #[arg(value_name = "POSITION")]
     position: Vec<OsString>,
+    #[command(flatten)]
+    format: positions::FormatArg,
     #[command(flatten)]
     source: Source,
     /// How many of the book's moves to check
@@ -39,7 +41,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let roots = if args.position.is_empty() {
         book.roots.clone()
     } else {
-        vec![*positions::one(&Input::new(&args.position)).map_err(usage)?.position()]
+        vec![*positions::one(&args.format.input(&args.position)).map_err(usage)?.position()]
     };
     let moves = audit::sample(&book, &roots, args.moves, args.seed);
     anyhow::ensure!(args.moves == 0 || !moves.is_empty(), "the book has no move to check there");

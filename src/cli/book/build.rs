@@ -34,6 +34,8 @@ pub(super) struct Args {
     /// A new file then starts as a copy of the built-in book
     #[arg(value_name = "POSITION")]
     position: Vec<OsString>,
+    #[command(flatten)]
+    format: positions::FormatArg,
     /// The book to make, or to extend if the file exists
     #[arg(long, value_name = "FILE", default_value = "whilter.book")]
     book: PathBuf,
@@ -78,7 +80,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     // Its time begins now, since a large book takes a while to read.
     let goal = Goal::new(DEFAULT_POSITIONS, args.nodes);
     let options = args.searchers.engine.options()?;
-    let focus = (!args.position.is_empty()).then(|| Input::new(&args.position));
+    let focus = (!args.position.is_empty()).then(|| args.format.input(&args.position));
     let inputs = [focus.iter().flat_map(Input::paths).collect(), args.roots.clone()].concat();
     let mut file = BookFile::open(&args.book, &mut Outputs::new(false, inputs))?;
     file.refresh = args.refresh;
@@ -159,7 +161,7 @@ impl Args {
             Ok(records)
         };
         for roots in &self.roots {
-            let games = records(&Input::new([roots]))?;
+            let games = records(&self.format.input([roots]))?;
             draft.add_roots(games.iter().flat_map(|game| game.main.positions_within(self.plies)));
         }
         if self.eleven_man {

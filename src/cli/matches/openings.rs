@@ -9,11 +9,12 @@ use super::numbers;
 use crate::cli::{
     common::{print, thread_count, warn},
     engine_args::{EngineArgs, start_pool},
-    job, positions,
+    job,
+    positions::{self, FormatArg},
 };
 use whilter_arena::Openings;
 use whilter_engine::Options;
-use whilter_game::input::{Input, Unit};
+use whilter_game::input::Unit;
 use whilter_study::unbalanced::UnbalancedOpenings;
 
 #[derive(clap::Args)]
@@ -24,6 +25,8 @@ pub(super) struct OpeningsArgs {
     /// The ballots that a few random moves are added to
     #[arg(long, value_name = "DECK|FILE", default_value = "eleven-man")]
     from: String,
+    #[command(flatten)]
+    format: FormatArg,
     /// How far ahead either side must be, in hundredths of a man
     #[arg(long, value_name = "LOW,HIGH", default_value = "14,30", value_parser = lead)]
     lead: RangeInclusive<u32>,
@@ -44,7 +47,7 @@ pub(super) struct OpeningsArgs {
 }
 
 pub(super) fn run(args: OpeningsArgs) -> Result<ExitCode> {
-    let (Openings { ballots, .. }, status) = load(&args.from, None, None)?;
+    let (Openings { ballots, .. }, status) = load(&args.from, args.format, None, None)?;
     let recipe =
         UnbalancedOpenings { ballots, lead: args.lead, nodes: args.nodes, seed: args.seed };
     let count = args.count.get().into();
@@ -70,10 +73,11 @@ pub(super) fn run(args: OpeningsArgs) -> Result<ExitCode> {
 /// The ballots of a deck or of any input, and a failure if some had to be left out.
 pub(super) fn load(
     source: &str,
+    format: FormatArg,
     plies: Option<usize>,
     seed: Option<u64>,
 ) -> Result<(Openings, ExitCode)> {
-    let entries = positions::entries(&Input::new([source]), Unit::Position);
+    let entries = positions::entries(&format.input([source]), Unit::Position);
     let mut status = ExitCode::SUCCESS;
     let openings = Openings::new(source, entries, plies, seed, |failure| {
         warn(format_args!("error: {failure}"));

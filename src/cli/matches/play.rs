@@ -38,6 +38,8 @@ pub(super) struct PlayArgs {
     /// three-move, three-move-all, two-move, eleven-man, eleven-man-playable, or a FEN or PDN file
     #[arg(long, value_name = "DECK|FILE", default_value = "three-move")]
     openings: String,
+    #[command(flatten)]
+    format: crate::cli::positions::FormatArg,
     /// Use only the first N plies of each opening, as for a file of whole games
     #[arg(long, value_name = "N")]
     plies: Option<usize>,
@@ -128,7 +130,7 @@ pub(super) fn run(args: PlayArgs) -> Result<ExitCode> {
         model,
     });
     let seed = args.seed.or(Openings::usual_seed(&args.openings)).filter(|_| !args.in_order);
-    let (openings, status) = openings::load(&args.openings, args.plies, seed)?;
+    let (openings, status) = openings::load(&args.openings, args.format, args.plies, seed)?;
     let open = |dir: Option<PathBuf>| dir.map_or_else(Tablebases::open_default, Tablebases::open);
     let tables = args.adjudicate_tables.map(open).transpose()?;
     let table_pieces = tables.as_ref().map(Tablebases::max_pieces);

@@ -13,7 +13,7 @@ use whilter_arena::{
     rating::{Anchor, Rater},
     report,
 };
-use whilter_game::input::{Input, Unit};
+use whilter_game::input::Unit;
 use whilter_sys::storage::Outputs;
 
 #[derive(clap::Args)]
@@ -21,6 +21,8 @@ pub(super) struct RateArgs {
     /// PDN files from any program, folders of them, or - for stdin
     #[arg(required = true, value_name = "FILE")]
     files: Vec<OsString>,
+    #[command(flatten)]
+    format: positions::FormatArg,
     /// Give one player this rating [default: the mean of the ratings is 0]
     #[arg(long, value_name = "NAME=ELO")]
     anchor: Option<Anchor>,
@@ -36,7 +38,7 @@ pub(super) struct RateArgs {
 }
 
 pub(super) fn run(args: &RateArgs) -> Result<ExitCode> {
-    let input = Input::new(&args.files);
+    let input = args.format.input(&args.files);
     let mut outputs = Outputs::new(args.overwrite, input.paths());
     let page = args.html.as_deref().map(|path| outputs.create(path)).transpose()?;
     let job = job::start(Default::default())?;

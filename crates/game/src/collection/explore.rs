@@ -1,11 +1,14 @@
 //! What was played from a position, and how those games ended.
 
-use std::cmp::Reverse;
+use std::{
+    cmp::Reverse,
+    collections::{HashMap, HashSet},
+};
 
 use serde::Serialize;
 
 use crate::{
-    notation::pdn::{GameResult, Item, Record},
+    notation::pdn::{GameResult, Record},
     rules::{Move, Position},
 };
 
@@ -27,29 +30,15 @@ impl Visit {
     /// Looks for `position` in one record, which counts as game 0.
     pub fn find(record: &Record, position: &Position, either_colour: bool) -> Option<Self> {
         let mirrored = either_colour.then(|| position.mirrored());
-        let is_step = |item: &&Item| matches!(item, Item::Move(_) | Item::Setup(_));
-        let mut steps = record.main_line().items.iter().filter(is_step);
-        let mut current = *record.start();
-        let mut ply = 0;
-        while current != *position && Some(current) != mirrored {
-            match steps.next()? {
-                Item::Move(mv) => {
-                    current = current.play(*mv);
-                    ply += 1;
-                }
-                Item::Setup(setup) => current = *setup,
-                _ => {}
-            }
-        }
-        let reversed = current != *position;
-        let next = match steps.next() {
-            Some(Item::Move(mv)) if reversed => {
-                let after = current.play(*mv).mirrored();
-                position.legal_moves().into_iter().find(|&own| position.play(own) == after)
-            }
-            Some(Item::Move(mv)) => Some(*mv),
-            _ => None,
-        };
+        let fits = |at: &Position| at == position || Some(*at) == mirrored;
+        let (index, current) = record.positions().enumerate().find(|(_, at)| fits(at))?;
+        let moves = || record.main.steps().map(|(_, item)| item.as_move());
+        let (ply, reversed) = (moves().take(index).flatten().count(), current != *position);
+        // Of two routes of one capture, the first counts for both.
+        let next = moves().nth(index).flatten().and_then(|mv| {
+            let after = if reversed { current.play(mv).mirrored() } else { current.play(mv) };
+            position.legal_moves().into_iter().find(|&own| position.play(own) == after)
+        });
         Some(Self { game: 0, ply, reversed, next })
     }
 }
@@ -100,5 +89,33 @@ impl Exploration {
         });
         self.moves[index].1.add(result, visit.reversed);
         self.moves.sort_by_key(|(mv, results)| (Reverse(results.games), mv.from(), mv.to()));
+    }
+}
+
+/// Explores several positions as games go by, so that no game need be kept.
+#[derive(Clone, Debug)]
+pub struct Explorer {
+    /// What the games so far have done in each position.
+    pub found: HashMap<Position, Exploration>,
+    either_colour: bool,
+}
+
+impl Explorer {
+    /// With `either_colour`, a game that has a position with the colours reversed counts too.
+    pub fn new(positions: impl Iterator<Item = Position>, either_colour: bool) -> Self {
+        Self { found: positions.map(|at| (at, Exploration::default())).collect(), either_colour }
+    }
+
+    /// Counts a game in each position that it reaches.
+    pub fn add(&mut self, record: &Record) {
+        let views =
+            record.positions().flat_map(|at| [Some(at), self.either_colour.then(|| at.mirrored())]);
+        let reached: HashSet<_> =
+            views.flatten().filter(|at| self.found.contains_key(at)).collect();
+        for at in reached {
+            let visit =
+                Visit::find(record, &at, self.either_colour).expect("it is among the positions");
+            self.found.entry(at).or_default().add(&visit, record.result());
+        }
     }
 }

@@ -17,6 +17,6 @@ mod index;
 #[cfg(test)]
 mod tests;
 
-pub use explore::{Exploration, Results, Visit};
+pub use explore::{Exploration, Explorer, Results, Visit};
 pub use filter::{Filter, Selector};
 pub use index::Collection;

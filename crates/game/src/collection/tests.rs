@@ -53,6 +53,24 @@ fn each_filter_keeps_its_games() {
 }
 
 #[test]
+fn a_player_is_found_by_whole_words_whatever_their_accents() {
+    let file = r#"[Black "Jordan, A."] [White "Müller"] *  [Black "Jordan, R"] [White "O’Brien"] *
+        [Black "Jordan, R"] [White "O’Brien"] *  [Black "Jordan, A"] [White "Jordan, R"] *"#;
+    let games: Collection = Reader::new(file.as_bytes()).map(Result::unwrap).collect();
+    for (names, wanted) in [
+        (&["Jordan, A"][..], &[0, 3][..]),
+        (&["Muller"], &[0]),
+        (&["O'Brien"], &[1, 2]),
+        (&["Jordan", "Jordan"], &[3]),
+        (&["Jord"], &[]),
+    ] {
+        let players = names.iter().map(|&name| name.to_owned()).collect();
+        assert_eq!(games.select(&Filter { players, ..Filter::default() }), wanted, "{names:?}");
+    }
+    assert_eq!(games.select(&Filter { unique: true, ..Filter::default() }), [0, 1, 3]);
+}
+
+#[test]
 fn reversed_colours_turn_the_move_and_the_result() {
     let found = collection().explore(&position("First Position"), true);
     let results = Results { games: 2, black: 0, draw: 0, white: 2 };

@@ -56,8 +56,10 @@ impl Claim {
     /// draw` and the like. A result among other words, as in `Payne's draw`, is part of a name.
     pub fn parse(position: &Position, text: &str) -> Result<Self, ClaimError> {
         let unquoted = Vec::from_iter(text.split('"').step_by(2)).join(";").to_lowercase();
-        let spaced =
-            unquoted.replace([',', '(', ')'], " , ").replace(": ", " , ").replace(';', " ; ");
+        let spaced = unquoted
+            .replace([',', '(', ')'], " , ")
+            .replace(": ", " , ")
+            .replace([';', '|'], " ; ");
         let words = spaced.split_whitespace().map(|word| word.trim_end_matches(['.', '!', '?']));
         let words = Vec::from_iter(words);
         let is_number = |word: &str| word.starts_with(char::is_numeric);

@@ -16,8 +16,19 @@ pub struct Entry {
     /// The words and cells that came with a position.
     pub note: String,
     /// The part of the note that may say what is expected: no name and no comment.
-    pub claims: String,
-    pub(super) is_game: bool,
+    pub(super) claims: String,
+    pub(super) form: Form,
+}
+
+/// How an entry was written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Form {
+    Fen,
+    /// A list of moves, or any other form with moves after it.
+    Moves,
+    Name,
+    /// A game of a PDN file.
+    Game,
 }
 
 /// A position to look at.
@@ -29,8 +40,6 @@ pub struct Query {
     pub game: Game,
     /// As in [`Entry`].
     pub note: String,
-    /// As in [`Entry`].
-    pub claims: String,
     /// In a recorded game, the move that followed.
     pub played: Option<Move>,
 }
@@ -45,13 +54,13 @@ pub struct Problem {
 }
 
 impl Entry {
-    pub(super) fn of_game(place: Place, record: Record) -> Self {
-        Self { place, record, note: String::new(), claims: String::new(), is_game: true }
+    pub(super) fn new(record: Record, form: Form) -> Self {
+        Self { place: Place::default(), record, note: String::new(), claims: String::new(), form }
     }
 
     /// Whether it is a game of a PDN file, and not one position.
     pub fn is_game(&self) -> bool {
-        self.is_game
+        self.form == Form::Game
     }
 
     /// The record, with the note as its `Event`.
@@ -64,7 +73,7 @@ impl Entry {
 
     /// The entry as a problem. A game's moves are its solution, and a line's moves lead to it.
     pub fn problem(&self) -> Result<Problem, ClaimError> {
-        let (game, note, claim) = if self.is_game {
+        let (game, note, claim) = if self.is_game() {
             let title = self.record.tag("Event").unwrap_or_default();
             (Game::new(*self.record.start()), title, Claim::from(&self.record))
         } else {
@@ -79,14 +88,17 @@ impl Entry {
 
     /// The position, or each position of a game.
     pub fn queries(self) -> impl Iterator<Item = Query> + Send + use<> {
-        let Self { place, record, note, claims, is_game } = self;
-        let game_place = place.clone();
-        let of_game = is_game.then(|| queries(&record)).into_iter().flatten().map(move |query| {
-            Query { place: Place { ply: query.place.ply, ..game_place.clone() }, ..query }
+        let of_game = self.is_game().then(|| queries(&self.record));
+        let alone = of_game.is_none().then(|| Query {
+            game: self.record.game(),
+            note: self.note,
+            ..Query::default()
         });
-        let alone =
-            (!is_game).then(|| Query { place, game: record.game(), note, claims, played: None });
-        alone.into_iter().chain(of_game)
+        let placed = move |query: Query| Query {
+            place: Place { ply: query.place.ply, ..self.place.clone() },
+            ..query
+        };
+        alone.into_iter().chain(of_game.into_iter().flatten()).map(placed)
     }
 }
 
@@ -94,18 +106,14 @@ impl Entry {
 pub fn queries(record: &Record) -> impl Iterator<Item = Query> + Send + use<> {
     let mut game = Game::new(*record.start());
     let mut ply = 0;
-    let items = record.main_line().items.clone().into_iter().map(Some).chain([None]);
-    items.filter_map(move |item| {
-        let played = match item {
-            Some(Item::Move(mv)) => Some(mv),
-            Some(Item::Setup(_)) | None => None,
-            Some(_) => return None,
-        };
+    let steps = Vec::from_iter(record.main.steps().map(|(_, item)| Some(item.clone())));
+    steps.into_iter().chain([None]).map(move |item| {
+        let played = item.as_ref().and_then(Item::as_move);
         let place = Place { ply: Some(ply), ..Place::default() };
         let query = Query { place, game: recent_play(&game), played, ..Query::default() };
         ply += u64::from(played.is_some());
         item.inspect(|item| item.apply_to(&mut game));
-        Some(query)
+        query
     })
 }
 

@@ -1,110 +1,119 @@
-//! What kind of line comes next: a comment, the start of PDN, or a row.
+//! The formats of a source, and how one is chosen.
+
+use std::{path::Path, str::FromStr};
 
 use super::{
-    Doubt, Unit,
-    phrase::{Form, begins_with_move, begins_with_numbered_move, is_result},
-    row::Table,
+    Doubt, Error,
+    entry::Form,
+    phrase::{self, begins_with_move, begins_with_numbered_move},
+    sheet,
 };
-use crate::{
-    notation::{
-        find_fen,
-        pdn::{Fault, begins_tag, leading_tag, read_moves},
-    },
-    rules::Position,
+use crate::notation::{
+    digits, find_fen, holds_move,
+    pdn::{Fault, begins_tag, read_moves, tag},
 };
 
-#[derive(PartialEq, Eq)]
-pub(super) enum Comment {
-    No,
-    /// It begins as a comment does, but also as a row with the id `#1` or an empty first cell.
-    UnlessRow,
-    Yes,
+/// How a whole file or pipe is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Format {
+    /// A position on each line, with any note.
+    Lines,
+    /// A spreadsheet, with commas, semicolons, tabs or `|` between its cells.
+    Csv,
+    /// Games.
+    Pdn,
 }
 
-pub(super) fn comment(line: &str, has_header: bool) -> Comment {
-    // A spreadsheet saves an empty row as its separators, and may quote a comment.
-    let text = line.trim_start_matches(|c: char| c.is_whitespace() || ",\"".contains(c));
-    let is_blank = text.chars().all(|c| c.is_whitespace() || ",;|-\"".contains(c));
-    if is_blank || text.starts_with("//") || text.starts_with("```") {
-        return Comment::Yes;
+impl FromStr for Format {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        match &*name.to_ascii_lowercase() {
+            "lines" => Ok(Self::Lines),
+            "csv" | "tsv" => Ok(Self::Csv),
+            "pdn" => Ok(Self::Pdn),
+            _ => Err("expected lines, csv or pdn"),
+        }
     }
-    let Some(rest) = text.strip_prefix(['#', '%', ';']) else { return Comment::No };
-    let after_id = rest.trim_start_matches(|c: char| c.is_ascii_digit());
-    let is_id = text.starts_with('#') && after_id.starts_with([',', ';', '\t', '|', '"']);
-    let is_cell = text.starts_with(';') || is_id || (has_header && find_fen(rest) != Some(0));
-    if is_cell && !rest.starts_with(' ') { Comment::UnlessRow } else { Comment::Yes }
 }
 
-/// Whether the rest of the text is PDN, from `line` on. `next` waits for the line after it, which
-/// a program that sends one position at a time never has to send.
-pub(super) fn begins_pdn(
-    line: &str,
-    next: impl FnOnce() -> String,
-    unit: Unit,
-    is_first: bool,
-    doubts: &mut Vec<Doubt>,
-) -> bool {
-    let line = line.trim();
-    if line.contains('[') {
-        let chars = Vec::from_iter(line.chars());
-        match leading_tag(&chars) {
-            Some((name, rest)) if name == "FEN" => {
-                let rest = String::from_iter(rest);
-                let may_wait = is_first || unit == Unit::Game;
-                return continues_game(&rest)
-                    || (rest.is_empty() && may_wait && continues_game(&next()));
+impl Format {
+    /// The format that a file's ending names.
+    pub(super) fn of_name(path: &Path) -> Option<Self> {
+        path.extension()?.to_str()?.parse().ok()
+    }
+
+    /// The format that begins with `line`, unless that is a title.
+    pub(super) fn of_line(line: &str) -> Option<Self> {
+        let fen = find_fen(line);
+        let is_pdn = match tag(line) {
+            // Words after a FEN are a list's note.
+            Some(Ok((name, _, length))) if name == "FEN" => !line[length..]
+                .trim_start()
+                .starts_with(|c: char| c.is_alphabetic() || "#;,".contains(c)),
+            Some(_) if fen.is_none() => true,
+            _ => {
+                let mut tags = line[..fen.unwrap_or(line.len())].match_indices('[');
+                tags.any(|(at, _)| begins_tag(&line[at..]) && !line[at..].starts_with("[FEN"))
             }
-            Some(_) if begins_tag(&chars) || find_fen(line).is_none() => return true,
-            _ if is_first && find_fen(line).is_none() && holds_tag(&chars) => return true,
-            _ => {}
+        };
+        if is_pdn
+            || line.starts_with('{')
+            || line.starts_with("/FEN")
+            || begins_with_numbered_move(line)
+        {
+            return Some(Self::Pdn);
         }
-    }
-    let opens_game = begins_with_numbered_move(line) && find_fen(line).is_none()
-        || line.starts_with('{')
-        || line.starts_with("/FEN");
-    is_first && (opens_game || (unit == Unit::Game && is_one_game(line, next, doubts)))
-}
-
-fn holds_tag(line: &[char]) -> bool {
-    (0..line.len()).any(|at| begins_tag(&line[at..line.len().min(at + 40)]))
-}
-
-/// Whether `line` is more of a game that a `FEN` tag has begun.
-fn continues_game(line: &str) -> bool {
-    let line = line.trim();
-    match leading_tag(&Vec::from_iter(line.chars())) {
-        Some((name, rest)) => {
-            name != "FEN" || continues_game(&String::from_iter(rest.iter().take(40)))
+        let read = phrase::read(line, &mut Vec::new());
+        let is_phrase = match fen {
+            Some(at) => !line[..at].trim_end_matches(' ').ends_with([',', ';', '\t', '|', '"']),
+            None => read.is_ok() && !line.split('#').next()?.contains([';', '\t', '|', '"']),
+        };
+        if !is_phrase && sheet::begins_sheet(line) {
+            return Some(Self::Csv);
         }
-        None => begins_with_move(line) || is_result(line) || begins_with_note(line),
+        // A program that sends a stray word first waits for an answer.
+        let is_title =
+            matches!(read, Err(Error::Unknown(_))) && !line.chars().all(char::is_lowercase);
+        (!is_title).then_some(Self::Lines)
     }
 }
 
-/// Whether `line` begins with a comment, a variation or a new set-up.
-fn begins_with_note(line: &str) -> bool {
-    line.starts_with(['{', '(']) || line.starts_with("/FEN")
-}
-
-/// Whether a FEN or unnumbered moves begin a game of several lines, and not a list of positions.
-fn is_one_game(line: &str, next: impl FnOnce() -> String, doubts: &mut Vec<Doubt>) -> bool {
-    let read = |line: &str| Table::default().read_row(line, &mut Vec::new());
-    let first = match read(line) {
-        Ok(Some(first)) if first.label.is_empty() && first.remark.is_empty() => first,
-        Err(_) => return begins_with_move(line),
-        _ => return false,
-    };
-    let next = next();
-    let next = next.trim();
-    let joined = match first.form {
-        Form::Fen if find_fen(line).is_some() && begins_with_move(next) => {
+/// Whether a FEN or unnumbered moves, and the `next` line, begin one game rather than a list.
+pub(super) fn is_one_game(line: &str, next: &str, doubts: &mut Vec<Doubt>) -> bool {
+    let read = |line| phrase::read(line, &mut Vec::new());
+    let joined = match read(line) {
+        Ok(first) if !first.note.is_empty() => return false,
+        Ok(first) if first.form == Form::Fen && begins_with_move(next) => {
             read_moves(*first.record.start(), next)
         }
-        Form::Moves if begins_with_move(line) => {
-            read_moves(Position::START, &format!("{line}\n{next}"))
+        Ok(first) if begins_with_move(line) => {
+            read_moves(*first.record.start(), &format!("{line}\n{next}"))
         }
-        _ => return false,
+        first => return first.is_err() && begins_with_move(line),
     };
-    let stands_alone = matches!(read(next), Ok(Some(_))) && !begins_with_numbered_move(next);
-    doubts.extend((stands_alone && joined.is_ok()).then_some(Doubt::JoinedLines));
-    !stands_alone || matches!(joined, Ok(_) | Err(Fault::SeveralGames))
+    let is_position = read(next).is_ok() && !begins_with_numbered_move(next);
+    doubts.extend((is_position && joined.is_ok()).then_some(Doubt::JoinedLines));
+    !is_position || matches!(joined, Ok(_) | Err(Fault::SeveralGames))
+}
+
+/// Whether a line of a list or a sheet is a comment, or a row with nothing in it.
+pub(super) fn is_comment(line: &str) -> bool {
+    // A spreadsheet saves an empty row as its separators, and may quote a comment.
+    let text = line.trim_start_matches(|c: char| c.is_whitespace() || ",\"".contains(c));
+    // `#1` and an empty cell may begin a row.
+    match text.split_at_checked(1) {
+        Some(("#", rest)) => !digits(rest).1.starts_with([',', ';', '\t', '|', '"']),
+        Some((";", rest)) if !rest.starts_with(' ') => !sheet::begins_sheet(line),
+        Some((";" | "%", _)) => true,
+        _ if text.starts_with("//") || text.starts_with("```") => true,
+        _ => text.chars().all(|c| c.is_whitespace() || ",;|-:\"".contains(c)),
+    }
+}
+
+/// Whether a comment could be a position that has been put out of use by mistake.
+pub(super) fn holds_position(comment: &str) -> bool {
+    holds_move(comment) || find_fen(comment).is_some()
 }

@@ -14,25 +14,25 @@
 //!
 //! ```text
 //! argument = FILE | FOLDER | "-" | phrase                    source
-//! file     = title* [header] (row | comment)* [PDN]          reader, format
-//! row      = (CELL SEPARATOR)* phrase (SEPARATOR CELL)*      row
-//! phrase   = [LABEL] FEN ["moves" MOVES | NOTE] ["#" NOTE]   phrase, fen
+//! file     = (title | comment)* (lines | sheet | PDN)        format, reader
+//! lines    = (phrase | comment)*
+//! sheet    = [header] (row | comment)*                       sheet
+//! phrase   = [LABEL] FEN ["moves" MOVES | NOTE] ["#" NOTE]   phrase
 //!          | [LABEL ":"] (MOVES | start ["moves" MOVES]) ["#" NOTE]
-//! start    = "startpos" | NAME | ["ballot"] NUMBER
+//! start    = "startpos" | NAME | "ballot" NUMBER
 //! ```
 //!
-//! No rule depends on how much text has arrived, so a pipe reads as a file does.
+//! A source has one [`Format`]. No rule depends on how much text has arrived, so a pipe reads as a
+//! file does.
 
 mod claim;
 mod entry;
 mod error;
-mod fen;
-pub(crate) mod fen_reader;
 mod format;
 mod phrase;
 mod place;
 mod reader;
-mod row;
+mod sheet;
 mod source;
 #[cfg(test)]
 mod tests;
@@ -40,17 +40,16 @@ mod tests;
 pub use claim::{Claim, ClaimError};
 pub use entry::{Entry, Problem, Query, queries};
 pub use error::{Doubt, Error, Failure, Warning};
+pub use format::Format;
 pub use phrase::parse;
 pub use place::Place;
 pub use reader::{Reader, Unit};
-pub use source::{Entries, Input};
+pub use source::Input;
 
 /// The text of a file in any encoding, with the lines that [`Reader::lines`] counts.
 pub fn decode(bytes: &[u8]) -> String {
-    let mut text = crate::notation::Text::new(bytes);
-    let length = text.span(0, usize::MAX, |_| true);
-    text.take(length).iter().collect()
+    crate::notation::Text::new(bytes).ahead(usize::MAX).to_owned()
 }
 
 /// Enough for a position and a game of ten thousand moves.
-const MAX_LINE_CHARS: usize = 65_536;
+const MAX_LINE_BYTES: usize = 65_536;

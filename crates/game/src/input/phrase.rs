@@ -1,16 +1,18 @@
-//! One position in words: a FEN, moves, a name or a number, with a label and a note.
+//! One position in words: a FEN, moves, a name or a ballot, with a label and a note.
 
-use super::{Doubt, Entry, Error, Place, fen};
+use super::{Doubt, Entry, Error, entry::Form};
 use crate::{
     ballots::Opening,
     notation::{
-        excerpt, find_fen, join_moves,
-        pdn::{Record, read_moves},
+        FenError, digits, excerpt, find_fen, is_date, join_moves,
+        pdn::{Record, after_move, begins_tag, read_moves},
+        span,
     },
     rules::{Game, Position},
 };
 
-/// Reads one position, in any form that can be typed as an argument.
+/// Reads one position, in any form that can be typed as an argument. It can give no warning, so it
+/// refuses text that could mean two things.
 ///
 /// ```
 /// use whilter_game::input::parse;
@@ -21,176 +23,167 @@ use crate::{
 /// # Ok::<(), whilter_game::input::Error>(())
 /// ```
 pub fn parse(text: &str) -> Result<Entry, Error> {
-    let phrase = Phrase::read(text, Setting::Typed, &mut Vec::new())?;
-    Ok(phrase.ok_or_else(|| Error::Unknown(excerpt(text.trim())))?.into_entry(Place::default()))
+    let mut doubts = Vec::new();
+    let entry = read_typed(text, &mut doubts)?;
+    doubts.pop().map_or(Ok(entry), |doubt| Err(Error::Doubt(doubt)))
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Setting {
-    /// Moves after a FEN need no word before them.
-    Typed,
-    /// Moves after a FEN may be its solution, and so are a note.
-    Line,
-}
-
-pub(super) struct Phrase {
-    pub(super) record: Record,
-    pub(super) form: Form,
-    /// The words before the position.
-    pub(super) label: String,
-    /// The words after it.
-    pub(super) remark: String,
-    /// As in [`Entry`].
-    pub(super) claims: String,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Form {
-    Fen,
-    /// A list of moves, or any other form with moves after it.
-    Moves,
-    /// A name or a number, which could as well be a title.
-    Name,
-}
-
-impl Phrase {
-    /// `None` if `text` is not meant as a position at all.
-    pub(super) fn read(
-        text: &str,
-        setting: Setting,
-        doubts: &mut Vec<Doubt>,
-    ) -> Result<Option<Self>, Error> {
-        let text = text.trim();
-        let is_quoted_in_a_note =
-            |at: usize| begins_with_move(text) && text[..at].contains(['#', '{', '/']);
-        if let Some(at) = find_fen(text).filter(|&at| !is_quoted_in_a_note(at)) {
-            let (position, rest) = fen::split(&text[at..], doubts)?;
-            let phrase = Self::after(&Game::new(position), unwrap_remark(rest), setting, doubts)?;
-            return Ok(Some(Self { label: unwrap_label(&text[..at]).to_owned(), ..phrase }));
-        }
-        let (label, text) = split_label(text);
-        let text = after_word(text, "position").unwrap_or(text);
-        let phrase = if let Some(rest) = after_word(text, "startpos") {
-            Self::after(&Game::default(), rest, setting, doubts)?
-        } else if let Some(moves) =
-            after_word(text, "moves").or(Some(text)).filter(|text| begins_with_move(text))
-        {
-            Self::of_moves(&Game::default(), moves)?
-        } else if let Some((game, rest)) = named(text)? {
-            let phrase = Self::after(&game, rest, setting, doubts)?;
-            Self { form: if phrase.form == Form::Fen { Form::Name } else { phrase.form }, ..phrase }
-        } else if lists_pieces(text) {
-            return text.parse::<Position>().map(|_| None).map_err(Error::Fen);
-        } else {
-            return Ok(None);
-        };
-        Ok(Some(Self { label: label.to_owned(), ..phrase }))
+/// Reads text in which a bare number can only be a ballot's.
+pub(super) fn read_typed(text: &str, doubts: &mut Vec<Doubt>) -> Result<Entry, Error> {
+    match read(text, doubts) {
+        Err(Error::BareNumber(_)) => read(&format!("ballot {text}"), doubts),
+        read => read,
     }
+}
 
-    /// The position of `start`, with the moves or the note in `rest`.
-    fn after(
-        start: &Game,
-        rest: &str,
-        setting: Setting,
-        doubts: &mut Vec<Doubt>,
-    ) -> Result<Self, Error> {
-        if let Some(moves) = after_word(rest, "moves") {
-            return Self::of_moves(start, moves);
+/// Gives [`Error::Unknown`] if `text` is not meant as a position at all.
+pub(super) fn read(text: &str, doubts: &mut Vec<Doubt>) -> Result<Entry, Error> {
+    let text = text.trim();
+    let is_in_a_note = |at: usize| text[..at].contains(['#', '{', '/']) && begins_with_move(text);
+    let (label, start, form, rest) = match find_fen(text).filter(|&at| !is_in_a_note(at)) {
+        Some(at) => {
+            let (position, rest) = read_fen(text, at, doubts)?;
+            (unwrap_label(&text[..at]), Game::new(position), Form::Fen, unwrap_note(rest))
         }
-        if begins_with_move(rest) && !is_result(rest) {
-            let played = Self::of_moves(start, rest);
-            if setting == Setting::Typed {
-                return played;
+        None if begins_tag(text) && !text.starts_with("[FEN") => return Err(Error::TagInList),
+        None => {
+            let (label, text) = split_label(text);
+            let text = after_word(text, "position").unwrap_or(text);
+            if begins_with_move(text) {
+                return with_moves(label, &Game::default(), text);
             }
-            doubts.extend(played.is_ok().then(|| Doubt::Note(excerpt(rest))));
+            let (start, rest) = named(text)?;
+            (label, start, Form::Name, rest)
         }
-        doubts.extend(find_fen(rest).map(|_| Doubt::Note(excerpt(rest))));
-        let claims = rest.split('#').next().unwrap_or_default();
-        let remark =
-            if start.moves().is_empty() { rest } else { rest.trim_start_matches(['#', ' ']) };
-        Ok(Self::new(Record::from(start), Form::Fen, remark, claims))
-    }
-
-    fn new(record: Record, form: Form, remark: &str, claims: &str) -> Self {
-        Self { record, form, label: String::new(), remark: remark.into(), claims: claims.into() }
-    }
-
-    /// The PDN reader plays the moves, so that they may be pasted with numbers, marks and comments.
-    fn of_moves(start: &Game, text: &str) -> Result<Self, Error> {
-        let is_outside_braces =
-            |&(at, _): &(usize, &str)| text[..at].rfind('{') <= text[..at].rfind('}');
-        let hash = text.match_indices('#').take(20).find(is_outside_braces);
-        let (moves, note) = hash.map_or((text, ""), |(at, _)| (&text[..at], text[at + 1..].trim()));
-        let moves = format!("{} {moves}", join_moves(start.moves(), " "));
-        let record = read_moves(*start.start(), &moves)?;
-        // After moves, only a `#` can bring in what is expected.
-        Ok(Self::new(record, Form::Moves, note, note))
-    }
-
-    pub(super) fn into_entry(self, place: Place) -> Entry {
-        let note = format!("{} {}", self.label, self.remark).trim().to_owned();
-        Entry { place, record: self.record, note, claims: self.claims, is_game: false }
-    }
-}
-
-/// The opening, ending or ballot that `text` names, and the moves or the note after it.
-fn named(text: &str) -> Result<Option<(Game, &str)>, Error> {
-    let (name, rest) = split_before_comment_or_moves(text);
-    let name = name.trim_end();
-    let game = match ballot_number(name) {
-        Some(number) => {
-            Some(Opening::numbered(number).ok_or_else(|| Error::Unknown(excerpt(name)))?)
-        }
-        None => Opening::named(name),
     };
-    Ok(game.map(|game| (game, rest)))
+    if let Some(moves) = after_word(rest, "moves") {
+        return with_moves(label, &start, moves);
+    }
+    if begins_with_move(rest) {
+        doubts.push(Doubt::Moves(excerpt(rest)));
+    } else if find_fen(rest).is_some() {
+        doubts.push(Doubt::Note(excerpt(rest)));
+    }
+    let rest = rest.replace('\t', "; ");
+    let note = if form == Form::Fen { &rest } else { rest.trim_start_matches(['#', ' ']) };
+    let claims = rest.split('#').next().unwrap_or_default();
+    Ok(noted(Record::from(&start), form, label, note, claims))
 }
 
-/// Parts `text` where a `#` or the word `moves` begins, since no name or FEN goes past those.
-pub(super) fn split_before_comment_or_moves(text: &str) -> (&str, &str) {
-    let moves = text.find(" moves ").map(|space| space + 1);
-    text.split_at([text.find('#'), moves].into_iter().flatten().min().unwrap_or(text.len()))
+fn noted(record: Record, form: Form, label: &str, note: &str, claims: &str) -> Entry {
+    let note = format!("{label} {note}").trim().to_owned();
+    Entry { note, claims: claims.to_owned(), ..Entry::new(record, form) }
 }
 
-/// A longer number, such as a year, is no ballot's.
-pub(super) fn ballot_number(text: &str) -> Option<usize> {
-    let digits = after_word(text.trim(), "ballot").unwrap_or(text.trim());
-    digits.parse().ok().filter(|_| digits.len() <= 3 && digits.starts_with(is_digit))
+/// The PDN reader plays the moves, so that they may be pasted with numbers, marks and comments.
+fn with_moves(label: &str, start: &Game, text: &str) -> Result<Entry, Error> {
+    let is_outside_braces =
+        |&(at, _): &(usize, &str)| text[..at].rfind('{') <= text[..at].rfind('}');
+    let hash = text.match_indices('#').take(20).find(is_outside_braces);
+    let (moves, note) = hash.map_or((text, ""), |(at, _)| (&text[..at], text[at + 1..].trim()));
+    let record =
+        read_moves(*start.start(), &format!("{} {moves}", join_moves(start.moves(), " ")))?;
+    // After moves, only a `#` can bring in what is expected.
+    Ok(noted(record, Form::Moves, label, note, note))
+}
+
+/// The FEN that begins `at` that place, and what follows it, unless that could be more of it.
+fn read_fen<'a>(
+    text: &'a str,
+    at: usize,
+    doubts: &mut Vec<Doubt>,
+) -> Result<(Position, &'a str), Error> {
+    let (position, rest) = Position::read(&text[at..])?;
+    let refusal = |text: &str| Err(FenError::PieceOrNote(excerpt(text.trim())).into());
+    let (joint, next) = span(rest, |c| " ,.-".contains(c));
+    let (word, after) = span(next, char::is_alphanumeric);
+    let is_square = |word: &str| word.parse().is_ok_and(|square: u8| (1..=32).contains(&square));
+    let is_king = word
+        .strip_prefix(['K', 'k'])
+        .is_some_and(|it| is_square(it) || (it.is_empty() && !after.contains(char::is_alphabetic)));
+    // Such as `O7` or `l2`, with a letter for a digit.
+    let is_slip = word.len() <= 3 && word.contains(char::is_numeric) && digits(word).0 != word;
+    let lists_more = after
+        .strip_prefix(',')
+        .is_some_and(|more| !digits(more.trim_start_matches('K')).0.is_empty());
+    let ends_range = joint.contains('-') && after.trim().is_empty();
+    if is_king
+        || (is_slip && joint.contains(','))
+        || (is_square(word) && (lists_more || ends_range))
+    {
+        return refusal(rest);
+    } else if is_square(word)
+        && !is_date(next)
+        && !begins_with_move(next)
+        && (!joint.trim().is_empty() || after.is_empty())
+    {
+        doubts.push(Doubt::Note(excerpt(rest.trim_matches([' ', ',']))));
+    }
+
+    // Among cells, the FEN's own commas cannot be told from those between them.
+    let fen = &text[at..text.len() - rest.len()];
+    let is_among_cells = text[..at].ends_with(',') || (rest.starts_with(',') && !next.is_empty());
+    if let Some((cell, is_saved)) = could_be_cell(fen).filter(|_| is_among_cells) {
+        if is_saved {
+            return refusal(cell);
+        }
+        doubts.push(Doubt::UnquotedFen(position.to_string()));
+    }
+    Ok((position, rest))
+}
+
+/// The number after the first piece of the last list of `fen`, if there is one, and whether a
+/// spreadsheet could have saved it as a cell: it leaves a FEN unquoted only if that has no comma.
+pub(super) fn could_be_cell(fen: &str) -> Option<(&str, bool)> {
+    let mut lists = fen.split(':').skip(1);
+    let (first, cell) = (lists.next()?, lists.next()?.split(',').nth(1)?);
+    cell.parse::<u32>().is_ok().then(|| (cell, !first.contains(',')))
+}
+
+/// The start, opening, ending or ballot that `text` names, and the moves or the note after it.
+fn named(text: &str) -> Result<(Game, &str), Error> {
+    if let Some(rest) = after_word(text, "startpos").or(after_word(text, "moves").and(Some(text))) {
+        return Ok((Game::default(), rest));
+    }
+    let ends = [text.find('#'), text.find(" moves ").map(|space| space + 1)];
+    let (name, rest) = text.split_at(ends.into_iter().flatten().min().unwrap_or(text.len()));
+    let name = name.trim_end();
+    let game = match after_word(name, "ballot").map(|number| (number, number.parse())) {
+        Some((text, Ok(number))) => Opening::numbered(number).ok_or(Error::NoBallot(excerpt(text))),
+        // A longer number, such as a year, may be a title.
+        _ if (1..=3).contains(&name.len()) && digits(name).0 == name => {
+            Err(Error::BareNumber(name.into()))
+        }
+        _ if lists_pieces(name) => Ok(Game::new(name.parse()?)),
+        _ => Opening::named(name).ok_or_else(|| Error::Unknown(excerpt(text))),
+    };
+    Ok((game?, rest))
 }
 
 /// Parts `Cross: 11-15 23-18` at its colon. `11:15` is a move.
 fn split_label(text: &str) -> (&str, &str) {
-    let Some((label, rest)) = text.split_once(':') else { return ("", text) };
-    let is_parted = rest.starts_with(char::is_whitespace) || !label.ends_with(is_digit);
-    let rest = rest.trim_start();
-    let is_position =
-        begins_with_move(rest) || rest.starts_with("startpos") || Opening::named(rest).is_some();
-    if is_parted && is_position && !begins_with_move(label) {
-        (label.trim(), rest)
-    } else {
-        ("", text)
-    }
+    let is_label = |&(label, rest): &(&str, &str)| {
+        let is_parted = rest.starts_with(char::is_whitespace) || !label.ends_with(char::is_numeric);
+        let rest = rest.trim_start();
+        let is_named = || !rest.starts_with(char::is_numeric) && named(rest).is_ok();
+        is_parted && !begins_with_move(label) && (begins_with_move(rest) || is_named())
+    };
+    let parts = text.split_once(':').filter(is_label);
+    parts.map_or(("", text), |(label, rest)| (label.trim(), rest.trim_start()))
 }
 
 /// The words before a FEN, without those that only announce it.
 fn unwrap_label(text: &str) -> &str {
     let wrapping = |c: char| c.is_whitespace() || "[\"'“.,;:|".contains(c);
-    let mut label = text.trim_matches(wrapping);
-    for announcement in ["fen", "position"] {
-        label = match label.rsplit_once(wrapping) {
-            _ if label.eq_ignore_ascii_case(announcement) => "",
-            Some((words, last)) if last.eq_ignore_ascii_case("fen") => {
-                words.trim_end_matches(wrapping)
-            }
-            _ => label,
-        };
-    }
-    label
+    let text = text.trim_matches(wrapping);
+    let (words, last) = text.rsplit_once(wrapping).unwrap_or(("", text));
+    let label = if last.eq_ignore_ascii_case("fen") { words.trim_matches(wrapping) } else { text };
+    if label.eq_ignore_ascii_case("position") { "" } else { label }
 }
 
 /// The words after a FEN, without what closes it.
-fn unwrap_remark(text: &str) -> &str {
-    let text = text.trim_start_matches(['.', '"', '\'', '”', ']', ':']);
+fn unwrap_note(text: &str) -> &str {
+    let text = text.trim_start_matches(['.', ';', '"', '\'', '”', ']', ':']);
     let text = text.trim_matches(|c: char| c.is_whitespace() || ",;|".contains(c));
     let cell = text.strip_prefix('"').and_then(|cell| cell.strip_suffix('"'));
     cell.filter(|cell| !cell.contains('"')).unwrap_or(text)
@@ -203,50 +196,21 @@ pub(super) fn after_word<'a>(text: &'a str, word: &str) -> Option<&'a str> {
 
 /// Whether a colon is followed by something like `W21` or `BK3`, as in a FEN that is mistyped.
 fn lists_pieces(text: &str) -> bool {
-    text.split(':').skip(1).any(|field| {
-        let pieces = field.trim_start().strip_prefix(|c| "BWRbwr".contains(c));
-        pieces.is_some_and(|pieces| pieces.trim_start_matches(['K', 'k']).starts_with(is_digit))
-    })
+    let lists =
+        text.split(':').skip(1).map(|it| it.trim_start().strip_prefix(|c| "BWRbwr".contains(c)));
+    lists
+        .flatten()
+        .any(|pieces| pieces.trim_start_matches(['K', 'k']).starts_with(char::is_numeric))
 }
 
 /// Whether `text` begins as `11-15`, `11 15` or `c3-d4` does, after any comment and move number.
 pub(super) fn begins_with_move(text: &str) -> bool {
-    let comment = text.strip_prefix('{').and_then(|rest| rest.split_once('}'));
-    let text = comment.map_or(text, |(_, rest)| rest.trim_start());
-    let unnumbered =
-        text.trim_start_matches(is_digit).trim_start_matches(['.', '…', ')', ' ', '\t']);
-    is_move(text) || (text.starts_with(is_digit) && is_move(unnumbered))
+    after_move(text).is_some() && !is_date(text)
 }
 
 /// Whether `text` begins as `1. 11-15` or `1) 11-15` does.
 pub(super) fn begins_with_numbered_move(text: &str) -> bool {
-    text.trim_start_matches(is_digit).starts_with(['.', '…', ')']) && begins_with_move(text)
-}
-
-fn is_move(text: &str) -> bool {
-    if let [b'a'..=b'h', b'1'..=b'8', b'-' | b'x', b'a'..=b'h', ..] = text.as_bytes() {
-        return true;
-    }
-    let after_square = |text: &str| {
-        let digits = text.len() - text.trim_start_matches(is_digit).len();
-        (1..=2).contains(&digits).then_some(digits)
-    };
-    let Some(length) = after_square(text) else { return false };
-    let spaced = text[length..].trim_start_matches(' ');
-    match spaced.strip_prefix(['-', '–', '—', 'x', 'X', '×', ':']) {
-        Some(second) => after_square(second.trim_start()).is_some() && !fen::is_date(text),
-        None => after_square(spaced).is_some_and(|end| {
-            let rest = spaced[end..].trim_start();
-            rest.is_empty() || rest.starts_with(|c| is_digit(c) || c == ',')
-        }),
-    }
-}
-
-pub(super) fn is_result(text: &str) -> bool {
-    let word = text.split_whitespace().next().unwrap_or_default();
-    ["1-0", "0-1", "2-0", "0-2", "1-1", "0-0", "1/2-1/2", "*"].contains(&word)
-}
-
-fn is_digit(c: char) -> bool {
-    c.is_ascii_digit()
+    digits(text).1.starts_with(['.', '…', ')'])
+        && begins_with_move(text)
+        && find_fen(text).is_none()
 }

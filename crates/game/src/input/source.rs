@@ -1,18 +1,19 @@
 //! A command's arguments: which are files and which are typed positions, and reading each in turn.
 
 use std::{
-    collections::VecDeque,
     ffi::OsStr,
     fs::{self, File},
     io::{self, Cursor, Read},
+    iter,
     path::{Path, PathBuf},
 };
 
 use super::{
-    Entry, Error, Failure, Place, Reader, Unit, Warning,
-    phrase::{Form, Phrase, Setting, begins_with_move},
+    Entry, Error, Failure, Format, Place, Reader, Unit, Warning,
+    entry::Form,
+    phrase::{begins_with_move, read_typed},
 };
-use crate::notation::{excerpt, find_fen, pdn::leading_tag};
+use crate::notation::{excerpt, find_fen, pdn::tag};
 
 /// The positions, games, files and folders that a user names.
 ///
@@ -20,12 +21,13 @@ use crate::notation::{excerpt, find_fen, pdn::leading_tag};
 /// use whilter_game::input::{Input, Unit};
 ///
 /// // The shell has cut the moves apart, and they are one position.
-/// assert_eq!(Input::new(["11-15", "23-19"]).read(Unit::Position).count(), 1);
-/// assert_eq!(Input::new(["Octopus", "B:W32:B1", "120"]).read(Unit::Position).count(), 3);
+/// assert_eq!(Input::new(["11-15", "23-19"]).read(Unit::Position, drop).count(), 1);
+/// assert_eq!(Input::new(["Octopus", "B:W32:B1", "120"]).read(Unit::Position, drop).count(), 3);
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Input {
     sources: Vec<Source>,
+    format: Option<Format>,
 }
 
 #[derive(Clone, Debug)]
@@ -35,6 +37,15 @@ enum Source {
     Typed(String),
     /// Bare numbers that are both ballots and moves.
     Ambiguous(String),
+}
+
+impl Source {
+    fn name(&self) -> String {
+        match self {
+            Self::File(path) => path.file_name().unwrap_or_default().display().to_string(),
+            Self::Typed(text) | Self::Ambiguous(text) => text.clone(),
+        }
+    }
 }
 
 impl Input {
@@ -52,7 +63,13 @@ impl Input {
             }
         }
         sources.extend(typed(typed_words));
-        Self { sources }
+        Self { sources, format: None }
+    }
+
+    /// Names the format of the files, which otherwise their endings or their first lines show.
+    #[must_use]
+    pub fn with_format(self, format: Option<Format>) -> Self {
+        Self { format, ..self }
     }
 
     /// The files that will be read, with `-` for stdin.
@@ -65,10 +82,7 @@ impl Input {
 
     /// What is typed, and the names of the files without their folders.
     pub fn names(&self) -> impl Iterator<Item = String> {
-        self.sources.iter().map(|source| match source {
-            Source::File(path) => path.file_name().unwrap_or_default().display().to_string(),
-            Source::Typed(text) | Source::Ambiguous(text) => text.clone(),
-        })
+        self.sources.iter().map(Source::name)
     }
 
     /// How many entries there are, if all are typed.
@@ -77,18 +91,50 @@ impl Input {
         self.sources.iter().all(is_one).then_some(self.sources.len())
     }
 
-    /// Every entry of each source in turn. A file with no entry is a failure.
-    pub fn read(&self, unit: Unit) -> Entries {
-        Entries {
-            names_files: self.paths().len() > 1,
-            sources: self.sources.iter().cloned().collect(),
-            unit,
-            open: None,
-            typed: 0,
-            warnings: Vec::new(),
-        }
+    /// Every entry of each source in turn, with `warn` told of what could mean two things. A file
+    /// with no entry is a failure.
+    pub fn read<W>(
+        &self,
+        unit: Unit,
+        warn: W,
+    ) -> impl Iterator<Item = Result<Entry, Failure>> + Send + use<W>
+    where
+        W: Fn(Warning) + Clone + Send + 'static,
+    {
+        let (format, names_files) = (self.format, self.paths().len() > 1);
+        let mut count = 0;
+        self.sources.clone().into_iter().flat_map(move |source| -> Entries {
+            let (file, text, format) = match source {
+                Source::File(path) if path == Path::new("-") => {
+                    (Some("stdin".into()), Ok(Box::new(io::stdin()) as _), format)
+                }
+                Source::File(path) => (
+                    Some(path.display().to_string()),
+                    open(&path),
+                    format.or(Format::of_name(&path)),
+                ),
+                Source::Typed(text) if is_file_text(&text, unit) => {
+                    (None, Ok(Box::new(Cursor::new(text)) as _), None)
+                }
+                typed => {
+                    count += 1;
+                    return Box::new(iter::once(read_argument(typed, count, unit, &warn)));
+                }
+            };
+            // Nobody waits for the answers to a file.
+            let is_dialogue = file.as_deref() == Some("stdin");
+            let unit = if unit == Unit::Line && !is_dialogue { Unit::Position } else { unit };
+            match text.map(|text| Reader::new(text, unit).with_format(format)) {
+                Ok(reader) => read_file(reader, file, names_files, warn.clone()),
+                Err(why) => {
+                    Box::new(iter::once(Err(Failure::new(Place { file, ..Place::default() }, why))))
+                }
+            }
+        })
     }
 }
+
+type Entries = Box<dyn Iterator<Item = Result<Entry, Failure>> + Send>;
 
 fn is_file_name(path: &Path) -> bool {
     // A file that is missing may have a name like `11-15.pdn`.
@@ -100,21 +146,18 @@ fn is_file_name(path: &Path) -> bool {
         || (has_ending && find_fen(&path.to_string_lossy()).is_none())
 }
 
-fn is_named_pdn(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("pdn"))
-}
-
 /// The PDN files of a folder, or else the path itself.
 fn files(path: &Path) -> Vec<PathBuf> {
     let listed = fs::read_dir(path).into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut found = Vec::from_iter(listed.filter(|path| is_named_pdn(path)));
+    let mut found =
+        Vec::from_iter(listed.filter(|path| Format::of_name(path) == Some(Format::Pdn)));
     found.sort();
     if found.is_empty() { vec![path.to_owned()] } else { found }
 }
 
 /// Words are one position that the shell has cut up, unless each is a FEN, a name or a number.
 fn typed(words: Vec<String>) -> Vec<Source> {
-    let form = |text: &str| Some(Phrase::read(text, Setting::Typed, &mut Vec::new()).ok()??.form);
+    let form = |text: &str| Some(read_typed(text, &mut Vec::new()).ok()?.form);
     let stands_alone = |word: &String| find_fen(word).is_some() || form(word) == Some(Form::Name);
     let joined = words.join(" ");
     if !words.iter().all(stands_alone) {
@@ -130,124 +173,60 @@ fn typed(words: Vec<String>) -> Vec<Source> {
 /// Whether typed text is what a file holds, and not one phrase.
 fn is_file_text(text: &str, unit: Unit) -> bool {
     let text = text.trim();
-    let tag =
-        leading_tag(&Vec::from_iter(text.chars())).map(|(name, rest)| (name, rest.contains(&'[')));
-    tag.is_some_and(|(name, more)| name != "FEN" || more)
+    tag(text).is_some_and(|tag| !matches!(tag, Ok((name, _, end)) if name == "FEN" && !text[end..].contains('[') && !begins_with_move(&text[end..])))
         || text.contains('\n')
         || (unit == Unit::Game && begins_with_move(text))
 }
 
-/// The entries of an [`Input`].
-pub struct Entries {
-    sources: VecDeque<Source>,
+fn read_argument(
+    source: Source,
+    number: u64,
     unit: Unit,
-    names_files: bool,
-    open: Option<Open>,
-    typed: u64,
-    warnings: Vec<Warning>,
-}
-
-/// A source that is being read.
-struct Open {
-    /// `None` for typed text.
-    name: Option<String>,
-    reader: Reader<Box<dyn Read + Send>>,
-    is_empty: bool,
-}
-
-impl Entries {
-    /// What could mean two things in the text that the last call of `next` read.
-    pub fn warnings(&self) -> &[Warning] {
-        &self.warnings
-    }
-
-    /// Begins to read a source, or gives the one thing that it holds.
-    fn begin(&mut self, source: Source) -> Option<Result<Entry, Failure>> {
-        let (name, reader) = match source {
-            Source::Typed(text) if is_file_text(&text, self.unit) => {
-                (None, Reader::new(Box::new(Cursor::new(text)) as Box<dyn Read + Send>, self.unit))
-            }
-            Source::Typed(text) => return Some(self.read_typed(&text)),
-            Source::Ambiguous(text) => {
-                let error = Error::BallotsOrMoves(excerpt(&text));
-                return Some(Err(Failure::new(self.next_typed(), error)));
-            }
-            Source::File(path) => {
-                let name = if path == Path::new("-") { Path::new("stdin") } else { &path };
-                let file = Some(name.display().to_string());
-                match open(&path) {
-                    Ok(text) if is_named_pdn(&path) => (file, Reader::of_pdn(text)),
-                    Ok(text) => (file, Reader::new(text, self.unit)),
-                    Err(why) => {
-                        return Some(Err(Failure::new(Place { file, ..Place::default() }, why)));
-                    }
-                }
-            }
-        };
-        self.open = Some(Open { name, reader, is_empty: true });
-        None
-    }
-
-    fn next_typed(&mut self) -> Place {
-        self.typed += 1;
-        Place { typed: true, ..Place::line(self.typed) }
-    }
-
-    fn read_typed(&mut self, text: &str) -> Result<Entry, Failure> {
-        let place = self.next_typed();
-        let mut doubts = Vec::new();
-        let phrase = Phrase::read(text, Setting::Typed, &mut doubts)
-            .and_then(|phrase| phrase.ok_or_else(|| Error::UnknownArgument(excerpt(text))))
-            .map_err(|error| Failure::new(place.clone(), error))?;
-        self.warnings
-            .extend(doubts.into_iter().map(|doubt| Warning { place: place.clone(), doubt }));
-        Ok(phrase.into_entry(match self.unit {
-            Unit::Position => place,
-            Unit::Game => Place { game: place.line, line: None, ..place },
-        }))
-    }
-
-    fn next_of_open(&mut self) -> Option<Result<Entry, Failure>> {
-        let open = self.open.as_mut()?;
-        let wanted = if self.unit == Unit::Game { "game" } else { "position" };
-        let nothing = || Err(Failure::new(Place::default(), Error::Nothing(wanted)));
-        let mut read = open.reader.next().or_else(|| open.is_empty.then(nothing));
-        open.is_empty = false;
-        for mut warning in open.reader.warnings().iter().cloned() {
-            warning.place.file.clone_from(&open.name);
-            self.warnings.push(warning);
+    warn: impl Fn(Warning),
+) -> Result<Entry, Failure> {
+    let mut place = Place { typed: true, ..Place::line(number) };
+    let mut doubts = Vec::new();
+    let read = match &source {
+        Source::Typed(text) => read_typed(text, &mut doubts),
+        _ => Err(Error::BallotsOrMoves(excerpt(&source.name()))),
+    };
+    doubts.into_iter().for_each(|doubt| warn(Warning { place: place.clone(), doubt }));
+    match read {
+        Ok(entry) => {
+            place.game = place.line.take_if(|_| unit == Unit::Game);
+            Ok(Entry { place, ..entry })
         }
-        match &mut read {
-            Some(Ok(entry)) if self.names_files => entry.place.file.clone_from(&open.name),
-            Some(Ok(_)) => {}
-            Some(Err(failure)) => failure.place.file.clone_from(&open.name),
-            None => self.open = None,
-        }
-        read
+        Err(Error::Unknown(text)) => Err(Failure::new(place, Error::UnknownArgument(text))),
+        Err(error) => Err(Failure::new(place, error)),
     }
 }
 
-impl Iterator for Entries {
-    type Item = Result<Entry, Failure>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        self.warnings.clear();
-        loop {
-            if let Some(read) = self.next_of_open() {
-                return Some(read);
-            }
-            let source = self.sources.pop_front()?;
-            if let Some(read) = self.begin(source) {
-                return Some(read);
-            }
-        }
-    }
+/// Puts the name of the `file` into each warning and failure, and if asked into each entry.
+fn read_file(
+    mut reader: Reader<Box<dyn Read + Send>>,
+    file: Option<String>,
+    names_entries: bool,
+    warn: impl Fn(Warning) + Send + 'static,
+) -> Entries {
+    let mut nothing =
+        Some(Error::Nothing(if reader.unit == Unit::Game { "game" } else { "position" }));
+    Box::new(iter::from_fn(move || {
+        let named = |place: &Place| Place { file: file.clone(), ..place.clone() };
+        let read = reader.next();
+        reader
+            .warnings()
+            .iter()
+            .for_each(|it| warn(Warning { place: named(&it.place), ..it.clone() }));
+        let nothing = nothing.take_if(|_| !matches!(&read, Some(Err(failure)) if failure.skipped));
+        Some(match read.or_else(|| Some(Err(Failure::new(Place::default(), nothing?))))? {
+            Ok(entry) if names_entries => Ok(Entry { place: named(&entry.place), ..entry }),
+            read => read.map_err(|failure| Failure { place: named(&failure.place), ..failure }),
+        })
+    }))
 }
 
 fn open(path: &Path) -> Result<Box<dyn Read + Send>, Error> {
-    if path == Path::new("-") {
-        Ok(Box::new(io::stdin()))
-    } else if path.is_dir() {
+    if path.is_dir() {
         fs::read_dir(path)?;
         Err(Error::EmptyFolder)
     } else {

@@ -67,6 +67,7 @@ fn the_words_around_a_fen_are_its_note() {
         ("[FEN \"B:W21,K30:B1,K9.\"]", ""),
         ("position fen B:W21,K30:B1,K9", ""),
         ("b : w21, k30 : b 1, k9  4 win", " [4 win]"),
+        ("B:W21,K30:B1,K9 K. Grover", " [K. Grover]"),
         ("B:W21,K30:B1,K9,win", " [win]"),
         ("B:W21,K30:B1,K9: win", " [win]"),
         ("B:W21,K30:B1,K9,2024-01-05", " [2024-01-05]"),
@@ -111,7 +112,7 @@ fn cells_are_cells() {
                 ("#1,@", " [#1]"),
                 (",@", ""),
                 ("@,,", ""),
-                ("2024-01-05,@,Ann", " [2024-01-05 Ann]"),
+                ("2024-01-05,@", " [2024-01-05]"),
                 ("11-15,@", " [11-15]"),
             ] {
                 let row = row.replace(',', separator).replace('@', &fen);
@@ -129,15 +130,11 @@ fn cells_are_cells() {
     assert_positions(&format!("fen,n\n\"{FIRST}\",7\nB:W32:B1,8"), &rows);
     assert_positions(
         &format!("\"{FIRST}\",\"a\nb\"\n\"B:W32:B1\nB:W32:B2"),
-        &[&format!("{FIRST} [a b]"), "B:W32:B1", "B:W32:B2"],
+        &[&format!("{FIRST} [a b]"), "error: line 3: a quotation mark is not closed…"],
     );
     assert_positions(
         "1,B:W21,22:B1,2",
         &["warning: line 1: the FEN is taken to be B:W21,22:B1,2…", "B:W21,22:B1,2 [1]"],
-    );
-    assert_positions(
-        "B:W32:B1,8\n\"B:W32:B1,2\",9",
-        &["B:W32:B1,8", "warning: line 2: the FEN is taken to be B:W32:B1,8…", "B:W32:B1,2 [9]"],
     );
 }
 
@@ -155,6 +152,7 @@ fn a_comma_in_a_comment_casts_no_doubt_on_the_fen() {
 #[test]
 fn a_header_names_the_column() {
     assert_positions("start,fen\nB:W32:B1,B:W32:B2", &["B:W32:B2 [B:W32:B1]"]);
+    assert_positions("id,fen\n#A1,B:W32:B1", &["B:W32:B1 [#A1]"]);
     assert_positions("#;Ballot\n1;68", &["10-14 22-18 12-16 [1]"]);
     assert_positions("opening,moves\nCross,9-14 22-18", &["9-14 22-18 [Cross]"]);
     let own = "fen,rank,move,note,error\nB:W32:B1,1,1-5,'=x,\n,,,,square 33";
@@ -174,8 +172,8 @@ fn moves_may_have_a_label_cells_and_a_note() {
         ("Cross: 11-15 23-19 8-11", " [Cross]"),
         ("1: 11-15 23-19 8-11", " [1]"),
         ("1\t11-15 23-19 8-11", " [1]"),
-        ("11-15-2024,11-15 23-19 8-11,1-0", " [11-15-2024 1-0]"),
-        ("x;11-15;23-19;8-11;y", " [x y]"),
+        ("11-15-2024,11-15 23-19 8-11,1-0", " [11-15-2024; 1-0]"),
+        ("x;11-15;23-19;8-11;y", " [x; y]"),
         ("11-15 23-19 8-11 # Old, 14th", " [Old, 14th]"),
     ] {
         assert_positions(line, &[&format!("11-15 23-19 8-11{note}")]);
@@ -186,7 +184,9 @@ fn moves_may_have_a_label_cells_and_a_note() {
         "B:W32:B1 1-5",
         &["warning: line 1: '1-5' is taken as a note…", "B:W32:B1 [1-5]"],
     );
-    assert_eq!(describe(&parse("B:W32:B1 1-5").unwrap()), "B:W32:B1 1-5");
+    let typed = Input::new(["B:W32:B1 1-5"]).read(Unit::Position, drop).next().unwrap();
+    assert_eq!(describe(&typed.unwrap()), "B:W32:B1 [1-5]");
+    assert!(parse("B:W32:B1 1-5").unwrap_err().to_string().contains("put the word 'moves'"));
 }
 
 #[test]
@@ -194,22 +194,30 @@ fn names_and_numbers_are_positions() {
     let doctor = "10-14 22-18 12-16";
     assert_positions(
         "white doctor\n68\nballot 68\nFirst Position",
-        &[doctor, doctor, doctor, FIRST],
+        &[doctor, "error: line 2: '68' could be any number…", doctor, FIRST],
     );
     assert_positions("7,White Doctor", &[&format!("{doctor} [7]")]);
-    assert_positions("Octopuss\n68", &["warning: line 1: 'Octopuss' is passed over…", doctor]);
+    assert_positions(
+        "Octopuss\nballot 68",
+        &["warning: line 1: 'Octopuss' is passed over…", doctor],
+    );
     assert_eq!(parse("Black Doctor").unwrap().record.moves().count(), 8);
 }
 
 #[test]
 fn titles_and_comments_are_passed_over() {
     let file = "\u{FEFF}Endings: by Wyllie\r\n1946\r\nfen\r\n,,\r\n# a\r\nB:W32:B1\r\n\r\n;b\r\n// c\r\nW:W:B1";
-    assert_positions(file, &["B:W32:B1", "W:W:B1"]);
+    let titles =
+        ["warning: line 1: 'Endings: by Wyllie' is passed over…", "warning: line 2: '1946'…"];
+    assert_positions(file, &[titles[0], titles[1], "B:W32:B1", "W:W:B1"]);
     for skipped in ["# B:W32:B2", "#B:W32:B2", "; B:W32:B2", "#11-15", "Try 11-15 23-18"] {
         let warning = format!("warning: line 1: '{skipped}' is passed over…");
         assert_positions(&format!("{skipped}\nB:W32:B1"), &[&warning, "B:W32:B1"]);
     }
-    assert_positions("Only words\n", &["error: line 1: 'Only words' is not a FEN…"]);
+    assert_positions(
+        "Only words\n",
+        &["warning: line 1…", "error: line 1: 'Only words' is not a FEN…"],
+    );
 }
 
 #[test]
@@ -225,9 +233,10 @@ fn a_bad_line_is_named_and_the_rest_go_on() {
         ("11-15 22-18 9-13", "9-13 is illegal"),
         ("startpos moves 11-15 next", "'next' is not a move"),
         ("11-15 {a} next", "'next' is not a move"),
-        ("175", "'175' is not a FEN"),
+        ("175", "'175' could be any number"),
+        ("ballot 175", "'175' is not a ballot's number"),
         ("nonsense", "'nonsense' is not a FEN"),
-        (&long, "longer than the limit of 65536 characters"),
+        (&long, "longer than the limit of 65536 bytes"),
     ] {
         assert_positions(
             &format!("{bad}\nB:W32:B1"),
@@ -244,7 +253,8 @@ fn tags_or_numbered_moves_begin_pdn() {
         ("1) 11-15 23-19\n", true),
         ("[FEN \"B:W32:B1\"]\n1-5\n", true),
         ("[FEN \"B:W32:B1\"]\n[Event \"x\"]\n", true),
-        ("[FEN \"B:W32:B1\"]\n[FEN \"B:W32:B2\"]\n", false),
+        ("[FEN \"B:W32:B1\"]\n[FEN \"B:W32:B2\"]\n", true),
+        ("[FEN \"B:W32:B1\"] bm 1-5\n", false),
         ("B:W32:B1\n11-15 23-19\n", false),
         ("1. B:W32:B1\n", false),
     ] {
@@ -257,7 +267,7 @@ fn tags_or_numbered_moves_begin_pdn() {
 fn numbered_moves_under_a_fen_never_start_as_usual() {
     let file = "B:W21-32:B1-11,16\n1. 11-15 23-19";
     let fen = parse("B:W21-32:B1-11,16").unwrap().record.start().to_string();
-    assert_positions(file, &[&fen, "error: line 2: these moves could follow the FEN above…"]);
+    assert_positions(file, &[&fen, "error: line 2: these moves could follow the lines above…"]);
     assert_reads(Unit::Game, "B:W21-32:B1-11,16\n1. 11-15 24-20", &[&format!("{fen} 11-15 24-20")]);
 }
 
@@ -279,9 +289,13 @@ fn a_game_may_run_over_lines_without_numbers() {
 #[test]
 fn a_binary_file_is_one_error() {
     let picture = [&b"\x89PNG\r\n\x1A\n\0\0\0\rIHDR"[..], &[b'\n', 7, 200].repeat(400)].concat();
-    for reader in [Reader::new(&picture[..], Unit::Position), Reader::of_pdn(&picture[..])] {
+    for reader in [
+        Reader::new(&picture[..], Unit::Position),
+        Reader::new(&picture[..], Unit::Game).with_format(Some(Format::Pdn)),
+    ] {
         let found = show(reader);
-        assert!(found.len() == 1 && found[0].contains("not a text file"), "{found:?}");
+        let errors = Vec::from_iter(found.iter().filter(|line| !line.starts_with("warning")));
+        assert!(errors.len() == 1 && errors[0].contains("not a text file"), "{found:?}");
     }
 }
 
@@ -291,7 +305,7 @@ fn arguments_are_one_position_or_several() {
         let shown = |read: Result<Entry, Failure>| {
             read.map_or_else(|failure| failure.to_string(), |entry| describe(&entry))
         };
-        Vec::from_iter(Input::new(words).read(Unit::Position).map(shown))
+        Vec::from_iter(Input::new(words).read(Unit::Position, drop).map(shown))
     };
     assert_eq!(read(&["10-14", "22-18"]), ["10-14 22-18"]);
     assert_eq!(read(&["Bristol", "Cross"]), ["11-16 23-18"]);
@@ -304,7 +318,87 @@ fn arguments_are_one_position_or_several() {
     assert!(read(&["11-15.pdn"])[0].starts_with("11-15.pdn: "));
 }
 
-const FRAGMENTS: [&str; 24] = [
+#[track_caller]
+fn assert_format(format: Format, file: &str, wanted: &[&str]) {
+    let found = show(Reader::new(file.as_bytes(), Unit::Position).with_format(Some(format)));
+    let fits = |(found, wanted): (&String, &&str)| found.starts_with(wanted);
+    assert!(found.len() == wanted.len() && found.iter().zip(wanted).all(fits), "{found:#?}");
+}
+
+#[test]
+fn a_number_in_a_file_is_a_ballot_only_under_that_header() {
+    assert_positions("Position,Board\n2,\"B:WK29:BK22,K30\"", &["B:WK29:BK22,K30 [2]"]);
+    assert_positions("Position,Moves\n2,11-15", &["11-15 [2]"]);
+    assert_positions("Position,Name\n2,x", &["error: line 2: '2' could be any number…"]);
+    assert_positions("ballot\n68", &["10-14 22-18 12-16"]);
+}
+
+#[test]
+fn what_could_be_more_pieces_is_refused() {
+    for line in ["B:W32:B1, 7-9 plies", "B:W21:B1,O7", "B:W21:B1, l2", "B:W21:B1,KO7", "B:W21:B1,K"]
+    {
+        let found = show(Reader::new(line.as_bytes(), Unit::Position));
+        assert!(found.len() == 1 && found[0].contains("could be more pieces"), "{found:?}");
+    }
+    assert_format(Format::Csv, "B:W32:B1,7", &["error: line 1: '7' could be more pieces"]);
+    assert_format(Format::Lines, "B:W32:B1,7", &["B:W32:B1,7"]);
+    assert_format(Format::Csv, "\"B:W32:B1\",7", &["B:W32:B1 [7]"]);
+    assert_format(Format::Csv, "fen\nB:W32:B1,7", &["B:W32:B1,7"]);
+    assert_format(Format::Csv, "B:W31,32:B1,7", &["B:W31,32:B1,7"]);
+}
+
+#[test]
+fn the_format_never_changes() {
+    let file = "Cross\n[FEN \"B:W32:B9\"]\n[Event \"x\"]\n";
+    for moves in ["1. 9-14 *", "9-14"] {
+        let refusals =
+            ["error: line 3: this is a tag…", "error: line 4: these moves could follow…"];
+        let wanted = ["11-15 23-18", "B:W32:B9", refusals[0], refusals[1]];
+        assert_positions(&format!("{file}{moves}"), &wanted);
+        assert_format(Format::Pdn, &format!("{file}{moves}"), &["B:W32:B9 9-14"]);
+    }
+    assert_format(Format::Lines, "1. 11-15\n1. 9-14", &["11-15", "9-14"]);
+}
+
+#[test]
+fn each_doubt_is_told_or_counted() {
+    let told = |lines: usize| {
+        let found = show(Reader::new("B:W32:B1 1-5\n".repeat(lines).as_bytes(), Unit::Position));
+        Vec::from_iter(found.into_iter().filter(|line| line.starts_with("warning")))
+    };
+    assert_eq!((told(3).len(), told(50).len()), (3, 21));
+    assert_eq!(told(50)[20], "warning: and 30 more lines like those");
+    assert_positions(
+        "White Docter\nB:W32:B1",
+        &["warning: line 1: 'White Docter' is…", "B:W32:B1"],
+    );
+}
+
+#[test]
+fn a_program_that_waits_gets_one_answer_for_each_line() {
+    let file = "Hello there\n# a\n\nCross\n[Event \"x\"]\n{\"a\":1}\n\"open\n11-15\n";
+    let answers = Reader::new(file.as_bytes(), Unit::Line).map(|read| match read {
+        Ok(entry) => (entry.place.line.unwrap(), "read"),
+        Err(it) => (it.place.line.unwrap(), if it.skipped { "skipped" } else { "failed" }),
+    });
+    let wanted = ["skipped", "skipped", "read", "failed", "failed", "failed", "read"];
+    assert_eq!(
+        Vec::from_iter(answers),
+        Vec::from_iter([1, 2, 4, 5, 6, 7, 8].into_iter().zip(wanted))
+    );
+}
+
+const FRAGMENTS: [&str; 34] = [
+    "{",
+    "}",
+    "(",
+    "*",
+    "½",
+    "–",
+    "c3",
+    "x",
+    "A---",
+    "\r",
     "B:W21,22:B1",
     "B:W32:B1",
     ",2",
@@ -332,7 +426,7 @@ const FRAGMENTS: [&str; 24] = [
 ];
 
 proptest! {
-    #![proptest_config(seeded(1000))]
+    #![proptest_config(seeded(3000))]
 
     #[test]
     fn a_pipe_reads_as_a_file_does(

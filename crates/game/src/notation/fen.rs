@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use super::excerpt;
+use super::{digits, excerpt, span};
 use crate::rules::{Bitboard, Color, Position, PositionError, Square};
 
 /// Why a text is not a position.
@@ -24,6 +24,9 @@ pub enum FenError {
     /// An entry of a list cannot be read.
     #[error("'{0}' is not a square, a king (K5) or a rising range (1-12)")]
     Entry(String),
+    /// This text at the end of a FEN could be part of it or not.
+    #[error("'{0}' could be more pieces or a note: put quotes around the FEN")]
+    PieceOrNote(String),
     /// A number is no square.
     #[error("square {0} is outside 1-32")]
     OffBoard(String),
@@ -36,32 +39,93 @@ impl FromStr for Position {
     type Err = FenError;
 
     fn from_str(text: &str) -> Result<Self, FenError> {
-        let mut fields = unwrap_tag(text).split(':').map(str::trim);
-        let (Some(turn), Some(first), Some(second), true) =
-            (fields.next(), fields.next(), fields.next(), fields.all(is_counter))
-        else {
-            return Err(FenError::Shape(excerpt(text.trim())));
+        match Self::read(&unwrap_tag(text).replace(",,", ","))? {
+            (position, "" | ",") => Ok(position),
+            (_, rest) if rest.starts_with(':') => Err(FenError::Shape(excerpt(text.trim()))),
+            (_, rest) => Err(FenError::Entry(excerpt(rest.trim_start_matches([',', ' '])))),
+        }
+    }
+}
+
+impl Position {
+    /// Reads the FEN that `text` begins with, and gives back what follows it.
+    pub(crate) fn read(text: &str) -> Result<(Self, &str), FenError> {
+        let shape = || FenError::Shape(excerpt(text.trim()));
+        let mut fields = text.splitn(3, ':').map(str::trim_start);
+        let [Some(turn), Some(first), Some(second)] = [(); 3].map(|()| fields.next()) else {
+            return Err(shape());
         };
-        let Some((turn, "")) = split_color(turn) else {
+        let Some((turn, "")) = split_color(turn.trim_end()) else {
             return Err(FenError::Turn(excerpt(turn)));
         };
         let mut sides = [None; 2];
         let mut kings = Bitboard::EMPTY;
-        for field in [first, second] {
-            let (color, list) =
+        let mut rest = "";
+        for (field, is_last) in [(first, false), (second, true)] {
+            let (color, mut list) =
                 split_color(field).ok_or_else(|| FenError::ListColor(excerpt(field)))?;
+            if is_last {
+                (list, rest) = list.split_at(list.len() - after_list(first, list)?.len());
+            }
             if sides[color.index()].replace(read_list(list, &mut kings)?).is_some() {
                 return Err(FenError::ListedTwice(color));
             }
         }
+        // Some libraries add the plies without progress and the move number, as in `:H0:F1`.
+        while let Some(counter) =
+            rest.strip_prefix(':').filter(|it| it.starts_with(char::is_alphanumeric))
+        {
+            match counter.strip_prefix(['H', 'h', 'F', 'f']).map(digits) {
+                Some((count, after)) if !count.is_empty() => rest = after,
+                _ if counter.contains(char::is_whitespace) => break,
+                _ => return Err(shape()),
+            }
+        }
         let [black, white] = sides.map(Option::unwrap_or_default);
-        Ok(Self::new(black, white, kings, turn)?)
+        Ok((Self::new(black, white, kings, turn)?, rest))
     }
 }
 
-/// Some libraries add the plies without progress and the move number, as in `:H0:F1`.
-fn is_counter(field: &str) -> bool {
-    field.strip_prefix(['H', 'h', 'F', 'f']).is_some_and(|count| count.parse::<u32>().is_ok())
+/// What follows the pieces that the last `list` of a FEN begins with. A space is part of the list
+/// if the FEN is spaced like that, or if no words follow.
+fn after_list<'a>(first: &str, list: &'a str) -> Result<&'a str, FenError> {
+    let piece = |text: &'a str, joint: &str| {
+        let entry = text.trim_start_matches(' ').strip_prefix(joint)?;
+        let number = entry.trim_start_matches([' ', 'K', 'k']);
+        let (square, rest) = digits(number);
+        let is_fraction = rest.strip_prefix(['.', '/']).is_some_and(|it| !digits(it).0.is_empty());
+        (!square.is_empty() && (joint != "," || !(is_fraction || is_date(number)))).then_some(rest)
+    };
+    let entry = |text: &'a str, joint| {
+        let rest = piece(text, joint)?;
+        let is_range = |end: &&'a str| {
+            rest.starts_with('-') || first.contains(" -") || piece(end, ",").is_some()
+        };
+        Some(piece(rest, "-").filter(is_range).unwrap_or(rest))
+    };
+    let mut rest = entry(list, "").unwrap_or(list);
+    while let Some(after) = entry(rest, ",") {
+        let is_usual = first.contains(", ") || list[..list.len() - rest.len()].contains(", ");
+        let words = after.trim_start();
+        let has_words = words.starts_with(char::is_alphanumeric) && !words.starts_with("moves ");
+        if rest[..rest.len() - after.len()].contains(' ') && has_words && !is_usual {
+            return Err(FenError::PieceOrNote(excerpt(rest.trim())));
+        }
+        rest = after;
+    }
+    // A fault that touches the list is part of it, and gets its name there.
+    Ok(rest.trim_start_matches(char::is_alphanumeric))
+}
+
+/// Whether `text` begins as `2024-01-05`, `5/1/24` or `05.01.2024` does.
+pub(crate) fn is_date(text: &str) -> bool {
+    ['-', '/', '.'].into_iter().any(|separator| {
+        let word = span(text, |c| c.is_ascii_digit() || c == separator).0;
+        let mut lengths = word.split(separator).map(str::len);
+        let lengths = [(); 4].map(|()| lengths.next().unwrap_or(0));
+        // With dashes and no long year, it could be a capture.
+        matches!(lengths, [1..=4, 1..=2, 1..=4, 0]) && (lengths.contains(&4) || separator != '-')
+    })
 }
 
 /// Where the first thing in `text` begins that is meant as a FEN, even if it is mistyped: a lone
@@ -78,7 +142,7 @@ pub(crate) fn find_fen(text: &str) -> Option<usize> {
 
 /// Strips what surrounds a FEN in files and messages: `[FEN "..."]`, quotes and a final dot.
 fn unwrap_tag(text: &str) -> &str {
-    let wrapping = |c: char| c.is_whitespace() || "[]\"'“”‘’.\u{FEFF}".contains(c);
+    let wrapping = |c: char| c.is_whitespace() || "[]\"'“”‘’.;\u{FEFF}".contains(c);
     let text = text.trim_matches(wrapping);
     match text.split_at_checked(3) {
         Some((word, rest)) if word.eq_ignore_ascii_case("FEN") => {
@@ -169,6 +233,7 @@ mod tests {
             "[FEN \"B:W21,22,K30:B1,2,K9.\"]",
             "'b:w21, 22, k30 : b1,2,k9.'",
             "B:W21,22,K30:B1,2,K9:H0:F1",
+            "[FEN \"B:W21,22,K30:B1,,2,K9;\"]",
             "R:RK9,2,1:W21-22,K30,",
             "\u{FEFF}Fen: B:WK30-K30,021,22:B1 - 2,K 9\r\n",
         ] {
@@ -193,7 +258,7 @@ mod tests {
             ("B:W20:W21", "White's pieces are listed twice"),
             ("B:20:B1", "must start with B or W"),
             ("B:W22-21:B1", "'22-21' is not"),
-            ("B:W21:B1 2", "'1 2' is not"),
+            ("B:W21:B1 2", "'2' is not"),
             ("", "is not a FEN"),
         ] {
             let error = text.parse::<Position>().unwrap_err().to_string();

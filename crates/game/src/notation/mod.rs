@@ -9,13 +9,11 @@ mod text;
 
 pub use diagram::Diagram;
 pub use fen::FenError;
-pub(crate) use fen::find_fen;
+pub(crate) use fen::{find_fen, is_date};
 pub use moves::{MoveError, parse_move};
 pub use moves::{WrittenMove, holds_move, join_moves};
-pub(crate) use text::Text;
 pub use text::TextError;
-
-pub use crate::input::fen_reader::{FenLine, FenReader, LineError};
+pub(crate) use text::{Text, digits, span};
 
 /// A piece of the user's text that is safe to quote in an error: on one line, and no longer than
 /// the longest FEN.

@@ -1,197 +1,128 @@
-//! Text as people save it, turned into one stream of plain characters.
+//! Text as people save it, turned into plain lines.
 
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Read};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
-const CHUNK_BYTES: usize = 16 * 1024;
-/// A zero byte this early marks a binary file, as it does for git.
-const BINARY_PROBE_BYTES: usize = 8000;
+/// A longer line is read in pieces, which keeps memory flat.
+const PIECE_BYTES: usize = 1 << 17;
 
-/// Characters read on demand, with look-ahead and a line count.
+/// Text that is read on demand, with look-ahead and a line count.
 ///
 /// Every kind of line end arrives as `\n`, and other control characters as spaces, so that a file
 /// cannot send commands to a terminal. No line is awaited before it is needed, which lets the
 /// source be a pipe that waits for an answer.
 pub(crate) struct Text<R> {
-    source: DecodeReaderBytes<R, Vec<u8>>,
-    bytes_read: usize,
-    /// The start of a line whose end has not arrived.
-    undecoded: Vec<u8>,
-    chars: Vec<char>,
+    /// `None` once it has ended.
+    source: Option<BufReader<DecodeReaderBytes<R, Vec<u8>>>>,
+    buffer: String,
     next: usize,
-    line: u64,
-    after_carriage_return: bool,
-    ended: bool,
-    failure: Option<TextError>,
+    /// The line of the next character, from 1.
+    pub(crate) line: u64,
+    /// Why the text ended early, if it did.
+    pub(crate) failure: Option<TextError>,
 }
 
 /// Why a text ended early.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum TextError {
-    /// The source gave this error.
-    #[error("cannot read on: {0}")]
-    Unreadable(String),
-    /// It holds zero bytes.
-    #[error(
-        "not a text file: it holds a NUL byte, as a picture or UTF-16 with no byte order mark \
-         does. Save it as UTF-8 text or CSV"
-    )]
-    Binary,
-}
+#[error("{0}")]
+pub struct TextError(String);
 
 impl<R: Read> Text<R> {
     pub(crate) fn new(source: R) -> Self {
-        Self {
-            source: DecodeReaderBytesBuilder::new()
-                .utf8_passthru(true)
-                .strip_bom(true)
-                .build(source),
-            bytes_read: 0,
-            undecoded: Vec::new(),
-            chars: Vec::new(),
-            next: 0,
-            line: 1,
-            after_carriage_return: false,
-            ended: false,
-            failure: None,
-        }
+        let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(source);
+        let source = Some(BufReader::new(decoded));
+        Self { source, buffer: String::new(), next: 0, line: 1, failure: None }
     }
 
-    /// The line of the next character, counted from 1.
-    pub(crate) fn line(&self) -> u64 {
-        self.line
-    }
-
-    /// The character `ahead` places after the next one, or `None` past the end.
+    /// What is still to be read: at least `bytes` of it if there is so much, and the rest of the
+    /// line that those end in, unless that is very long.
     #[inline]
-    pub(crate) fn peek(&mut self, ahead: usize) -> Option<char> {
-        match self.chars.get(self.next + ahead) {
-            Some(&found) => Some(found),
-            None => self.read_and_peek(ahead),
-        }
-    }
-
-    /// The first place in `from..limit` that `wanted` refuses, else the limit or the end.
-    #[inline]
-    pub(crate) fn span(
-        &mut self,
-        from: usize,
-        limit: usize,
-        wanted: impl Fn(char) -> bool,
-    ) -> usize {
-        let mut ahead = from;
-        while ahead < limit && self.peek(ahead).is_some_and(&wanted) {
-            ahead += 1;
-        }
-        ahead
-    }
-
-    /// The next `count` characters, which must have been peeked at.
-    pub(crate) fn ahead(&self, count: usize) -> &[char] {
-        &self.chars[self.next..self.next + count]
-    }
-
-    /// Moves past `count` characters, which must have been peeked at, and returns them.
-    #[inline]
-    pub(crate) fn take(&mut self, count: usize) -> &[char] {
-        let taken = &self.chars[self.next..self.next + count];
-        self.line += taken.iter().filter(|&&c| c == '\n').count() as u64;
-        self.next += count;
-        taken
-    }
-
-    /// Moves past any amount of text in constant memory.
-    pub(crate) fn skip_while(&mut self, unwanted: impl Fn(char) -> bool) {
-        while self.peek(0).is_some_and(&unwanted) {
-            self.take(1);
-        }
-    }
-
-    /// The failure that ended the text early, if one did.
-    pub(crate) fn take_failure(&mut self) -> Option<TextError> {
-        self.failure.take()
-    }
-
-    #[cold]
-    fn read_and_peek(&mut self, ahead: usize) -> Option<char> {
-        self.chars.drain(..self.next);
-        self.next = 0;
-        while self.chars.len() <= ahead && !self.ended {
-            if let Err(failure) = self.read_chunk() {
-                self.failure = Some(failure);
-                self.ended = true;
+    pub(crate) fn ahead(&mut self, bytes: usize) -> &str {
+        let wanted = |text: &str| if text.ends_with('\n') { bytes } else { bytes.max(PIECE_BYTES) };
+        while self.buffer.len() - self.next < wanted(&self.buffer) && self.source.is_some() {
+            if let Err(error) = self.read_line() {
+                (self.source, self.failure) = (None, Some(TextError(error.to_string())));
             }
-            self.decode();
         }
-        self.chars.get(ahead).copied()
+        &self.buffer[self.next..]
     }
 
-    fn read_chunk(&mut self) -> Result<(), TextError> {
-        let mut chunk = [0; CHUNK_BYTES];
-        let count = match self.source.read(&mut chunk) {
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => return Ok(()),
-            read => read.map_err(|error| TextError::Unreadable(error.to_string()))?,
-        };
-        let probed = BINARY_PROBE_BYTES.saturating_sub(self.bytes_read).min(count);
-        if chunk[..probed].contains(&0) {
-            return Err(TextError::Binary);
+    /// Moves past `bytes` of what [`ahead`](Self::ahead) has given.
+    #[inline]
+    pub(crate) fn skip(&mut self, bytes: usize) {
+        let skipped = &self.buffer.as_bytes()[self.next..][..bytes];
+        self.line += skipped.iter().filter(|&&byte| byte == b'\n').count() as u64;
+        self.next += bytes;
+    }
+
+    /// Takes the next line without its end. Of a very long one, it gives only the start.
+    pub(crate) fn take_line(&mut self) -> Option<String> {
+        let (number, mut line) = (self.line, None::<String>);
+        while let Some(piece) = self.ahead(1).split_inclusive('\n').next() {
+            let length = piece.len();
+            line.get_or_insert_with(|| piece.trim_end_matches('\n').to_owned());
+            self.skip(length);
+            if self.line > number {
+                break;
+            }
         }
-        self.bytes_read = self.bytes_read.saturating_add(count);
-        self.undecoded.extend_from_slice(&chunk[..count]);
-        self.ended = count == 0;
+        line
+    }
+
+    fn read_line(&mut self) -> io::Result<()> {
+        if self.next > self.buffer.len() / 2 {
+            self.buffer.drain(..std::mem::take(&mut self.next));
+        }
+        let Some(source) = &mut self.source else { return Ok(()) };
+        let mut bytes = Vec::new();
+        if source.take(PIECE_BYTES as u64).read_until(b'\n', &mut bytes)? == PIECE_BYTES
+            && !bytes.ends_with(b"\n")
+        {
+            // A piece ends at a space if it can, and so not within a character.
+            source.take(PIECE_BYTES as u64).read_until(b' ', &mut bytes)?;
+        } else if !bytes.ends_with(b"\n") {
+            bytes.extend((!bytes.is_empty()).then_some(b'\n'));
+            self.source = None;
+        }
+        if self.line <= 3 && bytes.contains(&0) {
+            return Err(io::Error::other(
+                "not a text file: it holds a NUL byte. Save it as UTF-8 text or CSV",
+            ));
+        }
+        let text = decode(&bytes);
+        if text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n')) {
+            self.buffer.push_str(&text);
+        } else {
+            self.buffer
+                .extend(text.replace("\r\n", "\n").replace('\r', "\n").chars().filter_map(plain));
+        }
         Ok(())
-    }
-
-    /// Decodes each whole line alone, since joined collections mix their encodings.
-    fn decode(&mut self) {
-        let is_line_end = |byte: &u8| matches!(byte, b'\n' | b'\r');
-        let mut bytes = std::mem::take(&mut self.undecoded);
-        let last = match bytes.len() {
-            length if self.ended => length.checked_sub(1),
-            ..=CHUNK_BYTES => bytes.iter().rposition(is_line_end),
-            // A very long line is cut between two characters, to keep memory flat.
-            length => bytes.iter().rposition(u8::is_ascii).or(Some(length - 1)),
-        };
-        let whole = last.map_or(0, |last| last + 1);
-        // Plain ASCII needs no decoding, so its lines need not be parted.
-        let is_ascii = bytes[..whole].is_ascii();
-        for line in bytes[..whole].split_inclusive(|byte| !is_ascii && is_line_end(byte)) {
-            if line.is_ascii() {
-                self.push(str::from_utf8(line).unwrap_or_default());
-            } else {
-                self.push(&encoding_of(line).decode_without_bom_handling(line).0);
-            }
-        }
-        bytes.drain(..whole);
-        self.undecoded = bytes;
-    }
-
-    fn push(&mut self, mut text: &str) {
-        while !text.is_empty() {
-            // Most text is copied as it is, many characters at a time.
-            let printable = text.bytes().take_while(|byte| matches!(byte, b' '..=b'~')).count();
-            self.chars.extend(text.as_bytes()[..printable].iter().copied().map(char::from));
-            let mut rest = text[printable..].chars();
-            let other = rest.next();
-            match other {
-                Some('\n') if self.after_carriage_return && printable == 0 => {}
-                Some('\r') => self.chars.push('\n'),
-                _ => self.chars.extend(other.and_then(plain)),
-            }
-            self.after_carriage_return = other == Some('\r');
-            text = rest.as_str();
-        }
     }
 }
 
-fn encoding_of(line: &[u8]) -> &'static encoding_rs::Encoding {
+/// A line is decoded by itself, since a pipe cannot be read twice and joined files mix encodings.
+fn decode(line: &[u8]) -> std::borrow::Cow<'_, str> {
+    if line.is_ascii() {
+        return String::from_utf8_lossy(line);
+    }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(line, true);
     // The country of the game's own language makes Windows-1252 the likeliest legacy encoding.
-    detector.guess(Some(b"uk"), Utf8Detection::Allow)
+    detector.guess(Some(b"uk"), Utf8Detection::Allow).decode_without_bom_handling(line).0
+}
+
+/// Parts `text` after the characters at its start that are `wanted`.
+#[inline]
+pub(crate) fn span(text: &str, wanted: impl Fn(char) -> bool) -> (&str, &str) {
+    text.split_at(text.len() - text.trim_start_matches(wanted).len())
+}
+
+/// The same for its digits.
+#[inline]
+pub(crate) fn digits(text: &str) -> (&str, &str) {
+    span(text, |c| c.is_ascii_digit())
 }
 
 /// What a character is read as, if it is not dropped.
@@ -208,6 +139,8 @@ pub(crate) fn plain(c: char) -> Option<char> {
 
 #[cfg(test)]
 mod tests {
+    use std::io;
+
     use super::*;
 
     /// Hands out one byte at a time, so that every character is cut in the middle.
@@ -220,9 +153,7 @@ mod tests {
     }
 
     fn all(source: impl Read) -> String {
-        let mut text = Text::new(source);
-        let length = text.span(0, usize::MAX, |_| true);
-        text.take(length).iter().collect()
+        Text::new(source).ahead(usize::MAX).to_owned()
     }
 
     #[test]
@@ -255,6 +186,6 @@ mod tests {
 
     #[test]
     fn control_characters_become_spaces() {
-        assert_eq!(all(&b"a\x1B[2Jb\x1A"[..]), "a [2Jb ");
+        assert_eq!(all(&b"a\x1B[2Jb\x1A"[..]), "a [2Jb \n");
     }
 }

@@ -68,8 +68,8 @@ impl<'a, C: Command> Results<'a, C> {
                 piece
             }
             Answered::Failed(failure) => {
-                self.failed += 1;
-                if is_file || !self.command.is_json() {
+                self.failed += u64::from(!failure.skipped);
+                if !failure.skipped && (is_file || !self.command.is_json()) {
                     self.job.aside(|| (self.warn)(&format!("error: {failure}")));
                 }
                 if self.command.is_json() {

@@ -4,7 +4,8 @@ use super::{Item, Line, Record};
 use crate::rules::Game;
 
 impl Record {
-    /// The game as bytes that CheckerBoard reads without loss.
+    /// The game as bytes that CheckerBoard reads without loss, and whether a letter that it lacks
+    /// had to be written by its number, as `&#321;`.
     ///
     /// It reads Windows-1252, takes curly quotes for quotation marks and any `[` for a tag, keeps
     /// only the last of a move's mark, comments and variations, and cannot follow a set-up. So each
@@ -16,10 +17,10 @@ impl Record {
     /// let file = "[Event \"A – B\"] 1. 11-15! {best} (1. 9-14) 23-19";
     /// let record = Reader::new(file.as_bytes()).next().expect("one game")?;
     /// let wanted = b"[Event \"A \x96 B\"]\n1. 11-15 {! best (9-14)} 1... 23-19 *\n\n";
-    /// assert_eq!(record.to_checkerboard(), wanted);
+    /// assert_eq!(record.to_checkerboard().0, wanted);
     /// # Ok::<(), whilter_game::notation::pdn::Error>(())
     /// ```
-    pub fn to_checkerboard(&self) -> Vec<u8> {
+    pub fn to_checkerboard(&self) -> (Vec<u8>, bool) {
         let mut text = String::new();
         for part in self.main.items.chunk_by(|_, next| !matches!(next, Item::Setup(_))) {
             text += &format!("{}\n", self.flattened(part));
@@ -27,7 +28,8 @@ impl Record {
         if text.is_empty() {
             text = format!("{}\n", self.flattened(&[]));
         }
-        encoding_rs::WINDOWS_1252.encode(&text).0.into_owned()
+        let (bytes, _, lacks_letters) = encoding_rs::WINDOWS_1252.encode(&text);
+        (bytes.into_owned(), lacks_letters)
     }
 
     /// A record of `items`, which hold no set-up but at their start.

@@ -3,23 +3,29 @@
 use std::ops::RangeInclusive;
 
 use super::{
-    Doubt, Fault, MAX_GAME_CHARS, MAX_TAGS, MAX_WARNINGS, Record, Warning,
-    lexer::{Gap, Kind, Token},
+    Fault, MAX_GAME_CHARS, MAX_TAGS, MAX_WARNINGS, Record,
+    lexer::{Gap, Kind, Token, number_squares},
     replay::{Located, replay},
     tags::{name_colours, usual_name, usual_value},
 };
-use crate::{notation::excerpt, rules::Position};
+use crate::{
+    input::{Doubt, Place, Warning},
+    notation::{FenError, WrittenMove, excerpt},
+    rules::Position,
+};
 
 /// Writing adds numbers and landing squares, so the text of a game may be well over its size.
 const MAX_TEXT_CHARS: usize = 16 * MAX_GAME_CHARS;
 
+#[derive(Default)]
 pub(super) struct Draft {
     tags: Vec<(String, String)>,
-    pub(super) start: Position,
+    /// The `FEN` tag, and its line.
+    fen: Option<(u64, String)>,
     pub(super) tokens: Vec<Token>,
     pub(super) warnings: Vec<Warning>,
     pub(super) depth: usize,
-    pub(super) has_numbers: bool,
+    pub(super) last_number: Option<u32>,
     pub(super) after_blank_line: bool,
     chars: usize,
     first_line: Option<u64>,
@@ -31,6 +37,8 @@ pub(super) struct Draft {
     /// Whether the tags call the first player White.
     white_starts: bool,
     has_letters: bool,
+    /// The first move that was taken as part of a remark.
+    remark: Option<Located>,
     /// The result or `*` that ended it.
     ending: Option<&'static str>,
     /// A fault that needs no replay to be seen.
@@ -39,31 +47,16 @@ pub(super) struct Draft {
 
 impl Draft {
     pub(super) fn new() -> Self {
-        Self {
-            tags: Vec::new(),
-            start: Position::START,
-            tokens: Vec::with_capacity(128),
-            warnings: Vec::new(),
-            depth: 0,
-            has_numbers: false,
-            after_blank_line: false,
-            chars: 0,
-            first_line: None,
-            line: 1,
-            past_tags: false,
-            has_main_line: false,
-            is_english: false,
-            white_starts: false,
-            has_letters: false,
-            ending: None,
-            fault: None,
-        }
+        Self { tokens: Vec::with_capacity(128), line: 1, ..Self::default() }
     }
 
     /// A game of which only the moves are still to come.
     pub(super) fn from_start(start: Position) -> Self {
-        let fen = (start != Position::START).then(|| ("FEN".to_owned(), start.to_string()));
-        Self { tags: Vec::from_iter(fen), start, past_tags: true, ..Self::new() }
+        let mut draft = Self { past_tags: true, ..Self::new() };
+        if start != Position::START {
+            draft.add_tag("FEN".to_owned(), start.to_string());
+        }
+        draft
     }
 
     pub(super) fn has_begun(&self) -> bool {
@@ -71,15 +64,11 @@ impl Draft {
     }
 
     pub(super) fn lines(&self) -> RangeInclusive<u64> {
-        let last_comment = match self.last() {
-            Some(Kind::Comment(text))
-                if self.tokens.last().is_some_and(|last| last.line == self.line) =>
-            {
-                text.as_str()
-            }
+        let more = match self.tokens.last() {
+            Some(Token { kind: Kind::Comment(text), line, .. }) if *line == self.line => text,
             _ => "",
         };
-        self.first_line.unwrap_or(self.line)..=self.line + last_comment.matches('\n').count() as u64
+        self.first_line.unwrap_or(self.line)..=self.line + more.matches('\n').count() as u64
     }
 
     pub(super) fn has_tags(&self) -> bool {
@@ -100,7 +89,7 @@ impl Draft {
 
     /// A game with no result may be followed by a paragraph in which `9-14` is no move.
     pub(super) fn in_paragraph(&self) -> bool {
-        self.after_blank_line && self.has_numbers && self.depth == 0
+        self.after_blank_line && self.last_number.is_some() && self.depth == 0
     }
 
     /// Anything else between games is prose.
@@ -108,7 +97,7 @@ impl Draft {
         match &token.kind {
             Kind::Tag { .. } | Kind::Number { .. } | Kind::Move(_) | Kind::Setup(_) => true,
             Kind::Comment(_) | Kind::BareFen(_) => true,
-            Kind::Lettered(_) => self.has_numbers,
+            Kind::Lettered(_) => self.last_number.is_some(),
             Kind::Fault(fault) => !matches!(**fault, Fault::Unopened(_)),
             _ => false,
         }
@@ -144,13 +133,14 @@ impl Draft {
         if self.chars > MAX_TEXT_CHARS || self.tokens.len() > MAX_GAME_CHARS {
             self.refuse(Fault::TooLong);
         }
-        if let Kind::Lettered(lettered) = token.kind {
+        if let Kind::Lettered(written) = &token.kind {
             self.has_letters = true;
-            token.kind = match *lettered {
-                (_, Some(numbered)) if self.is_english => Kind::Move(numbered),
-                (written, _) => Fault::LetteredSquares(excerpt(&written)).into(),
-            };
+            let numbered = number_squares(written).filter(|_| self.is_english);
+            let numbered = numbered.and_then(|text| text.parse().ok()).map(Kind::Move);
+            token.kind =
+                numbered.unwrap_or_else(|| Fault::LetteredSquares(excerpt(written)).into());
         }
+        self.set_remark_apart(&mut token);
         match token.kind {
             Kind::Tag { name, value } => return self.add_tag(name, value),
             Kind::BareFen(fen) => {
@@ -162,16 +152,20 @@ impl Draft {
             Kind::Star | Kind::Result(_) if self.depth > 0 => {}
             Kind::Star => return self.ending = Some("*"),
             Kind::Result(result) => return self.ending = Some(result),
-            Kind::Number { .. } if !self.has_begun() => return self.has_numbers = true,
-            Kind::Number { .. } => self.has_numbers = true,
+            Kind::Number { value, .. } if !self.has_begun() => {
+                return self.last_number = Some(value);
+            }
+            Kind::Number { value, .. } => self.last_number = Some(value),
             Kind::Fault(fault) if matches!(*fault, Fault::UnclosedTag(_)) => {
                 return self.refuse(*fault);
             }
-            Kind::Move(_) | Kind::Lettered(_) | Kind::Fault(_) => self.begin_move(&token.kind),
+            Kind::Move(_) | Kind::Lettered(_) | Kind::Fault(_) => {
+                self.past_tags = true;
+                self.has_main_line |= self.depth == 0;
+            }
             Kind::Setup(_) => self.past_tags = true,
             Kind::Open => self.depth += 1,
             Kind::Close => self.depth = self.depth.saturating_sub(1),
-            Kind::Prose { ref text, loose: true } => self.follow_move(text),
             Kind::Mark(_) | Kind::Glyph(_) | Kind::Comment(_) | Kind::Prose { .. } => {}
         }
         if self.fault.is_none() {
@@ -179,43 +173,42 @@ impl Draft {
         }
     }
 
-    fn begin_move(&mut self, kind: &Kind) {
-        self.past_tags = true;
-        self.has_main_line |= self.depth == 0;
-        // A lone capital points to a footnote, and begins no sentence.
-        let is_pointer = |word: &str| matches!(word.as_bytes(), [b'A'..=b'Z'] | [_, b',']);
-        if let (Kind::Move(mv), Some(Kind::Prose { text, loose: true })) = (kind, self.last())
-            && !is_pointer(text)
-        {
-            self.warn(self.line, Doubt::MoveAmongWords(mv.to_string()));
-        }
+    /// Makes prose of a move that a remark names: one that follows a word, as in `or 9-14`, or one
+    /// that is alone on its line and begins a sentence, as in `9-14 is better`.
+    fn set_remark_apart(&mut self, token: &mut Token) {
+        // A sign, a letter that points to a footnote, or a word glued to a move begins no sentence.
+        let is_word = |token: &Token| {
+            matches!(&token.kind, Kind::Prose { text, loose: true }
+                if text.matches(char::is_alphabetic).count() > 1 && token.gap != Gap::None)
+        };
+        let line = self.tokens.iter().rev().take_while(|earlier| earlier.line == token.line);
+        let mut moves = line.take(40).filter(|earlier| matches!(earlier.kind, Kind::Move(_)));
+        let ends_play =
+            |word: &str| word == "and" || word.starts_with("resign") || word.starts_with("drawn");
+        let is_predicate = matches!(&token.kind, Kind::Prose { text, loose: true }
+            if text.len() > 1 && text.starts_with(char::is_lowercase) && !ends_play(text))
+            && moves.next().is_some()
+            && moves.next().is_none();
+        let named = match &mut self.tokens[..] {
+            [.., word] if is_word(word) && token.gap != Gap::None && !is_predicate => token,
+            [.., word, Token { kind: Kind::Number { .. }, .. }, last]
+                if is_predicate && is_word(word) =>
+            {
+                last
+            }
+            [.., Token { kind: Kind::Number { .. }, .. }, _] => return,
+            [_, .., last] if is_predicate => last,
+            _ => return,
+        };
+        let Kind::Move(text) = named.kind else { return };
+        named.kind = Kind::aside(&text);
+        self.remark.get_or_insert((self.line, Fault::MoveAmongWords(text.to_string())));
+        self.warn(self.line, Doubt::MovesInProse(text.to_string()));
     }
 
-    /// A line's only move may be the subject of a sentence, as in `9-14 is better`.
-    fn follow_move(&mut self, word: &str) {
-        let mut line = self.tokens.iter().rev().take_while(|token| token.line == self.line);
-        if let Some(Kind::Move(mv)) = line.next().map(|token| &token.kind)
-            && word.len() > 1
-            && word.starts_with(char::is_lowercase)
-            && !line.any(|token| matches!(token.kind, Kind::Move(_)))
-        {
-            self.warn(self.line, Doubt::MoveAmongWords(mv.to_string()));
-        }
-    }
-
-    fn add_tag(&mut self, mut name: String, mut value: String) {
+    fn add_tag(&mut self, mut name: String, value: String) {
         match name.as_str() {
-            "FEN" if value.trim().is_empty() => {}
-            // Cute Games writes the protocol's word.
-            "FEN" if value == "startpos" => value = Position::START.to_string(),
-            // An empty board is sometimes saved with neither side's letter.
-            "FEN" => match value.replace("::.", ":W:B").parse() {
-                Ok(start) => {
-                    self.start = start;
-                    value = start.to_string();
-                }
-                Err(error) => self.refuse(Fault::Fen(error)),
-            },
+            "FEN" if !value.trim().is_empty() => self.fen = Some((self.line, value.clone())),
             "GameType" => self.read_game_type(&value),
             "Variant" => {
                 let variant = value.to_ascii_lowercase();
@@ -252,7 +245,7 @@ impl Draft {
     }
 
     pub(super) fn warn(&mut self, line: u64, doubt: Doubt) {
-        let warning = Warning { line, doubt };
+        let warning = Warning { place: Place::line(line), doubt };
         if self.warnings.len() < MAX_WARNINGS && !self.warnings.contains(&warning) {
             self.warnings.push(warning);
         }
@@ -262,14 +255,50 @@ impl Draft {
         self.fault.get_or_insert((self.line, fault));
     }
 
+    /// The position of the `FEN` tag, which the other tags and the first move help to read.
+    fn start(&self, fen: &str) -> Result<Position, FenError> {
+        // Cute Games writes the protocol's word, and an empty board may lack both sides' letters.
+        let mut fen = fen.replace("startpos", "B:W21-32:B1-12").replace("::.", ":W:B");
+        let is_lettered = self.is_english && fen.parse::<Position>().is_err();
+        if let Some(numbered) = is_lettered.then(|| number_squares(&fen)).flatten() {
+            let swaps = self.white_starts && numbered != fen;
+            let swapped = |c| match c {
+                'W' if swaps => 'B',
+                'B' if swaps => 'W',
+                _ => c,
+            };
+            fen = numbered.chars().map(swapped).collect();
+        }
+        // PDN 3.0 lets the side to move be unknown, and then the first move shows it.
+        let first = self.tokens.iter().find_map(|token| match token.kind {
+            Kind::Move(text) => text.parse::<WrittenMove>().ok(),
+            _ => None,
+        });
+        let (Some(pieces), Some(first)) = (fen.strip_prefix('?'), first) else {
+            return fen.parse();
+        };
+        let start: Position = format!("B{pieces}").parse()?;
+        Ok(if first.candidates(&start).is_empty() { start.passed() } else { start })
+    }
+
     pub(super) fn finish(mut self) -> Result<Record, Located> {
         if let Some(fault) = self.fault {
             return Err(fault);
         }
+        let mut start = Position::START;
+        if let Some(((line, fen), index)) = self.fen.as_ref().zip(self.tag_index("FEN")) {
+            start = self.start(fen).map_err(|error| (*line, error.into()))?;
+            self.tags[index].1 = start.to_string();
+        }
         if self.has_letters {
             name_colours(&mut self.tags, self.white_starts);
         }
-        let mut record = Record { main: replay(self.start, &self.tokens)?, tags: self.tags };
+        // A game that needs the move of a remark may mean it or not.
+        let main = replay(start, &self.tokens).map_err(|fault| match self.remark {
+            Some(remark) if remark.0 <= fault.0 && matches!(fault.1, Fault::Move(_)) => remark,
+            _ => fault,
+        })?;
+        let mut record = Record { main, tags: self.tags };
         record.settle_result(self.ending.unwrap_or("*"));
         if record.tags.len() > MAX_TAGS {
             Err((self.line, Fault::TooManyTags))

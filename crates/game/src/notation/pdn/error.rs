@@ -1,4 +1,4 @@
-//! Why a game is refused, and what is doubtful in one that is read.
+//! Why a game is refused.
 
 use super::{MAX_GAME_CHARS, MAX_NESTING, MAX_TAG_CHARS, MAX_TAGS};
 use crate::notation::{FenError, MoveError, TextError, excerpt};
@@ -7,31 +7,12 @@ use crate::notation::{FenError, MoveError, TextError, excerpt};
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("game {game}, line {line}: {fault}")]
 pub struct Error {
-    pub(super) game: u64,
-    pub(super) line: u64,
-    pub(super) fault: Fault,
-}
-
-impl Error {
     /// The game's number in its file, from 1.
-    pub fn game(&self) -> u64 {
-        self.game
-    }
-
+    pub game: u64,
     /// The line of the fault, from 1.
-    pub fn line(&self) -> u64 {
-        self.line
-    }
-
+    pub line: u64,
     /// The fault, without its place.
-    pub fn fault(&self) -> &Fault {
-        &self.fault
-    }
-
-    /// The fault in words.
-    pub fn cause(&self) -> String {
-        self.fault.to_string()
-    }
+    pub fault: Fault,
 }
 
 /// What is wrong with a game.
@@ -50,6 +31,9 @@ pub enum Fault {
     /// A move cannot be played.
     #[error(transparent)]
     Move(#[from] MoveError),
+    /// This move stands among loose words, and the game does not read without it.
+    #[error("{0} could be a move or part of a remark: put braces around the remark")]
+    MoveAmongWords(String),
     /// A set-up cannot be read.
     #[error("bad FEN: {0}")]
     Fen(#[from] FenError),
@@ -74,32 +58,6 @@ pub enum Fault {
     /// The tags are too many.
     #[error("the game has more than the limit of {MAX_TAGS} tags")]
     TooManyTags,
-}
-
-/// Text that could mean two things, and the line that it is on.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("line {line}: {doubt}")]
-#[non_exhaustive]
-pub struct Warning {
-    /// The line, from 1.
-    pub line: u64,
-    /// The text, and how it was read.
-    pub doubt: Doubt,
-}
-
-/// How text that could mean two things was read.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum Doubt {
-    /// A game has two tags of the first name, and the later one now has the second.
-    #[error("the tag {0} is given twice, so the second is kept as {1}")]
-    RepeatedTag(String, String),
-    /// This move stands among loose words, and was played.
-    #[error("{0} stands among loose words, and was played: put braces around it if it is a remark")]
-    MoveAmongWords(String),
-    /// This line begins with a word, so its moves were not played.
-    #[error("'{0}' is taken as prose, so its moves are not played")]
-    MovesInProse(String),
 }
 
 fn variant_name(game_type: &str) -> &'static str {

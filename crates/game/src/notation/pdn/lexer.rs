@@ -7,12 +7,16 @@ mod words;
 use std::io::Read;
 
 use arrayvec::ArrayString;
+pub(super) use words::{first_move_number, number_squares};
 
-use super::{Fault, MAX_GAME_CHARS, tag_syntax};
-use crate::{notation::text::Text, rules::Position};
+use super::{Fault, MAX_GAME_CHARS, begins_tag};
+use crate::{
+    notation::{Text, digits, span},
+    rules::Position,
+};
 
-/// No word, mark or move is looked at beyond this many characters.
-const LOOK_AHEAD: usize = 256;
+/// The bytes that a comment may have.
+const LONGEST_TOKEN: usize = 4 * MAX_GAME_CHARS;
 
 pub(super) type MoveText = ArrayString<32>;
 
@@ -42,8 +46,8 @@ pub(super) enum Kind {
         dots: usize,
     },
     Move(MoveText),
-    /// A move such as `c3-d4`: as it is written, and with the numbers of English checkers.
-    Lettered(Box<(String, Option<MoveText>)>),
+    /// A move such as `c3-d4`.
+    Lettered(String),
     Mark(String),
     Glyph(u16),
     Comment(String),
@@ -67,8 +71,8 @@ pub(super) enum Kind {
 }
 
 impl Kind {
-    fn aside(text: String) -> Self {
-        Self::Prose { text, loose: false }
+    pub(super) fn aside(text: &str) -> Self {
+        Self::Prose { text: text.to_owned(), loose: false }
     }
 }
 
@@ -78,11 +82,17 @@ impl From<Fault> for Kind {
     }
 }
 
-/// A token's kind, and how many characters it takes.
-type Scanned = (Kind, usize);
+/// A token's kind, and the text after it. That is empty if the token may go on in the next line.
+type Scanned<'a> = (Kind, &'a str);
 
 pub(super) struct Lexer<R> {
     pub(super) text: Text<R>,
+    context: Context,
+}
+
+/// What the text so far means for the next token.
+#[derive(Clone, Copy)]
+struct Context {
     gap: Gap,
     /// The variations that are open, outside which `2)` is a move number.
     depth: usize,
@@ -91,102 +101,118 @@ pub(super) struct Lexer<R> {
 
 impl<R: Read> Lexer<R> {
     pub(super) fn new(text: Text<R>) -> Self {
-        Self { text, gap: Gap::LineEnd, depth: 0, after_blank_line: false }
+        Self { text, context: Context { gap: Gap::LineEnd, depth: 0, after_blank_line: false } }
     }
 
     pub(super) fn next(&mut self) -> Option<Token> {
+        let context = &mut self.context;
         loop {
-            let (kind, length) = match self.text.peek(0)? {
-                '\n' if self.gap == Gap::LineEnd => (Kind::BlankLine, 1),
-                '\n' => {
-                    self.pass(Gap::LineEnd);
-                    continue;
-                }
-                '0'..='9' | '½' => self.numeric(),
-                '%' | ';' if self.gap != Gap::None => self.rest_of_line(),
-                c if c.is_whitespace() || is_dash(c) || ".…,;:".contains(c) => {
-                    self.pass(Gap::Space);
-                    continue;
-                }
-                '[' => self.square_bracket(),
-                '{' => self.comment(),
-                '(' => self.round_bracket(),
-                ')' => (Kind::Close, 1),
-                '}' => (Fault::Unopened('}').into(), 1),
-                '*' => (Kind::Star, 1),
-                '!' | '?' => {
-                    let length = self.text.span(0, LOOK_AHEAD, is_mark);
-                    (Kind::Mark(self.string(0, length)), length)
-                }
-                '$' => self.glyph().unwrap_or_else(|| self.word()),
-                '/' => self.setup().unwrap_or_else(|| self.word()),
-                _ => self.special_line().unwrap_or_else(|| self.word()),
+            let first = self.text.ahead(1).chars().next()?;
+            let gap = match first {
+                '\n' if context.gap == Gap::LineEnd => break,
+                '\n' => Gap::LineEnd,
+                ';' if context.gap != Gap::None => break,
+                ' ' | '.' | '…' | ',' | ';' | ':' => Gap::Space,
+                _ if first.is_whitespace() || is_dash(first) => Gap::Space,
+                _ => break,
             };
-            match kind {
-                Kind::Open => self.depth += 1,
-                Kind::Close => self.depth = self.depth.saturating_sub(1),
-                Kind::Tag { .. } => self.depth = 0,
-                _ => {}
+            context.gap = context.gap.max(gap);
+            self.text.skip(first.len_utf8());
+        }
+        // A token that runs to the end of what has been read is scanned again with twice as much.
+        let mut wanted = 1;
+        let (kind, length) = loop {
+            let text = self.text.ahead(wanted);
+            let is_all = text.len() < wanted || text.len() > LONGEST_TOKEN;
+            let (kind, rest) = context.scan(text, is_all);
+            if is_all || !rest.is_empty() || matches!(kind, Kind::BlankLine) {
+                break (kind, text.len() - rest.len());
             }
-            self.after_blank_line = matches!(kind, Kind::BlankLine)
-                || (self.after_blank_line && matches!(kind, Kind::Prose { .. }));
-            let line = self.text.line();
-            let gap = self.gap;
-            let ends_line = self.text.take(length).last() == Some(&'\n');
-            self.gap = if ends_line { Gap::LineEnd } else { Gap::None };
-            return Some(Token { kind, line, gap, length });
+            wanted = 2 * text.len();
+        };
+        let token = Token { kind, line: self.text.line, gap: context.gap, length };
+        self.text.skip(length);
+        match token.kind {
+            Kind::Open => context.depth += 1,
+            Kind::Close => context.depth = context.depth.saturating_sub(1),
+            Kind::Tag { .. } => context.depth = 0,
+            _ => {}
+        }
+        let is_blank = matches!(token.kind, Kind::BlankLine);
+        context.after_blank_line &= matches!(token.kind, Kind::Prose { .. });
+        context.after_blank_line |= is_blank;
+        context.gap = if is_blank { Gap::LineEnd } else { Gap::None };
+        Some(token)
+    }
+
+    /// Takes the rest of the line, up to any tag, if `is_prose` says that it holds no play.
+    pub(super) fn take_prose(&mut self, is_prose: impl Fn(&str) -> bool) -> Option<String> {
+        let line = line(self.text.ahead(1)).0;
+        let tag = line.match_indices('[').find(|&(at, _)| begins_tag(&line[at..]));
+        let prose = Some(&line[..tag.map_or(line.len(), |tag| tag.0)]).filter(|it| is_prose(it));
+        prose.map(str::to_owned).inspect(|prose| self.text.skip(prose.len()))
+    }
+}
+
+impl Context {
+    /// The token that `text` begins with. `is_all` says that no more text will come.
+    fn scan(self, text: &str, is_all: bool) -> Scanned<'_> {
+        let found = match text.as_bytes()[0] {
+            b'\n' => Some((Kind::BlankLine, &text[1..])),
+            b'%' | b';' if self.gap != Gap::None => {
+                Some((Kind::aside(&line(text).0[1..]), line(text).1))
+            }
+            b'[' => brackets::square(text),
+            b'{' => Some(brackets::comment(text, is_all)),
+            b'(' => Some(brackets::round(text)),
+            b')' => Some((Kind::Close, &text[1..])),
+            b'}' => Some((Fault::Unopened('}').into(), &text[1..])),
+            b'*' => Some((Kind::Star, &text[1..])),
+            b'!' | b'?' => {
+                Some(span(text, is_mark)).map(|(it, rest)| (Kind::Mark(it.into()), rest))
+            }
+            b'$' => {
+                digits(&text[1..]).0.parse().ok().map(|it| (Kind::Glyph(it), digits(&text[1..]).1))
+            }
+            b'/' => setup(text),
+            _ => numbers::scan(text, self.depth > 0, is_all)
+                .or_else(|| words::whole_line(text, self)),
+        };
+        found.unwrap_or_else(|| words::word(text))
+    }
+}
+
+fn setup(text: &str) -> Option<Scanned<'_>> {
+    text[1..].trim_start_matches(' ').get(..3).filter(|word| word.eq_ignore_ascii_case("FEN"))?;
+    let (fen, rest) = span(&text[1..], |c| c != '/' && c != '\n');
+    let Some(rest) = rest.strip_prefix('/') else {
+        return Some((Fault::Unclosed('/').into(), rest));
+    };
+    Some((fen.parse().map_or_else(|error| Fault::Fen(error).into(), Kind::Setup), rest))
+}
+
+/// The text after the move that `text` begins with, past any comment and move number.
+pub(crate) fn after_move(mut text: &str) -> Option<&str> {
+    let context = Context { gap: Gap::Space, depth: 0, after_blank_line: false };
+    for _ in 0..3 {
+        text = Some(text.trim_start()).filter(|text| !text.is_empty())?;
+        match context.scan(text, true) {
+            (Kind::Move(_), rest) => return Some(rest),
+            (Kind::Lettered(squares), rest) if squares.len() > 2 => return Some(rest),
+            (Kind::Comment(_) | Kind::Number { .. }, rest) => text = rest,
+            _ => break,
         }
     }
+    None
+}
 
-    /// The next `length` characters, which are left to be read.
-    pub(super) fn preview(&mut self, length: usize) -> String {
-        let end = self.text.span(0, length, |_| true);
-        self.string(0, end)
-    }
+/// Parts `text` at the end of its line.
+fn line(text: &str) -> (&str, &str) {
+    text.split_at(text.find('\n').unwrap_or(text.len()))
+}
 
-    fn pass(&mut self, gap: Gap) {
-        self.text.take(1);
-        self.gap = self.gap.max(gap);
-    }
-
-    fn string(&self, from: usize, to: usize) -> String {
-        self.text.ahead(to)[from..].iter().collect()
-    }
-
-    fn spaces(&mut self, from: usize) -> usize {
-        self.text.span(from, from + LOOK_AHEAD, |c| c == ' ' || c == '\t')
-    }
-
-    fn digits(&mut self, from: usize) -> usize {
-        self.text.span(from, from + LOOK_AHEAD, |c| c.is_ascii_digit())
-    }
-
-    fn begins_tag(&mut self, at: usize) -> bool {
-        self.text.peek(at) == Some('[') && {
-            let end = self.text.span(at, at + 40, |c| c != '\n');
-            tag_syntax::begins_tag(&self.text.ahead(end)[at..])
-        }
-    }
-
-    fn rest_of_line(&mut self) -> Scanned {
-        let length = self.text.span(0, MAX_GAME_CHARS + 1, |c| c != '\n');
-        (Kind::aside(self.string(1, length)), length)
-    }
-
-    fn glyph(&mut self) -> Option<Scanned> {
-        let length = self.digits(1);
-        Some((Kind::Glyph(self.string(1, length).parse().ok()?), length))
-    }
-
-    fn setup(&mut self) -> Option<Scanned> {
-        let end = self.text.span(1, LOOK_AHEAD, |c| c != '/' && c != '\n');
-        let fen = self.string(1, end);
-        fen.trim_start().get(..3).filter(|word| word.eq_ignore_ascii_case("FEN"))?;
-        if self.text.peek(end) != Some('/') {
-            return Some((Fault::Unclosed('/').into(), end));
-        }
-        Some((fen.parse().map_or_else(|error| Fault::Fen(error).into(), Kind::Setup), end + 1))
-    }
+fn spaces(text: &str) -> &str {
+    text.trim_start_matches([' ', '\t'])
 }
 
 fn is_mark(c: char) -> bool {

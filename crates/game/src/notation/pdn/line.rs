@@ -6,6 +6,8 @@ use crate::{
     rules::{Game, Move, Position},
 };
 
+pub(super) const ONLY_MOVE_GLYPH: u16 = 7;
+
 /// The main line of a game, or a variation.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Line {
@@ -34,7 +36,7 @@ pub enum Item {
 
 impl Item {
     /// PDN's sign for an only move, which players write as a star.
-    pub const ONLY_MOVE: Self = Self::Glyph(7);
+    pub const ONLY_MOVE: Self = Self::Glyph(ONLY_MOVE_GLYPH);
 }
 
 /// Why a line cannot be part of a record.
@@ -64,8 +66,10 @@ pub enum InvalidLine {
 impl Line {
     /// Each item, with the position that stands on the board before it.
     pub fn walk(&self) -> impl Iterator<Item = (Position, &Item)> {
-        self.items.iter().scan(self.start, |position, item| {
-            Some((std::mem::replace(position, item.after(*position)), item))
+        // An item is played only once the next is asked for, so that a caller can check it first.
+        self.items.iter().scan((self.start, None::<&Item>), |(position, last), item| {
+            *position = last.replace(item).map_or(*position, |last| last.after(*position));
+            Some((*position, item))
         })
     }
 
@@ -94,25 +98,17 @@ impl Line {
 
     /// The positions up to `plies` into this line and its variations.
     pub fn positions_within(&self, plies: usize) -> Vec<Position> {
-        let mut position = self.start;
         let mut played = 0;
-        let mut found = vec![position];
-        for item in &self.items {
-            match item {
-                Item::Move(mv) => {
-                    position = position.play(*mv);
-                    played += 1;
-                }
-                Item::Setup(setup) => position = *setup,
-                Item::Variation(line) => {
-                    let shared = played - usize::from(line.start != position).min(played);
-                    let room = plies.checked_sub(shared);
-                    found.extend(room.into_iter().flat_map(|room| line.positions_within(room)));
-                    continue;
-                }
-                _ => continue,
+        let mut found = vec![self.start];
+        for (position, item) in self.walk() {
+            played += usize::from(item.as_move().is_some());
+            if let Item::Variation(line) = item {
+                let shared = played - usize::from(line.start != position).min(played);
+                let room = plies.checked_sub(shared);
+                found.extend(room.into_iter().flat_map(|room| line.positions_within(room)));
+            } else if item.is_step() && played <= plies {
+                found.push(item.after(position));
             }
-            found.extend((played <= plies).then_some(position));
         }
         found
     }
@@ -140,21 +136,14 @@ impl Line {
             return Err(InvalidLine::TooDeep);
         }
         let mut before = self.start;
-        let mut position = self.start;
         let mut after_move = false;
-        for item in &self.items {
+        for (position, item) in self.walk() {
             match item {
                 Item::Move(mv) if !position.legal_moves().contains(mv) => {
                     return Err(InvalidLine::Illegal(*mv, position));
                 }
-                Item::Move(mv) => {
-                    before = position;
-                    position = position.play(*mv);
-                }
-                Item::Setup(setup) => {
-                    before = *setup;
-                    position = *setup;
-                }
+                Item::Move(_) => before = position,
+                Item::Setup(setup) => before = *setup,
                 Item::Mark(mark) if !(after_move && is_mark(mark)) => {
                     return Err(InvalidLine::Mark(excerpt(mark)));
                 }

@@ -23,20 +23,20 @@ mod line;
 mod reader;
 mod record;
 mod replay;
-mod star;
 mod tag_syntax;
 mod tags;
 #[cfg(test)]
 mod tests;
 mod write;
 
-pub use error::{Doubt, Error, Fault, Warning};
+pub use error::{Error, Fault};
 pub use laws::forfeit_in_words;
+pub(crate) use lexer::after_move;
 pub use line::{InvalidLine, Item, Line};
 pub use reader::Reader;
 pub(crate) use reader::read_moves;
 pub use record::{GameResult, Record};
-pub(crate) use tag_syntax::{begins_tag, leading_tag};
+pub(crate) use tag_syntax::{begins_tag, tag};
 
 // These bound the memory, the stack and the time that one game can take.
 /// The longest game that is read or written.

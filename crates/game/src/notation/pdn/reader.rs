@@ -3,21 +3,21 @@
 use std::{collections::VecDeque, io::Read, ops::RangeInclusive};
 
 use super::{
-    Doubt, Error, Fault, MAX_TAGS, Record, Warning,
+    Error, Fault, GameResult, MAX_TAGS, Record,
     draft::Draft,
-    lexer::{Gap, Kind, Lexer, Token},
-    star::{SEQUEL_CHARS, Sequel},
+    lexer::{Gap, Kind, Lexer, Token, first_move_number},
+    line::ONLY_MOVE_GLYPH,
 };
 use crate::{
-    notation::{MoveError, excerpt, holds_move, text::Text},
+    input::{Doubt, Warning},
+    notation::{MoveError, Text, excerpt, holds_move},
     rules::Position,
 };
 
-/// The glyph that PDN 3.0 has in place of the `*` after an only move.
-const ONLY_MOVE: u16 = 7;
-
-/// The comments after a `*` that are looked past, to see whether the game goes on.
-const COMMENTS_AFTER_STAR: usize = 4;
+/// The notes after a `*` that are looked past, and the bytes of loose words, to see whether the game
+/// goes on.
+const NOTES_AFTER_STAR: usize = 4;
+const BYTES_AFTER_STAR: usize = 400;
 
 /// The games of a PDN file, read one at a time in constant memory.
 ///
@@ -67,42 +67,46 @@ impl<R: Read> Reader<R> {
                 self.peeked.push_front(token);
                 break;
             }
-            if !draft.has_begun() && !draft.can_begin_with(&token) {
-                self.skip_prose(&mut draft, token);
+            let is_between_games = !draft.has_begun() && !draft.can_begin_with(&token);
+            let is_prose =
+                self.peeked.is_empty() && self.take_prose(&mut draft, &mut token, is_between_games);
+            if is_between_games {
+                draft.last_number = None;
                 continue;
             }
             if matches!(token.kind, Kind::Star) && self.star_marks_a_move(&draft, token.gap) {
-                token.kind = Kind::Glyph(ONLY_MOVE);
+                token.kind = Kind::Glyph(ONLY_MOVE_GLYPH);
             }
-            let in_paragraph = draft.in_paragraph();
-            let begins_line = token.gap == Gap::LineEnd && draft.is_on_main_line();
-            let is_prose = (in_paragraph || begins_line)
-                && self.peeked.is_empty()
-                && self.lexer.extend_prose(&mut token, in_paragraph);
-            if let Kind::Prose { text, .. } = &token.kind
-                && is_prose
-                && !in_paragraph
-            {
-                draft.warn(token.line, Doubt::MovesInProse(excerpt(text)));
-            }
+            let in_paragraph = is_prose && draft.in_paragraph();
             draft.add(token);
-            draft.after_blank_line |= is_prose && in_paragraph;
+            draft.after_blank_line |= in_paragraph;
         }
         draft
     }
 
-    /// Drops the line of text between games that `token` begins.
-    fn skip_prose(&mut self, draft: &mut Draft, token: Token) {
-        draft.has_numbers = false;
-        if matches!(token.kind, Kind::Star | Kind::Result(_)) {
-            return;
+    /// Adds the rest of its line to `token`, if that is prose, in which `11-15` is no move: between
+    /// games, in a paragraph, or in a line that begins with a word. A numbered move is play.
+    fn take_prose(&mut self, draft: &mut Draft, token: &mut Token, is_between_games: bool) -> bool {
+        let begins_line = token.gap == Gap::LineEnd && draft.is_on_main_line();
+        let (word, is_loose) = match &token.kind {
+            Kind::Star | Kind::Result(_) | Kind::BlankLine => return false,
+            Kind::Prose { text, loose } if is_between_games || begins_line => (&**text, *loose),
+            _ if is_between_games => ("", false),
+            _ => return false,
+        };
+        let is_prose = |rest: &str| {
+            let is_sentence = is_loose && holds_move(rest) && !rest.contains(['{', '[']);
+            let is_note =
+                (draft.in_paragraph() || is_sentence) && first_move_number(rest).is_none();
+            is_between_games || is_note
+        };
+        let Some(rest) = self.lexer.take_prose(is_prose) else { return false };
+        let line = format!("{word}{rest}");
+        if is_loose && holds_move(&rest) && !draft.in_paragraph() {
+            draft.warn(token.line, Doubt::MovesInProse(excerpt(&line)));
         }
-        let rest = self.lexer.skip_prose();
-        if let Kind::Prose { text, loose: true } = token.kind
-            && holds_move(&rest)
-        {
-            draft.warn(token.line, Doubt::MovesInProse(excerpt(&(text + &rest))));
-        }
+        (token.kind, token.length) = (Kind::aside(&line), line.len());
+        true
     }
 
     /// Whether the tags start afresh at `token`, after a game that has nothing but tags. One tag
@@ -131,9 +135,9 @@ impl<R: Read> Reader<R> {
             return false;
         }
         while let Some(token) = self.lexer.next() {
-            let is_comment = matches!(token.kind, Kind::Comment(_));
+            let is_note = matches!(token.kind, Kind::Comment(_) | Kind::Prose { loose: false, .. });
             self.peeked.push_back(token);
-            if !is_comment || self.peeked.len() > COMMENTS_AFTER_STAR {
+            if !is_note || self.peeked.len() > NOTES_AFTER_STAR {
                 break;
             }
         }
@@ -145,12 +149,24 @@ impl<R: Read> Reader<R> {
             | Some(Kind::Number { value: 1, dots: 0 | 1 }) => false,
             Some(Kind::Number { .. }) => true,
             Some(Kind::Open | Kind::Mark(_) | Kind::Glyph(_)) if same_line => true,
-            Some(Kind::Move(_) | Kind::Lettered(_)) if draft.has_numbers || draft.has_tags() => {
+            Some(Kind::Move(_) | Kind::Lettered(_))
+                if draft.last_number.is_some() || draft.has_tags() =>
+            {
                 true
             }
+            // Words may be a note within the game, or a remark after it. Another ending on their
+            // line, or the move number that is due, shows that the star ended nothing.
             Some(Kind::Prose { .. }) if gap != Gap::None => {
-                let sequel = Sequel::new(&self.lexer.preview(SEQUEL_CHARS), same_line);
-                sequel.continues(draft.start, &draft.tokens)
+                let ahead = self.lexer.text.ahead(BYTES_AFTER_STAR).chars().take(BYTES_AFTER_STAR);
+                let ahead = String::from_iter(ahead.take_while(|&c| c != '['));
+                let last_word = ahead.lines().next().and_then(|it| it.split_whitespace().last());
+                let is_ending = |word: &str| {
+                    !word.starts_with(char::is_alphabetic) && GameResult::parse(word).is_some()
+                };
+                let is_due =
+                    |(next, last): (u32, u32)| next > 1 && (last..=last + 1).contains(&next);
+                (same_line && last_word.is_some_and(is_ending))
+                    || first_move_number(&ahead).zip(draft.last_number).is_some_and(is_due)
             }
             Some(_) => gap == Gap::None,
         }
@@ -164,8 +180,8 @@ impl<R: Read> Iterator for Reader<R> {
         let mut draft = self.gather(Draft::new());
         self.warnings = std::mem::take(&mut draft.warnings);
         self.lines = draft.lines();
-        let outcome = match self.lexer.text.take_failure() {
-            Some(failure) => Err((self.lexer.text.line(), failure.into())),
+        let outcome = match self.lexer.text.failure.take() {
+            Some(failure) => Err((self.lexer.text.line, failure.into())),
             None if draft.has_begun() => draft.finish(),
             None => return None,
         };

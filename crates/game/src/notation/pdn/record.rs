@@ -182,8 +182,7 @@ impl Record {
     pub fn add_note(&mut self, ply: usize, note: Item) -> Result<(), InvalidLine> {
         let mut line = self.main.clone();
         let after_move = self.items_to(ply).ok_or(InvalidLine::NoSuchPly(ply))?;
-        let is_note = |item: &&Item| !matches!(item, Item::Move(_) | Item::Setup(_));
-        let notes = line.items[after_move..].iter().take_while(is_note).count();
+        let notes = line.items[after_move..].iter().take_while(|item| !item.is_step()).count();
         line.items.insert(after_move + if matches!(note, Item::Mark(_)) { 0 } else { notes }, note);
         self.set_main_line(line)
     }
@@ -227,17 +226,17 @@ impl Record {
     pub fn game_after(&self, plies: usize) -> Option<Game> {
         self.items_to(plies)?;
         let end = self.items_to(plies + 1).map_or(self.main.items.len(), |count| count - 1);
-        let mut game = Game::new(self.main.start);
-        self.main.items[..end].iter().for_each(|item| item.apply_to(&mut game));
-        Some(game)
+        Some(self.game_of(&self.main.items[..end]))
     }
 
     /// The main line as a game. If the board is set up afresh on the way, it starts there.
     pub fn game(&self) -> Game {
+        self.game_of(&self.main.items)
+    }
+
+    fn game_of(&self, items: &[Item]) -> Game {
         let mut game = Game::new(self.main.start);
-        for item in &self.main.items {
-            item.apply_to(&mut game);
-        }
+        items.iter().for_each(|item| item.apply_to(&mut game));
         game
     }
 }

@@ -63,8 +63,9 @@ impl Replay<'_> {
             match &token.kind {
                 Kind::Move(text) => match self.whole_move(&mut place, text) {
                     Ok(mv) => items.push(place.play(mv)),
-                    Err(error @ MoveError::Ambiguous(..)) => {
-                        return self.only_reading(place, items, error);
+                    Err(MoveError::Ambiguous(text, routes)) => {
+                        let ambiguous = stop(MoveError::Ambiguous(text, routes.clone()).into());
+                        return self.only_reading(place, items, routes, ambiguous);
                     }
                     Err(error) => return Err(stop(error.into())),
                 },
@@ -157,14 +158,15 @@ impl Replay<'_> {
     }
 
     /// Follows the line after each meaning of an ambiguous capture. Just one must work out.
-    fn only_reading(&mut self, place: Place, mut items: Vec<Item>, error: MoveError) -> Followed {
-        let mut routes = match &error {
-            MoveError::Ambiguous(_, routes) => routes.clone(),
-            _ => Vec::new(),
-        };
+    fn only_reading(
+        &mut self,
+        place: Place,
+        mut items: Vec<Item>,
+        mut routes: Vec<Move>,
+        ambiguous: Stop,
+    ) -> Followed {
         routes.sort_by_key(|mv| mv.captured());
-        routes.dedup_by_key(|mv| mv.captured());
-        let ambiguous = Stop { token: place.next - 1, fault: error.into() };
+        routes.dedup_by(|mv, other| mv.is_same(*other));
         let Some(readings_left) = self.readings_left.checked_sub(routes.len()) else {
             return Err(ambiguous);
         };
@@ -196,6 +198,7 @@ impl Replay<'_> {
 
     /// Keeps loose words as a comment. One that begins with a digit is a mistyped move instead.
     fn add_prose(&self, items: &mut Vec<Item>, index: usize, word: &str) -> Result<(), Fault> {
+        let is_aside = matches!(self.tokens[index].kind, Kind::Prose { loose: false, .. });
         let plain = word.replace('{', "(").replace('}', ")");
         match items.last_mut() {
             _ if plain.trim().is_empty() => {}
@@ -203,7 +206,7 @@ impl Replay<'_> {
                 text.extend((!text.is_empty()).then_some(' '));
                 text.push_str(plain.trim());
             }
-            _ if word.starts_with(|c: char| c.is_ascii_digit()) => {
+            _ if !is_aside && word.starts_with(|c: char| c.is_ascii_digit()) => {
                 return Err(MoveError::Syntax(excerpt(word)).into());
             }
             _ => items.push(Item::Comment(plain.trim().to_owned())),

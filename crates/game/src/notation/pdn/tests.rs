@@ -53,15 +53,15 @@ fn a_game_goes_on_after_a_star_with_notes() {
 fn a_game_goes_on_after_a_star_and_loose_words() {
     let start = "1. 11-15 23-19 2. 8-11";
     for (rest, clean) in [
-        ("* only move 22-17", "$7 {only move} 2... 22-17 *"),
-        ("* only move 22-17 3. 9-13 *", "$7 {only move} 2... 22-17 3. 9-13 *"),
+        ("* only move 2... 22-17 3. 9-13 *", "$7 {only move} 2... 22-17 3. 9-13 *"),
         ("* (the only move) 22-17", "$7 {(the only move)} 2... 22-17 *"),
         ("* ; forced\n22-17", "$7 {forced} 2... 22-17 *"),
-        ("*\nonly move 22-17 3. 9-13", "$7 {only move} 2... 22-17 3. 9-13 *"),
+        ("*\nonly move 2... 22-17 3. 9-13", "$7 {only move} 2... 22-17 3. 9-13 *"),
         ("* only move\n\n2... 22-17", "$7 {only move} 2... 22-17 *"),
         ("* and adjourned *", "$7 {and adjourned} *"),
         // These are remarks on a game that has ended.
         ("* The end", "*"),
+        ("*\nBetter was 1... 22-18", "*"),
         ("* Black missed 9-14 here :-(", "*"),
         ("*\nWhite would play 22-17 9-13", "*"),
         ("* The end\n\nWhite would play 22-17", "*"),
@@ -74,7 +74,7 @@ fn a_game_goes_on_after_a_star_and_loose_words() {
         }
     }
     assert!(cleaned("1. 11-15 * and White resigns 1-0")[0].starts_with("[Result \"1-0\"]"));
-    assert!(cleaned("1. 11-15 * only move 23-20 2. 8-11 *")[0].contains("23-20 is illegal"));
+    assert!(cleaned("1. 11-15 * only move 23-19 2. 8-11 *")[0].contains("23-19 could be a move"));
 }
 
 #[test]
@@ -95,7 +95,7 @@ fn warnings(text: &str) -> Vec<String> {
     let mut reader = Reader::new(text.as_bytes());
     let mut found = Vec::new();
     while reader.next().is_some() {
-        found.extend(reader.warnings().iter().map(Warning::to_string));
+        found.extend(reader.warnings().iter().map(ToString::to_string));
     }
     found
 }
@@ -128,9 +128,17 @@ fn a_move_named_in_prose_is_never_played_without_a_word() {
     for prose in
         [" or 9-14 instead", "\n9-14 is best", "\n(a) 9-14 is best", "\nNote: 2. 9-14 is best"]
     {
-        let told = warnings(&format!("1. 11-15 23-19{prose}"));
-        assert!(told.len() == 1 && told[0].contains("9-14 stands among loose words"), "{prose}");
+        let text = format!("1. 11-15 23-19{prose}");
+        assert_cleans(&text, &[&format!("1. 11-15 23-19 {{{}}} *", prose.trim())]);
+        let told = warnings(&text);
+        assert!(told.len() == 1 && told[0].contains("'9-14' is taken as prose"), "{prose}");
     }
+    assert_cleans(
+        "1. 11-15 23-19 2. 8-11 not 9-14 22-17 3. 4-8\n17-13 and wins",
+        &["1. 11-15 23-19 2. 8-11 {not 9-14} 2... 22-17 3. 4-8 17-13 {and wins} *"],
+    );
+    let refusal = &cleaned("1. 11-15 better is 23-19 2. 8-11")[0];
+    assert!(refusal.contains("23-19 could be a move or part of a remark"), "{refusal}");
     assert_cleans("11-15 *\n\nA---Or 9-14.\nB---No.\n\n9-13 *", &["1. 11-15 *", "1. 9-13 *"]);
     assert!(warnings("Cross: 11-15 23-18\n1. 9-14")[0].contains("its moves are not played"));
 }
@@ -209,7 +217,7 @@ fn a_line_that_could_not_be_read_back_is_refused() {
 fn checkerboard_gets_plain_tags_one_comment_a_move_and_no_set_up() {
     let text =
         "[Event \"“A” – \\\"B\\\"\"] {a} 11-15 {[b]} /FEN \"B:W32:B1\"/ 1-5 (1-6 32-28 (32-27))";
-    let bytes = Reader::new(text.as_bytes()).next().unwrap().unwrap().to_checkerboard();
+    let bytes = Reader::new(text.as_bytes()).next().unwrap().unwrap().to_checkerboard().0;
     assert!(!bytes.contains(&0x93) && !bytes.contains(&0x94));
     let games = Vec::from_iter(Reader::new(&bytes[..]).map(|game| game.unwrap().to_string()));
     let event = "[Event \"'A' – 'B'\"]";
@@ -223,6 +231,10 @@ fn notes_are_kept() {
         ("{a}11-15{b}23-19{ c }", "{a} 1. 11-15 {b} 1... 23-19 {c} *"),
         ("11-15(?) 23-19 !? 8-11$4", "1. 11-15(?) 23-19!? 2. 8-11 $4 *"),
         ("1. 11-15* 23-19 * 2. 8-11 * 22-17 *", "1. 11-15 $7 23-19 $7 2. 8-11 $7 22-17 *"),
+        (
+            "11-15best 23-19 = 8-11 a 22-17",
+            "1. 11-15 {best} 1... 23-19 {=} 2. 8-11 {a} 2... 22-17 *",
+        ),
         ("11-15Redlostontime.", "1. 11-15 {Redlostontime.} *"),
         (
             "11-15 as in game 5 of 1946 then23-19",
@@ -260,6 +272,14 @@ fn the_board_can_be_set_up_in_the_middle() {
 fn tags_are_put_into_one_form() {
     for (text, clean) in [
         ("[fen \"W:W31,27:B17,5.\"]", "[FEN \"W:W27,31:B5,17\"] *"),
+        ("[FEN \"B:W14:BK9,K10;\"]", "[FEN \"B:W14:BK9,K10\"] *"),
+        ("[GameType \"21\"][FEN \"W:Wf6:Bc3\"]", "[GameType \"21\"] [FEN \"W:W22:B11\"] *"),
+        (
+            "[FEN \"W:Wc3:BKf6\"][GameType \"21,W,8,8,A0,0\"]",
+            "[FEN \"B:WK22:B11\"] [GameType \"21\"] *",
+        ),
+        ("[FEN \"?:WK19,K23:B12,K28\"] 1... 23-27", "[FEN \"W:WK19,K23:B12,K28\"] 1... 23-27 *"),
+        ("[FEN \"?:W32:B1\"] 1-5", "[FEN \"B:W32:B1\"] 1. 1-5 *"),
         ("[FEN \"W::.\"]", "[FEN \"W:W:B\"] *"),
         ("[FEN B:W32:B1] 1-5", "[FEN \"B:W32:B1\"] 1. 1-5 *"),
         ("[FEN \"startpos\"]", &format!("[FEN \"{}\"] *", Position::START)),

@@ -17,7 +17,7 @@ impl fmt::Display for Record {
         }
         // With neither tags nor a first move, a reader would take the game for prose.
         let first = self.main.items.iter().find(|item| !matches!(item, Item::Comment(_)));
-        if self.tags.is_empty() && !matches!(first, Some(Item::Move(_) | Item::Setup(_))) {
+        if self.tags.is_empty() && !first.is_some_and(Item::is_step) {
             write_tag(f, "Result", "*")?;
         }
         let mut page = Page::default();
@@ -48,8 +48,7 @@ fn comment(text: &str) -> String {
         text.replace("\r\n", "\n").replace('}', ")").chars().filter_map(plain).collect();
     // An open brace after a quoted tag would seem to show that this comment was never closed.
     let text = text.trim();
-    let quotes_tag =
-        |&(at, _): &(usize, &str)| begins_tag(&Vec::from_iter(text[at + 1..].chars().take(40)));
+    let quotes_tag = |&(at, _): &(usize, &str)| begins_tag(&text[at + 1..]);
     let (before, after) =
         text.split_at(text.match_indices("\n[").find(quotes_tag).map_or(text.len(), |(at, _)| at));
     before.to_owned() + &after.replace('{', "(")
