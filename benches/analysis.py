@@ -3,6 +3,7 @@
 
 import argparse
 import importlib
+import json
 import re
 import shutil
 import subprocess
@@ -85,6 +86,16 @@ class Bench:
         seconds = self.seconds("analyse", "--json", "--depth=1", "-j1", self.positions(count))
         print(f"depth 1: {1000 * seconds / count:.3f} ms a position")
 
+    def requests(self) -> None:
+        """Each request has an id and its own limit. They may take 1.2 times as long as lines."""
+        plain, asked = self.positions(50_000), self.scratch / "requests.json"
+        fens = enumerate(plain.read_text().splitlines())
+        asked.write_text("\n".join(json.dumps({"id": n, "fen": f, "depth": 1}) for n, f in fens))
+        command = ("analyse", "--json", "--depth=1")
+        runs = [(self.seconds(*command, plain), self.seconds(*command, asked)) for _ in range(5)]
+        lines, requests = (min(seconds) for seconds in zip(*runs, strict=True))
+        print(f"requests in JSON: {requests / lines:.2f} times the {lines:.2f} s of plain lines")
+
     def annotate(self) -> None:
         games = sorted(self.games(), key=len)
         path = self.scratch / "game.pdn"
@@ -94,7 +105,7 @@ class Bench:
 
 
 def main() -> None:
-    parts = ["read", "pydraughts", "jobs", "overhead", "annotate"]
+    parts = ["read", "pydraughts", "jobs", "overhead", "requests", "annotate"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("collection", type=Path, help="a PDN file of whole games")
     parser.add_argument("--program", default="whilter")

@@ -15,7 +15,7 @@ use whilter_game::{
 #[derive(clap::Args, Clone, Copy, Debug)]
 #[group(skip)]
 pub(super) struct FormatArg {
-    /// How the files and stdin are written: lines, csv or pdn [default: by the ending, or else the
+    /// How the files and stdin are written: lines, csv, pdn or json [default: by the ending, or else the
     /// first line that is no title]
     #[arg(long, value_name = "FORMAT", help_heading = None::<&str>)]
     format: Option<Format>,

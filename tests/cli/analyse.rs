@@ -110,25 +110,59 @@ fn spawn(args: &[&str]) -> std::process::Child {
 
 #[test]
 fn a_co_process_answers_each_line_before_the_next_is_sent() {
-    let mut child = spawn(&["analyse", "-", "--json", "--depth=4", "--jobs=2"]);
-    let (mut stdin, stdout) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
-    let (send, replies) = mpsc::channel();
-    thread::spawn(move || {
-        BufReader::new(stdout).lines().try_for_each(|line| send.send(line.unwrap()))
-    });
-    for (line, reply) in [
+    converse(&[(r#"{"id":7,"moves":["11-15"]}"#, r#""id":7"#), ("Cross", "bad request")]);
+    converse(&[
         ("My Title", "passed over"),
         ("# a", "passed over"),
         ("nonsense", "not a FEN"),
         (WIN_IN_ONE, "30-25"),
         ("[Event \"x\"]", "tag of PDN"),
         ("11-15 22-18", "15x22"),
-    ] {
+    ]);
+}
+
+fn converse(exchanges: &[(&str, &str)]) {
+    let mut child = spawn(&["analyse", "-", "--json", "--depth=4", "--jobs=2"]);
+    let (mut stdin, stdout) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
+    let (send, replies) = mpsc::channel();
+    thread::spawn(move || {
+        BufReader::new(stdout).lines().try_for_each(|line| send.send(line.unwrap()))
+    });
+    for (line, reply) in exchanges {
         stdin.write_all(format!("{line}\n").as_bytes()).unwrap();
         assert!(replies.recv_timeout(Duration::from_secs(30)).unwrap().contains(reply));
     }
     drop(stdin);
     assert_eq!(child.wait().unwrap().code(), Some(1));
+}
+
+#[test]
+fn each_request_in_json_has_its_own_limits_and_id() {
+    let requests = [
+        json!({ "id": "a", "moves": ["11-15"], "depth": 5, "multipv": 3 }),
+        json!({ "id": 2, "fen": "B:W33:B1" }),
+        json!({ "id": [3], "fen": "startpos", "searchmoves": ["9-13"] }),
+        json!({ "id": 4, "fen": "startpos", "movetime": "soon" }),
+        json!({ "id": 5, "fen": "startpos", "multipv": 0 }),
+        json!({ "id": 6, "fen": "startpos", "nodes": 3000, "movetime": "1h" }),
+        json!("no request"),
+    ];
+    let lines = Vec::from_iter(requests.iter().map(Value::to_string)).join("\n");
+    let found = answers(&["-", "--depth=2", "--jobs=3"], &lines, 1);
+    let each = |key| json!(Vec::from_iter(found.iter().map(|answer| &answer[key])));
+    assert_eq!(each("id"), json!(["a", 2, [3], 4, 5, 6, null]));
+    let failed = found.iter().map(|answer| answer["error"].is_string());
+    assert_eq!(Vec::from_iter(failed), [false, true, false, true, true, false, true]);
+    assert_eq!((&found[0]["depth"], found[0]["lines"].as_array().unwrap().len()), (&json!(5), 3));
+    assert_eq!((&found[2]["depth"], &found[2]["best"]), (&json!(2), &json!("9-13")));
+    assert!(found[5]["depth"].as_u64() > Some(2));
+}
+
+#[test]
+fn its_own_json_is_read_back_and_searched_as_the_flags_say() {
+    let list = format!("{WIN_IN_ONE} easy\nB:W21-32:B1-12\n");
+    let shallow = analyse(&["-", "--json", "--depth=1"], &list, 0);
+    assert_eq!(answers(&["-", "--depth=4"], &shallow, 0), answers(&["-", "--depth=4"], &list, 0));
 }
 
 #[test]

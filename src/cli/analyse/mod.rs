@@ -4,20 +4,20 @@ mod csv;
 mod keep;
 mod table;
 
-use std::{io, iter, ops::Not, path::PathBuf, process::ExitCode, time::Instant};
+use std::{fmt::Display, io, iter, ops::Not, path::PathBuf, process::ExitCode, time::Instant};
 
 use clap::builder::RangedU64ValueParser;
 use serde::{Serialize, Serializer};
 
 use super::{
     batch::{BatchArgs, Command, Piece},
-    common::warn,
+    common::{time_or_ms, warn},
     files::json_line,
     positions::{self, PositionArgs},
 };
 use whilter_engine::{Control, Engine, Event, Limits, Purpose, Report};
 use whilter_game::{
-    input::{Entry, Failure, Place, Problem, Query, Unit},
+    input::{Entry, Failure, Place, Problem, Query, Request, Unit},
     notation::parse_move,
     rules::{Move, Position},
 };
@@ -33,6 +33,7 @@ use whilter_tables::Tablebases;
 
 /// About half a second. Nodes and not time, so that the same command gives the same answer.
 const DEFAULT_NODES: u64 = 3_000_000;
+const MOST_LINES: usize = 500;
 /// A search shows its best line once it has run this many nodes.
 const WATCHED_NODES: u64 = 1_000_000;
 
@@ -42,7 +43,7 @@ pub(super) struct Args {
     #[serde(skip)]
     position: PositionArgs,
     /// Lines to give for each position
-    #[arg(long, value_name = "K", value_parser = RangedU64ValueParser::<usize>::new().range(1..=500))]
+    #[arg(long, value_name = "K", value_parser = RangedU64ValueParser::<usize>::new().range(1..=MOST_LINES as u64))]
     multipv: Option<usize>,
     /// Choose among these moves only
     #[arg(long, value_name = "MOVE", num_args = 1.., value_delimiter = ',', conflicts_with = "suite")]
@@ -111,9 +112,8 @@ struct Analyse {
 
 #[derive(Debug)]
 enum Task {
-    /// With the moves to choose among, or none for all.
-    Search(Query, Vec<Move>),
-    Problem(Problem),
+    Search(Query, Limits),
+    Problem(Problem, Limits),
     /// A whole game in a suite.
     Skip,
 }
@@ -157,19 +157,51 @@ impl Analyse {
         read: Result<Entry, Failure>,
     ) -> Box<dyn Iterator<Item = Result<Task, Failure>> + Send> {
         if self.is_suite {
-            let problem = read.and_then(|entry| suite::problem(&entry));
-            return Box::new(iter::once(problem.map(|it| it.map_or(Task::Skip, Task::Problem))));
+            let task = read.and_then(|entry| suite::problem(&entry)).and_then(|problem| {
+                let Some(problem) = problem else { return Ok(Task::Skip) };
+                self.limits_of(&problem.query).map(|limits| Task::Problem(problem, limits))
+            });
+            return Box::new(iter::once(task));
         }
         let this = self.clone();
-        Box::new(positions::each_query(read).map(move |query| this.task(query?)))
+        let task = move |query: Query| this.limits_of(&query).map(|it| Task::Search(query, it));
+        Box::new(positions::each_query(read).map(move |query| task(query?)))
     }
 
-    fn task(&self, query: Query) -> Result<Task, Failure> {
-        let moves = self.search_moves.iter().map(|text| parse_move(query.game.position(), text));
-        match moves.collect() {
-            Ok(moves) => Ok(Task::Search(query, moves)),
-            Err(error) => Err(Failure::new(query.place, format!("--searchmoves: {error}"))),
+    /// The limits of the flags, with whatever the position's own request puts in their place.
+    fn limits_of(&self, query: &Query) -> Result<Limits, Failure> {
+        let refuse = |key: &str, cause: &dyn Display| {
+            Failure::new(query.place.clone(), format!("{key}: {cause}"))
+        };
+        let none = Request::default();
+        let Request { depth, nodes, movetime, multipv, searchmoves, .. } =
+            query.request.as_deref().unwrap_or(&none);
+        let move_time = movetime
+            .as_deref()
+            .map(time_or_ms)
+            .transpose()
+            .map_err(|error| refuse("movetime", &error))?;
+        if multipv.is_some_and(|lines| !(1..=MOST_LINES).contains(&lines)) {
+            return Err(refuse(
+                "multipv",
+                &format_args!("expected a number from 1 to {MOST_LINES}"),
+            ));
         }
+        let (key, moves) = searchmoves
+            .as_ref()
+            .map_or(("--searchmoves", &self.search_moves), |it| ("searchmoves", it));
+        let moves = moves.iter().map(|text| parse_move(query.game.position(), text));
+        let search_moves = moves.collect::<Result<_, _>>().map_err(|error| refuse(key, &error))?;
+        // A flag's limit must not cut short a request that names another.
+        let own = Limits {
+            depth: *depth,
+            nodes: *nodes,
+            move_time,
+            purpose: self.limits.purpose,
+            ..Limits::default()
+        };
+        let limits = if own.is_bounded() { own } else { self.limits.clone() };
+        Ok(Limits { search_moves, lines: multipv.or(self.limits.lines), ..limits })
     }
 
     fn piece(&self, answer: &Answer) -> io::Result<Piece> {
@@ -221,15 +253,14 @@ impl Command for Analyse {
         engine.new_game();
         match task {
             Task::Skip => Ok(Piece { counts: vec!["skipped".into()], ..Piece::default() }),
-            Task::Search(query, search_moves) => {
-                let report =
-                    search(engine, &query, &Limits { search_moves, ..self.limits.clone() }, job);
+            Task::Search(query, limits) => {
+                let report = search(engine, &query, &limits, job);
                 let hint = table_hint(engine, query.game.position());
                 let remark = hint.filter(|_| report.proven.is_none());
                 self.piece(&Answer { remark, ..Answer::new(query, report, job) })
             }
-            Task::Problem(problem) => {
-                let (report, attempt) = Attempt::run(engine, &problem, &self.limits);
+            Task::Problem(problem, limits) => {
+                let (report, attempt) = Attempt::run(engine, &problem, &limits);
                 let answer =
                     Answer { attempt: Some(attempt), ..Answer::new(problem.query, report, job) };
                 if answer.interrupted { Ok(Piece::default()) } else { self.piece(&answer) }

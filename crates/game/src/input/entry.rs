@@ -1,6 +1,6 @@
 //! One thing that was read, and the positions that it asks about.
 
-use super::{Claim, ClaimError, Place};
+use super::{Claim, ClaimError, Place, Request};
 use crate::{
     notation::pdn::{Item, Record},
     rules::{Game, Move, QUIET_PLY_LIMIT},
@@ -17,6 +17,8 @@ pub struct Entry {
     pub note: String,
     /// The part of the note that may say what is expected: no name and no comment.
     pub(super) claims: String,
+    /// What else a line of JSON asks for.
+    pub request: Option<Box<Request>>,
     pub(super) form: Form,
 }
 
@@ -40,6 +42,8 @@ pub struct Query {
     pub game: Game,
     /// As in [`Entry`].
     pub note: String,
+    /// As in [`Entry`].
+    pub request: Option<Box<Request>>,
     /// In a recorded game, the move that followed.
     pub played: Option<Move>,
 }
@@ -55,7 +59,14 @@ pub struct Problem {
 
 impl Entry {
     pub(super) fn new(record: Record, form: Form) -> Self {
-        Self { place: Place::default(), record, note: String::new(), claims: String::new(), form }
+        Self {
+            place: Place::default(),
+            record,
+            note: String::new(),
+            claims: String::new(),
+            request: None,
+            form,
+        }
     }
 
     /// Whether it is a game of a PDN file, and not one position.
@@ -81,8 +92,13 @@ impl Entry {
             let claim = Claim::parse(game.position(), &self.claims)?;
             (game, &*self.note, claim)
         };
-        let query =
-            Query { place: self.place.clone(), game, note: note.into(), ..Query::default() };
+        let query = Query {
+            place: self.place.clone(),
+            game,
+            note: note.into(),
+            request: self.request.clone(),
+            ..Query::default()
+        };
         Ok(Problem { query, claim })
     }
 
@@ -92,6 +108,7 @@ impl Entry {
         let alone = of_game.is_none().then(|| Query {
             game: self.record.game(),
             note: self.note,
+            request: self.request,
             ..Query::default()
         });
         let placed = move |query: Query| Query {

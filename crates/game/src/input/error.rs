@@ -42,6 +42,9 @@ pub enum Error {
         "this is a tag of PDN, but the input began as a list: if it is all PDN, say --format pdn"
     )]
     TagInList,
+    /// A line of JSON is no request, for this reason.
+    #[error("bad request: {0}")]
+    Json(String),
     /// A quoted cell runs over another position.
     #[error("a quotation mark is not closed on its line, and takes in the next position")]
     OpenQuote,

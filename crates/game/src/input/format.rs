@@ -24,6 +24,8 @@ pub enum Format {
     Csv,
     /// Games.
     Pdn,
+    /// A [`Request`](super::Request) on each line.
+    Json,
 }
 
 impl FromStr for Format {
@@ -34,7 +36,8 @@ impl FromStr for Format {
             "lines" => Ok(Self::Lines),
             "csv" | "tsv" => Ok(Self::Csv),
             "pdn" => Ok(Self::Pdn),
-            _ => Err("expected lines, csv or pdn"),
+            "json" | "jsonl" | "ndjson" => Ok(Self::Json),
+            _ => Err("expected lines, csv, pdn or json"),
         }
     }
 }
@@ -47,6 +50,10 @@ impl Format {
 
     /// The format that begins with `line`, unless that is a title.
     pub(super) fn of_line(line: &str) -> Option<Self> {
+        // A comment of PDN begins with a brace too, but hardly with a quotation mark after it.
+        if line.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with(['"', '}'])) {
+            return Some(Self::Json);
+        }
         let fen = find_fen(line);
         let is_pdn = match tag(line) {
             // Words after a FEN are a list's note.

@@ -14,7 +14,7 @@
 //!
 //! ```text
 //! argument = FILE | FOLDER | "-" | phrase                    source
-//! file     = (title | comment)* (lines | sheet | PDN)        format, reader
+//! file     = (title | comment)* (lines | sheet | PDN) | JSON format, reader, request
 //! lines    = (phrase | comment)*
 //! sheet    = [header] (row | comment)*                       sheet
 //! phrase   = [LABEL] FEN ["moves" MOVES | NOTE] ["#" NOTE]   phrase
@@ -32,6 +32,7 @@ mod format;
 mod phrase;
 mod place;
 mod reader;
+mod request;
 mod sheet;
 mod source;
 #[cfg(test)]
@@ -44,6 +45,7 @@ pub use format::Format;
 pub use phrase::parse;
 pub use place::Place;
 pub use reader::{Reader, Unit};
+pub use request::Request;
 pub use source::Input;
 
 /// The text of a file in any encoding, with the lines that [`Reader::lines`] counts.

@@ -76,7 +76,7 @@ fn noted(record: Record, form: Form, label: &str, note: &str, claims: &str) -> E
 }
 
 /// The PDN reader plays the moves, so that they may be pasted with numbers, marks and comments.
-fn with_moves(label: &str, start: &Game, text: &str) -> Result<Entry, Error> {
+pub(super) fn with_moves(label: &str, start: &Game, text: &str) -> Result<Entry, Error> {
     let is_outside_braces =
         |&(at, _): &(usize, &str)| text[..at].rfind('{') <= text[..at].rfind('}');
     let hash = text.match_indices('#').take(20).find(is_outside_braces);

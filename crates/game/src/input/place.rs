@@ -7,6 +7,9 @@ use serde::Serialize;
 /// As much of a place as is known and worth telling.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Place {
+    /// The `id` of its request in JSON, which may be any value.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<Box<serde_json::Value>>,
     /// The file, if there are several or something is wrong in it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,

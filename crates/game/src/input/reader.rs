@@ -7,6 +7,7 @@ use super::{
     entry::Form,
     format::{holds_position, is_comment, is_one_game},
     phrase::{self, begins_with_move, begins_with_numbered_move},
+    request,
     sheet::{Sheet, is_row},
 };
 use crate::notation::{
@@ -52,6 +53,8 @@ struct State {
     after_tag: bool,
     /// The line of the last game's fault.
     fault_line: Option<u64>,
+    /// The id of the last request.
+    id: Option<Box<serde_json::Value>>,
     entries: u64,
     doubts: usize,
 }
@@ -91,7 +94,7 @@ impl<R: Read> Reader<R> {
         let written = text.ahead(1).lines().next().unwrap_or_default().to_owned();
         let line = written.trim_matches(' ');
         let shown = if is_comment(line) { None } else { Format::of_line(line) };
-        let mut format = if self.format == Some(Format::Pdn) {
+        let mut format = if matches!(self.format, Some(Format::Pdn | Format::Json)) {
             self.format
         } else {
             shown.and(self.format).or(shown)
@@ -145,6 +148,11 @@ impl<R: Read> Reader<R> {
         let read = match columns {
             _ if line.is_empty() => return Some(Ok(None)),
             _ if row.len() > MAX_LINE_BYTES => return Some(Err(Error::TooLong)),
+            _ if self.format == Some(Format::Json) => {
+                let (id, read) = request::read(line);
+                self.state.id = id;
+                return Some(read.map(Some));
+            }
             _ if is_title || (is_comment(line) && !is_row(&cells)) => None,
             Some(columns) => (!columns.read_header(&cells, doubts))
                 .then(|| columns.read_row(line, cells, doubts)),
@@ -195,12 +203,15 @@ impl<R: Read> Iterator for Reader<R> {
                 break read;
             }
         };
-        let skipped = matches!(read, Err(Error::Doubt(_)));
+        let skipped = matches!(read, Err(Error::Doubt(Doubt::Skipped(_))));
         self.state.entries += u64::from(!skipped);
         let is_game = self.unit == Unit::Game || self.format == Some(Format::Pdn);
         let game = is_game.then_some(self.state.entries);
-        let place =
-            Place { game, ..Place::line(self.state.fault_line.unwrap_or(*self.lines.start())) };
+        let place = Place {
+            game,
+            id: self.state.id.take(),
+            ..Place::line(self.state.fault_line.unwrap_or(*self.lines.start()))
+        };
         Some(match read {
             Ok(entry) => Ok(Entry {
                 place: Place { line: place.line.filter(|_| !is_game), ..place },

@@ -388,6 +388,33 @@ fn a_program_that_waits_gets_one_answer_for_each_line() {
     );
 }
 
+#[test]
+fn json_gives_a_position_or_a_cause() {
+    for (line, wanted) in [
+        (r#"{"fen": "B:W32:B1", "moves": ["1-5"], "other": [1]}"#, "B:W32:B1 1-5"),
+        (r#"{ "moves": "11-15 23-19", "note": "a", "nodes": 1e3}"#, "11-15 23-19 [a]"),
+        (r#"{"fen": "Cross", "moves": [], "depth": null}"#, "11-15 23-18"),
+        (r#"{"start": "B:W32:B1", "moves": ["1-5"], "final": "W:W32:B5"}"#, "B:W32:B1 1-5"),
+        (r#"{"fen": "B:W32:B1", "moves": [{"move": "1-5"}]}"#, "B:W32:B1"),
+        ("{}", "error: line 1: bad request: it needs the key fen or moves"),
+        (r#"{"fen": 68}"#, "error: line 1: bad request: fen must be a position in quotes, not 68"),
+        (r#"{"moves": [], "depth": -1}"#, "error: line 1: bad request: depth must be a whole…"),
+        (r#"{"moves": [11]}"#, "error: line 1: bad request: moves must be a list…"),
+        (r#"{"moves": ["11-14"]}"#, "error: line 1: 11-14 is illegal…"),
+        (
+            r#"{"fen": "B:W32"#,
+            "error: line 1: bad request: EOF while parsing a string at column 14",
+        ),
+    ] {
+        assert_positions(line, &[wanted]);
+    }
+    assert_format(
+        Format::Json,
+        "# a\n[1]\nCross",
+        &["error: line 1", "error: line 2", "error: line 3"],
+    );
+}
+
 const FRAGMENTS: [&str; 34] = [
     "{",
     "}",
