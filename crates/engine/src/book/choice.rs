@@ -52,6 +52,7 @@ impl Variety {
 
 /// Those of a position's `moves`, given best first, whose scores are good enough.
 pub fn good_enough(moves: &[BookMove], variety: Variety) -> impl Iterator<Item = BookMove> {
+    debug_assert!(moves.is_sorted_by_key(|found| Reverse(found.score)));
     moves.iter().copied().filter(move |found| variety.allows(found.score, moves[0].score))
 }
 

@@ -29,6 +29,14 @@ use whilter_game::{
 pub use whilter_sys::storage::FileError;
 
 /// Scored positions. It is probed as it lies in the file, so there is nothing to unpack.
+///
+/// ```
+/// use whilter_engine::book::Book;
+/// use whilter_game::rules::Position;
+///
+/// let moves = Book::built_in().moves(&Position::START);
+/// assert!(moves.len() == 7 && moves[0].score >= moves[6].score);
+/// ```
 #[derive(Debug, Default)]
 pub struct Book {
     /// The engine whose searches scored it.
@@ -59,6 +67,7 @@ impl Book {
     ) -> Self {
         let mut records: Vec<_> = entries.map(|(key, entry)| entry.pack(key)).collect();
         records.sort_unstable_by_key(Key::in_record);
+        debug_assert!(records.is_sorted_by(|a, b| Key::in_record(a) < Key::in_record(b)), "a key twice");
         Self { signature, roots, records: records.into() }
     }
 

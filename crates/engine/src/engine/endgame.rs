@@ -67,6 +67,7 @@ pub(super) fn answer(
 /// Keeps the moves that can be among the best `lines`, for a search to put in order. A single line
 /// must also make progress.
 pub(super) fn narrow(candidates: &mut Vec<Move>, ranking: &Ranking, lines: usize) {
+    debug_assert_eq!(ranking.moves.len(), candidates.len(), "the candidates were ranked");
     let best = ranking.moves[0].probe().value;
     let equals = ranking.moves.iter().take_while(|ranked| ranked.probe().value == best).count();
     let kept = if lines == 1 { ranking.candidates } else { equals.max(lines) };

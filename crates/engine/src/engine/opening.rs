@@ -90,6 +90,7 @@ pub(super) fn check(
     let part =
         |divisor| Limits { nodes: limits.nodes.map(|nodes| nodes / divisor), ..limits.clone() };
     let best = search(None, &part(2), &budget.part(2));
+    debug_assert!(best.depth > 0, "the first iteration always finishes");
     let mut nodes = best.nodes;
     let stands = best.best_move() == from_book.best_move() || {
         let as_deep = Limits { depth: Some(best.depth), ..part(4) };

@@ -16,6 +16,8 @@ pub(super) struct Proofs<'a> {
     game: &'a Game,
     /// The values that outrank whatever a search or a book says.
     known: Vec<(Move, Assessment)>,
+    /// The moves whose table values a draw rule may overturn, for all that there was time to see.
+    doubtful: Vec<Move>,
     candidates: usize,
     /// Whether it is proven that no candidate wins.
     has_no_win: bool,
@@ -30,10 +32,14 @@ impl<'a> Proofs<'a> {
         ranking: Option<&Ranking>,
     ) -> Self {
         let mut proofs =
-            Self { game, known: Vec::new(), candidates: candidates.len(), has_no_win: true };
+            Self { game, known: Vec::new(), doubtful: Vec::new(), candidates: candidates.len(), has_no_win: true };
         if let Some(ranking) = ranking {
-            let sure = ranking.moves.iter().filter(|ranked| ranked.is_sure());
-            proofs.known.extend(sure.map(|ranked| (ranked.mv, ranked.probe().into())));
+            for ranked in &ranking.moves {
+                match ranked.is_sure() {
+                    true => proofs.known.push((ranked.mv, ranked.probe().into())),
+                    false => proofs.doubtful.push(ranked.mv),
+                }
+            }
             proofs.has_no_win = ranking.moves.iter().all(|it| it.probe().value != Wdl::Win);
             return proofs;
         }
@@ -74,6 +80,7 @@ impl<'a> Proofs<'a> {
     }
 
     fn settle_line(&self, line: &mut Line) {
+        debug_assert!(self.game.position().legal_moves().contains(&line.pv[0]));
         let mut value = line.value();
         value.proven = value.proven.or(Assessment::of_score(value.score).proven);
         if let Some(&(_, known)) = self.known.iter().find(|(mv, _)| *mv == line.pv[0]) {
@@ -90,7 +97,7 @@ impl<'a> Proofs<'a> {
                 line.pv.truncate(1);
             }
         }
-        (line.score, line.proven) = (value.score, value.proven);
+        (line.score, line.proven) = (value.score, value.proven.filter(|_| !self.doubtful.contains(&line.pv[0])));
     }
 }
 
@@ -120,6 +127,20 @@ mod tests {
             game.push(mv);
         }
         game
+    }
+
+    #[test]
+    fn a_win_that_there_was_no_time_to_hold_to_the_rules_is_not_proven() {
+        let mut engine = Engine::new().unwrap();
+        let game = Game::new("W:WK1,K6,K32:BK15,K16".parse().unwrap()).with_quiet_ply_limit(3);
+        let limits = Limits { lines: Some(20), ..Limits::depth(1) };
+        let hurried = engine.search(&game, &Limits { move_time: Some(Duration::ZERO), ..limits.clone() });
+        let truth = engine.search(&game, &limits);
+        assert!(truth.lines.iter().all(|line| line.proven.is_some()));
+        assert!(hurried.lines.iter().any(|line| line.proven.is_none()));
+        for line in hurried.lines.iter().filter(|line| line.proven.is_some()) {
+            assert!(truth.lines.iter().any(|it| (it.pv[0], it.proven) == (line.pv[0], line.proven)));
+        }
     }
 
     #[test]

@@ -85,9 +85,9 @@ impl RankedMove {
         !self.is_in_doubt
     }
 
-    /// Whether a search could add nothing. It can to a win or a loss that has no stored distance.
+    /// Whether a search could add nothing. It can where there is doubt, or no stored distance.
     pub fn is_final(&self) -> bool {
-        self.drawn_by_rule || !self.cell.is_unmeasured()
+        self.drawn_by_rule || !self.cell.is_unmeasured() && self.is_sure()
     }
 
     fn cell_by_rules(&self) -> Cell {

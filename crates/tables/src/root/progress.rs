@@ -129,7 +129,8 @@ impl<'a> History<'a> {
             let is_sure = solver.is_some_and(|solver| solver.is_sure_of(horizon));
             let is_near = self.played() >= LEEWAY || !self.seen_twice.is_empty();
             ranked.drawn_by_rule |= is_sure && ranked.conversion.is_none();
-            ranked.is_in_doubt = is_near && !ranked.drawn_by_rule && ranked.conversion.is_none();
+            let is_open = !ranked.drawn_by_rule && ranked.conversion.is_none();
+            ranked.is_in_doubt = is_near && is_open && !self.surely_fits(ranked, &has_time);
             ranked.is_delayed = !ranked.drawn_by_rule && self.bars_best_play(ranked);
         }
         // The quickest win stands for as long as it fits.
