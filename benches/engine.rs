@@ -1,14 +1,14 @@
-//! Move generation, evaluation, the transposition table and the search.
+//! Move generation, evaluation and the search.
 #![allow(missing_docs)]
 
 use std::hint::black_box;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use whilter::{
-    engine::{Engine, Limits},
-    harness,
+    engine::{Cancel, Engine, Limits, nnue::Evaluator, perft::perft},
     rules::{Game, Position},
 };
+use whilter_sys::cpu::{Simd, dispatch};
 
 /// The calm positions of a tree in depth-first order, as a search meets them.
 fn tree(position: Position, depth: u32, found: &mut Vec<Position>) {
@@ -30,18 +30,19 @@ fn parts(criterion: &mut Criterion) {
             positions.iter().map(|position| black_box(&position.legal_moves()).len()).sum::<usize>()
         });
     });
-    let mut evaluate = harness::evaluator(None).unwrap();
-    group.bench_function("evaluate", |bencher| bencher.iter(|| evaluate(&positions)));
-    let probe = harness::transposition_table(64).unwrap();
-    group.bench_function("probe the transposition table", |bencher| {
-        bencher.iter(|| probe(&positions))
+    let mut evaluator = Evaluator::new(Engine::new().unwrap().evaluation());
+    group.bench_function("evaluate", |bencher| {
+        dispatch!(Simd::chosen(), kernel => bencher.iter(|| {
+            positions.iter().for_each(|position| _ = black_box(evaluator.evaluate(kernel, position)));
+        }));
     });
 }
 
 fn whole(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("for each node");
-    group.throughput(Throughput::Elements(harness::perft(&Position::START, 9)));
-    group.bench_function("perft", |bencher| bencher.iter(|| harness::perft(&Position::START, 9)));
+    let count = || perft(&Position::START, 9, &Cancel::default());
+    group.throughput(Throughput::Elements(count()));
+    group.bench_function("perft", |bencher| bencher.iter(count));
 
     const NODES: u64 = 200_000;
     let mut engine = Engine::new().unwrap();

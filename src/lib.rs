@@ -17,8 +17,6 @@ pub use whilter_tables as tablebase;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-#[doc(hidden)]
-pub mod harness;
 #[cfg(feature = "cli")]
 mod report;
 #[cfg(feature = "cli")]

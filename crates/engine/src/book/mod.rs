@@ -67,7 +67,10 @@ impl Book {
     ) -> Self {
         let mut records: Vec<_> = entries.map(|(key, entry)| entry.pack(key)).collect();
         records.sort_unstable_by_key(Key::in_record);
-        debug_assert!(records.is_sorted_by(|a, b| Key::in_record(a) < Key::in_record(b)), "a key twice");
+        debug_assert!(
+            records.is_sorted_by(|a, b| Key::in_record(a) < Key::in_record(b)),
+            "a key twice"
+        );
         Self { signature, roots, records: records.into() }
     }
 

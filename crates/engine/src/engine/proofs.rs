@@ -31,8 +31,13 @@ impl<'a> Proofs<'a> {
         candidates: &[Move],
         ranking: Option<&Ranking>,
     ) -> Self {
-        let mut proofs =
-            Self { game, known: Vec::new(), doubtful: Vec::new(), candidates: candidates.len(), has_no_win: true };
+        let mut proofs = Self {
+            game,
+            known: Vec::new(),
+            doubtful: Vec::new(),
+            candidates: candidates.len(),
+            has_no_win: true,
+        };
         if let Some(ranking) = ranking {
             for ranked in &ranking.moves {
                 match ranked.is_sure() {
@@ -97,7 +102,8 @@ impl<'a> Proofs<'a> {
                 line.pv.truncate(1);
             }
         }
-        (line.score, line.proven) = (value.score, value.proven.filter(|_| !self.doubtful.contains(&line.pv[0])));
+        (line.score, line.proven) =
+            (value.score, value.proven.filter(|_| !self.doubtful.contains(&line.pv[0])));
     }
 }
 
@@ -134,12 +140,15 @@ mod tests {
         let mut engine = Engine::new().unwrap();
         let game = Game::new("W:WK1,K6,K32:BK15,K16".parse().unwrap()).with_quiet_ply_limit(3);
         let limits = Limits { lines: Some(20), ..Limits::depth(1) };
-        let hurried = engine.search(&game, &Limits { move_time: Some(Duration::ZERO), ..limits.clone() });
+        let hurried =
+            engine.search(&game, &Limits { move_time: Some(Duration::ZERO), ..limits.clone() });
         let truth = engine.search(&game, &limits);
         assert!(truth.lines.iter().all(|line| line.proven.is_some()));
         assert!(hurried.lines.iter().any(|line| line.proven.is_none()));
         for line in hurried.lines.iter().filter(|line| line.proven.is_some()) {
-            assert!(truth.lines.iter().any(|it| (it.pv[0], it.proven) == (line.pv[0], line.proven)));
+            assert!(
+                truth.lines.iter().any(|it| (it.pv[0], it.proven) == (line.pv[0], line.proven))
+            );
         }
     }
 

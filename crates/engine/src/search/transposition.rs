@@ -228,19 +228,6 @@ impl TranspositionTable {
         }
     }
 
-    /// A probe, and a store if it misses, for the benchmark. Gives whether it hit.
-    pub fn remember(&self, key: u64) -> bool {
-        let hit = self.probe(key, 0).is_some();
-        if !hit {
-            self.store(
-                key,
-                0,
-                Entry { best: MoveKey::NONE, score: Score::DRAW, depth: 1, bound: Bound::Exact },
-            );
-        }
-        hit
-    }
-
     /// The thousandths of a sample of slots that this search has written.
     pub(crate) fn thousandths_full(&self) -> u32 {
         let epoch = self.epoch.load(Relaxed);
