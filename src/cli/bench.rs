@@ -5,7 +5,7 @@ use std::{process::ExitCode, time::Duration};
 use serde_json::json;
 
 use super::{
-    common::print,
+    common::report,
     engine_args::{EngineArgs, start_engine},
     job::Meter,
 };
@@ -41,9 +41,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut time = Duration::ZERO;
     for fen in POSITIONS.lines() {
         engine.new_game();
-        let report = engine.search(&Game::new(fen.parse()?), &Limits::depth(args.depth));
-        nodes += report.nodes;
-        time += report.time;
+        let found = engine.search(&Game::new(fen.parse()?), &Limits::depth(args.depth));
+        nodes += found.nodes;
+        time += found.time;
         meter.advance(1);
     }
     meter.end();
@@ -51,10 +51,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let seconds = time.as_secs_f64();
     let simd = Simd::chosen().to_string();
     let nps = (nodes as f64 / seconds) as u64;
-    if args.json {
-        print(json!({ "nodes": nodes, "nps": nps, "seconds": seconds, "simd": simd }))?;
-    } else {
-        print(format_args!("{nodes} nodes {nps} nps {seconds:.2} s {simd}"))?;
-    }
+    let object = json!({ "nodes": nodes, "nps": nps, "seconds": seconds, "simd": simd });
+    report(args.json, object, format_args!("{nodes} nodes {nps} nps {seconds:.2} s {simd}"))?;
     Ok(ExitCode::SUCCESS)
 }

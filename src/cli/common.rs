@@ -9,8 +9,10 @@ use std::{
 
 use anyhow::Context;
 use clap::builder::RangedU64ValueParser;
+use serde::Serialize;
 
 use whilter_sys::job::SEARCH_STACK_BYTES;
+pub(super) use whilter_sys::job::terminal::warn;
 
 /// A wrong use of the command line that clap cannot see. It gives exit status 2.
 #[derive(Debug, thiserror::Error)]
@@ -32,9 +34,9 @@ pub(super) fn print(line: impl Display) -> io::Result<()> {
     printed.map_err(|error| io::Error::new(error.kind(), format!("stdout: {error}")))
 }
 
-/// Prints a line of progress or an error. If stderr is closed there is nobody left to tell.
-pub(super) fn warn(line: impl Display) {
-    let _ = writeln!(io::stderr().lock(), "{line}");
+/// Prints one result, for programs or for people.
+pub(super) fn report(as_json: bool, object: impl Serialize, text: impl Display) -> io::Result<()> {
+    if as_json { print(serde_json::to_string(&object)?) } else { print(text) }
 }
 
 /// Reads a number of threads or jobs.
@@ -42,27 +44,23 @@ pub(super) fn thread_count() -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..=1024)
 }
 
-#[derive(Debug, thiserror::Error)]
-#[error("expected {bare_unit}, or a time with its unit, such as 90s, 10m or 8h")]
-pub(super) struct TimeError {
-    bare_unit: &'static str,
-}
-
 /// Reads a time such as `90s` or `8h`. A bare number is in milliseconds.
-pub(super) fn time_or_ms(text: &str) -> Result<Duration, TimeError> {
+pub(super) fn time_or_ms(text: &str) -> Result<Duration, String> {
     let bare = text.parse().ok().map(Duration::from_millis);
-    bare.or_else(|| time_with_unit(text)).ok_or(TimeError { bare_unit: "milliseconds" })
+    bare.map_or_else(|| time_with_unit(text, "milliseconds"), Ok)
 }
 
 /// The same, where a bare number is in seconds.
-pub(super) fn time_or_seconds(text: &str) -> Result<Duration, TimeError> {
+pub(super) fn time_or_seconds(text: &str) -> Result<Duration, String> {
     let bare = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    bare.or_else(|| time_with_unit(text)).ok_or(TimeError { bare_unit: "seconds" })
+    bare.map_or_else(|| time_with_unit(text, "seconds"), Ok)
 }
 
-fn time_with_unit(text: &str) -> Option<Duration> {
+fn time_with_unit(text: &str, bare_unit: &str) -> Result<Duration, String> {
     // In lower case, since `10M` would be ten months.
-    humantime::parse_duration(&text.to_lowercase()).ok()
+    humantime::parse_duration(&text.to_lowercase()).map_err(|_| {
+        format!("expected {bare_unit}, or a time with its unit, such as 90s, 10m or 8h")
+    })
 }
 
 /// A rayon pool of `threads` threads, or of one for each core.

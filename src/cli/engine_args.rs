@@ -46,16 +46,6 @@ impl EngineArgs {
     pub(super) fn files(&self) -> Vec<PathBuf> {
         self.options().iter().flat_map(Options::files).cloned().collect()
     }
-
-    /// An engine for each of `jobs`, or for as many as there are cores for, but at most `most`.
-    pub(super) fn pool(
-        &self,
-        jobs: Option<usize>,
-        most: usize,
-        job: &Job,
-    ) -> anyhow::Result<Pool<Engine>> {
-        start_pool(&self.options()?, jobs, most, job)
-    }
 }
 
 pub(super) fn start_engine(options: &Options) -> anyhow::Result<Engine> {
@@ -67,6 +57,7 @@ pub(super) fn start_engine(options: &Options) -> anyhow::Result<Engine> {
     Ok(engine)
 }
 
+/// An engine for each of `jobs`, or for as many as there are cores for, but at most `most`.
 pub(super) fn start_pool(
     options: &Options,
     jobs: Option<usize>,

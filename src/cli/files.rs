@@ -8,7 +8,7 @@ use std::{
 
 use serde::Serialize;
 
-use super::common::warn;
+use super::common::{status, warn};
 use whilter_game::input::Failure;
 
 /// Writes one JSON object on a line of its own.
@@ -61,6 +61,6 @@ impl Tally {
     }
 
     pub(super) fn status(&self) -> ExitCode {
-        ExitCode::from(u8::from(self.failed > 0))
+        status(self.failed > 0)
     }
 }

@@ -11,7 +11,6 @@ mod engine_args;
 mod explore;
 mod files;
 mod filter;
-mod job;
 mod matches;
 mod output;
 mod pdn;
@@ -33,6 +32,7 @@ use whilter_engine::{
 use whilter_game::input::Input;
 use whilter_sys::{
     cpu::Simd,
+    job::terminal as job,
     storage::{OutputError, Outputs},
 };
 
@@ -75,9 +75,11 @@ enum Command {
     /// Count the move sequences of a given length
     Perft(perft::Args),
     /// Look up, build and check the opening book
-    Book(book::Args),
+    #[command(subcommand)]
+    Book(book::Command),
     /// Build, probe and check the endgame tables
-    Tb(tb::Args),
+    #[command(subcommand)]
+    Tb(tb::Command),
     /// Play engines against each other and measure the difference
     Match(Box<matches::MatchArgs>),
     /// Be an engine for a client of the Hub protocol, such as pydraughts

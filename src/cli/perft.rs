@@ -5,7 +5,7 @@ use std::{ffi::OsString, io, process::ExitCode, time::Instant};
 use serde_json::json;
 
 use super::{
-    common::{print, thread_count, thread_pool},
+    common::{report, thread_count, thread_pool},
     files::Tally,
     positions::{self, PositionArgs},
 };
@@ -50,11 +50,12 @@ fn count(position: &Position, args: &Args) -> io::Result<()> {
     let start = Instant::now();
     let nodes = parallel_perft(position, args.depth);
     let seconds = start.elapsed().as_secs_f64();
-    if args.json {
-        let fen = position.to_string();
-        print(json!({ "fen": fen, "depth": args.depth, "nodes": nodes, "seconds": seconds }))
-    } else {
-        let speed = nodes as f64 / seconds / 1e6;
-        print(format_args!("{nodes} nodes in {seconds:.3} s ({speed:.0} million a second)"))
-    }
+    let object =
+        json!({ "fen": position, "depth": args.depth, "nodes": nodes, "seconds": seconds });
+    let speed = nodes as f64 / seconds / 1e6;
+    report(
+        args.json,
+        object,
+        format!("{nodes} nodes in {seconds:.3} s ({speed:.0} million a second)"),
+    )
 }

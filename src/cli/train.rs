@@ -7,7 +7,7 @@ use clap::{ValueEnum, value_parser};
 use serde_json::json;
 
 use super::{
-    common::{cut_short, print, thread_count, thread_pool, usage, warn},
+    common::{cut_short, report, thread_count, thread_pool, usage, warn},
     engine_args::cores,
     job,
     output::Outputs,
@@ -145,10 +145,6 @@ impl Args {
         Ok(())
     }
 
-    fn report(&self, object: serde_json::Value, text: std::fmt::Arguments) -> std::io::Result<()> {
-        if self.json { print(object) } else { print(text) }
-    }
-
     fn generate(&self, round: &Round, job: &Job) -> anyhow::Result<()> {
         let batch = SelfPlay {
             evaluation: round.champion.clone(),
@@ -178,13 +174,16 @@ impl Args {
             let epoch = fit.epochs_done();
             let held_out = fit.held_out_loss();
             job.aside(|| {
-                self.report(
+                report(
+                    self.json,
                     json!({ "epoch": epoch, "loss": loss, "held_out_loss": held_out }),
                     format_args!("epoch {epoch:3}  loss {loss:.5}  held out {held_out:.5}"),
                 )
             })?;
         }
         job.progress.end();
+        // Another program may have put a network there meanwhile. The checkpoint keeps the fit.
+        round.check_fit(&fit, false)?;
         fit.network().save(&round.candidate())?;
         warn(format_args!("wrote {}", round.candidate().display()));
         Ok(())
@@ -195,7 +194,8 @@ impl Args {
         let tablebases = Arc::new(Tablebases::open_default()?);
         let games = (self.pairs, self.gate_nodes, self.seed);
         for (name, value) in whilter_train::spsa::tune(&round.champion, &tablebases, games, job)? {
-            self.report(
+            report(
+                self.json,
                 json!({ "name": name, "value": value }),
                 format_args!("{name} = {value:.1}"),
             )?;
@@ -218,7 +218,8 @@ impl Args {
             Verdict::Rejected => "rejected",
             Verdict::Undecided => "undecided, so not accepted",
         };
-        Ok(self.report(
+        Ok(report(
+            self.json,
             json!({
                 "pentanomial": tally.0,
                 "elo": elo,

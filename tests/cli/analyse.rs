@@ -173,7 +173,7 @@ fn csv_keeps_its_columns_and_runs_no_formula() {
     assert!(rows[1].starts_with(&format!("\"{WIN_IN_ONE}\",1,30-25,,1,")), "{csv}");
     assert!(rows[1].contains(",\"'=1+\"\"1\"\"\","), "{csv}");
     let columns = |row: &&str| row.split('"').step_by(2).collect::<String>().split(',').count();
-    assert_eq!(rows.iter().map(columns).collect::<Vec<_>>(), [20; 3]);
+    assert_eq!(rows.iter().map(columns).collect::<Vec<_>>(), [21; 3]);
 }
 
 #[test]
@@ -237,7 +237,9 @@ fn a_proven_result_looks_different_from_an_estimate() {
     let without_tables = [TABLE_DRAW, "--depth=6", "--option=TablebasePieces=0"];
     assert_eq!(answers(&without_tables, "", 0)[0]["proven"], Value::Null);
     let csv = analyse(&[TABLE_DRAW, "--csv"], "", 0);
-    assert!(csv.contains(",error,proven,wdl,legal,outcome\n") && csv.contains(",draw,0 1000 0,"));
+    assert!(csv.contains(",error,proven,wdl,legal,outcome,") && csv.contains(",draw,0 1000 0,"));
+    assert!(csv.contains(",expectation\n") && csv.ends_with(",0.5\n"), "{csv}");
+    assert!(analyse(&[FIRST_POSITION, "--csv"], "", 0).ends_with(",1.0\n"));
 }
 
 #[test]

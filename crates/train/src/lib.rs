@@ -1,7 +1,7 @@
 //! Making the network from the engine's own games.
 //!
-//! A round has three steps: [`generate`] plays games and labels their positions, [`fit`] trains a
-//! float model on them and quantises it, and [`gate`] plays the result against its predecessor.
+//! A round has three steps: `generate` plays games and labels their positions, `fit` trains a
+//! float model on them and quantises it, and `gate` plays the result against its predecessor.
 
 #![allow(missing_docs, reason = "only the program uses this crate")]
 

@@ -81,6 +81,8 @@ impl Round {
         self.check_gate(Some(&candidate))?;
         let (verdict, tally) = gate.run(&candidate, &self.champion, threads, job)?;
         if verdict == Verdict::Accepted {
+            // Another program may have put a network there meanwhile.
+            self.check_gate(Some(&candidate))?;
             network.save(&self.accepted())?;
         }
         Ok((verdict, tally))

@@ -10,7 +10,7 @@ use super::Answer;
 const COLUMNS: &[&str] = &[
     "fen", "rank", "move", "cp", "mate", "depth", "nodes", "source", "pv", "played", "note",
     "file", "game", "ply", "line", "error", "expected", "solved", "solved_after",
-    "proven", "wdl", "legal", "outcome", "flaw", "second_key",
+    "proven", "wdl", "legal", "outcome", "flaw", "second_key", "expectation",
 ];
 const OF_SUITES: &[&str] = &["expected", "solved", "solved_after", "flaw", "second_key"];
 
@@ -29,15 +29,18 @@ impl Columns {
 
     /// A row for each line, or one row with no move if the position has none.
     pub(super) fn rows(&self, answer: &Answer) -> io::Result<String> {
+        let Answer { place, analysis, .. } = answer;
         let whole = serde_json::to_value(answer)?;
         let row = |index: usize| {
             let line = &whole["lines"][index];
             // The first row speaks for the position.
             let [first, second] = if index == 0 { [&whole, line] } else { [line, &whole] };
-            let place = json!({ "rank": index + 1, "line": answer.place.line });
-            self.row(&[&place, &first["score"], first, second])
+            let value = if index == 0 { analysis.value } else { analysis.lines[index].value };
+            let expectation = value.chances().share_of_point();
+            let own = json!({ "rank": index + 1, "line": place.line, "expectation": expectation });
+            self.row(&[&own, &first["score"], first, second])
         };
-        (0..answer.analysis.lines.len().max(1)).map(row).collect()
+        (0..analysis.lines.len().max(1)).map(row).collect()
     }
 
     /// Each cell comes from the first of `objects` that has its key.

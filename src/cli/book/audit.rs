@@ -5,6 +5,7 @@ use std::{ffi::OsString, process::ExitCode};
 use super::{Searchers, Source};
 use crate::cli::{
     common::{print, status, usage},
+    engine_args::start_pool,
     job, positions,
 };
 use whilter_engine::Engine;
@@ -13,7 +14,7 @@ use whilter_study::bookgen::audit::{self, Mistake, Trial};
 use whilter_sys::job::Shard;
 
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub(in crate::cli) struct Args {
     /// Check only the play from here: a FEN, moves, an opening's name or a ballot's number
     /// [default: the whole book]
     #[arg(value_name = "POSITION")]
@@ -46,7 +47,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let moves = audit::sample(&book, &roots, args.moves, args.seed);
     anyhow::ensure!(args.moves == 0 || !moves.is_empty(), "the book has no move to check there");
     let job = job::start(Shard::default())?;
-    let mut engines = args.searchers.engine.pool(args.searchers.jobs, usize::MAX, &job)?;
+    let mut engines =
+        start_pool(&args.searchers.engine.options()?, args.searchers.jobs, usize::MAX, &job)?;
     engines.each(Engine::warm_up);
     job.progress.begin("audit", Some(moves.len() as u64));
     let verdicts =

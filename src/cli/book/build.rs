@@ -29,7 +29,7 @@ const DEFAULT_POSITIONS: usize = 100_000;
 const DEFAULT_TIME: Duration = Duration::from_secs(600);
 
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub(in crate::cli) struct Args {
     /// Deepen only from here: a FEN, moves, an opening's name, a ballot's number or a file of those.
     /// A new file then starts as a copy of the built-in book
     #[arg(value_name = "POSITION")]
@@ -180,7 +180,7 @@ impl Args {
 }
 
 #[derive(clap::Args)]
-pub(super) struct MergeArgs {
+pub(in crate::cli) struct MergeArgs {
     /// The books to take in
     #[arg(value_name = "FILE", required = true)]
     inputs: Vec<PathBuf>,

@@ -21,7 +21,7 @@ enum Side {
 }
 
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub(in crate::cli) struct Args {
     #[command(flatten)]
     opening: PositionArgs,
     #[command(flatten)]

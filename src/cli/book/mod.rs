@@ -13,14 +13,8 @@ use super::{common::thread_count, engine_args::EngineArgs};
 pub(super) use file::BookFile;
 use whilter_engine::book::Book;
 
-#[derive(clap::Args)]
-pub(super) struct Args {
-    #[command(subcommand)]
-    command: Command,
-}
-
 #[derive(clap::Subcommand)]
-enum Command {
+pub(super) enum Command {
     /// List the book's moves and scores in positions
     Probe(probe::Args),
     /// Give the size, depth and score of each ballot and root
@@ -35,8 +29,8 @@ enum Command {
     Audit(audit::Args),
 }
 
-pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    match args.command {
+pub(super) fn run(command: Command) -> anyhow::Result<ExitCode> {
+    match command {
         Command::Probe(args) => probe::run(args),
         Command::Stats(args) => stats::run(args),
         Command::Export(args) => export::run(args),

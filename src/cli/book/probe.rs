@@ -20,7 +20,7 @@ use whilter_game::{
 };
 
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub(in crate::cli) struct Args {
     #[command(flatten)]
     position: PositionArgs,
     #[command(flatten)]

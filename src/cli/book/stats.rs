@@ -1,20 +1,16 @@
 //! `whilter book stats`.
 
-use std::{collections::HashSet, process::ExitCode};
+use std::process::ExitCode;
 
 use serde_json::json;
 
 use super::Source;
-use crate::cli::common::print;
-use whilter_engine::book::{Book, Key, Link};
-use whilter_game::{
-    ballots::{self, Deck, Opening},
-    rules::Game,
-};
+use crate::cli::common::{print, report};
+use whilter_game::ballots::{self, Opening};
 use whilter_study::bookgen::stats::{Branch, Survey};
 
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub(in crate::cli) struct Args {
     #[command(flatten)]
     source: Source,
     /// Print one JSON object for each ballot and root, and then one of totals
@@ -28,27 +24,20 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     if !args.json {
         print("ballot  moves              positions  depth  score        name")?;
     }
-    for (number, game) in rows(&book) {
+    for (ballot, game) in survey.openings() {
         let Branch { score, positions, depth } = survey.branch(*game.position());
-        let name = Opening::of(&game).name;
-        let barred = Opening { ballot: number, name }.is_barred();
-        if args.json {
-            print(json!({
-                "ballot": number, "moves": number.map(|_| ballots::name(&game)),
-                "fen": game.position().to_string(), "name": name, "barred": barred,
-                "score": score, "positions": positions, "depth": depth,
-            }))?;
-        } else {
-            let number = number.map_or_else(|| "root".to_owned(), |number| number.to_string());
-            let moves = ballots::name(&game);
-            let turn = game.position().turn();
-            let score = score.map_or_else(|| "none".into(), |score| score.in_words(turn));
-            let name = name.unwrap_or_default();
-            let mark = if barred { " (barred)" } else { "" };
-            print(format_args!(
-                "{number:>6}  {moves:<17}  {positions:>9}  {depth:>5}  {score:<11}  {name}{mark}"
-            ))?;
-        }
+        let (name, moves) = (Opening::of(&game).name, ballots::name(&game));
+        let barred = Opening { ballot, name }.is_barred();
+        let object = json!({
+            "ballot": ballot, "moves": ballot.map(|_| &moves), "fen": game.position(), "name": name,
+            "barred": barred, "score": score, "positions": positions, "depth": depth,
+        });
+        let number = ballot.map_or("root".into(), |number| number.to_string());
+        let score = score.map_or("none".into(), |score| score.in_words(game.position().turn()));
+        let name = format!("{}{}", name.unwrap_or_default(), if barred { " (barred)" } else { "" });
+        let text =
+            format!("{number:>6}  {moves:<17}  {positions:>9}  {depth:>5}  {score:<11}  {name}");
+        report(args.json, object, text)?;
     }
     let totals = survey.totals();
     if args.json {
@@ -66,21 +55,4 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         }
     }
     Ok(ExitCode::SUCCESS)
-}
-
-/// The ballots that a book has moves for, by their numbers, and then its other roots. Of a book that
-/// began as the built-in one, those are the roots that it has gained.
-fn rows(book: &Book) -> Vec<(Option<usize>, Game)> {
-    let ballots = (1..).map(Some).zip(Deck::ThreeMoveAll.ballots());
-    let mut rows: Vec<_> =
-        ballots.filter(|(_, it)| !book.moves(it.position()).is_empty()).collect();
-    let own: HashSet<Key> = book.roots.iter().map(Key::of).collect();
-    let mut known: HashSet<Key> = Book::built_in().roots.iter().map(Key::of).collect();
-    if !known.is_subset(&own) {
-        known.clear();
-    }
-    known.extend(rows.iter().map(|(_, ballot)| Key::of(&Link::from(*ballot.position()).position)));
-    let others = book.roots.iter().filter(|root| !known.contains(&Key::of(root)));
-    rows.extend(others.map(|&root| (None, Game::new(root))));
-    rows
 }

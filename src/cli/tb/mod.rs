@@ -9,14 +9,8 @@ use std::{path::PathBuf, process::ExitCode};
 
 use whilter_tables::Tablebases;
 
-#[derive(clap::Args)]
-pub(super) struct Args {
-    #[command(subcommand)]
-    command: Command,
-}
-
 #[derive(clap::Subcommand)]
-enum Command {
+pub(super) enum Command {
     /// Build tables, or go on with a build that was stopped
     Build(build::Args),
     /// Give the value, the distance and the best move of positions
@@ -27,8 +21,8 @@ enum Command {
     Stats(stats::Args),
 }
 
-pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    match args.command {
+pub(super) fn run(command: Command) -> anyhow::Result<ExitCode> {
+    match command {
         Command::Build(args) => build::run(args),
         Command::Probe(args) => probe::run(args),
         Command::Verify(args) => verify::run(args),

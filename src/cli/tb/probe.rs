@@ -15,7 +15,7 @@ use whilter_tables::{Conversions, Tablebases};
 
 #[derive(clap::Args)]
 #[command(mut_arg("position", |position| position.required(true)))]
-pub(super) struct Args {
+pub(in crate::cli) struct Args {
     #[command(flatten)]
     position: PositionArgs,
     #[command(flatten)]

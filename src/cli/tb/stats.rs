@@ -6,11 +6,11 @@ use indicatif::{DecimalBytes, HumanCount};
 use serde_json::json;
 
 use super::Folder;
-use crate::cli::common::{print, warn};
+use crate::cli::common::{print, report, status, warn};
 use whilter_tables::stats::{Ending, endings};
 
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub(in crate::cli) struct Args {
     #[command(flatten)]
     folder: Folder,
     /// Print one JSON object for each ending
@@ -32,10 +32,10 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         .map(String::from)))?;
     }
     for ending in &endings {
-        print(if args.json { as_json(ending).to_string() } else { as_text(ending) })?;
+        report(args.json, as_json(ending), as_text(ending))?;
     }
     errors.iter().for_each(|error| warn(format_args!("error: {error}")));
-    Ok(ExitCode::from(u8::from(!errors.is_empty())))
+    Ok(status(!errors.is_empty()))
 }
 
 fn row([ending, wins, draws, losses, size, longest]: [String; 6]) -> String {

@@ -6,14 +6,14 @@ use serde_json::json;
 
 use super::Folder;
 use crate::cli::{
-    common::{print, thread_count, thread_pool, warn},
+    common::{report, status, thread_count, thread_pool, warn},
     job,
 };
 use whilter_sys::job::Shard;
 use whilter_tables::generate::Verification;
 
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub(in crate::cli) struct Args {
     #[command(flatten)]
     folder: Folder,
     /// Threads to check on [default: one for each core]
@@ -26,7 +26,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let verification = Verification::plan(args.folder.to_read().as_deref())?;
-    let (pieces, is_of_embedded) = (verification.pieces(), verification.is_of_embedded());
+    let (pieces, embedded) = (verification.pieces(), verification.is_of_embedded());
     let job = job::start(Shard::default())?;
     let mut errors = Vec::new();
     let sound = thread_pool(args.threads)?.install(|| {
@@ -35,20 +35,15 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
             errors.push(error.to_string());
         })
     })?;
-    if args.json {
-        print(
-            json!({ "pieces": pieces, "embedded": is_of_embedded, "sound": sound, "errors": errors }),
-        )?;
-    } else if !errors.is_empty() {
-        print(format_args!(
-            "{sound} files are sound, but not all: delete those named, and build again"
-        ))?;
-    } else if is_of_embedded {
-        print(format_args!(
-            "There are no table files; the built-in tables of up to {pieces} pieces are sound"
-        ))?;
+    let text = if !errors.is_empty() {
+        format!("{sound} files are sound, but not all: delete those named, and build again")
+    } else if embedded {
+        format!("There are no table files; the built-in tables of up to {pieces} pieces are sound")
     } else {
-        print(format_args!("All {sound} files of up to {pieces} pieces are sound"))?;
-    }
-    Ok(ExitCode::from(u8::from(!errors.is_empty())))
+        format!("All {sound} files of up to {pieces} pieces are sound")
+    };
+    let object =
+        json!({ "pieces": pieces, "embedded": embedded, "sound": sound, "errors": errors });
+    report(args.json, object, text)?;
+    Ok(status(!errors.is_empty()))
 }

@@ -136,6 +136,13 @@ pub struct Chances {
     pub loss: u32,
 }
 
+impl Chances {
+    /// The share of the point to expect, from 0 to 1. Unlike scores, these can be averaged.
+    pub fn share_of_point(self) -> f64 {
+        f64::from(2 * self.win + self.draw) / 2000.0
+    }
+}
+
 impl ops::Neg for Score {
     type Output = Self;
 

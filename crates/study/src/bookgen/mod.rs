@@ -132,8 +132,8 @@ impl Builder {
             nodes.fetch_add(findings.nodes, Relaxed);
             Ok(findings.entries)
         };
-        // The caller's last save comes after the last handover, and takes less.
-        let time_left = goal.time_left(2 * self.handover).unwrap_or(Duration::MAX);
+        // The caller's last save comes after the last handover, and takes less than half as long.
+        let time_left = goal.time_left(self.handover * 3 / 2).unwrap_or(Duration::MAX);
         let cancel = self.engines.cancel().clone();
         let answers = thread::scope(|scope| {
             let (_working, ended) = mpsc::channel::<()>();

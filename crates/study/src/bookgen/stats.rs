@@ -1,10 +1,16 @@
 //! How large and how deep a book is.
 
+use std::collections::HashSet;
+
 use serde::Serialize;
 
 use super::{Draft, budget::Budget, graph::Graph};
 use whilter_engine::book::{Book, BookMove, Key, Link, Variety, playable};
-use whilter_game::{rules::Position, score::Score};
+use whilter_game::{
+    ballots::Deck,
+    rules::{Game, Position},
+    score::Score,
+};
 
 /// The whole of a book.
 #[derive(Serialize)]
@@ -61,6 +67,26 @@ impl<'a> Survey<'a> {
             fewest_leaf_nodes: leaves.map(|leaf| leaf.effort.nodes()).min(),
             fewest_lead_nodes: leads.map(|leaf| leaf.effort.nodes()).min(),
         }
+    }
+
+    /// The ballots that it has moves for, by their numbers, and then its other roots. Of a book that
+    /// began as the built-in one, those are the roots that it has gained.
+    pub fn openings(&self) -> Vec<(Option<usize>, Game)> {
+        let book = self.book;
+        let ballots = (1..).map(Some).zip(Deck::ThreeMoveAll.ballots());
+        let mut rows: Vec<_> =
+            ballots.filter(|(_, it)| !book.moves(it.position()).is_empty()).collect();
+        let own: HashSet<Key> = book.roots.iter().map(Key::of).collect();
+        let mut known: HashSet<Key> = Book::built_in().roots.iter().map(Key::of).collect();
+        if !known.is_subset(&own) {
+            known.clear();
+        }
+        known.extend(
+            rows.iter().map(|(_, ballot)| Key::of(&Link::from(*ballot.position()).position)),
+        );
+        let others = book.roots.iter().filter(|root| !known.contains(&Key::of(root)));
+        rows.extend(others.map(|&root| (None, Game::new(root))));
+        rows
     }
 
     /// The measures of what follows from `position`.

@@ -7,13 +7,10 @@ use whilter_game::{ballots::Deck, notation::parse_move, score::Score};
 const NODES: u64 = 2_000;
 
 fn engines(count: usize) -> Pool<Engine> {
-    let engine = |_| {
-        let mut engine = Engine::new().unwrap();
-        engine.set_option("Hash", "1").unwrap();
-        engine.set_option("TablebasePieces", "0").unwrap();
-        engine
-    };
-    Pool::new((0..count).map(engine).collect(), &Default::default())
+    let mut engine = Engine::new().unwrap();
+    engine.set_option("Hash", "1").unwrap();
+    engine.set_option("TablebasePieces", "0").unwrap();
+    engine.into_pool(count, &Default::default()).unwrap()
 }
 
 fn rooted(roots: &[Position]) -> Draft {
@@ -80,7 +77,7 @@ fn a_build_goes_on_from_any_save() {
 #[test]
 fn a_timed_build_leaves_the_time_that_a_large_book_takes_to_hand_over() {
     let [time, handover] = [3, 1].map(Duration::from_secs);
-    let goal = Goal { time: Some(time), ..Goal::new(usize::MAX, u64::MAX / 2) };
+    let goal = Goal { time: Some(time), ..Goal::new(usize::MAX, 10_000_000_000) };
     let mut builder = Builder::new(rooted(&[Position::START]), engines(1));
     let slowly = |book: &Book| {
         thread::sleep(handover);

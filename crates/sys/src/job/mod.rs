@@ -4,6 +4,8 @@
 mod cancel;
 mod pool;
 mod shard;
+#[cfg(feature = "terminal")]
+pub mod terminal;
 
 use std::sync::Arc;
 

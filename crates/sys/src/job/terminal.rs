@@ -1,16 +1,16 @@
-//! Runs a command as a job: signals cancel it, and its progress goes to stderr.
+//! The job of a program that a user has started: signals cancel it, and its progress goes to stderr.
 
 use std::{
+    fmt::Display,
+    io::{self, Write},
     process,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
     time::{Duration, Instant},
 };
 
-use anyhow::Context;
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
-use super::common::warn;
-use whilter_sys::job::{Cancel, Job, Progress, Shard};
+use super::{Cancel, Job, Progress, Shard};
 
 /// Signals closer together than this are one: `timeout` and a closing terminal each send two.
 const ONE_SIGNAL: Duration = Duration::from_secs(1);
@@ -20,7 +20,7 @@ const LONGEST_LOG_PAUSE: Duration = Duration::from_secs(60);
 const REDRAW_INTERVAL: Duration = Duration::from_millis(250);
 
 /// The one job of this process. Ctrl-C, SIGTERM and SIGHUP cancel it, and a second ends the process.
-pub(super) fn start(shard: Shard) -> anyhow::Result<Job> {
+pub fn start(shard: Shard) -> io::Result<Job> {
     let cancel = Cancel::default();
     let on_signal = {
         let cancel = cancel.clone();
@@ -32,8 +32,14 @@ pub(super) fn start(shard: Shard) -> anyhow::Result<Job> {
             cancel.cancel();
         }
     };
-    sparing_nohup(|| ctrlc::set_handler(on_signal)).context("cannot catch Ctrl-C")?;
+    sparing_nohup(|| ctrlc::set_handler(on_signal))
+        .map_err(|error| io::Error::other(format!("cannot catch Ctrl-C: {error}")))?;
     Ok(Job { shard, cancel, progress: Arc::new(Meter::default()) })
+}
+
+/// Prints a line of progress or an error. If stderr is closed there is nobody left to tell.
+pub fn warn(line: impl Display) {
+    let _ = writeln!(io::stderr().lock(), "{line}");
 }
 
 /// A job that `nohup` started must outlive its terminal, whatever `catch` does about SIGHUP.
@@ -56,7 +62,7 @@ fn sparing_nohup<T>(catch: impl FnOnce() -> T) -> T {
 
 /// A bar on a terminal, and elsewhere a line now and then, as suits a log.
 #[derive(Default)]
-pub(super) struct Meter(Mutex<Option<Stage>>);
+pub struct Meter(Mutex<Option<Stage>>);
 
 struct Stage {
     bar: ProgressBar,

@@ -7,7 +7,7 @@ use std::{
 
 use same_file::Handle;
 
-use super::{Fault, FileError, beside};
+use super::{Fault, FileError, beside, has_content};
 
 /// The sole right to write a file, which ends with its process however that dies.
 ///
@@ -44,7 +44,8 @@ impl Lock {
 
 impl Drop for Lock {
     fn drop(&mut self) {
-        let _ = fs::remove_file(&self.path);
+        // One with content is a file of the user's that happens to have this name.
+        let _ = (!has_content(&self.path)).then(|| fs::remove_file(&self.path));
     }
 }
 
@@ -64,5 +65,8 @@ mod tests {
         drop(first);
         drop(Lock::acquire(&book).unwrap());
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+        fs::write(folder.path().join("my.book.lock"), "notes").unwrap();
+        drop(Lock::acquire(&book).unwrap());
+        assert_eq!(fs::read(folder.path().join("my.book.lock")).unwrap(), b"notes");
     }
 }
