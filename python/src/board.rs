@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use pyo3::{
-    exceptions::{PyIndexError, PyTypeError},
+    exceptions::{PyIndexError, PyTypeError, PyValueError},
     prelude::*,
     types::PyType,
 };
@@ -16,7 +16,10 @@ use whilter::{
 };
 
 use crate::{
-    PositionError,
+    MoveError, PositionError,
+    arrays::{masks_of, planes_of, position_in},
+    numbering,
+    results::Row,
     values::{Move, legal_move},
 };
 
@@ -115,6 +118,40 @@ impl Board {
     /// A board with the same moves, which can be played on by itself.
     fn copy(&self) -> Self {
         Self(self.0.clone())
+    }
+
+    /// A numpy array of shape (4, 32), with a 1 for each of our men, our kings, their men and their
+    /// kings. The side to move sees the board: square n is cell n - 1 for Black, 32 - n for White.
+    fn to_array<'py>(&self, py: Python<'py>) -> Row<'py> {
+        planes_of(py, &[*self.0.position()])?.get_item(0)
+    }
+
+    /// The board that `to_array` gave this array for, where `turn` was to move.
+    #[staticmethod]
+    #[pyo3(signature = (array, turn = "black"))]
+    fn from_array(array: &Bound<'_, PyAny>, turn: &str) -> PyResult<Self> {
+        let side = Color::ALL.into_iter().find(|&side| side_name(side).eq_ignore_ascii_case(turn));
+        let unknown = || PyValueError::new_err(format!("turn is black or white, not {turn:?}"));
+        Ok(Self(Game::new(position_in(array, side.ok_or_else(unknown)?)?)))
+    }
+
+    /// A numpy array of `MOVE_COUNT` booleans, true at the index of each legal move.
+    fn legal_mask<'py>(&self, py: Python<'py>) -> Row<'py> {
+        masks_of(py, &[*self.0.position()])?.get_item(0)
+    }
+
+    /// The fixed number of a legal move's route, as the side to move sees the board.
+    fn move_index(&self, r#move: &Bound<'_, PyAny>) -> PyResult<usize> {
+        let position = self.0.position();
+        Ok(numbering::index(legal_move(position, r#move)?, position.turn()))
+    }
+
+    /// The legal move that has this `move_index`. `MoveError` if none has.
+    fn move_at(&self, index: isize) -> PyResult<Move> {
+        let position = self.0.position();
+        let has_it = |&mv: &_| numbering::index(mv, position.turn()) as isize == index;
+        let illegal = || MoveError::new_err(format!("no legal move has the index {index}"));
+        position.legal_moves().into_iter().find(has_it).map(Move).ok_or_else(illegal)
     }
 
     /// A picture as SVG, with White's side at the top if `flipped`.

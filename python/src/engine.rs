@@ -1,6 +1,7 @@
 //! `Engine`: its options, and each way to ask it.
 
 use pyo3::{
+    IntoPyObjectExt,
     prelude::*,
     types::{PyDict, PyTuple},
 };
@@ -11,9 +12,11 @@ use whilter::{
 
 use crate::{
     arguments::{among, bounded, duration, limits, option_error, with_options},
+    arrays::{column_of, positions_in},
     batch::{Batch, Work},
     board::game_of,
     game::{Game, record_of},
+    labels::label,
     lock::{EngineGuard, EngineLock},
     results::{Row, analysis_row},
     search::{Request, Search},
@@ -145,6 +148,36 @@ impl Engine {
         let multi_pv = multipv.unwrap_or(first.options().multi_pv);
         first.configure(&Options { multi_pv, ..first.options().clone() }).map_err(option_error)?;
         Batch::start(first, boards, work, jobs, skip_errors)
+    }
+
+    /// Analyses an array of shape (n, 4, 32) as `analyse_many` does boards, and gives `Labels`.
+    #[pyo3(signature = (arrays, *, depth = None, nodes = None, movetime = None, jobs = None))]
+    fn label<'py>(
+        &self,
+        arrays: &Bound<'py, PyAny>,
+        depth: Option<u32>,
+        nodes: Option<u64>,
+        movetime: Option<f64>,
+        jobs: Option<usize>,
+    ) -> Row<'py> {
+        let limits = bounded(limits(depth, nodes, movetime)?);
+        label(arrays.py(), self.sibling()?, positions_in(arrays)?, limits, jobs)
+    }
+
+    /// The network's own score in hundredths of a man, with no search, and so blind to a capture
+    /// that is due. It is a number for a board, and an array for an array of shape (n, 4, 32).
+    fn evaluate<'py>(&self, board: &Bound<'py, PyAny>) -> Row<'py> {
+        let py = board.py();
+        let is_array = board.getattr_opt("ndim")?.map_or(Ok(false), |ndim| ndim.is_truthy())?;
+        let positions =
+            if is_array { positions_in(board)? } else { vec![*game_of(board)?.position()] };
+        let engine = self.lock()?;
+        let scores = py.detach(move || engine.evaluate(&positions));
+        if is_array {
+            column_of(py, &scores, "int16", |score| score.to_bits().to_ne_bytes())
+        } else {
+            scores[0].0.into_bound_py_any(py)
+        }
     }
 
     /// Judges each move of a game, as `whilter annotate` does. A limit is for each move.

@@ -4,6 +4,7 @@
 //! named tuples of `whilter/_results.py`, which pandas makes into columns.
 
 mod arguments;
+mod arrays;
 mod batch;
 mod board;
 mod collection;
@@ -12,7 +13,10 @@ mod fork;
 mod game;
 mod items;
 mod knowledge;
+mod labels;
 mod lock;
+mod numbering;
+mod rating;
 mod reading;
 mod results;
 mod search;
@@ -44,11 +48,13 @@ mod _native {
     #[pymodule_export]
     use super::{
         EngineError, InputWarning, MoveError, PositionError, TableWarning,
+        arrays::{legal_masks, to_arrays},
         board::Board,
         collection::Collection,
         engine::Engine,
         game::Game,
         knowledge::{Book, Tablebase, ballots, prove},
+        rating::rate,
         reading::{read_games, read_positions},
         search::Search,
         values::{_describe_score, _read_move},
@@ -58,4 +64,9 @@ mod _native {
     #[pymodule_export]
     #[allow(non_upper_case_globals)]
     const __version__: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_init]
+    fn init(module: &pyo3::Bound<'_, pyo3::types::PyModule>) -> pyo3::PyResult<()> {
+        pyo3::types::PyModuleMethods::add(module, "MOVE_COUNT", super::numbering::count())
+    }
 }

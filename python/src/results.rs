@@ -1,8 +1,7 @@
 //! The named tuples that results come in.
 
-use std::fmt::Debug;
-
 use pyo3::{call::PyCallArgs, intern, prelude::*, sync::PyOnceLock, types::PyDict};
+use serde::Serialize;
 use whilter::analysis::{AnalysedLine, Analysis, Assessment, Judgement, Review};
 
 use crate::{
@@ -24,8 +23,8 @@ pub(crate) fn row<'py>(py: Python<'py>, name: &str, fields: impl PyCallArgs<'py>
 }
 
 /// The name of a variant, as JSON has it.
-pub(crate) fn name(variant: impl Debug) -> String {
-    format!("{variant:?}").to_lowercase()
+pub(crate) fn name(variant: impl Serialize) -> String {
+    serde_json::to_value(variant).and_then(serde_json::from_value).expect("it has only a name")
 }
 
 /// A dict, as in JSON, since a file such as Parquet cannot hold a tuple of mixed types.

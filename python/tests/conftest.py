@@ -1,5 +1,10 @@
+import os
+
 import pytest
 import whilter
+
+# The program that the module is compared with: by default the one that was installed with it.
+PROGRAM = os.environ.get("WHILTER", "whilter")
 
 
 @pytest.fixture(autouse=True)

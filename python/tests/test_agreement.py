@@ -1,6 +1,6 @@
 """One ending, through every interface: all agree with one another, and with a solver of the rules.
 
-The program is `WHILTER`, or else the one that was installed with the package.
+`AGREEMENT_SEED` and `AGREEMENT_CASES` choose other endings, or more.
 """
 
 import contextlib
@@ -15,9 +15,9 @@ from collections import Counter
 
 import pytest
 import whilter
+from conftest import PROGRAM
 from whilter import Board
 
-PROGRAM = os.environ.get("WHILTER", "whilter")
 SEED = int(os.environ.get("AGREEMENT_SEED", "1"))
 CASES = int(os.environ.get("AGREEMENT_CASES", "42"))
 QUIET_PLIES = 80

@@ -50,6 +50,7 @@ def test_a_search_streams_while_python_runs_and_ends_with_its_block(engine):
     [
         lambda engine: engine.analyse(Board(), nodes=FOREVER),
         lambda engine: list(engine.analyse_many([Board()] * 3, nodes=FOREVER)),
+        lambda engine: engine.label(whilter.to_arrays([Board()] * 9999), nodes=FOREVER),
         lambda engine: engine.review("11-15 23-19", nodes=FOREVER),
         lambda engine: whilter.prove(Board(), nodes=FOREVER, Hash=8),
     ],

@@ -1,9 +1,12 @@
 import io
+import json
 import os
 import pickle
+import subprocess
 
 import pytest
 import whilter
+from conftest import PROGRAM
 from whilter import Board, Comment, Game, InputWarning, Mark, Variation, read_games, write_games
 
 GAMES = """
@@ -139,3 +142,29 @@ def test_a_collection_is_explored(path):
 def test_positions_come_from_a_spreadsheet():
     file = io.StringIO('id,fen\n7,"W:WK19,K23:B12,K28"\n')
     assert list(whilter.read_positions(file)) == [(Board("First Position"), "7")]
+
+
+def games_between(black, white, results):
+    return "".join(f'[Black "{black}"] [White "{white}"] {result}\n' for result in results.split())
+
+
+def test_ratings_are_the_rows_of_match_rate(tmp_path):
+    path = tmp_path / "rated.pdn"
+    path.write_text(
+        games_between("Ann", "Bob", "1-0 1-0 1/2-1/2 0-1 *")
+        + games_between("Bob", "Ann", "0-1 1/2-1/2 1-0")
+        + games_between("Bob", "Cy", "1-0 1-0")
+    )
+    with pytest.warns(InputWarning, match="no result: 1"):
+        ratings = whilter.rate(read_games(path), anchor=("Bob", 1500))
+    ann, bob, cy = ratings
+    assert (ann.name, ann.games, bob.elo, cy.elo, cy.unrated) == ("Ann", 7, 1500, None, "lost_all")
+    assert ann.elo > bob.elo
+    command = [PROGRAM, "match", "rate", path, "--anchor", "Bob=1500", "--json"]
+    rows = subprocess.run(command, capture_output=True, check=True).stdout.splitlines()
+    assert [rating._asdict() for rating in ratings] == list(map(json.loads, rows))
+    with pytest.raises(ValueError, match="'Di' has played none"):
+        whilter.rate(read_games(path, player="Cy"), anchor=("Di", 0))
+    with pytest.raises(TypeError, match="read_games"):
+        whilter.rate(str(path))
+    assert whilter.rate([]) == []

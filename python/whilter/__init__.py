@@ -7,6 +7,7 @@
 """
 
 from whilter._native import (
+    MOVE_COUNT,
     Board,
     Book,
     Collection,
@@ -20,9 +21,12 @@ from whilter._native import (
     Tablebase,
     TableWarning,
     ballots,
+    legal_masks,
     prove,
+    rate,
     read_games,
     read_positions,
+    to_arrays,
     write_games,
 )
 from whilter._native import __version__ as __version__
@@ -33,11 +37,13 @@ from whilter._results import (
     Entry,
     Glyph,
     Judgement,
+    Labels,
     Line,
     Mark,
     PlayedMove,
     Probe,
     Proof,
+    Rating,
     Review,
     Setup,
     Variation,
@@ -45,6 +51,7 @@ from whilter._results import (
 from whilter._values import Move, Score
 
 __all__ = [
+    "MOVE_COUNT",
     "Analysis",
     "Board",
     "Book",
@@ -58,6 +65,7 @@ __all__ = [
     "Glyph",
     "InputWarning",
     "Judgement",
+    "Labels",
     "Line",
     "Mark",
     "Move",
@@ -66,6 +74,7 @@ __all__ = [
     "PositionError",
     "Probe",
     "Proof",
+    "Rating",
     "Review",
     "Score",
     "Search",
@@ -74,8 +83,11 @@ __all__ = [
     "Tablebase",
     "Variation",
     "ballots",
+    "legal_masks",
     "prove",
+    "rate",
     "read_games",
     "read_positions",
+    "to_arrays",
     "write_games",
 ]

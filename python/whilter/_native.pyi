@@ -1,7 +1,9 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from typing import IO, Any, ClassVar, Literal, TypeAlias, final
+from typing import IO, Any, ClassVar, Literal, SupportsIndex, TypeAlias, final, overload
 
+import numpy
+from numpy.typing import ArrayLike, NDArray
 from typing_extensions import Self
 
 from whilter._results import (
@@ -9,9 +11,11 @@ from whilter._results import (
     BookMove,
     Entry,
     Item,
+    Labels,
     PlayedMove,
     Probe,
     Proof,
+    Rating,
     Result,
     Review,
     Side,
@@ -19,6 +23,7 @@ from whilter._results import (
 from whilter._values import Move, Value
 
 __all__ = [
+    "MOVE_COUNT",
     "Board",
     "Book",
     "Collection",
@@ -35,12 +40,16 @@ __all__ = [
     "_describe_score",
     "_read_move",
     "ballots",
+    "legal_masks",
     "prove",
+    "rate",
     "read_games",
     "read_positions",
+    "to_arrays",
     "write_games",
 ]
 __version__: str
+MOVE_COUNT: int
 
 _Position: TypeAlias = Board | str | int
 _Path: TypeAlias = str | os.PathLike[str]
@@ -73,6 +82,12 @@ class Board:
     def pieces(self) -> dict[int, Literal["b", "w", "B", "W"]]: ...
     def mirrored(self) -> Board: ...
     def copy(self) -> Board: ...
+    def to_array(self) -> NDArray[numpy.int8]: ...
+    @staticmethod
+    def from_array(array: ArrayLike, turn: Side = "black") -> Board: ...
+    def legal_mask(self) -> NDArray[numpy.bool_]: ...
+    def move_index(self, move: str) -> int: ...
+    def move_at(self, index: SupportsIndex) -> Move: ...
     def svg(self, *, flipped: bool = False, caption: str | None = None) -> str: ...
     def _repr_svg_(self) -> str: ...
     def __eq__(self, other: object, /) -> bool: ...
@@ -166,6 +181,19 @@ class Engine:
         jobs: int | None = None,
         skip_errors: bool = False,
     ) -> Iterator[Analysis]: ...
+    def label(
+        self,
+        arrays: ArrayLike,
+        *,
+        depth: int | None = None,
+        nodes: int | None = None,
+        movetime: float | None = None,
+        jobs: int | None = None,
+    ) -> Labels: ...
+    @overload
+    def evaluate(self, board: _Position) -> int: ...
+    @overload
+    def evaluate(self, board: NDArray[Any]) -> NDArray[numpy.int16]: ...
     def review(
         self,
         game: Game | _Position,
@@ -219,6 +247,11 @@ def read_games(
     unique: bool = False,
 ) -> Iterator[Game]: ...
 def read_positions(source: _Path | IO[Any]) -> Iterator[Entry]: ...
+def to_arrays(boards: Iterable[_Position]) -> NDArray[numpy.int8]: ...
+def legal_masks(arrays: ArrayLike) -> NDArray[numpy.bool_]: ...
+def rate(
+    games: Iterable[Game | str], *, anchor: tuple[str, float] | None = None
+) -> list[Rating]: ...
 def write_games(
     target: _Path | IO[Any], games: Iterable[Game], *, overwrite: bool = False
 ) -> int: ...

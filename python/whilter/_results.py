@@ -4,10 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from whilter._native import Board, Game
 from whilter._values import Move, Score, Value
+
+if TYPE_CHECKING:
+    import numpy
+    from numpy.typing import NDArray
 
 Side = Literal["black", "white"]
 Result = Literal["black", "white", "draw", "unknown"]
@@ -54,6 +58,19 @@ class Analysis(_AnalysisRow):
     def lines(self) -> list[Line]:  # type: ignore[override]
         """The best lines, best first. In a table each is a dict, as in JSON."""
         return [Line(cell["move"], cell["score"], cell["pv"]) for cell in super().lines]
+
+
+class Labels(NamedTuple):
+    """What searches have found for an array of positions, as arrays with one number for each.
+
+    `best` is a `move_index`, or -1 if there is no move. `cp` is 3000 for a proven win and -3000 for
+    a proven loss. Where `proven` is true, `expectation` is the true value: 0, 0.5 or 1.
+    """
+
+    best: NDArray[numpy.int16]
+    expectation: NDArray[numpy.float32]
+    cp: NDArray[numpy.int16]
+    proven: NDArray[numpy.bool_]
 
 
 class Judgement(NamedTuple):
@@ -130,6 +147,23 @@ class PlayedMove(NamedTuple):
     black: int
     draw: int
     white: int
+
+
+class Rating(NamedTuple):
+    """A player's rating, with its 95% margin. Both are None if `unrated` says why.
+
+    `score` is its share of the points. `advantage` is what moving first is worth to any player.
+    """
+
+    name: str
+    elo: float | None
+    margin: float | None
+    games: int
+    score: float
+    points: float
+    unrated: Literal["won_all", "above", "below", "lost_all", "unlinked"] | None
+    advantage: float | None
+    advantage_margin: float | None
 
 
 class Entry(NamedTuple):

@@ -8,10 +8,15 @@ use super::{
 };
 use crate::{
     book::Book,
-    nnue::{Evaluation, Network},
+    nnue::{Evaluation, Evaluator, Network},
     search::{TranspositionTable, Tuning},
 };
-use whilter_sys::{host, storage::FileError};
+use whilter_game::{rules::Position, score::Score};
+use whilter_sys::{
+    cpu::{Simd, dispatch},
+    host,
+    storage::FileError,
+};
 use whilter_tables::{DriverOptions, TableError, Tablebases};
 
 /// Why there is no transposition table of some size.
@@ -150,6 +155,14 @@ impl Engine {
     pub fn set_evaluation(&mut self, evaluation: Evaluation) {
         self.settings.evaluation = evaluation;
         self.settings.tt.clear();
+    }
+
+    /// What the evaluation alone makes of each position, with no search. It sees no capture.
+    pub fn evaluate(&self, positions: &[Position]) -> Vec<Score> {
+        let mut evaluator = Evaluator::new(self.settings.evaluation.clone());
+        dispatch!(Simd::chosen(), kernel => {
+            positions.iter().map(|position| evaluator.evaluate(kernel, position)).collect()
+        })
     }
 
     /// Changes the constants of the search.
