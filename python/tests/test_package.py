@@ -8,10 +8,6 @@ import whilter
 ROOT = Path(__file__).parents[2]
 
 
-def test_the_package_has_the_version_of_the_crate():
-    assert f'\nversion = "{whilter.__version__}"\n' in (ROOT / "pyproject.toml").read_text()
-
-
 def test_everything_public_has_a_docstring():
     things = [getattr(whilter, name) for name in whilter.__all__]
     native = [it for it in things if isinstance(it, type) and it.__module__ == "whilter"]

@@ -6,20 +6,8 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 
 [ $# -gt 0 ] || set -- x86_64-unknown-linux-gnu x86_64-win7-windows-gnu
-built=${CARGO_TARGET_DIR:-target}
-dist=$built/dist
-version=$(cargo pkgid --package whilter | sed 's/.*[#@]//')
-
-# This replaces the builder's own flags, since `target-cpu=native` would tie the files to one
-# processor. It also keeps the builder's home folder out of them.
-export CARGO_ENCODED_RUSTFLAGS=--remap-path-prefix=$HOME=home
-export CARGO_PROFILE_RELEASE_STRIP=symbols
-unset CFLAGS
-
-fail() {
-    echo "error: $1" >&2
-    exit 1
-}
+source tools/release/common.sh
+[ "$(uname)" != Linux ] || use_old_glibc
 
 compile() (
     flags=(--release --locked --target "$1")
@@ -67,6 +55,7 @@ for target in "$@"; do
     for file in "${files[@]}"; do
         cp "$built/$target/release/$file" "$dist/$name"
         [ $system != windows ] || check_imports "$dist/$name/$file"
+        [ $system != linux ] || check_glibc "$dist/$name/$file"
     done
     cp tools/release/README.txt tools/checkerboard/whilter.html LICENSE-* "$dist/$name"
     mkdir "$dist/$name/tablebases"

@@ -1,27 +1,48 @@
 #!/usr/bin/env bash
-# Builds the Python wheel for this system, in target/dist, and on Linux the source distribution too.
+# Builds the Python wheel for this system, installs it and plays a game, and only then puts it in
+# target/dist. On Linux the source distribution goes there too. PYTHON names the interpreter.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
+source tools/release/common.sh
 
-built=${CARGO_TARGET_DIR:-target}
-dist=$built/dist
-# As in build.sh: no flag of the builder's ties the files to one processor.
-export CARGO_ENCODED_RUSTFLAGS=--remap-path-prefix=$HOME=home
-export CARGO_PROFILE_RELEASE_STRIP=symbols
-unset CFLAGS
+work=$built/wheel
+rm -rf "$work" python/whilter.egg-info
+scripts=bin machine=$(uname -m)
+case $(uname) in
+    Linux)
+        platform=manylinux_${glibc/./_}_$machine
+        use_old_glibc
+        ;;
+    Darwin)
+        # Otherwise the tag is that of the builder's Python, which may be for two processors.
+        platform=macosx_${MACOSX_DEPLOYMENT_TARGET/./_}_$machine
+        export ARCHFLAGS="-arch $machine" _PYTHON_HOST_PLATFORM=macosx-$MACOSX_DEPLOYMENT_TARGET-$machine
+        ;;
+    *)
+        platform=win_amd64 scripts=Scripts
+        # The program lies apart from Python's copy of the C runtime.
+        CARGO_ENCODED_RUSTFLAGS+=$'\x1f'-Ctarget-feature=+crt-static
+        ;;
+esac
 
-# setuptools would put the files of an earlier build into the wheel.
-rm -rf build "$built/wheel"
-if [ "$(uname)" != Linux ]; then
-    python3 -m pip wheel --no-deps --wheel-dir "$dist" .
-    exit
-fi
-
-python3 -m venv "$built/wheel/tools"
-PATH=$(realpath "$built/wheel/tools/bin"):$PATH
-pip install --quiet --disable-pip-version-check auditwheel build patchelf
+"${PYTHON:-python3}" -m venv "$work/tools"
+PATH=$work/tools/$scripts:$PATH
+export PIP_DISABLE_PIP_VERSION_CHECK=1
+pip install --quiet build
 # The wheel is built from the source distribution, which shows that it is whole.
-python -m build --outdir "$built/wheel" .
-# Names the oldest glibc that the files can run on, so that pip refuses an older one.
-auditwheel repair --wheel-dir "$dist" "$built"/wheel/*.whl
-mv "$built"/wheel/*.tar.gz "$dist"
+CARGO_TARGET_DIR=$work/cargo python -m build --outdir "$work" .
+if [[ $platform == manylinux* ]]; then
+    pip install --quiet auditwheel patchelf
+    # It refuses a file that needs any symbol that the platform lacks.
+    auditwheel repair --only-plat --plat "$platform" --wheel-dir "$work" "$work"/*.whl
+    rm "$work"/*-linux_*.whl
+fi
+wheel=$work/whilter-$version-cp310-abi3-$platform.whl
+[ -f "$wheel" ] || fail "the wheel is not $wheel"
+
+python -m venv "$work/user"
+"$work/user/$scripts/python" -m pip install --quiet "$wheel"
+"$work/user/$scripts/python" tools/release/play.py
+
+mv "$wheel" "$dist"
+[[ $platform != manylinux* ]] || mv "$work"/*.tar.gz "$dist"
