@@ -1,6 +1,11 @@
 //! Checking a composed problem: is its result right, and is its solution the only one?
 
-use std::{borrow::BorrowMut, collections::HashMap, fmt};
+use std::{
+    borrow::BorrowMut,
+    collections::{HashMap, HashSet},
+    fmt,
+    time::Instant,
+};
 
 use serde::{Serialize, Serializer};
 use serde_json::json;
@@ -16,6 +21,7 @@ use super::{
     Proof, Prover,
     detour::{DETOUR_PLIES, Detour},
     proof::result_in_words,
+    share_of,
 };
 
 /// Each question after the first moves gets this fraction of the problem's limits.
@@ -105,6 +111,7 @@ impl Audit {
 
 impl<E: BorrowMut<Engine>> Prover<E> {
     /// Checks what is claimed of a position. It gets all of `limits`, and so does each first move.
+    /// The later moves of the solution share them once more, and so does the search for duals.
     ///
     /// ```
     /// use whilter_engine::{Control, Limits, Options};
@@ -136,22 +143,29 @@ impl<E: BorrowMut<Engine>> Prover<E> {
             slip: None,
         };
         let is_wrong = claim.value.is_some_and(|it| it < proof.at_least || it > proof.at_most);
+        let mut is_complete = false;
         if let Some(value) = proof.value() {
             // Where the side to move loses, the task is the other side's.
             let (solver, result) =
                 if value == Wdl::Loss { (!start.turn(), Wdl::Win) } else { (start.turn(), value) };
-            let (limits, known) = (limits.clone(), HashMap::new());
-            let mut auditor = Auditor { prover: self, limits, control, solver, result, known };
+            let mut auditor = Auditor {
+                prover: self,
+                limits,
+                question: limits.clone(),
+                shared_since: None,
+                control,
+                solver,
+                result,
+                known: HashMap::new(),
+            };
             auditor.find_keys(&mut audit);
-            if !is_wrong {
-                auditor.check_solution(claim, &mut audit);
-            }
+            is_complete = !is_wrong && auditor.check_solution(claim, &mut audit);
         }
         if is_wrong || audit.slip.is_some() {
             audit.verdict = Soundness::Refuted;
         } else if audit.cooks().count() > 0 {
             audit.verdict = Soundness::Cooked;
-        } else if proof.value().is_some() && audit.unproven.is_empty() {
+        } else if is_complete && audit.unproven.is_empty() {
             audit.verdict = Soundness::Sound;
         }
         audit
@@ -160,7 +174,11 @@ impl<E: BorrowMut<Engine>> Prover<E> {
 
 pub(super) struct Auditor<'a, E> {
     pub(super) prover: &'a mut Prover<E>,
-    limits: Limits,
+    limits: &'a Limits,
+    /// The limits of one question.
+    question: Limits,
+    /// The time and the prover's nodes from which the questions share `limits`, if they do.
+    shared_since: Option<(Instant, u64)>,
     control: &'a Control,
     pub(super) solver: Color,
     /// What the solver can force.
@@ -173,10 +191,25 @@ impl<E: BorrowMut<Engine>> Auditor<'_, E> {
     /// Whether the solver gets the result after its move to `position`; `None` if unproven.
     pub(super) fn keeps(&mut self, position: Position) -> Option<bool> {
         debug_assert!(position.turn() != self.solver);
-        *self.known.entry(position).or_insert_with(|| {
-            let rescue = if self.result == Wdl::Win { Wdl::Draw } else { Wdl::Win };
-            self.prover.reaches(&position, rescue, &self.limits, self.control).map(|saved| !saved)
-        })
+        // The tables answer even when nothing is left.
+        let limits = if self.is_spent() { &Limits::nodes(0) } else { &self.question };
+        *self
+            .known
+            .entry(position)
+            .or_insert_with(|| self.prover.keeps(&position, self.result, limits, self.control))
+    }
+
+    fn share_limits(&mut self) {
+        self.shared_since = Some((Instant::now(), self.prover.nodes));
+    }
+
+    fn is_spent(&self) -> bool {
+        let Limits { move_time, nodes, .. } = *self.limits;
+        self.control.is_stopped()
+            || self.shared_since.is_some_and(|(start, before)| {
+                move_time.is_some_and(|most| start.elapsed() > most)
+                    || nodes.is_some_and(|most| self.prover.nodes - before > most)
+            })
     }
 
     fn find_keys(&mut self, audit: &mut Audit) {
@@ -194,33 +227,64 @@ impl<E: BorrowMut<Engine>> Auditor<'_, E> {
         }
     }
 
-    fn check_solution(&mut self, claim: &Claim, audit: &mut Audit) {
-        self.limits.nodes = self.limits.nodes.map(|nodes| nodes / u64::from(SIDE_QUESTIONS));
-        self.limits.move_time = self.limits.move_time.map(|time| time / SIDE_QUESTIONS);
+    /// False if the limits ran out before each of the solver's moves had been looked at.
+    fn check_solution(&mut self, claim: &Claim, audit: &mut Audit) -> bool {
+        self.question = share_of(self.limits, SIDE_QUESTIONS);
         let mut solution = claim.solution.clone();
         if solution.is_empty() {
             solution.extend(claim.best.first().copied().or_else(|| self.likeliest_key(audit)));
         }
         let line = self.continued(audit.proof.position, &solution);
-        for (ply, (position, mv)) in line.iter().zip(solution).enumerate() {
-            if position.turn() != self.solver {
-                continue;
-            }
+        let solver = self.solver;
+        let plies = (0..solution.len()).filter(|&ply| line[ply].turn() == solver);
+        if solution.is_empty() {
+            return true;
+        } else if line[0].turn() == solver {
             // A list may give several keys.
-            let intended = [&[mv][..], if ply == 0 { &claim.best[..] } else { &[] }].concat();
-            let fails = |&mv: &Move| self.keeps(position.play(mv)) == Some(false);
-            audit.slip = intended.iter().copied().find(fails).map(|mv| Slip { ply, mv });
+            let keys = [&solution[..1], &claim.best].concat();
+            audit.slip = keys.iter().find_map(|&mv| self.slip(&line, 0, mv));
             if audit.slip.is_some() {
-                return;
+                return true;
             }
-            for mv in position.distinct_moves() {
-                let is_intended = intended.iter().any(|other| other.is_same(mv));
-                if !is_intended && self.keeps(position.play(mv)) == Some(true) {
-                    let kind = self.detour(&line, ply, mv);
-                    audit.alternatives.push(Alternative { ply, mv, kind });
-                }
+            audit.alternatives = self.alternatives(&line, 0, &keys);
+        }
+
+        self.share_limits();
+        for ply in plies.clone() {
+            if self.is_spent() {
+                return false;
+            } else if let Some(slip) = self.slip(&line, ply, solution[ply]) {
+                audit.slip = Some(slip);
+                return true;
             }
         }
+
+        self.share_limits();
+        let mut seen = HashSet::from([line[0]]);
+        for ply in plies.filter(|&ply| seen.insert(line[ply])) {
+            let found = self.alternatives(&line, ply, &solution[ply..=ply]);
+            // A detour that was not followed to its end would pass for a dual.
+            if self.is_spent() {
+                break;
+            }
+            audit.alternatives.extend(found);
+        }
+        true
+    }
+
+    fn slip(&mut self, line: &[Position], ply: usize, mv: Move) -> Option<Slip> {
+        (self.keeps(line[ply].play(mv)) == Some(false)).then_some(Slip { ply, mv })
+    }
+
+    fn alternatives(&mut self, line: &[Position], ply: usize, meant: &[Move]) -> Vec<Alternative> {
+        let mut moves = line[ply].distinct_moves().to_vec();
+        moves.retain(|&mv| {
+            !meant.iter().any(|it| it.is_same(mv)) && self.keeps(line[ply].play(mv)) == Some(true)
+        });
+        moves
+            .into_iter()
+            .map(|mv| Alternative { ply, mv, kind: self.detour(line, ply, mv) })
+            .collect()
     }
 
     /// The positions of the solution, and then of best play, for other moves to transpose into.
@@ -228,7 +292,7 @@ impl<E: BorrowMut<Engine>> Auditor<'_, E> {
         let mut line = vec![position];
         for ply in 0..=solution.len() + DETOUR_PLIES as usize {
             let best =
-                || self.prover.prove_with(&position, &self.limits, self.control, |_| {}).best;
+                || self.prover.prove_with(&position, &self.question, self.control, |_| {}).best;
             let only = || position.only_move(position.jumpers());
             let Some(mv) = solution.get(ply).copied().or_else(best).or_else(only) else { break };
             position = position.play(mv);

@@ -11,6 +11,8 @@ use super::audit::Auditor;
 
 /// How many plies another move may take to come back to the solution.
 pub(super) const DETOUR_PLIES: u32 = 8;
+/// How far back or on in the solution it may come back, so that a long one costs no more per move.
+const NEARBY_PLIES: usize = 32;
 
 /// How a move that keeps the result relates to the solution.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -28,7 +30,9 @@ impl<E: BorrowMut<Engine>> Auditor<'_, E> {
     /// What leaving `line[ply]` by `mv` comes to, if the defence tries to return to the line and
     /// the solver tries to make progress without it.
     pub(super) fn detour(&mut self, line: &[Position], ply: usize, mv: Move) -> Detour {
-        self.follow(line, ply, line[ply].play(mv), DETOUR_PLIES)
+        let first = ply.saturating_sub(NEARBY_PLIES);
+        let nearby = &line[first..line.len().min(ply + NEARBY_PLIES)];
+        self.follow(nearby, ply - first, line[ply].play(mv), DETOUR_PLIES)
     }
 
     fn follow(&mut self, line: &[Position], ply: usize, position: Position, plies: u32) -> Detour {

@@ -53,8 +53,9 @@ const NODES_PER_SLOT: u64 = 16;
 pub struct Prover<E = Engine> {
     engine: E,
     table: ProofTable,
-    /// The nodes searched since the table was empty.
-    table_nodes: u64,
+    /// The nodes of all its proofs, and how many there had been when the table was last empty.
+    nodes: u64,
+    emptied_at: u64,
     conversions: Conversions,
     /// One for each thread.
     estimators: Vec<Estimator>,
@@ -77,7 +78,14 @@ impl<E: BorrowMut<Engine>> Prover<E> {
         let table = ProofTable::new(hash << 19)
             .map_err(|cause| OptionError::Unavailable { option: "Hash", cause: cause.into() })?;
         let estimators = (0..threads).map(|_| Estimator::new(guide.evaluation())).collect();
-        Ok(Self { engine, table, table_nodes: 0, conversions: Conversions::default(), estimators })
+        Ok(Self {
+            engine,
+            table,
+            nodes: 0,
+            emptied_at: 0,
+            conversions: Conversions::default(),
+            estimators,
+        })
     }
 
     /// Has the warnings of damaged tables go to `log`.
@@ -126,6 +134,19 @@ impl<E: BorrowMut<Engine>> Prover<E> {
         value.map(|value| value >= result)
     }
 
+    /// Whether the side that has moved to `position` still gets a win or a draw, as `result` says.
+    fn keeps(
+        &mut self,
+        position: &Position,
+        result: Wdl,
+        limits: &Limits,
+        control: &Control,
+    ) -> Option<bool> {
+        debug_assert!(result != Wdl::Loss);
+        let rescue = if result == Wdl::Win { Wdl::Draw } else { Wdl::Win };
+        self.reaches(position, rescue, limits, control).map(|is_saved| !is_saved)
+    }
+
     /// The tables, if `TablebasePieces` lets them be asked about `position`.
     fn tables_for(&self, position: &Position) -> Option<Arc<Tablebases>> {
         let engine: &Engine = self.engine.borrow();
@@ -142,9 +163,9 @@ impl<E: BorrowMut<Engine>> Prover<E> {
         on_progress: &mut dyn FnMut(&Proof),
     ) -> Proof {
         let start = Instant::now();
-        if self.table_nodes > NODES_PER_SLOT * self.table.capacity() {
+        if self.nodes - self.emptied_at > NODES_PER_SLOT * self.table.capacity() {
             self.table.clear();
-            self.table_nodes = 0;
+            self.emptied_at = self.nodes;
         }
         let engine: &mut Engine = self.engine.borrow_mut();
         let task = ProofTask {
@@ -163,7 +184,13 @@ impl<E: BorrowMut<Engine>> Prover<E> {
         };
         schedule::run(&task, engine, &mut self.estimators, on_progress);
         let proof = task.proof();
-        self.table_nodes += proof.nodes;
+        self.nodes += proof.nodes;
         proof
     }
+}
+
+/// One of `parts` equal shares of the nodes and the time, which are all that limits a proof.
+fn share_of(limits: &Limits, parts: u32) -> Limits {
+    let nodes = limits.nodes.map(|nodes| nodes / u64::from(parts));
+    Limits { nodes, move_time: limits.move_time.map(|time| time / parts), ..Limits::default() }
 }

@@ -116,3 +116,43 @@ fn following_the_best_moves_ends_a_win_whose_length_is_unknown() {
     }
     assert_eq!(seen[seen.len() - 1].turn(), Color::White);
 }
+
+/// Two kings a side wander for `plies`, and keep the draw.
+fn long_draw(plies: usize) -> (Position, Claim) {
+    let (tables, mut random) = (Tablebases::embedded(), Pcg64::seed_from_u64(7));
+    let start: Position = "B:WK28,K32:BK1,K5".parse().unwrap();
+    let steps = (0..plies).scan(start, |position, _| {
+        let mut moves = position.legal_moves().to_vec();
+        moves.retain(|&mv| tables.wdl(&position.play(mv)) == Some(Wdl::Draw));
+        let mv = moves[random.random_range(..moves.len())];
+        *position = position.play(mv);
+        Some(mv)
+    });
+    (start, Claim { value: Some(Wdl::Draw), solution: steps.collect(), ..Claim::default() })
+}
+
+#[test]
+fn the_audit_of_a_long_solution_finds_a_late_slip_and_keeps_to_its_limits() {
+    let (start, mut claim) = long_draw(4000);
+    let mut prover = prover(4, 1, 1);
+    let time = std::time::Duration::from_millis(100);
+    let (begun, control) = (Instant::now(), Control::new());
+    let audit = prover.audit(&start, &claim, &Limits::move_time(time), &control);
+    assert!(begun.elapsed() < 100 * time && audit.slip.is_none(), "{:?}", begun.elapsed());
+    control.stop();
+    let stopped = prover.audit(&start, &claim, &Limits::default(), &control);
+    assert!(stopped.verdict != Soundness::Sound && stopped.duals().count() == 0);
+
+    let tables = Tablebases::embedded();
+    let slip = loop {
+        claim.solution.truncate(claim.solution.len() - 2);
+        let end = claim.solution.iter().fold(start, |position, &mv| position.play(mv));
+        let loses = |&mv: &_| tables.result(&end.play(mv)).unwrap() == Wdl::Win;
+        if let Some(mv) = end.legal_moves().into_iter().find(loses) {
+            break Slip { ply: claim.solution.len(), mv };
+        }
+    };
+    claim.solution.push(slip.mv);
+    let audit = prover.audit(&start, &claim, &Limits::nodes(1000), &Control::new());
+    assert_eq!((audit.verdict, audit.slip), (Soundness::Refuted, Some(slip)));
+}
