@@ -160,6 +160,26 @@ fn variations_are_checked_if_asked() {
     let game = "[FEN \"B:W18:BK10\"] 10-6 (10-14 {mine} 18x9)";
     assert!(reviewed(&[], game).0.contains("(1. 10-14 {mine}"));
     let (checked, _) = reviewed(&["--variations"], game);
-    assert!(checked.contains("(1. 10-14?? {A blunder: White wins in 1} (1. "), "{checked}");
+    assert!(
+        checked.contains("(1. 10-14?? {A blunder, which gives up the draw: White wins in 1} (1. "),
+        "{checked}"
+    );
     assert_eq!(reviewed(&[], &checked).0, reviewed(&[], game).0);
+}
+
+#[test]
+fn a_thrown_win_is_called_that_and_the_review_says_how_deep_it_went() {
+    let game = "[FEN \"B:W12,13,K32:B3,4,K6\"] 1. 3-7 32-27 2. 7-10 27-23 *";
+    let run = whilter()
+        .args(["annotate", "-", "--json", "--nodes=300000"])
+        .write_stdin(game)
+        .assert()
+        .success();
+    let review = json_lines(&run.get_output().stdout).remove(0);
+    let first = &review["moves"][0];
+    assert_eq!(json!([first["misses"], first["best"]]), json!(["win", "4-8"]));
+    assert_eq!(review["black"]["missed_wins"], 1);
+    assert!(review["nodes"].as_u64().unwrap() >= 1_500_000, "{review}");
+    assert!(first["depth"].as_u64() >= review["least_depth"].as_u64().max(Some(20)));
+    assert!(reviewed(&[], "11-15 23-19").0.contains("[ReviewDepth \"8\"]"));
 }

@@ -60,6 +60,8 @@ pub(super) struct Turn {
     pub(super) rival: Option<ValuedLine>,
     /// The nodes of the longest search for `rival`; the most there are if none could tell more.
     pub(super) effort: u64,
+    /// The depth of the last search for `rival`, unless that settled it.
+    pub(super) depth: Option<u32>,
     played: Option<ValuedLine>,
     draw_by_rule: Option<DrawByRule>,
     /// How sure it is that the action lost the game, if it may have.
@@ -73,6 +75,8 @@ pub(super) struct EvaluatedLine {
     pub(super) turns: Vec<Turn>,
     /// The variations that were checked, by their places among the line's items.
     pub(super) variations: BTreeMap<usize, EvaluatedLine>,
+    /// Those of both looks at the line itself.
+    pub(super) nodes: u64,
 }
 
 impl EvaluatedLine {
@@ -96,13 +100,18 @@ impl EvaluatedLine {
                 action: last,
                 rival: None,
                 effort: 0,
+                depth: None,
                 played: None,
                 draw_by_rule: None,
                 blame: None,
                 remarks: Vec::new(),
             }
         };
-        Self { turns: input::queries(&record).map(turn).collect(), variations: BTreeMap::new() }
+        Self {
+            turns: input::queries(&record).map(turn).collect(),
+            variations: BTreeMap::new(),
+            nodes: 0,
+        }
     }
 
     /// One for each move and each lapse.
@@ -176,7 +185,7 @@ impl Turn {
             Action::Lapse(_) | Action::End => {}
         }
         let limits = Limits { search_moves: others, lines: Some(1), ..limits.clone() };
-        self.effort = u64::MAX;
+        (self.effort, self.depth) = (u64::MAX, None);
         self.rival = self.ending().or_else(|| self.book_move(engine, &limits));
         if self.rival.is_some() || limits.search_moves.is_empty() {
             return 0;
@@ -185,6 +194,7 @@ impl Turn {
         let nodes = report.nodes;
         if report.proven.is_none() && report.source != Source::Tablebase {
             self.effort = nodes.max(limits.nodes.unwrap_or(0));
+            self.depth = Some(report.depth);
         }
         self.rival = Some(report.into());
         nodes
@@ -229,6 +239,21 @@ impl Turn {
         self.loss() >= FAULT
     }
 
+    /// How much a longer search of the other moves is worth, beside that of another turn.
+    ///
+    /// A win beyond the horizon mostly shows first as a small lead over the move that was played.
+    pub(super) fn promise(&self) -> u64 {
+        let Some(rival) = self.rival.as_ref().map(|rival| rival.value.score) else { return 0 };
+        let played = self.played.as_ref().map(|played| played.value.score);
+        // Every earlier move is judged against the last position, so any lead there is in doubt.
+        let lead = played.map_or(rival.0.abs(), |played| rival.0 - played.0);
+        match played.map_or(rival, |played| played.max(rival)).expectation() {
+            950.. => 0,
+            _ if rival.expectation() <= 50 => 1,
+            _ => (4 + lead.clamp(-2, 40)) as u64,
+        }
+    }
+
     /// `None` unless the action is a move or a lapse.
     pub(super) fn judgement(&self) -> Option<Judgement> {
         let (Action::Move(mv) | Action::Lapse(mv)) = self.action else { return None };
@@ -237,7 +262,10 @@ impl Turn {
         let is_lapse = self.action == Action::Lapse(mv);
         debug_assert!(!is_lapse || rival.is_some(), "a lapse misses a capture");
         let best = rival.filter(|it| is_lapse || it.value.score > score).unwrap_or(played);
+        let missed = best.value.score.likely_result();
         Some(Judgement {
+            misses: (self.is_fault() && missed > score.likely_result()).then_some(missed),
+            depth: self.depth,
             position,
             played: mv,
             score,

@@ -96,6 +96,10 @@ pub struct Judgement {
     pub(super) loss: u32,
     pub(super) verdict: Verdict,
     pub(super) only_move: bool,
+    /// The win or the draw that it gives away, if it is a fault that does.
+    pub misses: Option<Wdl>,
+    /// How many plies deep the other moves were searched; `None` if they needed no search.
+    pub depth: Option<u32>,
     /// The rule that alone makes it a fault, if one does.
     #[serde(rename = "allows_draw", skip_serializing_if = "Option::is_none")]
     pub draw_by_rule: Option<DrawByRule>,

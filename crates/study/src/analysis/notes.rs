@@ -11,6 +11,7 @@ use super::{
 use whilter_game::{
     notation::pdn::{Item, Line},
     rules::Color,
+    score::Wdl,
 };
 
 /// The plies of a better line that are worth reading.
@@ -39,7 +40,11 @@ pub(super) fn on_fault(judgement: &Judgement, blame: Option<Certainty>) -> Optio
                 judgement.played, judgement.best
             )
         }
-        None => format!("{name}: {after}"),
+        None => match (judgement.misses, blame) {
+            (Some(Wdl::Win), _) => format!("{name}, which misses a win: {after}"),
+            (Some(_), None) => format!("{name}, which gives up the draw: {after}"),
+            _ => format!("{name}: {after}"),
+        },
     }))
 }
 

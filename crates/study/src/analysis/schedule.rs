@@ -12,7 +12,7 @@ use whilter_sys::job::Cancelled;
 const FIRST_LOOK_NODES: u64 = 3_000_000;
 /// A shorter game gets no more nodes for each move than one of this many plies.
 const SHORT_GAME: usize = 20;
-/// With no limit given, the most nodes for the faults and the turning point.
+/// With no limit given, the most nodes for the faults, the turning point and the best rivals.
 const SECOND_LOOK_NODES: u64 = 20_000_000;
 /// About the share of a review's time that its first look takes.
 const FIRST_LOOK_SHARE: f64 = 0.2;
@@ -73,11 +73,12 @@ impl Scheduler<'_> {
             spent += self.search(&mut evaluated.turns[index], &Limits::nodes(nodes));
             evaluated.back_up();
         }
+        evaluated.nodes = first_look + spent;
         evaluated.explain_draws(self.engine, limits);
 
         for (index, item) in line.items.iter().enumerate().filter(|_| self.effort.variations) {
             if let Item::Variation(variation) = item {
-                // A variation has no loser, so only its faults get a second look.
+                // A variation has no loser, and so no turning point.
                 let checked = self.line(variation, GameResult::Draw, limits, None)?;
                 evaluated.variations.insert(index, checked);
             }

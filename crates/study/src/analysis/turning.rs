@@ -122,7 +122,17 @@ pub(super) fn next_search(turns: &[Turn], result: GameResult, budget: u64) -> Op
         (&open_end, deepest),
         (&faults, deep),
     ];
-    queue.into_iter().find_map(|(wanted, nodes)| {
+    let doubt = queue.into_iter().find_map(|(wanted, nodes)| {
         wanted.iter().find(|&&index| turns[index].effort < nodes).map(|&index| (index, nodes))
-    })
+    });
+    doubt.or_else(|| next_rival(turns, budget / 6))
+}
+
+/// A move that seems sound may have had a better rival, which a short search does not see. So the
+/// nodes that are left go to every turn in proportion to its promise, and to none beyond `most`.
+fn next_rival(turns: &[Turn], most: u64) -> Option<(usize, u64)> {
+    let open = turns.iter().enumerate().filter(|(_, it)| it.effort < most && it.promise() > 0);
+    let (index, turn) = open.rev().min_by_key(|(_, it)| it.effort / it.promise())?;
+    let nodes = turn.effort.max(1).saturating_mul(4);
+    Some((index, if nodes > most / 2 { most } else { nodes }))
 }

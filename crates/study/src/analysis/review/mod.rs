@@ -18,7 +18,10 @@ use whilter_engine::{Control, Engine, book::Book};
 use whilter_game::{
     notation::pdn::{Item, Line, Record},
     rules::Color,
+    score::Wdl,
 };
+
+const DEPTH_TAG: &str = "ReviewDepth";
 
 /// A game with every move judged. As JSON it is the object of `annotate --json`.
 ///
@@ -51,6 +54,8 @@ pub struct SideSummary {
     inaccuracies: usize,
     mistakes: usize,
     blunders: usize,
+    missed_wins: usize,
+    lost_draws: usize,
 }
 
 impl SideSummary {
@@ -60,6 +65,7 @@ impl SideSummary {
             |mv: &Judgement| mv.position.turn() == side && mv.verdict != Verdict::Forced;
         let choices = Vec::from_iter(line.judgements().filter(is_choice));
         let count = |verdict| choices.iter().filter(|mv| mv.verdict == verdict).count();
+        let missed = |result| choices.iter().filter(|mv| mv.misses == Some(result)).count();
         let thousandths = |mv: &Judgement| f64::from(1000 - 2 * mv.loss.min(500));
         let mean = choices.iter().map(thousandths).sum::<f64>() / choices.len() as f64;
         Self {
@@ -67,6 +73,8 @@ impl SideSummary {
             inaccuracies: count(Verdict::Inaccuracy),
             mistakes: count(Verdict::Mistake),
             blunders: count(Verdict::Blunder),
+            missed_wins: missed(Wdl::Win),
+            lost_draws: missed(Wdl::Draw),
         }
     }
 }
@@ -84,6 +92,10 @@ pub struct Summary {
     pub losing_certainty: Option<Certainty>,
     /// The moves that may have lost, likeliest first.
     pub suspect_plies: Vec<usize>,
+    /// The least [`depth`](Judgement::depth) to which any move was checked, if any needed a search.
+    pub least_depth: Option<u32>,
+    /// The positions that were visited for the main line.
+    pub nodes: u64,
     /// How Black played.
     pub black: SideSummary,
     /// How White played.
@@ -135,6 +147,8 @@ impl Review {
             losing_ply: suspects.first().and_then(|&index| main.turns[index].ply),
             losing_certainty: certainty,
             suspect_plies: suspects.iter().filter_map(|&index| main.turns[index].ply).collect(),
+            least_depth: judgements.iter().filter_map(|judgement| judgement.depth).min(),
+            nodes: main.nodes,
             black: SideSummary::of(&main, Color::Black),
             white: SideSummary::of(&main, Color::White),
         };
@@ -164,6 +178,10 @@ impl Review {
             if let Some(accuracy) = side.accuracy {
                 record.set_tag(name, format!("{accuracy:.1}"));
             }
+        }
+        match self.summary.least_depth {
+            Some(depth) => record.set_tag(DEPTH_TAG, depth.to_string()),
+            None => drop(record.remove_tag(DEPTH_TAG)),
         }
         let mut checksums = NoteChecksums::default();
         let line = annotate(&record.main, &self.main, &mut checksums);

@@ -98,8 +98,8 @@ fn a_short_search_is_not_stated_as_fact_and_is_repeated_where_the_game_turned() 
     {
         evaluated.turns[turn].effort = nodes;
     }
-    let efforts: Vec<_> = evaluated.turns.iter().map(|turn| turn.effort).collect();
-    assert_eq!(efforts, [1000, 1000, LONG_SEARCH, 1000, 1000, 1000, 1000]);
+    let longest = Vec::from_iter(evaluated.turns.iter().map(|turn| turn.effort == LONG_SEARCH));
+    assert_eq!(longest, [false, false, true, false, false, false, false]);
 }
 
 #[test]
@@ -122,7 +122,10 @@ fn accuracy_leaves_out_forced_moves_and_only_moves_are_starred() {
 fn the_authors_notes_stay_beside_ours() {
     let review = review("11-15! {mine} 23-19 (22-18) 8-11 22-17 4-8 17-13", &TWO_BLUNDERS);
     let text = text(&review);
-    assert!(text.contains("1. 11-15! {A blunder: White +3.00} (1. "), "{text}");
+    assert!(
+        text.contains("1. 11-15! {A blunder, which gives up the draw: White +3.00} (1. "),
+        "{text}"
+    );
     assert!(text.contains("{mine} 1... 23-19??") && text.contains("(1... 22-18)"), "{text}");
     assert!(text.contains("[Opening \"Three-move ballot 11-15 23-19 8-11\"]"), "{text}");
 }
@@ -172,4 +175,28 @@ fn a_review_stops_with_its_engines_token_or_when_its_listener_says_so() {
         true
     };
     assert!(Review::new(&mut engine, read(MOVES), &endless, &cancel_soon).is_none());
+}
+
+#[test]
+fn a_game_with_no_fault_is_searched_again_where_a_rival_looks_best() {
+    let mut turns = review_with(MOVES, &[0, 0, 0, 0, 20, 0, 0], 1000).main.turns;
+    assert!(!turns.iter().any(|turn| turn.is_fault()));
+    let mut order = Vec::new();
+    while let Some((index, nodes)) = next_search(&turns, GameResult::Draw, 600_000) {
+        turns[index].effort = nodes;
+        order.push(index);
+    }
+    // Black's rival at the fifth ply leads, and so does White's before it.
+    assert_eq!(order[..4], [4, 3, 4, 3]);
+    assert!(turns.iter().all(|turn| turn.effort == 100_000));
+}
+
+#[test]
+fn a_missed_win_is_told_from_a_lost_draw() {
+    let review = review(MOVES, &[300, 0, 0, 0, 0, 300, -300]);
+    let misses = Vec::from_iter(review.judgements.iter().map(|judgement| judgement.misses));
+    assert_eq!(misses, [Some(Wdl::Win), None, None, None, Some(Wdl::Draw), None]);
+    assert!(text(&review).contains("11-15?? {A blunder, which misses a win: even}"));
+    let SideSummary { missed_wins, lost_draws, .. } = review.summary().black;
+    assert_eq!((missed_wins, lost_draws), (1, 1));
 }
