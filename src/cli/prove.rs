@@ -29,6 +29,9 @@ pub(super) struct Args {
     /// Check composed problems for a wrong result, a second key or a dual
     #[arg(long)]
     audit: bool,
+    /// Also give the best play, with its only moves starred and the tries that fail
+    #[arg(long, conflicts_with = "audit")]
+    pv: bool,
     /// Give up on a position after this time, such as 90s or 8h; a bare number is milliseconds
     /// [default: 10s]
     #[arg(long, value_name = "TIME", value_parser = time_or_ms)]
@@ -59,7 +62,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
                 job.progress.set_done(proof.nodes);
                 job.progress.status(&proof.in_words());
             });
-            Ok(Answer { place, heading: format!("{position}  {proof}"), found: proof, line: None })
+            let line = args.pv.then(|| prover.best_play(&proof, &limits, &control));
+            Ok(Answer { place, heading: format!("{position}  {proof}"), found: proof, line })
         });
         return print_each(answers, args.json, &job);
     }

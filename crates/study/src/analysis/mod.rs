@@ -16,6 +16,7 @@ mod svg;
 mod turning;
 
 pub use answer::{AnalysedLine, Analysis};
+pub(crate) use judge::only_result;
 pub use judge::{DrawByRule, Judgement, Verdict};
 pub use review::{Review, SideSummary, Summary};
 pub use schedule::Effort;

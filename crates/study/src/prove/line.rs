@@ -30,6 +30,8 @@ pub struct AnnotatedLine {
     pub only: Vec<usize>,
     /// The natural moves that fail there. Those that simply put a piece in take are left out.
     pub tries: Vec<Try>,
+    /// Whether all this rests on a search, and not on a proof.
+    pub estimated: bool,
 }
 
 /// A move that gives away the win or the draw.
@@ -47,11 +49,11 @@ pub struct Try {
 }
 
 /// The best move of a position.
-struct Choice {
-    best: Move,
-    value: Wdl,
-    /// Every other move if they all fail, and else none.
-    tries: Vec<Try>,
+pub(super) struct Choice {
+    pub(super) best: Move,
+    pub(super) value: Wdl,
+    /// The other moves, if there are some and they all fail.
+    pub(super) tries: Option<Vec<Try>>,
 }
 
 impl AnnotatedLine {
@@ -64,16 +66,16 @@ impl AnnotatedLine {
         Self::follow(position, |game| Choice::from_tables(tables, game, conversions))
     }
 
-    fn follow<E>(
+    pub(super) fn follow<E>(
         start: &Position,
         mut choose: impl FnMut(&Game) -> Result<Option<Choice>, E>,
     ) -> Result<Self, E> {
         let (mut line, mut game) = (Self::default(), Game::new(*start));
         while let Some(Choice { best, value, tries }) = choose(&game)? {
             line.pv.push(best);
-            line.only.extend((!tries.is_empty()).then_some(line.pv.len()));
+            line.only.extend(tries.is_some().then_some(line.pv.len()));
             let offers = |mv| game.position().play(mv).has_capture();
-            line.tries.extend(tries.iter().filter(|it| offers(best) || !offers(it.mv)));
+            line.tries.extend(tries.iter().flatten().filter(|it| offers(best) || !offers(it.mv)));
             let most = if value == Wdl::Draw { DRAW_PLIES } else { MOST_PLIES };
             if game.repeats(best) || line.pv.len() >= most {
                 break;
@@ -85,20 +87,25 @@ impl AnnotatedLine {
 }
 
 impl Choice {
-    fn from_tables<'a>(
+    pub(super) fn from_tables<'a>(
         tables: &'a Tablebases,
         game: &Game,
         conversions: &mut Conversions,
     ) -> Result<Option<Self>, Unknown<'a>> {
         let ranked = tables.rank_without_history(game.position(), conversions)?;
         let Some(first) = ranked.first() else { return Ok(None) };
-        let mut choice = Self { best: first.mv, value: first.probe().value, tries: Vec::new() };
+        let mut choice = Self { best: first.mv, value: first.probe().value, tries: None };
         let others = ranked.iter().filter(|other| !other.mv.is_same(first.mv));
         if others.clone().all(|other| other.probe().value < choice.value) {
             for other in others {
                 let (ply, mv, value) = (game.moves().len() + 1, other.mv, other.probe().value);
                 let reply = tables.best_move(&game.position().play(mv))?;
-                choice.tries.extend(reply.map(|refutation| Try { ply, mv, value, refutation }));
+                choice.tries.get_or_insert_default().extend(reply.map(|refutation| Try {
+                    ply,
+                    mv,
+                    value,
+                    refutation,
+                }));
             }
         }
         Ok(Some(choice))
@@ -109,12 +116,21 @@ impl Choice {
 impl fmt::Display for AnnotatedLine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (mv, ply) in self.pv.iter().zip(1..) {
-            let gap = if ply == 1 { "\n  " } else { " " };
+            let gap = match ply {
+                1 if self.estimated => "\n  estimate: ",
+                1 => "\n  ",
+                _ => " ",
+            };
             write!(f, "{gap}{mv}{}", if self.only.contains(&ply) { "*" } else { "" })?;
         }
         for tries in self.tries.chunk_by(|one, next| one.ply == next.ply) {
             let texts = Vec::from_iter(tries.iter().map(|it| {
-                let fate = if it.value == Wdl::Draw { "only draws, by" } else { "loses to" };
+                let fate = match (it.value, self.estimated) {
+                    (Wdl::Draw, false) => "only draws, by",
+                    (Wdl::Draw, true) => "seems only to draw, by",
+                    (_, false) => "loses to",
+                    (_, true) => "seems to lose to",
+                };
                 format!("{} {fate} {}", it.mv, it.refutation)
             }));
             let ply = tries[0].ply;

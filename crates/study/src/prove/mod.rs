@@ -5,6 +5,7 @@
 //! opponent. The engine and the network only choose what to try first: see `schedule` and `estimate`.
 
 mod audit;
+mod best_play;
 mod detour;
 mod estimate;
 mod fortress;
@@ -27,7 +28,7 @@ pub use audit::{Alternative, Audit, Slip, Soundness};
 pub use detour::Detour;
 use estimate::Estimator;
 pub use line::{AnnotatedLine, Try};
-pub use proof::Proof;
+pub use proof::{Estimate, Proof};
 use table::ProofTable;
 use task::ProofTask;
 use whilter_engine::{Control, Engine, Limits, OptionError, Options};
@@ -182,10 +183,10 @@ impl<E: BorrowMut<Engine>> Prover<E> {
             nodes: 0.into(),
             found: Mutex::new(bounds),
         };
-        schedule::run(&task, engine, &mut self.estimators, on_progress);
+        let estimate = schedule::run(&task, engine, &mut self.estimators, on_progress);
         let proof = task.proof();
         self.nodes += proof.nodes;
-        proof
+        estimate.map_or(proof, |estimate| proof.estimated(estimate))
     }
 }
 

@@ -4,7 +4,10 @@ use std::{fmt, time::Duration};
 
 use serde::{Serialize, Serializer};
 use serde_json::json;
-use whilter_game::rules::{Color, Move, Position};
+use whilter_game::{
+    rules::{Color, Move, Position},
+    score::Score,
+};
 use whilter_tables::{Conversions, Probe, Tablebases, Unknown, Wdl};
 
 /// What is proven of a position, for the side to move. Like the tables, it ignores the play before
@@ -20,6 +23,8 @@ pub struct Proof {
     pub at_most: Wdl,
     /// A move that is sure of `at_least`. Of a loss, only the tables name one: the longest defence.
     pub best: Option<Move>,
+    /// What the guiding engine thinks, where the value is unknown.
+    pub estimate: Option<Estimate>,
     /// The length of a win or a loss, if the tables have it.
     pub plies: Option<u32>,
     /// The positions visited by all threads, the guiding engine's included.
@@ -28,11 +33,43 @@ pub struct Proof {
     pub time: Duration,
 }
 
+/// A search's move and its score, for the side to move. Neither is proven.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Estimate {
+    /// The move.
+    #[serde(rename = "move")]
+    pub mv: Move,
+    /// It lies within the bounds that are proven.
+    pub score: Score,
+}
+
 impl Proof {
+    /// Adds a search's opinion, as far as the bounds leave room for one.
+    pub(super) fn estimated(self, Estimate { mv, score }: Estimate) -> Self {
+        let estimate = match (self.at_least, self.at_most) {
+            _ if self.value().is_some() => return self,
+            (Wdl::Draw, _) if score <= Score::DRAW => {
+                Estimate { mv: self.best.unwrap_or(mv), score: Score::DRAW }
+            }
+            (_, Wdl::Draw) => Estimate { mv, score: score.min(Score::DRAW) },
+            _ => Estimate { mv, score },
+        };
+        Self { estimate: Some(estimate), ..self }
+    }
+
     pub(super) fn between(position: Position, at_least: Wdl, at_most: Wdl) -> Self {
         debug_assert!(at_least <= at_most);
         let time = Duration::ZERO;
-        Self { position, at_least, at_most, best: None, plies: None, nodes: 0, time }
+        Self {
+            position,
+            at_least,
+            at_most,
+            best: None,
+            estimate: None,
+            plies: None,
+            nodes: 0,
+            time,
+        }
     }
 
     /// What the tables say. Following their best moves ends a won game.
@@ -83,6 +120,9 @@ impl fmt::Display for Proof {
         if let Some(best) = self.best.filter(|_| self.at_least > Wdl::Loss) {
             write!(f, ", with {best}")?;
         }
+        if let Some(Estimate { mv, score }) = self.estimate {
+            write!(f, "; estimate: {}, with {mv}", score.in_words(self.position.turn()))?;
+        }
         match self.nodes {
             0 if self.value().is_some() => write!(f, " (by the tables)"),
             nodes => write!(f, " ({nodes} nodes, {:.1} s)", self.time.as_secs_f64()),
@@ -98,6 +138,7 @@ impl Serialize for Proof {
             "at_least": self.at_least,
             "at_most": self.at_most,
             "best": self.best,
+            "estimate": self.estimate,
             "plies": self.plies,
             "nodes": self.nodes,
             "seconds": self.time.as_secs_f64(),

@@ -4,7 +4,7 @@
 //! transposition table then tells the proof searches which of the prover's moves to try first.
 
 use super::{
-    Proof,
+    Estimate, Proof,
     estimate::Estimator,
     fortress::FortressSearch,
     goal::{Aim, Goal, ProofNumber},
@@ -27,13 +27,13 @@ const LARGEST_SHARE: u64 = 1 << 14;
 /// A side that leads by this much is expected to win.
 const WINNING_LEAD: Score = Score(30);
 
-/// Works on a task until it is over.
+/// Works on a task until it is over, and gives what the engine's deepest search found.
 pub(super) fn run(
     task: &ProofTask<'_>,
     engine: &mut Engine,
     estimators: &mut [Estimator],
     on_progress: &mut dyn FnMut(&Proof),
-) {
+) -> Option<Estimate> {
     let threads = estimators.len() as u64;
     let workers = estimators.iter_mut().zip(0..).map(|(estimator, thread)| ProofWorker {
         task,
@@ -43,6 +43,7 @@ pub(super) fn run(
     });
     let mut pool = Pool::new(workers.collect(), &Cancel::default());
     let mut score = Score::DRAW;
+    let (mut estimate, mut depth) = (None, 0);
     let mut share = FIRST_SHARE;
     while !task.is_over() {
         let limits = task.limits_within(share * threads * engine_shares(score));
@@ -54,6 +55,9 @@ pub(super) fn run(
         });
         task.add_nodes(report.nodes);
         score = report.score();
+        if report.depth >= depth {
+            (estimate, depth) = (report.best_move().map(|mv| Estimate { mv, score }), report.depth);
+        }
         for _ in (0..share.div_ceil(LARGEST_SHARE)).take_while(|_| !task.is_over()) {
             let play = |worker: &mut ProofWorker<'_>| worker.play(score, share.min(LARGEST_SHARE));
             if share < SMALLEST_SHARED {
@@ -65,6 +69,7 @@ pub(super) fn run(
         }
         share += share / 2;
     }
+    estimate
 }
 
 /// Where a side leads, the proof search finds the way to the tables sooner than the engine does.

@@ -156,3 +156,34 @@ fn the_audit_of_a_long_solution_finds_a_late_slip_and_keeps_to_its_limits() {
     let audit = prover.audit(&start, &claim, &Limits::nodes(1000), &Control::new());
     assert_eq!((audit.verdict, audit.slip), (Soundness::Refuted, Some(slip)));
 }
+
+#[test]
+fn a_proven_line_beyond_the_tables_says_nothing_that_the_larger_tables_deny() {
+    let tables = Tablebases::embedded();
+    let after = |position: &Position, mv| -tables.result(&position.play(mv)).unwrap();
+    let (mut prover, limits) = (prover(3, 1, 4), Limits::nodes(80_000));
+    let mut random = Pcg64::seed_from_u64(36);
+    let (mut stars, mut tries) = (0, 0);
+    let with_tries = ["B:WK15,K26:B18,25", "B:W9,18:BK6,14"].map(|fen| fen.parse().unwrap());
+    for start in (0..25).map(|_| random_ending(&mut random)).chain(with_tries) {
+        let proof = prover.prove(&start, &limits);
+        let line = prover.best_play(&proof, &limits, &Control::new());
+        assert_eq!([line.estimated, proof.estimate.is_some()], [proof.value().is_none(); 2]);
+        let mut position = proof.position;
+        for (&best, ply) in line.pv.iter().zip(1..).filter(|_| !line.estimated) {
+            let value = tables.result(&position).unwrap();
+            let moves = position.distinct_moves();
+            let keepers = moves.iter().filter(|&&mv| after(&position, mv) == value).count();
+            assert_eq!(after(&position, best), value, "{position}");
+            assert!(!line.only.contains(&ply) || keepers == 1, "{position}");
+            for it in line.tries.iter().filter(|it| it.ply == ply) {
+                assert_eq!(after(&position, it.mv), it.value, "{position}");
+                assert_eq!(after(&position.play(it.mv), it.refutation), -it.value, "{position}");
+                tries += usize::from(position.piece_count() > 3);
+            }
+            stars += usize::from(position.piece_count() > 3 && line.only.contains(&ply));
+            position = position.play(best);
+        }
+    }
+    assert!(stars > 0 && tries > 0, "{stars} {tries}");
+}
