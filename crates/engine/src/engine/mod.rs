@@ -18,12 +18,14 @@ mod hints;
 mod opening;
 mod option_text;
 mod options;
+mod pressure;
 mod proofs;
 mod skill;
 
 use std::{sync::Arc, time::Duration};
 
 pub use hints::Hints;
+pub use pressure::{ShallowSearch, Traps, WrongReply};
 pub(crate) use option_text::OptionKind;
 pub use option_text::OptionName;
 pub use options::{EvalFile, OptionError, Options, TablebasePath};

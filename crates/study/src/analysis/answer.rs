@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use serde::{Serialize, Serializer};
-use whilter_engine::{Line, Report, Source};
+use whilter_engine::{Engine, Limits, Line, Report, Source, Traps};
 use whilter_game::{
     notation::pdn::GameResult,
     rules::{Game, Move, Outcome, Position},
@@ -62,12 +62,15 @@ pub struct AnalysedLine {
     pub value: Assessment,
     /// The expected play, from the move on.
     pub pv: Vec<Move>,
+    /// How hard it is to answer, if [that was asked](Analysis::add_traps).
+    #[serde(flatten)]
+    pub traps: Option<Traps>,
 }
 
 impl Analysis {
     /// What `report` says of the game's current position.
     pub fn new(game: &Game, report: Report) -> Self {
-        let line = |line: Line| AnalysedLine { mv: line.pv[0], value: line.value(), pv: line.pv };
+        let line = |line: Line| AnalysedLine { mv: line.pv[0], value: line.value(), pv: line.pv, traps: None };
         Self {
             fen: *game.position(),
             best: report.best_move(),
@@ -79,6 +82,15 @@ impl Analysis {
             legal: game.position().legal_moves().to_vec(),
             outcome: game.outcome(),
             time: report.time,
+        }
+    }
+
+    /// Finds the traps of each line, by a search of its own within `limits`.
+    pub fn add_traps(&mut self, engine: &mut Engine, game: &Game, limits: &Limits) {
+        debug_assert_eq!(*game.position(), self.fen);
+        for line in &mut self.lines {
+            let traps = engine.traps(game, line.mv, limits);
+            line.traps = (!engine.is_cancelled()).then_some(traps);
         }
     }
 }

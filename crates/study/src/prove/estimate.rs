@@ -1,12 +1,11 @@
 //! The first guess at a proof number. It steers the search, and no result rests on it.
 
 use super::goal::{Aim, Goal, ProofNumber};
-use whilter_engine::nnue::{Evaluation, Evaluator};
+use whilter_engine::{ShallowSearch, nnue::Evaluation};
 use whilter_game::{
     rules::{Bitboard, Position},
     score::Score,
 };
-use whilter_sys::cpu::{Simd, dispatch};
 
 /// How many times a proof doubles: for each piece on the board, for each man of lead that the
 /// prover lacks, and for each step between its pieces and the opponent's. Each man of lead that it
@@ -21,29 +20,16 @@ const LEAST_DOUBLINGS: f32 = 10.0;
 const WINNING_LEAD: f32 = 0.8;
 const AMPLE_LEAD: f32 = 4.0;
 
-pub(super) struct Estimator {
-    evaluator: Evaluator,
-    simd: Simd,
-}
+pub(super) struct Estimator(ShallowSearch);
 
 impl Estimator {
     pub(super) fn new(evaluation: Evaluation) -> Self {
-        Self { evaluator: Evaluator::new(evaluation), simd: Simd::chosen() }
+        Self(ShallowSearch::new(evaluation))
     }
 
-    /// The evaluation for the side to move, once the captures are played out.
-    pub(super) fn score(&mut self, position: &Position) -> Score {
-        if !position.has_capture() && position.has_step() {
-            return dispatch!(self.simd, kernel => self.evaluator.evaluate(kernel, position));
-        }
-        let mut best = -Score::MAX_ESTIMATE;
-        position.for_each_move(|mv| best = best.max(-self.score(&position.play(mv))));
-        best
-    }
-
-    /// The same for the prover.
+    /// The evaluation for the prover, once the captures are played out.
     pub(super) fn lead(&mut self, position: &Position, goal: Goal) -> Score {
-        let score = self.score(position);
+        let score = self.0.score(position, 0);
         if goal.prover_moves(position) { score } else { -score }
     }
 
