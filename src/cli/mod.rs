@@ -17,6 +17,7 @@ mod pdn;
 mod perft;
 mod positions;
 mod prove;
+mod puzzles;
 mod serve;
 mod tb;
 mod train;
@@ -62,6 +63,8 @@ enum Command {
     Prove(prove::Args),
     /// Mark the mistakes in games, as PDN or as a page to step through
     Annotate(annotate::Args),
+    /// Make puzzles from games, as PDN or as a sheet to print
+    Puzzles(puzzles::Args),
     /// Check games, find some among them, and write them as clean PDN
     Pdn(pdn::Args),
     /// List the moves that games played from a position, with their results
@@ -140,6 +143,7 @@ fn execute(flags: &ArgMatches) -> anyhow::Result<ExitCode> {
         Some(Command::Analyse(args)) => analyse::run(args),
         Some(Command::Prove(args)) => prove::run(args),
         Some(Command::Annotate(args)) => annotate::run(args),
+        Some(Command::Puzzles(args)) => puzzles::run(args),
         Some(Command::Pdn(args)) => pdn::run(args),
         Some(Command::Explore(args)) => explore::run(args),
         Some(Command::Diagram(args)) => diagram::run(args),

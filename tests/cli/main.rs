@@ -14,6 +14,7 @@ mod matches;
 mod outputs;
 mod pdn;
 mod prove;
+mod puzzles;
 mod serve;
 mod tb;
 mod train;

@@ -25,10 +25,10 @@ mod skill;
 use std::{sync::Arc, time::Duration};
 
 pub use hints::Hints;
-pub use pressure::{ShallowSearch, Traps, WrongReply};
 pub(crate) use option_text::OptionKind;
 pub use option_text::OptionName;
 pub use options::{EvalFile, OptionError, Options, TablebasePath};
+pub use pressure::{ShallowSearch, Traps, WrongReply};
 
 pub use crate::{
     book::Variety,

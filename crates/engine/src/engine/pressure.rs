@@ -57,7 +57,8 @@ impl ShallowSearch {
     pub fn odds(&mut self, position: &Position) -> Vec<(Move, f64)> {
         let mut odds = Vec::from_iter(position.distinct_moves().into_iter().map(|mv| (mv, 0.0)));
         for horizon in HORIZONS {
-            let mut appeal = |mv| (f64::from(-self.score(&position.play(mv), horizon).0) / TEMPERATURE).exp();
+            let mut appeal =
+                |mv| (f64::from(-self.score(&position.play(mv), horizon).0) / TEMPERATURE).exp();
             let appeals = Vec::from_iter(odds.iter().map(|&(mv, _)| appeal(mv)));
             let total = appeals.iter().sum::<f64>() * HORIZONS.len() as f64;
             odds.iter_mut().zip(appeals).for_each(|((_, chance), it)| *chance += it / total);
@@ -111,7 +112,8 @@ impl Traps {
         let likeliest = wrong.iter().copied().max_by(|a, b| chance(a).total_cmp(&chance(b)));
         Self {
             // Rounded, since `exp` differs in its last bits between systems.
-            pressure: (1000.0 * wrong.iter().fold(0.0, |sum, line| sum + chance(line))).round() / 1000.0,
+            pressure: (1000.0 * wrong.iter().fold(0.0, |sum, line| sum + chance(line))).round()
+                / 1000.0,
             holds: good.iter().map(|line| line.pv[0]).collect(),
             trap: likeliest.map(|line| WrongReply {
                 mv: line.pv[0],
@@ -132,7 +134,8 @@ impl Engine {
         }
         let search_moves = after.position().distinct_moves().to_vec();
         let (purpose, lines) = (Purpose::Analysis, Some(search_moves.len()));
-        let report = self.search(&after, &Limits { purpose, lines, search_moves, ..limits.clone() });
+        let report =
+            self.search(&after, &Limits { purpose, lines, search_moves, ..limits.clone() });
         Traps::new(&report.lines, &ShallowSearch::new(self.evaluation()).odds(after.position()))
     }
 }

@@ -70,7 +70,12 @@ pub struct AnalysedLine {
 impl Analysis {
     /// What `report` says of the game's current position.
     pub fn new(game: &Game, report: Report) -> Self {
-        let line = |line: Line| AnalysedLine { mv: line.pv[0], value: line.value(), pv: line.pv, traps: None };
+        let line = |line: Line| AnalysedLine {
+            mv: line.pv[0],
+            value: line.value(),
+            pv: line.pv,
+            traps: None,
+        };
         Self {
             fen: *game.position(),
             best: report.best_move(),

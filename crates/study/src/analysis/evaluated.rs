@@ -62,7 +62,7 @@ pub(super) struct Turn {
     pub(super) effort: u64,
     /// The depth of the last search for `rival`, unless that settled it.
     pub(super) depth: Option<u32>,
-    played: Option<ValuedLine>,
+    pub(super) played: Option<ValuedLine>,
     draw_by_rule: Option<DrawByRule>,
     /// How sure it is that the action lost the game, if it may have.
     pub(super) blame: Option<Certainty>,

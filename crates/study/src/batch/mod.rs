@@ -48,6 +48,11 @@ pub trait Command: Send + Sync + 'static {
     /// If the job is cancelled meanwhile, the piece is whatever is worth showing of the work so far.
     fn work(&self, engine: &mut Engine, task: Self::Task, job: &Job) -> io::Result<Piece>;
 
+    /// Has the last word on each finished piece, in the order of the input, before it is written.
+    fn edit(&self, piece: Piece) -> io::Result<Piece> {
+        Ok(piece)
+    }
+
     /// Whether the main output is JSON lines, among which a failure has its place too.
     fn is_json(&self) -> bool;
 

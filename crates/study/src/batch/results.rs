@@ -65,7 +65,7 @@ impl<'a, C: Command> Results<'a, C> {
         let piece = match answered {
             Answered::Finished(piece) => {
                 self.finished += 1;
-                piece
+                self.command.edit(piece)?
             }
             Answered::Failed(failure) => {
                 self.failed += u64::from(!failure.skipped);

@@ -42,7 +42,7 @@ pub struct Review {
     pub record: Record,
     /// One for each move of the main line.
     pub judgements: Vec<Judgement>,
-    main: EvaluatedLine,
+    pub(super) main: EvaluatedLine,
     summary: Summary,
 }
 
