@@ -383,3 +383,35 @@ fn each_csv_row_says_what_the_json_says_of_its_line() {
         assert_eq!(line["pv"], json!(Vec::from_iter(row[8].split(' '))));
     }
 }
+
+#[test]
+fn traps_tell_level_moves_apart_and_agree_with_the_tables() {
+    let fen = "B:WK22,K23:B13,K14,K15";
+    let answer = answers(&[fen, "--traps", "--depth=6"], "", 0).remove(0);
+    let lines = answer["lines"].as_array().unwrap();
+    assert_eq!(lines.len(), answer["legal"].as_array().unwrap().len());
+    let mut pressures = Vec::new();
+    for line in lines.iter().filter(|line| line["proven"] == "draw") {
+        let after = format!("{fen} moves {}", line["move"].as_str().unwrap());
+        let replies = answers(&["-", "--multipv=20", "--depth=6"], &after, 0).remove(0);
+        let (good, wrong): (Vec<_>, Vec<_>) =
+            replies["lines"].as_array().unwrap().iter().partition(|it| it["proven"] == "draw");
+        assert_eq!(line["holds"], json!(Vec::from_iter(good.iter().map(|it| &it["move"]))));
+        let trap = wrong.iter().find(|it| it["move"] == line["trap"]["move"]);
+        assert_eq!(trap.is_some(), !wrong.is_empty(), "{line}");
+        assert!(
+            trap.is_none()
+                || line["trap"]["proven"] == "win" && line["trap"]["refutation"][0].is_string()
+        );
+        pressures.push(line["pressure"].as_f64().unwrap());
+    }
+    pressures.sort_by(f64::total_cmp);
+    pressures.dedup();
+    assert!(
+        pressures.len() > 2 && pressures.iter().all(|it| (0.0..1.0).contains(it)),
+        "{pressures:?}"
+    );
+    assert!(analyse(&[fen, "--traps", "--depth=6"], "", 0).contains(" replies hold: "));
+    let csv = analyse(&[WIN_IN_ONE, "--traps", "--csv", "--depth=6"], "", 0);
+    assert!(csv.lines().next().unwrap().ends_with(",pressure,holds"), "{csv}");
+}

@@ -10,17 +10,21 @@ use super::Answer;
 const COLUMNS: &[&str] = &[
     "fen", "rank", "move", "cp", "mate", "depth", "nodes", "source", "pv", "played", "note",
     "file", "game", "ply", "line", "error", "expected", "solved", "solved_after",
-    "proven", "wdl", "legal", "outcome", "flaw", "second_key", "expectation",
+    "proven", "wdl", "legal", "outcome", "flaw", "second_key", "expectation", "pressure", "holds",
 ];
 const OF_SUITES: &[&str] = &["expected", "solved", "solved_after", "flaw", "second_key"];
+const OF_TRAPS: &[&str] = &["pressure", "holds"];
 
 /// The columns of one run.
 #[derive(Clone)]
 pub(super) struct Columns(Vec<&'static str>);
 
 impl Columns {
-    pub(super) fn new(is_suite: bool) -> Self {
-        Self(COLUMNS.iter().copied().filter(|it| is_suite || !OF_SUITES.contains(it)).collect())
+    pub(super) fn new(is_suite: bool, has_traps: bool) -> Self {
+        let is_wanted = |it: &&str| {
+            (is_suite || !OF_SUITES.contains(it)) && (has_traps || !OF_TRAPS.contains(it))
+        };
+        Self(COLUMNS.iter().copied().filter(is_wanted).collect())
     }
 
     pub(super) fn header(&self) -> String {

@@ -45,6 +45,9 @@ pub(super) struct Args {
     /// Lines to give for each position
     #[arg(long, value_name = "K", value_parser = RangedU64ValueParser::<usize>::new().range(1..=MOST_LINES as u64))]
     multipv: Option<usize>,
+    /// Also say how hard each move is to answer; every move is given, unless --multipv is
+    #[arg(long, conflicts_with_all = ["suite", "keep"])]
+    traps: bool,
     /// Choose among these moves only
     #[arg(long, value_name = "MOVE", num_args = 1.., value_delimiter = ',', conflicts_with = "suite")]
     searchmoves: Vec<String>,
@@ -75,12 +78,17 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let is_play = args.batch.engine.options()?.own_book && limits.is_timed();
     let purpose = if is_play { Purpose::Play } else { Purpose::Analysis };
     let analyse = Analyse {
-        limits: Limits { purpose, lines: args.multipv, ..limits },
+        limits: Limits {
+            purpose,
+            lines: args.multipv.or(args.traps.then_some(usize::MAX)),
+            ..limits
+        },
         search_moves: moves.map(String::from).collect(),
         is_suite: args.suite,
+        has_traps: args.traps,
         layout: match (args.json, args.csv) {
             (true, _) => Layout::Json,
-            (_, true) => Layout::Csv(csv::Columns::new(args.suite)),
+            (_, true) => Layout::Csv(csv::Columns::new(args.suite, args.traps)),
             _ => Layout::Table,
         },
         start: Instant::now(),
@@ -106,6 +114,7 @@ struct Analyse {
     limits: Limits,
     search_moves: Vec<String>,
     is_suite: bool,
+    has_traps: bool,
     layout: Layout,
     start: Instant,
 }
@@ -257,7 +266,13 @@ impl Command for Analyse {
                 let report = search(engine, &query, &limits, job);
                 let hint = table_hint(engine, query.game.position());
                 let remark = hint.filter(|_| report.proven.is_none());
-                self.piece(&Answer { remark, ..Answer::new(query, report, job) })
+                let game = self.has_traps.then(|| query.game.clone());
+                let mut answer = Answer { remark, ..Answer::new(query, report, job) };
+                if let Some(game) = game {
+                    answer.analysis.add_traps(engine, &game, &self.limits);
+                    answer.interrupted = job.cancel.is_cancelled();
+                }
+                self.piece(&answer)
             }
             Task::Problem(problem, limits) => {
                 let (report, attempt) = Attempt::run(engine, &problem, &limits);

@@ -1,10 +1,10 @@
 //! `analyse`'s answers for people.
 
 use super::{Answer, SuiteScore};
-use whilter_engine::Source;
+use whilter_engine::{Source, Traps, WrongReply};
 use whilter_game::{
     notation::{Diagram, join_moves},
-    rules::{DrawRule, Move, Outcome},
+    rules::{DrawRule, Move, Outcome, Position},
 };
 use whilter_study::analysis::suite::{Attempt, Flaw};
 use whilter_tables::Wdl;
@@ -36,11 +36,31 @@ pub(super) fn answer(answer: &Answer) -> String {
             let score = line.value.in_words(position.turn());
             let then = start_of(&line.pv[1..]);
             lines.push(format!("{:<10} {score:<17} {then}", line.pv[0]).trim_end().to_owned());
+            lines.extend(line.traps.as_ref().map(|it| traps(it, &position.play(line.mv))));
         }
         lines.push(origin(answer));
         lines.extend(answer.remark.clone());
     }
     lines.join("\n") + "\n\n"
+}
+
+/// What goes under a move that leads to `position`.
+fn traps(Traps { pressure, holds, trap }: &Traps, position: &Position) -> String {
+    let finding = match trap {
+        Some(WrongReply { mv, value, refutation }) => format!(
+            "{} of {} replies hold: {}\n{:11}{mv}? {} ({})",
+            holds.len(),
+            position.distinct_moves().len(),
+            join_moves(holds, " "),
+            "",
+            join_moves(refutation, " "),
+            value.in_words(!position.turn())
+        ),
+        None if holds.is_empty() => "the game is over".to_owned(),
+        None if holds.len() == 1 => "the reply is forced".to_owned(),
+        None => "no reply makes it worse".to_owned(),
+    };
+    format!("{:11}pressure {pressure:.2}, {finding}", "")
 }
 
 fn origin(Answer { played, analysis, interrupted, .. }: &Answer) -> String {
