@@ -358,6 +358,7 @@ fn a_stored_match_of_each_version_gives_the_pdn_that_was_stored_with_it() {
     for (journal, pdn) in [
         (include_str!("../../data/match-v1.jsonl"), include_str!("../../data/match-v1.pdn")),
         (include_str!("../../data/match-v2.jsonl"), include_str!("../../data/match-v2.pdn")),
+        (include_str!("../../data/match-v3.jsonl"), include_str!("../../data/match-v3.pdn")),
     ] {
         let venue = Venue::new();
         venue.write("old.jsonl", journal);

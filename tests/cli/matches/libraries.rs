@@ -134,3 +134,13 @@ fn resuming_restores_the_settings_that_a_kill_left_changed() {
     }
     assert!(!venue.path("games.pdn.jsonl.settings").exists());
 }
+
+#[test]
+fn settings_that_were_kept_in_version_1_are_restored() {
+    let venue = Venue::new();
+    venue.install(&LIBRARY, "mock.dll");
+    venue.write("book.txt", "3");
+    venue.write("games.jsonl.settings", include_str!("../../data/match-settings-v1.jsonl"));
+    venue.play(&["lib=mock.dll".into(), mock("fine")], "--tc 60 --journal games.jsonl --resume");
+    assert_eq!(venue.read("book.txt"), "1");
+}
