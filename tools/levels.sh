@@ -9,15 +9,15 @@ set -euo pipefail
 folder=${1:?usage: levels.sh FOLDER [MATCH-FLAGS...]}
 shift
 whilter=${WHILTER:-whilter}
-lowest=${LOWEST:--4}
+lowest=-4
 mkdir -p "$folder"
 
-for ((level = lowest + 1; level <= ${HIGHEST:-20}; level++)); do
-    # The higher levels take longer, and draw so often that fewer games will do.
+for ((level = lowest + 1; level <= 20; level++)); do
+    # The higher levels take longer, so they play fewer games.
     pairs=$((level <= 6 ? 80 : level <= 10 ? 50 : level <= 14 ? 28 : level <= 17 ? 16 : 12))
     for below in $((level - 1)) $((level - 3)); do
         ((below >= lowest)) || continue
-        "$whilter" match "$@" --nodes 100000 --hash 4 --pairs $((pairs * ${TIMES:-1})) \
+        "$whilter" match "$@" --nodes 100000 --hash 4 --pairs $(((below < 0 ? 32 : pairs) * ${TIMES:-1})) \
             --seed $((100 + 3 * level + below)) --pdn "$folder/level${level}_$below.pdn" --resume \
             --engine "cmd=$whilter name=Level $level option.Skill=$level" \
             --engine "cmd=$whilter name=Level $below option.Skill=$below" >/dev/null

@@ -27,7 +27,11 @@ export type About = { named: Named | null, tablePieces: number,
 /**
  * Whether `plan` and `build` are answered.
  */
-buildsTables: boolean, largestFileMebibytes: number, searches: Array<string>, };
+buildsTables: boolean, largestFileMebibytes: number, searches: Array<string>,
+/**
+ * From a random mover up to full strength.
+ */
+levels: Array<RatedLevel>, };
 
 /**
  * An [`Act`] under the laws, or one of the ways to end a game that they do not govern.
@@ -201,6 +205,11 @@ export type Played = { move: string, fen: string, };
  * A game of a collection, as a problem.
  */
 export type Posed = { title: string, start: string, claim: { value: Wdl | null, best: string[], avoid: string[], solution: string[] }, };
+
+/**
+ * A value of `skill`, and its rating among programs.
+ */
+export type RatedLevel = { skill: number, elo: number, margin: number, };
 
 export type Report = { depth: number, nps: number,
 /**

@@ -1,6 +1,10 @@
 //! `whilter match rate`, and the same fit in tournaments.
 
 use serde_json::{Value, json};
+use whilter::{
+    engine::{Engine, Level, Limits},
+    rules::Game,
+};
 
 use super::{Venue, mock, self_play::whilter};
 use crate::json_lines;
@@ -111,5 +115,45 @@ fn the_page_shows_who_met_whom_and_keeps_names_as_text() {
         );
         venue.refuses(&[], "rate games.pdn --html list.html", 1, "add --overwrite");
         venue.refuses(&[], "rate games.pdn --html games.pdn --overwrite", 2, "read and written");
+    }
+}
+
+#[test]
+fn each_level_below_zero_makes_a_quarter_more_of_its_moves_at_random() {
+    let (mut engine, game) = (Engine::new().unwrap(), Game::default());
+    engine.set_option("Hash", "1").unwrap();
+    for (skill, expected, within) in
+        [(0, 0, 0), (-1, 175, 40), (-2, 350, 40), (-3, 525, 40), (-4, 700, 0)]
+    {
+        engine.set_option("Skill", &skill.to_string()).unwrap();
+        let reports = (1..=700).map(|seed| {
+            engine.set_option("Seed", &seed.to_string()).unwrap();
+            engine.search(&game, &Limits::nodes(1000))
+        });
+        let unsearched = Vec::from_iter(reports.filter(|report| report.nodes == 0));
+        assert!(unsearched.len().abs_diff(expected) <= within, "{skill}: {}", unsearched.len());
+        assert!(unsearched.iter().all(|report| report.lines[0].proven.is_none()));
+        for mv in game.position().legal_moves() {
+            let times = unsearched.iter().filter(|report| report.best_move() == Some(mv)).count();
+            assert!(times.abs_diff(expected / 7) <= 35, "{skill}: {mv} {times} times");
+        }
+    }
+    assert!(engine.set_option("Skill", "-5").is_err());
+}
+
+#[test]
+fn the_gentlest_level_that_thinks_beats_a_random_mover() {
+    let engines = [0, -4].map(|skill| whilter(&format!("option.Skill={skill} option.Seed=1")));
+    let [wins, _, losses, forfeits] =
+        Venue::new().play(&engines, "--openings two-move --pairs 4 --nodes 100").score();
+    assert!(wins >= 6 && losses + forfeits == 0, "+{wins} -{losses}");
+}
+
+#[test]
+fn the_manual_has_the_ratings_of_the_levels() {
+    let manual = include_str!("../../../docs/ratings.md");
+    assert!(Level::all().map(|level| level.skill).eq(-4..=20));
+    for Level { skill, elo, margin } in Level::all() {
+        assert!(manual.contains(&format!("| {skill} | {elo} | {margin} |")), "{skill}");
     }
 }

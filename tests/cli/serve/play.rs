@@ -72,3 +72,10 @@ fn a_draw_is_taken_when_behind_or_level_with_little_left() {
         );
     }
 }
+
+#[test]
+fn the_page_is_told_each_level_and_its_rating() {
+    let levels = whilter::engine::Level::all()
+        .map(|it| json!({ "skill": it.skill, "elo": it.elo, "margin": it.margin }));
+    assert_eq!(Server::start().ask("about", json!(null))["levels"], json!(Vec::from_iter(levels)));
+}

@@ -18,7 +18,7 @@ use whilter_sys::host;
 /// The engine's most lines, which is more than any position has moves.
 const ALL_LINES: usize = 500;
 /// CheckerBoard calls a draw after 40 quiet moves by one side and 39 by the other.
-const GUI_DRAW_PLIES: u64 = 79;
+const GUI_DRAW_PLIES: i64 = 79;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Setting {
@@ -39,7 +39,7 @@ pub(crate) enum Setting {
 }
 
 /// A setting's name, and its default and range if it is a number and not a path.
-type Spec = (&'static str, Option<(u64, RangeInclusive<u64>)>);
+type Spec = (&'static str, Option<(i64, RangeInclusive<i64>)>);
 
 impl Setting {
     const ALL: [Self; 14] = [
@@ -65,7 +65,7 @@ impl Setting {
             Self::Book => ("book", Some((2, 0..=3))),
             Self::BookFile => ("bookfile", None),
             Self::Depth => ("depth", Some((0, 0..=100))),
-            Self::DrawPlies => ("drawplies", Some((GUI_DRAW_PLIES, 1..=QUIET_PLY_LIMIT as u64))),
+            Self::DrawPlies => ("drawplies", Some((GUI_DRAW_PLIES, 1..=QUIET_PLY_LIMIT as i64))),
             Self::HashSize => ("hashsize", OptionName::Hash.number()),
             Self::Skill => ("skill", OptionName::Skill.number()),
             Self::Solve => ("solve", Some((0, 0..=1))),
@@ -95,7 +95,7 @@ impl Setting {
 /// The settings that have been given a value, each checked.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Options {
-    numbers: BTreeMap<Setting, u64>,
+    numbers: BTreeMap<Setting, i64>,
     paths: BTreeMap<Setting, String>,
 }
 
@@ -118,14 +118,18 @@ impl Options {
     /// The value as text. An empty path means the engine's default.
     pub(crate) fn get(&self, setting: Setting) -> String {
         match setting.spec().1 {
-            Some(_) => self.number(setting).to_string(),
+            Some(_) => self.signed(setting).to_string(),
             None => self.paths.get(&setting).cloned().unwrap_or_default(),
         }
     }
 
     pub(crate) fn number(&self, setting: Setting) -> usize {
+        self.signed(setting) as usize
+    }
+
+    fn signed(&self, setting: Setting) -> i64 {
         let default = || setting.spec().1.map(|(number, _)| number);
-        self.numbers.get(&setting).copied().or_else(default).unwrap_or_default() as usize
+        self.numbers.get(&setting).copied().or_else(default).unwrap_or_default()
     }
 
     pub(crate) fn is_on(&self, setting: Setting) -> bool {
@@ -150,7 +154,7 @@ impl Options {
             hash: self.number(Setting::HashSize),
             multi_pv: if self.is_on(Setting::AllScores) { ALL_LINES } else { 1 },
             solve: self.is_on(Setting::Solve),
-            skill: self.number(Setting::Skill),
+            skill: self.signed(Setting::Skill) as i32,
             tablebase_cache: self.number(Setting::TableCache),
             tablebase_pieces: self.number(Setting::TablePieces) * self.number(Setting::UseTables),
             ..engine::Options::default()

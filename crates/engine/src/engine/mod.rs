@@ -29,6 +29,7 @@ pub(crate) use option_text::OptionKind;
 pub use option_text::OptionName;
 pub use options::{EvalFile, OptionError, Options, TablebasePath};
 pub use pressure::{ShallowSearch, Traps, WrongReply};
+pub use skill::Level;
 
 pub use crate::{
     book::Variety,
@@ -234,6 +235,12 @@ impl Engine {
         }
         self.cancel.adopt(control.token());
         let mut limits = self.complete(limits);
+        if limits.line_count() == 1
+            && let Some(mv) =
+                skill::random_move(self.options.skill, self.game_seed, game, &candidates)
+        {
+            return skill::unsearched(mv);
+        }
         let weakened = (self.options.skill < skill::FULL_SKILL).then(|| {
             skill::handicap(
                 self.options.skill,

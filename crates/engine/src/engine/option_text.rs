@@ -8,7 +8,7 @@ use whilter_game::notation::excerpt;
 
 use super::{
     options::{ALL_PIECES, EvalFile, OptionError, Options, TablebasePath},
-    skill::FULL_SKILL,
+    skill::{FULL_SKILL, RANDOM_MOVER},
 };
 use crate::book::Variety;
 use OptionKind::{Button, Number, Switch, Text};
@@ -24,10 +24,10 @@ const EMPTY: &str = "<empty>";
 #[derive(Clone, Copy)]
 pub(crate) enum OptionKind {
     Number {
-        min: u64,
-        max: u64,
-        get: fn(&Options) -> u64,
-        set: fn(&mut Options, u64),
+        min: i64,
+        max: i64,
+        get: fn(&Options) -> i64,
+        set: fn(&mut Options, i64),
     },
     Switch(fn(&mut Options) -> &mut bool),
     /// `unset` is the word for the default.
@@ -41,9 +41,9 @@ pub(crate) enum OptionKind {
 macro_rules! number {
     ($field:ident, $min:expr, $max:expr) => {
         Number {
-            min: $min,
-            max: $max as u64,
-            get: |it| it.$field as u64,
+            min: $min as i64,
+            max: $max as i64,
+            get: |it| it.$field as i64,
             set: |it, number| it.$field = number as _,
         }
     };
@@ -82,16 +82,16 @@ options! {
     MoveOverhead "MoveOverhead" => Number {
         min: 0,
         max: 60_000,
-        get: |it| it.move_overhead.as_millis() as u64,
-        set: |it, ms| it.move_overhead = Duration::from_millis(ms),
+        get: |it| it.move_overhead.as_millis() as i64,
+        set: |it, ms| it.move_overhead = Duration::from_millis(ms as u64),
     },
     ShowWdl "UCI_ShowWDL" => Switch(|it| &mut it.show_wdl),
     OwnBook "OwnBook" => Switch(|it| &mut it.own_book),
     BookFile "BookFile" => Text { unset: BUILT_IN, set: |it, name| it.book_file = file_named(name) },
     BookVariety "BookVariety" => Number {
         min: 0,
-        max: Variety::ALL.len() as u64 - 1,
-        get: |it| it.book_variety as u64,
+        max: Variety::ALL.len() as i64 - 1,
+        get: |it| it.book_variety as i64,
         set: |it, index| it.book_variety = Variety::ALL[index as usize],
     },
     Seed "Seed" => number!(seed, 0, i32::MAX),
@@ -103,12 +103,12 @@ options! {
     TablebasePieces "TablebasePieces" => number!(tablebase_pieces, 0, ALL_PIECES),
     EvalFile "EvalFile" => Text { unset: BUILT_IN, set: |it, name| Ok(it.eval_file) = name.parse() },
     Solve "Solve" => Switch(|it| &mut it.solve),
-    Skill "Skill" => number!(skill, 0, FULL_SKILL),
+    Skill "Skill" => number!(skill, RANDOM_MOVER, FULL_SKILL),
 }
 
 impl OptionName {
     /// Its default and its range, if it is a number.
-    pub fn number(self) -> Option<(u64, RangeInclusive<u64>)> {
+    pub fn number(self) -> Option<(i64, RangeInclusive<i64>)> {
         let Number { min, max, get, .. } = self.kind() else { return None };
         Some((get(&Options::default()), min..=max))
     }

@@ -55,8 +55,8 @@ pub struct Options {
     pub eval_file: EvalFile,
     /// Whether sacrifices are pruned less, for composed problems.
     pub solve: bool,
-    /// From 0, which loses to a beginner, to 20, which is full strength.
-    pub skill: usize,
+    /// A [`Level`](super::Level), from -4, which moves at random, to 20, which is full strength.
+    pub skill: i32,
 }
 
 impl Default for Options {

@@ -9,7 +9,7 @@ use super::{Answer, Board, Call, RefusalKind::Failed};
 /// What a question needs of an engine.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Role {
-    pub(super) skill: u8,
+    pub(super) skill: i32,
     /// Keeps a weak level's misjudgements the same for a whole game.
     pub(super) seed: u32,
     /// Whether the position is a composed problem.
@@ -30,8 +30,7 @@ impl Board {
         let (model, mut idle) = (self.model(), locked(&self.idle));
         let usual = model.options().clone();
         let solve = solves || usual.solve;
-        let options =
-            Options { skill: skill.into(), multi_pv: 1, seed: seed.into(), solve, ..usual };
+        let options = Options { skill, multi_pv: 1, seed: seed.into(), solve, ..usual };
         // A change of options may empty the transposition table.
         idle.sort_by_key(|engine| *engine.options() == options);
         let engine = idle.pop().map_or_else(|| model.sibling(), Ok);

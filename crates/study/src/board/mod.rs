@@ -39,7 +39,7 @@ pub use call::{Answer, Call, Refusal, RefusalKind};
 pub use files::MOST_FILE_MEBIBYTES;
 use serde::{Deserialize, Serialize};
 pub use tree::GameTree;
-use whilter_engine::Engine;
+use whilter_engine::{Engine, Level};
 use whilter_game::{
     notation::{excerpt, parse_move},
     rules::{Game, Move, Position},
@@ -171,6 +171,17 @@ struct About {
     builds_tables: bool,
     largest_file_mebibytes: usize,
     searches: &'static [&'static str],
+    /// From a random mover up to full strength.
+    levels: Vec<RatedLevel>,
+}
+
+/// A value of `skill`, and its rating among programs.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct RatedLevel {
+    skill: i32,
+    elo: i32,
+    margin: i32,
 }
 
 /// The collection that the command line names.
@@ -189,5 +200,8 @@ fn about(call: &Call, (): ()) -> Answer<About> {
         builds_tables: cfg!(feature = "generate"),
         largest_file_mebibytes: MOST_FILE_MEBIBYTES,
         searches: SEARCHES,
+        levels: Level::all()
+            .map(|Level { skill, elo, margin }| RatedLevel { skill, elo, margin })
+            .collect(),
     })
 }

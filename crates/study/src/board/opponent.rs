@@ -31,7 +31,7 @@ const FEW_PIECES: u32 = 14;
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct Turn {
     sheet: GameState,
-    skill: u8,
+    skill: i32,
     clock: Option<TimeLeft>,
 }
 
