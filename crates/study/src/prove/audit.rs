@@ -4,7 +4,6 @@ use std::{
     borrow::BorrowMut,
     collections::{HashMap, HashSet},
     fmt,
-    time::Instant,
 };
 
 use serde::{Serialize, Serializer};
@@ -15,6 +14,7 @@ use whilter_game::{
     notation::join_moves,
     rules::{Color, Move, Position},
 };
+use whilter_sys::host::Instant;
 use whilter_tables::Wdl;
 
 use super::{
