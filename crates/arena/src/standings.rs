@@ -9,7 +9,7 @@ use super::{
     rating::{Crosstable, Encounter, RatingList},
     record::{GameRecord, Usage, replay},
     setup::{Pairings, Setup},
-    stats::{Estimate, Hypothesis, Pentanomial},
+    stats::{EloEstimate, Hypothesis, Pentanomial},
 };
 use whilter_game::rules::Color;
 
@@ -70,7 +70,7 @@ pub(crate) struct Conduct {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct CurvePoint {
     pub(crate) pairs: u64,
-    pub(crate) estimate: Estimate,
+    pub(crate) estimate: EloEstimate,
     pub(crate) llr: f64,
 }
 

@@ -19,7 +19,7 @@ use super::{
     record::SearchInfo,
 };
 pub(crate) use failure::{EngineFailure, PlayerFault};
-use library::Library;
+use library::LibraryPlayer;
 use process::Supervision;
 use program::Program;
 use whilter_game::rules::{Game, Move};
@@ -27,7 +27,7 @@ use whilter_game::rules::{Game, Move};
 /// A running engine. After any failure it is dropped, which ends it, and a new one is started.
 pub(super) enum Player {
     Program(Program),
-    Library(Library),
+    Library(LibraryPlayer),
 }
 
 /// A request for a move.
@@ -75,7 +75,7 @@ impl Player {
             Interface::Ugi => uci::start(entrant, supervision, uci::UGI)?,
             Interface::Hub => hub::start(entrant, supervision)?,
             Interface::Checkerboard => {
-                let (library, handshake) = Library::start(entrant, supervision)?;
+                let (library, handshake) = LibraryPlayer::start(entrant, supervision)?;
                 return Ok((Self::Library(library), handshake));
             }
         };

@@ -7,7 +7,7 @@
 use std::{array, collections::BTreeMap, f64::consts::LN_10, iter};
 
 use super::Meeting;
-use crate::stats::{Estimate, Z_95};
+use crate::stats::{EloEstimate, Z_95};
 
 const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
 /// A meeting's own spread is mixed with the general one, which counts as this many samples of it.
@@ -59,10 +59,10 @@ pub(super) fn fit(
     meetings: &BTreeMap<[usize; 2], Meeting>,
     rated: &[usize],
     anchor: Option<usize>,
-) -> (Vec<Estimate>, Option<Estimate>) {
+) -> (Vec<EloEstimate>, Option<EloEstimate>) {
     let count = rated.len();
     if count < 2 {
-        return (vec![Estimate { elo: 0.0, margin: 0.0 }; count], None);
+        return (vec![EloEstimate { elo: 0.0, margin: 0.0 }; count], None);
     }
     let place = |player: usize| rated.binary_search(&player).ok();
     let among_rated =
@@ -80,7 +80,7 @@ pub(super) fn fit(
         let influence = information.solve(&contrast);
         let variance: f64 = variances.iter().map(|it| it.weight * it.of(&influence).powi(2)).sum();
         let elo = ELO_PER_LOGIT * dot(&contrast, &unknowns);
-        Estimate { elo, margin: ELO_PER_LOGIT * Z_95 * variance.sqrt() }
+        EloEstimate { elo, margin: ELO_PER_LOGIT * Z_95 * variance.sqrt() }
     };
     let mean = || iter::repeat_n(1.0 / count as f64, count).chain([0.0]).collect();
     let zero = anchor.and_then(place).map_or_else(mean, only);

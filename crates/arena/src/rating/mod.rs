@@ -17,7 +17,7 @@ use std::{
 
 use serde::Serialize;
 
-use crate::stats::Estimate;
+use crate::stats::EloEstimate;
 pub use pairs::{Rater, Unusable};
 use whilter_game::notation::excerpt;
 
@@ -214,7 +214,7 @@ impl Crosstable {
         let reach = links.reach(fixed.or_else(|| links.in_largest_group(&totals)));
         let rated = Vec::from_iter((0..names.len()).filter(|&at| reach[at] == [true; 2]));
         let (estimates, advantage) = fit::fit(&self.meetings, &rated, fixed);
-        let estimates: HashMap<usize, Estimate> = rated.into_iter().zip(estimates).collect();
+        let estimates: HashMap<usize, EloEstimate> = rated.into_iter().zip(estimates).collect();
 
         let row = |player: usize| {
             let (total, estimate) = (totals[player], estimates.get(&player));

@@ -16,6 +16,9 @@ const MOST_WAITING: usize = 1 << 14;
 /// So many pairs are remembered, to know them if they are repeated.
 const MOST_REMEMBERED: usize = 100_000;
 
+/// A game, and a hash of its moves if it was recorded to its end.
+type WaitingGame = (Encounter, Option<u64>);
+
 /// Why a game tells nothing of its players' strength.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
 #[allow(missing_docs, reason = "each message says it")]
@@ -51,8 +54,8 @@ pub struct Rater {
     players: HashMap<String, (usize, Option<u64>)>,
     mixed: BTreeSet<String>,
     crosstable: Crosstable,
-    /// Games whose partners may yet come, by their seats and opening, each with a hash of its moves.
-    waiting: HashMap<([usize; 2], u64), VecDeque<(Encounter, Option<u64>)>>,
+    /// Games whose partners may yet come, by their seats and opening.
+    waiting: HashMap<([usize; 2], u64), VecDeque<WaitingGame>>,
     waiting_count: usize,
     pairs_seen: HashSet<u64>,
 }

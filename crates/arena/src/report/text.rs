@@ -8,7 +8,7 @@ use crate::{
     rating::RatingList,
     record::Usage,
     standings::{MatchScore, Standings},
-    stats::{EloModel, Estimate, Hypothesis, Sprt},
+    stats::{EloEstimate, EloModel, Hypothesis, Sprt},
 };
 
 /// Rows of cells. The first row is the headings, and the first column is names.
@@ -138,8 +138,9 @@ fn score(tally: MatchScore) -> String {
     format!("+{wins} ={draws} -{losses}")
 }
 
-fn estimate(estimate: Option<Estimate>) -> String {
-    estimate.map_or("unknown".into(), |Estimate { elo, margin }| format!("{elo:+.1} ± {margin:.1}"))
+fn estimate(estimate: Option<EloEstimate>) -> String {
+    estimate
+        .map_or("unknown".into(), |EloEstimate { elo, margin }| format!("{elo:+.1} ± {margin:.1}"))
 }
 
 pub(super) fn aligned(table: &Rows) -> String {

@@ -28,7 +28,7 @@ pub struct Pentanomial(pub [u64; 5]);
 
 /// A difference in strength, and how far its 95% interval reaches from it on the wider side.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Estimate {
+pub struct EloEstimate {
     /// The difference.
     pub elo: f64,
     /// The reach.
@@ -48,7 +48,7 @@ impl Pentanomial {
     }
 
     /// Logistic Elo, or `None` before the first pair.
-    pub fn elo(self) -> Option<Estimate> {
+    pub fn elo(self) -> Option<EloEstimate> {
         let pairs = self.pairs() as f64;
         let (mean, deviation) = self.moments()?;
         // A clean sweep has no finite Elo, so it is rated as if one game had been drawn.
@@ -59,14 +59,14 @@ impl Pentanomial {
         };
         let reach = Z_95 * (pairs * deviation.powi(2) + UNSEEN_SPREAD).sqrt() / pairs;
         let margin = (elo(mean + reach) - elo(mean)).max(elo(mean) - elo(mean - reach));
-        Some(Estimate { elo: elo(mean), margin })
+        Some(EloEstimate { elo: elo(mean), margin })
     }
 
     /// The lead in units of the results' spread, which compares across clocks and openings.
     /// `None` while all pairs have ended alike.
-    pub(crate) fn normalised_elo(self) -> Option<Estimate> {
+    pub(crate) fn normalised_elo(self) -> Option<EloEstimate> {
         let (mean, deviation) = self.moments().filter(|&(_, deviation)| deviation > 0.0)?;
-        Some(Estimate {
+        Some(EloEstimate {
             elo: NORMALISED_ELO_PER_DEVIATION * (mean - 0.5) / deviation,
             margin: NORMALISED_ELO_PER_DEVIATION * Z_95 / (self.pairs() as f64).sqrt(),
         })

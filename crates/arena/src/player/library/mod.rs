@@ -27,7 +27,7 @@ const EXACT_TIME: c_int = 2;
 const LONGEST_COMMAND: usize = 255;
 const ENGLISH_GAME_TYPE: u32 = 21;
 
-pub(crate) struct Library {
+pub(crate) struct LibraryPlayer {
     process: Process,
     name: Option<String>,
     /// Whose lead its scores give, if that is known.
@@ -36,7 +36,7 @@ pub(crate) struct Library {
     is_new_game: bool,
 }
 
-impl Library {
+impl LibraryPlayer {
     pub(super) fn start(
         entrant: &Entrant,
         supervision: &Supervision,

@@ -9,7 +9,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::Library;
+use super::LibraryPlayer;
 use crate::{
     entrant::{Entrant, OptionValue, switch},
     event::MatchError,
@@ -76,7 +76,8 @@ impl SavedSettings {
         let names = BTreeSet::from_iter(options.map(|(option, _)| native_name(option).to_owned()));
         let mut libraries = Vec::new();
         for entrant in engines.iter_mut().filter(|engine| engine.is_library()) {
-            let found = Library::load(entrant, supervision).and_then(|mut it| it.get_each(&names));
+            let found =
+                LibraryPlayer::load(entrant, supervision).and_then(|mut it| it.get_each(&names));
             let mut saved = BTreeMap::from_iter(found.map_err(EngineFailure::of(entrant))?);
             saved.extend(kept.libraries.get(&entrant.path).cloned().unwrap_or_default());
             entrant.saved = saved.into_iter().collect();
@@ -96,7 +97,7 @@ impl SavedSettings {
     /// Gives the libraries that could not be restored.
     pub(crate) fn restore(self) -> Vec<EngineFailure> {
         let failures = Vec::from_iter(self.libraries.iter().filter_map(|entrant| {
-            let library = Library::load(entrant, &self.supervision);
+            let library = LibraryPlayer::load(entrant, &self.supervision);
             let restored = library.and_then(|mut it| it.return_to(entrant.saved.iter()));
             restored.map_err(EngineFailure::of(entrant)).err()
         }));
@@ -106,7 +107,7 @@ impl SavedSettings {
     }
 }
 
-impl Library {
+impl LibraryPlayer {
     /// Gives it its options, and its saved values of those that other libraries are given.
     pub(super) fn set_up(&mut self, entrant: &Entrant) -> Result<Handshake, PlayerFault> {
         let is_given =
