@@ -25,12 +25,9 @@ fn pdn(source: impl Read, unit: Unit) -> Vec<Result<String, String>> {
 
 fuzz_target!(|bytes: &[u8]| {
     let _ = parse(&String::from_utf8_lossy(bytes));
-    for unit in [Unit::Position, Unit::Game] {
+    for unit in [Unit::Position, Unit::Line, Unit::Game] {
         let read = pdn(bytes, unit);
-        // A binary file fails as soon as its first zero arrives.
-        if !bytes.contains(&0) {
-            assert_eq!(pdn(Pipe(bytes), unit), read);
-        }
+        assert_eq!(pdn(Pipe(bytes), unit), read);
         for written in read.into_iter().flatten() {
             assert_eq!(pdn(written.as_bytes(), Unit::Game), [Ok(written.clone())]);
         }

@@ -38,11 +38,13 @@ impl<R: Read> Text<R> {
 
     /// What is still to be read: at least `bytes` of it if there is so much, and the rest of the
     /// line that those end in, unless that is very long.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn ahead(&mut self, bytes: usize) -> &str {
-        let wanted = |text: &str| if text.ends_with('\n') { bytes } else { bytes.max(PIECE_BYTES) };
-        while self.buffer.len() - self.next < wanted(&self.buffer) && self.source.is_some() {
-            if let Err(error) = self.read_line() {
+        while self.source.is_some() {
+            let is_whole = self.buffer.as_bytes().last() == Some(&b'\n');
+            if self.buffer.len() - self.next >= bytes.max(if is_whole { 0 } else { PIECE_BYTES }) {
+                break;
+            } else if let Err(error) = self.read_line() {
                 (self.source, self.failure) = (None, Some(TextError(error.to_string())));
             }
         }
@@ -71,12 +73,13 @@ impl<R: Read> Text<R> {
         line
     }
 
+    #[inline(never)]
     fn read_line(&mut self) -> io::Result<()> {
         if self.next > self.buffer.len() / 2 {
             self.buffer.drain(..std::mem::take(&mut self.next));
         }
         let Some(source) = &mut self.source else { return Ok(()) };
-        let mut bytes = Vec::new();
+        let mut bytes = Vec::with_capacity(128);
         if source.take(PIECE_BYTES as u64).read_until(b'\n', &mut bytes)? == PIECE_BYTES
             && !bytes.ends_with(b"\n")
         {
@@ -91,12 +94,15 @@ impl<R: Read> Text<R> {
                 "not a text file: it holds a NUL byte. Save it as UTF-8 text or CSV",
             ));
         }
+        if bytes.ends_with(b"\r\n") {
+            bytes.remove(bytes.len() - 2);
+        }
         let text = decode(&bytes);
-        if text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n')) {
+        // Counting is quicker than stopping at the first, since it takes many bytes at a time.
+        if text.bytes().filter(|byte| !matches!(byte, b' '..=b'~' | b'\n')).count() == 0 {
             self.buffer.push_str(&text);
         } else {
-            self.buffer
-                .extend(text.replace("\r\n", "\n").replace('\r', "\n").chars().filter_map(plain));
+            self.buffer.extend(text.replace('\r', "\n").chars().filter_map(plain));
         }
         Ok(())
     }
@@ -104,8 +110,8 @@ impl<R: Read> Text<R> {
 
 /// A line is decoded by itself, since a pipe cannot be read twice and joined files mix encodings.
 fn decode(line: &[u8]) -> std::borrow::Cow<'_, str> {
-    if line.is_ascii() {
-        return String::from_utf8_lossy(line);
+    if let Some(text) = str::from_utf8(line).ok().filter(|text| text.is_ascii()) {
+        return text.into();
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(line, true);
@@ -122,7 +128,7 @@ pub(crate) fn span(text: &str, wanted: impl Fn(char) -> bool) -> (&str, &str) {
 /// The same for its digits.
 #[inline]
 pub(crate) fn digits(text: &str) -> (&str, &str) {
-    span(text, |c| c.is_ascii_digit())
+    text.split_at(text.bytes().take_while(u8::is_ascii_digit).count())
 }
 
 /// What a character is read as, if it is not dropped.

@@ -140,7 +140,11 @@ impl Draft {
             token.kind =
                 numbered.unwrap_or_else(|| Fault::LetteredSquares(excerpt(written)).into());
         }
-        self.set_remark_apart(&mut token);
+        if matches!(token.kind, Kind::Prose { .. })
+            || matches!(self.last(), Some(Kind::Prose { .. }))
+        {
+            self.set_remark_apart(&mut token);
+        }
         match token.kind {
             Kind::Tag { name, value } => return self.add_tag(name, value),
             Kind::BareFen(fen) => {

@@ -109,6 +109,7 @@ impl<R: Read> Lexer<R> {
         loop {
             let first = self.text.ahead(1).chars().next()?;
             let gap = match first {
+                '0'..='9' => break,
                 '\n' if context.gap == Gap::LineEnd => break,
                 '\n' => Gap::LineEnd,
                 ';' if context.gap != Gap::None => break,
@@ -212,7 +213,7 @@ fn line(text: &str) -> (&str, &str) {
 }
 
 fn spaces(text: &str) -> &str {
-    text.trim_start_matches([' ', '\t'])
+    &text[text.bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count()..]
 }
 
 fn is_mark(c: char) -> bool {

@@ -57,6 +57,9 @@ fn quoted(text: &str) -> Option<(String, &str)> {
             closed.filter(is_plain).or_else(|| precedes_tag().then(|| closed.unwrap_or(before)));
         Some((value?, after))
     })?;
+    if !value.contains('\\') {
+        return Some((value.to_owned(), after));
+    }
     let parts = Vec::from_iter(value.split("\\\\").map(|part| part.replace("\\\"", "\"")));
     Some((parts.join("\\"), after))
 }

@@ -9,9 +9,9 @@ use crate::notation::{
 
 /// A tag, or a phrase in brackets.
 pub(super) fn square(text: &str) -> Option<Scanned<'_>> {
-    // Room for a name, and for a value in which every character is escaped.
-    let end = text.char_indices().take(3 * MAX_TAG_CHARS).take_while(|it| it.1 != '\n').last()?;
-    let (line, after_line) = text.split_at(end.0 + end.1.len_utf8());
+    // Room for a name, and for a value whose characters are wide or escaped.
+    let end = text.bytes().take(5 * MAX_TAG_CHARS).take_while(|&byte| byte != b'\n').count();
+    let (line, after_line) = (0..4).find_map(|back| text.split_at_checked(end - back))?;
     match tag(line) {
         Some(Ok((name, value, length))) => Some((Kind::Tag { name, value }, &text[length..])),
         Some(Err(fault)) => Some((fault.into(), after_line)),

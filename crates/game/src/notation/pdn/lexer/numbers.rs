@@ -18,8 +18,9 @@ pub(super) fn scan(text: &str, in_variation: bool, is_all: bool) -> Option<Scann
     let value = first.parse().ok().filter(|_| first.len() <= 2 * MAX_DIGITS)?;
     // `7`, `7.`, `7...` or `7. ...`.
     let number = || {
-        let dots = span(rest, |c| ". \t…".contains(c)).0.trim_end();
-        let count = dots.matches('.').count() + 3 * dots.matches('…').count();
+        let dots = span(rest, |c| matches!(c, '.' | ' ' | '\t' | '…')).0.trim_end();
+        // An ellipsis has three bytes, and so counts as three dots.
+        let count = dots.bytes().filter(|byte| !byte.is_ascii_whitespace()).count();
         Some((Kind::Number { value, dots: count }, &rest[dots.len()..]))
     };
     match rest.chars().next() {
@@ -52,7 +53,8 @@ fn spaced_move(from: u32, rest: &str) -> Option<Scanned<'_>> {
 }
 
 fn move_or_result<'a>(first: &str, mut rest: &'a str, is_all: bool) -> Option<Scanned<'a>> {
-    let mut text = MoveText::from(first).ok()?;
+    let mut text = MoveText::new();
+    first.chars().for_each(|digit| text.push(digit));
     // In `11-15 - 23-19` the spaced dash is punctuation; in `2 - 11 - 18` it is not.
     let mut spaces_allowed = true;
     while let Some(joined) = spaces(rest).strip_prefix(is_separator) {
@@ -60,15 +62,16 @@ fn move_or_result<'a>(first: &str, mut rest: &'a str, is_all: bool) -> Option<Sc
         if after.is_empty() && !is_all {
             return Some((Kind::Move(text), after));
         }
-        let spaced = rest.starts_with([' ', '\t']) || joined.starts_with(char::is_whitespace);
-        let cross = spaces(rest).starts_with(['x', 'X', '×']);
+        let separator = &rest[..rest.len() - after.len() - square.len()];
+        let spaced = separator.bytes().any(|byte| byte.is_ascii_whitespace());
+        let cross = separator.chars().any(|c| matches!(c, 'x' | 'X' | '×'));
         let fits =
             (1..=MAX_DIGITS).contains(&square.len()) && text.remaining_capacity() > MAX_DIGITS;
         if !fits || (spaced && !spaces_allowed && !cross) {
             break;
         }
         text.push(if cross { 'x' } else { '-' });
-        text.push_str(square);
+        square.chars().for_each(|digit| text.push(digit));
         (rest, spaces_allowed) = (after, spaced);
     }
     let kind = match text.as_str() {
