@@ -50,8 +50,10 @@ impl Format {
 
     /// The format that begins with `line`, unless that is a title.
     pub(super) fn of_line(line: &str) -> Option<Self> {
-        // A comment of PDN begins with a brace too, but hardly with a quotation mark after it.
-        if line.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with(['"', '}'])) {
+        // A comment of PDN begins with a brace too, but not with a quoted word and a colon.
+        let key = line.strip_prefix('{').and_then(|rest| rest.trim_start().strip_prefix('"'));
+        let after_key = key.and_then(|key| key.split_once('"')).map(|(_, rest)| rest.trim_start());
+        if line == "{}" || after_key.is_some_and(|rest| rest.starts_with(':')) {
             return Some(Self::Json);
         }
         let fen = find_fen(line);

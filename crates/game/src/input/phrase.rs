@@ -212,5 +212,5 @@ pub(super) fn begins_with_move(text: &str) -> bool {
 pub(super) fn begins_with_numbered_move(text: &str) -> bool {
     digits(text).1.starts_with(['.', '…', ')'])
         && begins_with_move(text)
-        && find_fen(text).is_none()
+        && text.split('{').next().and_then(find_fen).is_none()
 }

@@ -251,6 +251,8 @@ fn tags_or_numbered_moves_begin_pdn() {
         ("My games\n\n[Event \"x\"]\n", true),
         ("1. 11-15 23-19\n", true),
         ("1) 11-15 23-19\n", true),
+        ("1. 11-15 {not B:W32:B1}\n", true),
+        ("{\"A fine game\"} 1. 11-15\n", true),
         ("[FEN \"B:W32:B1\"]\n1-5\n", true),
         ("[FEN \"B:W32:B1\"]\n[Event \"x\"]\n", true),
         ("[FEN \"B:W32:B1\"]\n[FEN \"B:W32:B2\"]\n", true),

@@ -51,7 +51,8 @@ fn quoted(text: &str) -> Option<(String, &str)> {
     let (value, after) = inside.match_indices(']').find_map(|(at, _)| {
         let (before, after) = (&inside[..at], &inside[at + 1..]);
         let closed = before.trim_end().strip_suffix(closers);
-        let is_plain = |value: &&str| (value.len() - value.trim_end_matches('\\').len()) % 2 == 0;
+        let is_plain =
+            |value: &&str| (value.len() - value.trim_end_matches('\\').len()).is_multiple_of(2);
         let precedes_tag = || begins_tag(after.trim_start()) && after.matches('"').nth(1).is_some();
         let value =
             closed.filter(is_plain).or_else(|| precedes_tag().then(|| closed.unwrap_or(before)));
