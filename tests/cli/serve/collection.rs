@@ -68,6 +68,10 @@ fn edits_are_explored_and_saved_with_every_other_game() {
     let places = ["Tinsley", FAULTY, "{mine}", "A problem", "{new}"].map(|part| saved.find(part));
     assert!(places[0].is_some() && places.is_sorted(), "{saved}");
     assert_eq!(server.post("collect", saved).answer()["games"], 5);
+    let in_file = server.ask("game", json!({ "collection": edited, "number": 3 }));
+    assert_eq!(in_file["tags"][0], json!(["Black", "Long"]));
+    let taken_back = json!({ "id": unedited["id"], "edits": [edits[1]] });
+    assert_eq!(most_played(&taken_back)["games"], 1);
     assert_eq!(most_played(&unedited)["games"], 1);
 }
 

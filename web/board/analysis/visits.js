@@ -49,7 +49,7 @@ export function forget(visit) {
 export async function visitTo(home) {
   const { id, number } = home;
   const isInFile = id === collection.open?.id && number <= collection.open.games;
-  const inFile = isInFile ? await collection.ask(() => ask("game", { collection: { id, edits: [] }, number })) : undefined;
+  const inFile = isInFile ? await collection.ask((open) => ask("game", { collection: open, number })) : undefined;
   const stored = (await storedIn(id)).find((each) => each.number === number);
   const game = stored?.game ?? inFile;
   const [known] = visitsTo(home);

@@ -38,6 +38,8 @@ pub(super) struct GameFile {
     pub(super) numbers: Vec<usize>,
     pub(super) faults: Vec<Unread>,
     pub(super) edited: BTreeSet<usize>,
+    /// The games that edits have replaced, as the file has them.
+    pub(super) originals: BTreeMap<usize, Record>,
     /// The games that are rows of a list: the position that each leads to, and its claim.
     pub(super) rows: BTreeMap<usize, Result<(Position, Claim), ClaimError>>,
     /// The first few doubts about the text.
@@ -116,8 +118,8 @@ impl GameFile {
         }
         let id = format!("{}-{:08x}", bytes.len(), crc32fast::hash(bytes));
         let games = records.into_iter().collect();
-        let (bytes, edited) = (bytes.to_vec(), BTreeSet::new());
-        Ok(Self { bytes, lines, id, games, numbers, faults, edited, rows, warnings })
+        let (bytes, edited, originals) = (bytes.to_vec(), BTreeSet::new(), BTreeMap::new());
+        Ok(Self { bytes, lines, id, games, numbers, faults, edited, originals, rows, warnings })
     }
 
     pub(super) fn len(&self) -> usize {
@@ -139,15 +141,24 @@ impl GameFile {
         let in_file = self.lines.len();
         let added =
             |numbers: &BTreeSet<usize>| Vec::from_iter(numbers.range(in_file + 1..).copied());
-        if !self.edited.is_subset(&numbers) || !added(&numbers).starts_with(&added(&self.edited)) {
-            // An edit was taken back, or another browser has the same file open.
+        if !added(&numbers).starts_with(&added(&self.edited)) {
+            // An added game was taken out, and the index cannot shrink.
             *self = Self::read(&self.bytes)?;
         }
+        let taken_back = self.originals.iter().filter(|(number, _)| !numbers.contains(number));
+        edits.extend(taken_back.map(|(&number, original)| (number, original.clone())));
         edits.sort_by_key(|edit| edit.0);
         for (number, record) in edits {
             match self.numbers.binary_search(&number) {
                 Ok(index) if self.games.get(index) == Some(&record) => {}
-                Ok(index) => drop(self.games.replace(index, record)),
+                Ok(index) => {
+                    let replaced = self.games.replace(index, record);
+                    self.originals.extend(
+                        replaced
+                            .filter(|_| number <= in_file && !self.originals.contains_key(&number))
+                            .map(|it| (number, it)),
+                    );
+                }
                 Err(_) if number > in_file => {
                     self.numbers.push(number);
                     self.games.push(record);
@@ -156,6 +167,7 @@ impl GameFile {
             }
             self.edited.insert(number);
         }
+        self.edited = numbers;
         Ok(())
     }
 }

@@ -99,8 +99,12 @@ impl GameRef {
     }
 }
 
+/// A game as the file has it. The page itself has those that it edited.
 pub(super) fn game(call: &Call, wanted: GameRef) -> Answer<GameTree> {
-    wanted.lend(call, |_, record| GameTree::new(record.clone()))
+    let number = wanted.number;
+    wanted.lend(call, |file, record| {
+        GameTree::new(file.originals.get(&number).unwrap_or(record).clone())
+    })
 }
 
 #[derive(Deserialize)]
