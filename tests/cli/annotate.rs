@@ -164,7 +164,10 @@ fn variations_are_checked_if_asked() {
         checked.contains("(1. 10-14?? {A blunder, which gives up the draw: White wins in 1} (1. "),
         "{checked}"
     );
-    assert_eq!(reviewed(&[], &checked).0, reviewed(&[], game).0);
+    // A line that is not judged again keeps its notes, and they are still known as ours.
+    let (kept, _) = reviewed(&[], &checked);
+    assert!(kept.contains("(1. 10-14?? {A blunder"), "{kept}");
+    assert_eq!(reviewed(&["--variations"], &kept).0, checked);
 }
 
 #[test]

@@ -10,7 +10,7 @@ import { currentOf, edit } from "./study.js";
  * @import { Study } from "./study.js"
  */
 
-const ACCURACY_TAGS = ["BlackAccuracy", "WhiteAccuracy"];
+const ACCURACY_TAGS = ["BlackAccuracy", "WhiteAccuracy", "ReviewDepth"];
 
 /**
  * Follows `moves` as far as the tree has them, and adds the rest. Gives the last step.

@@ -103,7 +103,7 @@ impl Style {
     fn write(&self, text: &str, out: &mut Vec<u8>) {
         for line in text.lines() {
             let legacy = self.is_legacy.then(|| WINDOWS_1252.encode(line).0);
-            let legacy = legacy.filter(|bytes| decode(bytes) == line);
+            let legacy = legacy.filter(|bytes| decode(bytes).lines().eq([line]));
             out.extend(legacy.as_deref().unwrap_or(line.as_bytes()));
             out.extend(self.line_end.as_bytes());
         }
