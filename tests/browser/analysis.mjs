@@ -165,4 +165,17 @@ export default {
     await tab.reads("#plan", "Stopped");
     await tab.page.getByRole("button", { name: "Build", exact: true }).waitFor();
   },
+
+  async "a proof gives its line and the tries that fail, which are only looked at"(tab) {
+    await tab.analyse("W:WK22,K27:B13,K14,K15");
+    await tab.page.locator("#knowledge:not([inert])").getByText("Prove", { exact: true }).click();
+    await tab.reads("#findings", /Proven: a draw[^]*27-23\*[^]*Instead of 27-23, 27-24 loses/);
+    await tab.page.locator("#findings").getByRole("button", { name: "27-24" }).first().click();
+    await tab.reads("#moves .tried", "27-24");
+    await tab.reads("#findings", "Proven");
+    await tab.page.locator("#knowledge:not([inert])").getByText("Find traps").click();
+    await tab.reads("#findings", /After 1…\s27-24/);
+    await tab.press("Back");
+    await tab.page.locator("#findings:empty").waitFor({ state: "attached" });
+  },
 };

@@ -42,7 +42,7 @@ async function heldReview(tab) {
 export default {
   async "an edited analysis that is replaced is kept, and one that was only looked at is not"(tab) {
     await tab.analyse(`[Event "Looked at"] [FEN "${OTHER}"] *`);
-    await tab.page.locator("#knowledge:not([inert]) button").first().click();
+    await tab.page.locator("#knowledge:not([inert]) .table button").first().click();
     await tab.page.locator("#moves .tried").waitFor();
     await give(tab, "paste", `[Event "Edited"] [FEN "${ENDING}"] *`);
     await tab.shows(ENDING);
@@ -182,7 +182,7 @@ export default {
     await tab.press("Cancel");
     await tab.reads("#moves [aria-current]", "10-6");
     await tab.page.locator("#moves .by-white").click();
-    await tab.page.locator("#knowledge:not([inert]) button").first().click();
+    await tab.page.locator("#knowledge:not([inert]) .table button").first().click();
     await tab.page.locator("#moves .by-black").nth(1).waitFor();
     assert.ok(await tab.page.locator("#review .graph").isVisible());
   },

@@ -127,6 +127,17 @@ export default {
     assert.deepEqual(await stops.jsonValue(), [3]);
   },
 
+  async "each level shows its rating, and the lowest is played and remembered"(tab) {
+    await tab.press("New game");
+    await tab.reads("#new-game output", /^5: rated about [1-9]\d+ among programs/);
+    await tab.press("Cancel");
+    await tab.newGame({ choose: ["White"], level: -4 });
+    await tab.reads("#detail", "Black played");
+    await tab.open(tab.page.url());
+    await tab.press("New game");
+    await tab.reads("#new-game output", "-4: it moves at random");
+  },
+
   async "the engine can be watched"(tab) {
     await tab.newGame({ choose: ["Just watch"], level: 20, fen: "B:W18:B10,11,7" });
     await tab.reads("#status", "Black wins");

@@ -65,4 +65,14 @@ export default {
     await tab.reads("#advice", /cannot tell|only draws|finds no win/);
     assert.equal(await tab.page.locator("#exercise.success").count(), 0);
   },
+
+  async "a review's mistakes become problems"(tab) {
+    await tab.analyse('[FEN "W:WK22,K27:B13,K14,K15"] 1... 27-24 14-18 *');
+    await tab.press("Review");
+    await tab.press("Practise the mistakes");
+    await tab.reads("#task", "White to draw");
+    await tab.ready();
+    await tab.click(27, 23);
+    await tab.reads("#moves", "27-23");
+  },
 };

@@ -4,6 +4,7 @@ import { find } from "#shared/dom.js";
 import { opponentOf } from "#shared/notation.js";
 import { pathTo } from "#shared/tree.js";
 import { analysis, openHome, openSetUp, openStudy } from "./analysis/analysis.js";
+import { collectMistakes } from "./analysis/mistakes.js";
 import { showTables } from "./analysis/tables.js";
 import { collection } from "./collection.js";
 import { control, listen, showKeys } from "./controls.js";
@@ -89,6 +90,13 @@ function showCollection() {
   find("#games").scrollIntoView({ block: "nearest" });
 }
 
+async function practiseMistakes() {
+  if (!(await collectMistakes(analysis.study().game))) return;
+  if (mode !== analysis) return say("The problems are ready, under Practice.");
+  switchTo("practice");
+  showCollection();
+}
+
 /** What buttons do in any mode that has no meaning of its own for them. @type {Mode["actions"]} */
 const actions = {
   play: () => switchTo("play"),
@@ -102,6 +110,7 @@ const actions = {
   playFromHere: () => newGame(pathTo(currentOf(mode.study()))),
   analyseGame: () => analyse(mode.study()),
   accept: analyseSetUp,
+  practiseMistakes,
   tables: () => showTables(analysis.useNewTables),
   help: showKeys,
 };

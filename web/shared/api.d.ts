@@ -8,6 +8,9 @@ export type Api = {
   analyse: { question: Search, answer: Report },
   problem: { question: GameRef, answer: Posed },
   weigh: { question: Trial, answer: Comparison },
+  mistakes: { question: Game, answer: Mistakes },
+  prove: { question: Path, answer: Insight },
+  traps: { question: Path, answer: Insight },
   ballots: { question: DeckName, answer: Array<Ballot> },
   read: { question: Typed, answer: Game },
   save: { question: Game, answer: Saved },
@@ -162,6 +165,24 @@ color: Color | null, lot: number,
 round: number, deeds: Array<Signed>, };
 
 /**
+ * A line from the position that was asked about.
+ */
+export type Illustration = { caption: string, pv: Array<Played>,
+/**
+ * How many of the moves only lead up to it.
+ */
+lead: number,
+/**
+ * The plies, counted from 1, that are only moves.
+ */
+only: Array<number>, };
+
+/**
+ * A finding, with the lines that bear it out.
+ */
+export type Insight = { heading: string, lines: Array<Illustration>, };
+
+/**
  * A variation lies between an `open` and a `close`, since JSON cannot nest as deeply as PDN.
  */
 export type Item = { "kind": "move", move: string, fen: string, mark: string, judged: Judged | null, } | { "kind": "setup", fen: string, } | { "kind": "comment", text: string, } | { "kind": "open", start: string, } | { "kind": "close" };
@@ -174,6 +195,19 @@ export type Judged = { verdict: Verdict, blame: Blame | null, evaluation: Evalua
 export type Line = { evaluation: Evaluation, pv: Array<Played>, };
 
 export type Listing = { total: number, rows: Array<Row>, };
+
+/**
+ * The problems that a game's mistakes make.
+ */
+export type Mistakes = {
+/**
+ * The share of the review that comes first.
+ */
+done: number,
+/**
+ * In the last answer only. It is empty if no mistake has a single right answer.
+ */
+pdn: string, };
 
 /**
  * The collection that the command line names.

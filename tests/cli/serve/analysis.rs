@@ -86,7 +86,7 @@ fn a_position_is_read_in_any_form_and_the_usual_start_too() {
         ("B:W32:B1 moves 1-5", "B:W32:B1", 1),
         ("11-15 23-19 8-11\n22-17 4-8", usual, 5),
         ("Single Corner", usual, 2),
-        ("120", usual, 3),
+        ("ballot 120", usual, 3),
         ("\"11-15 22-18\"", usual, 2),
         ("first position", "W:WK19,K23:B12,K28", 0),
         ("name,fen\r\nMine,\"W:W31,32:BK1\"\r\n", "W:W31,32:BK1", 0),
@@ -101,7 +101,7 @@ fn a_position_is_read_in_any_form_and_the_usual_start_too() {
 #[test]
 fn a_position_is_shown_after_its_moves_and_a_game_before_them() {
     let server = Server::start();
-    for (text, ply) in [("Single Corner", 2), ("120", 3), ("[Event \"A\"] 1. 11-15 22-18 *", 0)] {
+    for (text, ply) in [("Single Corner", 2), ("ballot 120", 3), ("[Event \"A\"] 1. 11-15 22-18 *", 0)] {
         assert_eq!(server.post("collect", text).answer()["ply"], ply, "{text}");
     }
 }
@@ -166,4 +166,24 @@ fn every_ballot_is_on_offer() {
     assert!(after["moves"][0]["fen"].as_str().unwrap().starts_with("B:"));
     let eleven_man = server.ask("ballots", json!({ "deck": "eleven-man" }));
     assert!(eleven_man[0]["name"].as_str().unwrap().starts_with("without 5 and 21: "));
+}
+
+#[test]
+fn the_board_proves_and_finds_traps_as_the_commands_do() {
+    let (server, fen) = (Server::start(), "W:WK22,K27:B13,K14,K15");
+    let told = |fen: &str, args: &[&str]| -> serde_json::Value {
+        let run = crate::whilter().args(args).args([fen, "--json", "--hash=4"]).assert().success();
+        serde_json::from_slice(&run.get_output().stdout).unwrap()
+    };
+    let proof = server.ask("prove", json!({ "start": fen }));
+    let (best, by_command) = (&proof["lines"][0], told(fen, &["prove", "--pv"]));
+    let moves = Vec::from_iter(best["pv"].as_array().unwrap().iter().map(|it| &it["move"]));
+    assert_eq!(proof["heading"], "Proven: a draw");
+    assert_eq!((&json!(moves), &best["only"]), (&by_command["pv"], &by_command["only"]));
+
+    let fen = "B:WK22,K23:B13,K14,K15";
+    let first = server.ask("traps", json!({ "start": fen }))["lines"][0]["pv"].take();
+    let lines = told(fen, &["analyse", "--traps", "--depth=8"])["lines"].take();
+    let same = lines.as_array().unwrap().iter().find(|line| line["move"] == first[0]["move"]);
+    assert_eq!(same.unwrap()["trap"]["move"], first[1]["move"]);
 }

@@ -3,7 +3,7 @@
 import { find } from "#shared/dom.js";
 import { MoveList } from "#shared/moves.js";
 import { START, facts, opponentOf, tagOf } from "#shared/notation.js";
-import { Review } from "#shared/review.js";
+import { Review, isFault } from "#shared/review.js";
 import { childrenOf, isOnMainLine, neighbour, pathTo, slideBetween, stepsFrom } from "#shared/tree.js";
 import { collection } from "../collection.js";
 import { control } from "../controls.js";
@@ -22,6 +22,8 @@ import { keep, keepHere, keepUp, restore } from "../store.js";
 import { EnginePanel } from "./engine.js";
 import { Explorer } from "./explorer.js";
 import { GameList } from "./games.js";
+import { Insights } from "./insights.js";
+import { mistakesButton } from "./mistakes.js";
 import { Reviewer } from "./reviewer.js";
 import { forget, looseVisit, visitFrom, visitTo, visitsTo } from "./visits.js";
 import { askForNotes, askForTags } from "./writing.js";
@@ -58,7 +60,8 @@ const numberInCollection = () => (visit.kept.home.id === collection.open?.id ? v
 const moves = new MoveList(find("#moves"), show);
 const review = new Review(find("#review"), show);
 const reviewer = new Reviewer();
-const explorer = new Explorer(look);
+const insights = new Insights((line) => act(() => visit.look(line, rootOf(visit.study))));
+const explorer = new Explorer(look, insights.panel);
 const games = new GameList(openNumber);
 const engine = new EnginePanel({
   play: look,
@@ -120,6 +123,7 @@ function draw() {
   moves.highlight(step);
   moves.markTried(visit.tried);
   review.highlight(step);
+  insights.follow(step);
   drawButtons();
   void games.show(step.fen, numberInCollection());
   const last = before && currentOf(before);
@@ -149,6 +153,7 @@ function drawGame(shown) {
   const { game } = shown;
   moves.write(rootOf(shown));
   review.write(game, rootOf(shown));
+  if (stepsFrom(rootOf(shown)).some(isFault)) find("#review").append(mistakesButton);
   control("tabReview").hidden = !find("#review").hasChildNodes();
   if (control("tabReview").hidden && document.body.dataset.tab === "Review") showTab("Moves");
   const note = facts(tagOf(game, "Event"), tagOf(game, "Date"), tagOf(game, "Result"));
@@ -213,6 +218,7 @@ function open(next) {
   beforeSetUp = undefined;
   near = nearSide();
   engine.forgetChoice();
+  insights.forget();
   hand.offer();
   store(keep);
   if (drawn) draw();
@@ -286,6 +292,7 @@ export const analysis = {
     engine.stop();
     engine.forgetChoice();
     explorer.forget();
+    insights.forget();
     questions.renew();
   },
 
@@ -305,6 +312,8 @@ export const analysis = {
     below: () => show(neighbour(visit.current, 1)),
     playBest: () => look(engine.report?.lines[0]?.pv.slice(0, 1) ?? []),
     deeper: () => engine.search(pathTo(visit.current), true),
+    prove: () => insights.find("prove", visit.current, pathTo(visit.current)),
+    traps: () => insights.find("traps", visit.current, pathTo(visit.current)),
     review: reviewGame,
     undo: () => (beforeSetUp && !visit.canUndo ? open(beforeSetUp) : act(() => visit.undo())),
     redo: () => act(() => visit.redo()),

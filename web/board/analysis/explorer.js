@@ -37,9 +37,14 @@ export class Explorer {
   /** @type {{ fen: string, known: Facts } | undefined} */
   #shown;
   #play;
+  #top;
 
-  /** @param {(moves: Played[]) => void} play */
-  constructor(play) {
+  /**
+   * @param {(moves: Played[]) => void} play
+   * @param {HTMLElement} top What stands above the tables.
+   */
+  constructor(play, top) {
+    this.#top = top;
     this.#play = play;
   }
 
@@ -72,7 +77,7 @@ export class Explorer {
       ...(explored ? this.#games(explored, book) : []),
       ...table("book", ["Move", "Book", "Depth"], book.map((entry) => this.#bookRow(entry))),
     ];
-    find("#knowledge").replaceChildren(...(parts.length > 0 ? parts : [element("p", "", "This position is not in the book or the tables.")]));
+    find("#knowledge").replaceChildren(this.#top, ...(parts.length > 0 ? parts : [element("p", "", "This position is not in the book or the tables.")]));
     find("#knowledge").inert = false;
   }
 

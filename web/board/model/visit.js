@@ -7,12 +7,12 @@ import { isSame, merge } from "./merge.js";
 import { currentOf, goTo, goToTwin, rootOf, studyOf } from "./study.js";
 
 /**
- * @import { Game, Played } from "#shared/api.js"
+ * @import { Game } from "#shared/api.js"
  * @import { Step } from "#shared/tree.js"
  * @import { Change, KeptGame } from "./kept.js"
  * @import { Study } from "./study.js"
  *
- * @typedef {{ move?: string, fen: string }[]} Trial A line from the start of the game.
+ * @typedef {{ move?: string, fen: string }[]} Trial Moves that are only tried.
  * @typedef {{ game: Game, step: Step }} Moment
  */
 
@@ -20,7 +20,7 @@ export class Visit {
   kept;
   /** What is on show: the game, with the trial line. */
   study;
-  /** @type {Trial} */
+  /** From the start of the game. @type {Trial} */
   trial;
   /** The game that `study` was made from. */
   #seen;
@@ -70,9 +70,9 @@ export class Visit {
     this.study = goTo(this.study, step);
   }
 
-  /** @param {Played[]} moves To be shown from the step on show, with no change to the game. */
-  look(moves) {
-    const further = play(this.study, moves);
+  /** @param {Trial} moves To be shown, with no change to the game. */
+  look(moves, from = this.current) {
+    const further = play(goTo(this.study, from), moves);
     if (further.game === this.study.game) return void (this.study = further);
     this.trial = trailTo(currentOf(further)).map(({ move, fen }) => ({ move, fen }));
     this.#show(currentOf(further));

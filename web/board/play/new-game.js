@@ -23,6 +23,9 @@ const questions = new Latest();
 /** Those of the last game that was started, by the names of their fields. @type {Record<string, string>} */
 let lastTerms = {};
 
+/** From the weakest up. @type {import("#shared/api.js").About["levels"]} */
+let levels = [];
+
 /** @param {string} name */
 const chosen = (name) => String(new FormData(form).get(name) ?? "");
 
@@ -33,8 +36,10 @@ function fill(terms) {
   for (const [name, value] of Object.entries(terms)) Object.assign(form.elements.namedItem(name) ?? {}, { value });
 }
 
-export function restoreTerms() {
-  return restore("terms", (/** @type {typeof lastTerms} */ terms) => fill((lastTerms = terms)));
+export async function restoreTerms() {
+  ({ levels } = await ask("about", null));
+  Object.assign(find("#new-game [name=skill]"), { min: levels[0]?.skill, max: levels.at(-1)?.skill });
+  await restore("terms", (/** @type {typeof lastTerms} */ terms) => fill((lastTerms = terms)));
 }
 
 /**
@@ -66,6 +71,13 @@ export async function nextOpening({ deck, sheet }, signal) {
   return drawn[Math.floor(Math.random() * drawn.length)]?.path ?? sheet.opening;
 }
 
+/** @param {number} skill */
+function levelInWords(skill) {
+  const level = levels.find((each) => each.skill === skill);
+  if (!level || level === levels[0]) return `${skill}: it moves at random`;
+  return `${skill}${level === levels.at(-1) ? ", full strength" : ""}: rated about ${Math.round(level.elo / 10) * 10} among programs`;
+}
+
 /** Shows only the fields that the other choices leave open. */
 function showFields() {
   const laws = chosen("rules") === "laws";
@@ -82,7 +94,7 @@ function showFields() {
     find(`#new-game ${field}`).closest(".field, fieldset")?.toggleAttribute("hidden", !isShown);
   }
   find("#about-laws").hidden = !laws;
-  find("#new-game output").textContent = `${skill} of 20${{ 0: ", the gentlest", 20: ", full strength" }[skill] ?? ""}`;
+  find("#new-game output").textContent = levelInWords(skill);
   find("#new-game .fault").replaceChildren();
   if (deck) void ballots.load(deck, deck === lastTerms.start ? lastTerms.ballot : "");
 }

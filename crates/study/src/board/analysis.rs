@@ -66,12 +66,9 @@ pub(super) fn analyse(call: &Call, search: Search) -> Answer<Report> {
 impl Report {
     fn new(report: &engine::Report, position: &Position) -> Self {
         let evaluation = |assessment| Evaluation::new(assessment, position.turn());
-        let step = |position: &mut Position, mv| {
-            Some(Played::new(&std::mem::replace(position, position.play(mv)), mv))
-        };
         let line = |line: &engine::Line| Line {
             evaluation: evaluation(line.value()),
-            pv: line.pv.iter().copied().take(SHOWN_PLIES).scan(*position, step).collect(),
+            pv: Played::line(position, &line.pv[..line.pv.len().min(SHOWN_PLIES)]),
         };
         Self {
             depth: report.depth,

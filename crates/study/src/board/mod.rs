@@ -24,6 +24,7 @@ mod engines;
 mod export;
 mod files;
 mod games;
+mod insights;
 mod notes;
 mod opponent;
 mod play;
@@ -78,6 +79,9 @@ questions! {
     "analyse" => analysis::analyse,
     "problem" => practice::pose,
     "weigh" => practice::weigh,
+    "mistakes" => practice::mistakes,
+    "prove" => insights::prove,
+    "traps" => insights::traps,
     "ballots" => ballots::list,
     "read" => notes::read,
     "save" => notes::save,
@@ -97,7 +101,8 @@ questions! {
 
 /// The questions that borrow an engine. Whoever asks bounds how many of them run at once, and
 /// keeps the others from waiting behind them.
-pub const SEARCHES: &[&str] = &["analyse", "weigh", "review", "act", "draw"];
+pub const SEARCHES: &[&str] =
+    &["analyse", "weigh", "mistakes", "prove", "traps", "review", "act", "draw"];
 
 /// What all questions share.
 pub struct Board {
@@ -154,6 +159,13 @@ struct Played {
 impl Played {
     fn new(before: &Position, mv: Move) -> Self {
         Self { r#move: mv.to_string(), fen: before.play(mv).to_string() }
+    }
+
+    fn line(start: &Position, moves: &[Move]) -> Vec<Self> {
+        let step = |position: &mut Position, &mv| {
+            Some(Self::new(&std::mem::replace(position, position.play(mv)), mv))
+        };
+        moves.iter().scan(*start, step).collect()
     }
 
     fn each(before: &Position, moves: &[Move]) -> Vec<Self> {
