@@ -101,7 +101,9 @@ fn a_position_is_read_in_any_form_and_the_usual_start_too() {
 #[test]
 fn a_position_is_shown_after_its_moves_and_a_game_before_them() {
     let server = Server::start();
-    for (text, ply) in [("Single Corner", 2), ("ballot 120", 3), ("[Event \"A\"] 1. 11-15 22-18 *", 0)] {
+    for (text, ply) in
+        [("Single Corner", 2), ("ballot 120", 3), ("[Event \"A\"] 1. 11-15 22-18 *", 0)]
+    {
         assert_eq!(server.post("collect", text).answer()["ply"], ply, "{text}");
     }
 }
