@@ -2,16 +2,24 @@
 """Times the Python package, or a peer: package.py whilter|pydraughts|py-draughts GAMES.pdn
 
 The two peers both call their module `draughts`, so each needs an environment of its own.
+
+`package.py batches [POSITIONS]` compares Whilter's ways to search many positions at depth 1, and
+labels ever more of them, up to ten million unless a number is given. It needs numpy and 2 GB.
 """
 
 import importlib
 import json
+import random
 import re
+import resource
 import subprocess
 import sys
 import time
+import timeit
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -59,7 +67,46 @@ def search_speeds(whilter: Any) -> None:
         print(json.dumps({"of_program": alone / command(), "two_threads": together / alone}))
 
 
+def wall_time(work: Callable[[], object], rounds: int = 3) -> float:
+    """The least time on the wall."""
+    return min(timeit.repeat(work, number=1, repeat=rounds))
+
+
+def middle_games(whilter: Any, count: int) -> list[Any]:
+    """Positions from random games, with too many pieces for any tables."""
+    chance = random.Random(1)
+    boards: list[Any] = []
+    while len(boards) < count:
+        board = whilter.Board()
+        while board.outcome() is None and len(board.pieces()) > 10:
+            boards.append(whilter.Board(board.fen()))
+            board.push(chance.choice(board.legal_moves))
+    return boards[:count]
+
+
+def batch_speeds(most: int = 10_000_000) -> None:
+    whilter: Any = importlib.import_module("whilter")
+    boards = middle_games(whilter, min(most, 100_000))
+    arrays, engine = whilter.to_arrays(boards), whilter.Engine()
+    many = wall_time(lambda: deque(engine.analyse_many(boards, depth=1), 0))
+    single = wall_time(lambda: deque((engine.analyse(board, depth=1) for board in boards), 0))
+    labelled = wall_time(lambda: engine.label(arrays, depth=1))
+    ratios = {"analyse_of_many": single / many, "label_of_many": labelled / many}
+    print(json.dumps({"many_microseconds": 1e6 * many / len(boards), **ratios}))
+
+    count = len(boards)
+    while count <= most:
+        given = arrays[None].repeat(count // len(boards), 0).reshape(-1, 4, 32)
+        taken = wall_time(partial(engine.label, given, depth=1), rounds=1)
+        # Linux counts it in KiB. It includes the array that is given, of 128 bytes a position.
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+        print(json.dumps({"positions": count, "microseconds": 1e6 * taken / count, "MiB": peak}))
+        count *= 10
+
+
 def main() -> None:
+    if sys.argv[1] == "batches":
+        return batch_speeds(*map(int, sys.argv[2:]))
     name, path = sys.argv[1:]
     texts = ["[Event" + text for text in Path(path).read_text("cp1252").split("[Event")[1:21]]
     module: Any = importlib.import_module("whilter" if name == "whilter" else "draughts")

@@ -1,6 +1,6 @@
 //! Many positions or games, spread over a pool of engines.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 
 use crossbeam::channel::{Sender, unbounded};
 use pyo3::{
@@ -9,10 +9,10 @@ use pyo3::{
     types::{PyIterator, PyString},
 };
 use whilter::{
-    analysis::{Analysis, Effort, Review},
+    analysis::{Analysis, Effort, Puzzle, Review},
     engine::{Cancel, Engine, Limits, Pool},
     notation::pdn::Record,
-    rules::Game,
+    rules::{Game, Position},
     tablebase::TableError,
 };
 
@@ -21,7 +21,7 @@ use crate::{
     arguments::option_error,
     board::{game_of, wrong_type},
     game::record_of,
-    results::{analysis_row, review_row},
+    results::{analysis_row, puzzle_row, review_row},
     task::{Task, cores},
     warn,
 };
@@ -34,17 +34,22 @@ const MAX_JOBS: usize = 1024;
 pub(crate) enum Work {
     Analyse(Limits),
     Review(Effort),
+    Puzzles(Option<Limits>),
 }
 
 enum Job {
     Analyse(Game, Limits),
     Review(Record, Option<u64>, Effort),
+    /// A game and its number.
+    Puzzles(Record, u64, Option<Limits>),
 }
 
 enum Done {
     Analysis(Analysis),
     /// A review unless it was called off, and its game's number.
     Review(Option<Box<Review>>, Option<u64>),
+    /// Each puzzle of a game with its PDN, and the number of the game.
+    Puzzles(Vec<(Puzzle, String)>, u64),
 }
 
 enum Taken {
@@ -89,6 +94,10 @@ pub(crate) struct Batch {
     /// The index of the next input.
     index: usize,
     skips_errors: bool,
+    /// The rows of the last answer that are still to be given.
+    rows: VecDeque<Py<PyAny>>,
+    /// The puzzles that have been given. Many games fall into the same trap.
+    puzzles: HashSet<Position>,
     /// Each answer, with the faults that were found in the tables meanwhile.
     task: Task<(Done, Vec<TableError>)>,
 }
@@ -119,6 +128,8 @@ impl Batch {
             most_pending,
             index: 0,
             skips_errors,
+            rows: VecDeque::new(),
+            puzzles: HashSet::new(),
             task: Task::start(cancel, |send| answers.for_each(send))?,
         })
     }
@@ -156,12 +167,32 @@ impl Batch {
         }
     }
 
+    fn add_rows(&mut self, py: Python<'_>, done: Done) -> PyResult<()> {
+        match done {
+            Done::Analysis(answer) => self.rows.push_back(analysis_row(py, &answer)?.unbind()),
+            Done::Review(None, _) => {}
+            Done::Review(Some(review), number) => {
+                self.rows.push_back(review_row(py, &review, number)?.unbind());
+            }
+            Done::Puzzles(found, game) => {
+                for (puzzle, pdn) in found.iter().filter(|it| self.puzzles.insert(it.0.position)) {
+                    self.rows.push_back(puzzle_row(py, puzzle, game, pdn)?.unbind());
+                }
+            }
+        }
+        Ok(())
+    }
+
     fn job(&self, input: &Bound<'_, PyAny>) -> PyResult<Job> {
         Ok(match self.work.clone() {
             Work::Analyse(limits) => Job::Analyse(game_of(input)?, limits),
             Work::Review(effort) => {
                 let (record, number) = record_of(input)?;
                 Job::Review(record, number, effort)
+            }
+            Work::Puzzles(limits) => {
+                let (record, number) = record_of(input)?;
+                Job::Puzzles(record, number.unwrap_or(self.index as u64 + 1), limits)
             }
         })
     }
@@ -174,22 +205,19 @@ impl Batch {
     }
 
     pub(crate) fn __next__<'py>(&mut self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
-        loop {
+        while self.rows.is_empty() {
             self.take_inputs(py);
             match self.pending.pop_front() {
                 Some(Taken::Skipped(cause)) => warn::<InputWarning>(py, cause)?,
                 Some(Taken::Failed(error)) => return Err(error),
-                Some(Taken::Sent) | None => break,
+                Some(Taken::Sent) | None => {
+                    let Some((done, faults)) = self.task.next(py)? else { break };
+                    faults.iter().try_for_each(|fault| warn::<TableWarning>(py, fault))?;
+                    self.add_rows(py, done)?;
+                }
             }
         }
-        let Some((done, faults)) = self.task.next(py)? else { return Ok(None) };
-        faults.iter().try_for_each(|fault| warn::<TableWarning>(py, fault))?;
-        match done {
-            Done::Analysis(answer) => analysis_row(py, &answer).map(Some),
-            Done::Review(review, number) => {
-                review.map(|review| review_row(py, &review, number)).transpose()
-            }
-        }
+        Ok(self.rows.pop_front().map(|row| row.into_bound(py)))
     }
 }
 
@@ -204,6 +232,11 @@ fn run(engine: &mut Engine, job: Job) -> Done {
         Job::Review(record, number, effort) => {
             let review = Review::new(engine, record, &effort, &|_| true);
             Done::Review(review.map(Box::new), number)
+        }
+        Job::Puzzles(record, number, limits) => {
+            let found = Puzzle::find(engine, record.clone(), limits.as_ref()).unwrap_or_default();
+            let pdn = |puzzle: &Puzzle| (puzzle.clone(), puzzle.to_record(&record).to_string());
+            Done::Puzzles(found.iter().map(pdn).collect(), number)
         }
     }
 }

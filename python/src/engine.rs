@@ -214,6 +214,22 @@ impl Engine {
         Batch::start(self.sibling()?, games, work, jobs, skip_errors)
     }
 
+    /// Gives each `Puzzle` in some games, once, as `whilter puzzles` does. A limit is for the first
+    /// look at each move. The other arguments are those of `analyse_many`.
+    #[pyo3(signature = (games, *, depth = None, nodes = None, movetime = None, jobs = None, skip_errors = false))]
+    fn puzzles(
+        &self,
+        games: &Bound<'_, PyAny>,
+        depth: Option<u32>,
+        nodes: Option<u64>,
+        movetime: Option<f64>,
+        jobs: Option<usize>,
+        skip_errors: bool,
+    ) -> PyResult<Batch> {
+        let work = Work::Puzzles(Some(limits(depth, nodes, movetime)?).filter(Limits::is_bounded));
+        Batch::start(self.sibling()?, games, work, jobs, skip_errors)
+    }
+
     /// Stops any search, and frees the engine's memory and threads.
     fn close(&self) {
         self.0.close();

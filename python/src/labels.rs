@@ -14,7 +14,6 @@ use crate::{
     numbering,
     results::{Row, row},
     task::Task,
-    values::expectation,
     warn,
 };
 
@@ -67,7 +66,7 @@ impl Label {
         Self {
             best: report.best_move().map_or(-1, |mv| numbering::index(mv, Color::Black) as i16),
             cp: score.clamp(-Score::MAX_ESTIMATE, Score::MAX_ESTIMATE).0 as i16,
-            expectation: expectation(value) as f32,
+            expectation: value.chances().share_of_point() as f32,
             is_proven: proven.is_some(),
         }
     }

@@ -54,7 +54,7 @@ mod _native {
         engine::Engine,
         game::Game,
         knowledge::{Book, Tablebase, ballots, prove},
-        rating::rate,
+        rating::{levels, rate},
         reading::{read_games, read_positions},
         search::Search,
         values::{_describe_score, _read_move},

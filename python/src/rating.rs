@@ -1,8 +1,9 @@
-//! Ratings from games.
+//! Ratings: of the players of games, and of the engine's levels.
 
 use std::collections::BTreeMap;
 
 use pyo3::{exceptions::PyValueError, prelude::*, types::PyString};
+use whilter::engine::Level;
 use whilter_arena::rating::{Anchor, Rater, Rating};
 
 use crate::{
@@ -12,6 +13,14 @@ use crate::{
     results::{name, row},
     warn,
 };
+
+/// Each value of the option `Skill` with its `Level`, from a random mover up.
+#[pyfunction]
+pub(crate) fn levels(py: Python<'_>) -> PyResult<BTreeMap<i32, Bound<'_, PyAny>>> {
+    let describe =
+        |Level { skill, elo, margin }| Ok((skill, row(py, "Level", (skill, elo, margin))?));
+    Level::all().map(describe).collect()
+}
 
 /// Rates the players that the games' `Black` and `White` tags name, as `whilter match rate` does,
 /// and gives a `Rating` for each, best first.

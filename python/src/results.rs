@@ -2,11 +2,11 @@
 
 use pyo3::{call::PyCallArgs, intern, prelude::*, sync::PyOnceLock, types::PyDict};
 use serde::Serialize;
-use whilter::analysis::{AnalysedLine, Analysis, Assessment, Judgement, Review};
+use whilter::analysis::{AnalysedLine, Analysis, Assessment, Judgement, Puzzle, Review};
 
 use crate::{
     board::side_name,
-    values::{Move, Score, expectation},
+    values::{Move, Score},
 };
 
 pub(crate) type Row<'py> = PyResult<Bound<'py, PyAny>>;
@@ -46,7 +46,7 @@ pub(crate) fn analysis_row<'py>(py: Python<'py>, analysis: &Analysis) -> Row<'py
         Score(*value),
         value.score.centimen(),
         value.score.mate(),
-        expectation(*value),
+        value.chances().share_of_point(),
         value.proven.map(name),
         analysis.depth,
         analysis.nodes,
@@ -82,7 +82,7 @@ fn judgement_row<'py>(py: Python<'py>, judged: &Judgement, ply: usize) -> Row<'p
         position.to_string(),
         Move(judged.played),
         Score(judged.assessment()),
-        expectation(judged.assessment()),
+        judged.assessment().chances().share_of_point(),
         Move(judged.best_line[0]),
         Score(Assessment { score: judged.best_score, proven: judged.best_proven }),
         f64::from(judged.loss()) / 1000.0,
@@ -90,4 +90,19 @@ fn judgement_row<'py>(py: Python<'py>, judged: &Judgement, ply: usize) -> Row<'p
         Move::list(&judged.best_line),
     );
     row(py, "Judgement", fields)
+}
+
+pub(crate) fn puzzle_row<'py>(py: Python<'py>, puzzle: &Puzzle, game: u64, pdn: &str) -> Row<'py> {
+    let fields = (
+        puzzle.position.to_string(),
+        name(puzzle.goal),
+        Move::list(&puzzle.solution),
+        puzzle.proven,
+        puzzle.difficulty,
+        game,
+        puzzle.ply,
+        Move(puzzle.played),
+        pdn,
+    );
+    row(py, "Puzzle", fields)
 }

@@ -101,12 +101,12 @@ type ScoreFacts = (Option<i32>, Option<i32>, Option<String>, (u32, u32, u32), f6
 pub(crate) fn _describe_score(bits: i16, is_drawn: bool) -> ScoreFacts {
     let score = score::Score::from_bits(bits);
     let value = if is_drawn { Assessment::DRAWN } else { Assessment::of_score(score) };
-    let Chances { win, draw, loss } = value.chances();
-    (score.centimen(), score.mate(), value.proven.map(name), (win, draw, loss), expectation(value))
-}
-
-/// The share of the point that the side to move can expect.
-pub(crate) fn expectation(value: Assessment) -> f64 {
-    let Chances { win, draw, .. } = value.chances();
-    f64::from(2 * win + draw) / 2000.0
+    let chances @ Chances { win, draw, loss } = value.chances();
+    (
+        score.centimen(),
+        score.mate(),
+        value.proven.map(name),
+        (win, draw, loss),
+        chances.share_of_point(),
+    )
 }

@@ -52,6 +52,7 @@ def test_a_search_streams_while_python_runs_and_ends_with_its_block(engine):
         lambda engine: list(engine.analyse_many([Board()] * 3, nodes=FOREVER)),
         lambda engine: engine.label(whilter.to_arrays([Board()] * 9999), nodes=FOREVER),
         lambda engine: engine.review("11-15 23-19", nodes=FOREVER),
+        lambda engine: list(engine.puzzles(["11-15 23-19"], nodes=FOREVER)),
         lambda engine: whilter.prove(Board(), nodes=FOREVER, Hash=8),
     ],
 )
@@ -216,3 +217,14 @@ def test_tables_book_ballots_and_proofs():
     assert len(whilter.ballots()) == 156
     assert whilter.prove(WIN_IN_ONE, Hash=8).value == "win"
     assert whilter.prove(Board(), nodes=1000, Hash=8).value == "unknown"
+
+
+def test_each_level_has_a_rating_and_can_be_played(engine):
+    levels = list(whilter.levels().values())
+    assert levels[0].elo == 0 < whilter.levels()[0].elo < levels[-1].elo
+    for level in levels:
+        engine.configure(Skill=level.skill)
+        assert engine.play(Board(), nodes=100) in Board().legal_moves
+    for skill in (levels[0].skill - 1, levels[-1].skill + 1):
+        with pytest.raises(ValueError, match="Skill"):
+            engine.configure(Skill=skill)

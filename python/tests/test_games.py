@@ -168,3 +168,19 @@ def test_ratings_are_the_rows_of_match_rate(tmp_path):
     with pytest.raises(TypeError, match="read_games"):
         whilter.rate(str(path))
     assert whilter.rate([]) == []
+
+
+def test_puzzles_are_those_of_the_command(engine, tmp_path):
+    missed = '[FEN "W:WK22,K27:B13,K14,K15"] 1... 27-24 14-18 *\n'
+    path = tmp_path / "games.pdn"
+    path.write_text("1. 11-15 *\n" + missed * 2)
+    (puzzle,) = engine.puzzles(read_games(path), nodes=2000)
+    assert (puzzle.goal, puzzle.solution[0], puzzle.game, puzzle.ply) == ("draw", "27-23", 2, 0)
+    assert list(engine.puzzles([Game(), missed], nodes=2000)) == [puzzle]
+    command = [PROGRAM, "puzzles", path, "--nodes=2000", "--hash=8"]
+    pdn, line = (
+        subprocess.run(command + more, capture_output=True, text=True, check=True).stdout
+        for more in ([], ["--json"])
+    )
+    assert Game(pdn) == Game(puzzle.pdn)
+    assert [json.loads(line)[key] for key in puzzle._fields[:-1]] == list(puzzle[:-1])

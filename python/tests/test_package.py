@@ -22,6 +22,13 @@ def test_the_examples_in_the_manual_run(tmp_path, monkeypatch):
     monkeypatch.setenv("MPLBACKEND", "Agg")
     manual = "".join((ROOT / page).read_text("utf-8") for page in ("README.md", "docs/python.md"))
     for example in re.findall(r"```python\n(.*?)```", manual, re.DOTALL):
-        exec(example, {})
+        exec(example, names := {})
+        if "ratings" in names:
+            model, random_mover = (
+                next(it for it in names["ratings"] if it.name == name)
+                for name in ("Model", "Level -4")
+            )
+    assert model.games == 60 and model.elo is not None and random_mover.score < 0.25
+    assert (tmp_path / "ballots.parquet").stat().st_size > 0
     assert (tmp_path / "losses.png").stat().st_size > 0
     assert "??" in (tmp_path / "annotated.pdn").read_text(encoding="utf-8")

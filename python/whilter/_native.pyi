@@ -12,9 +12,11 @@ from whilter._results import (
     Entry,
     Item,
     Labels,
+    Level,
     PlayedMove,
     Probe,
     Proof,
+    Puzzle,
     Rating,
     Result,
     Review,
@@ -41,6 +43,7 @@ __all__ = [
     "_read_move",
     "ballots",
     "legal_masks",
+    "levels",
     "prove",
     "rate",
     "read_games",
@@ -214,6 +217,16 @@ class Engine:
         jobs: int | None = None,
         skip_errors: bool = False,
     ) -> Iterator[Review]: ...
+    def puzzles(
+        self,
+        games: Iterable[Game | _Position],
+        *,
+        depth: int | None = None,
+        nodes: int | None = None,
+        movetime: float | None = None,
+        jobs: int | None = None,
+        skip_errors: bool = False,
+    ) -> Iterator[Puzzle]: ...
     def close(self) -> None: ...
     def __enter__(self) -> Self: ...
     def __exit__(self, *_exception: object) -> None: ...
@@ -249,6 +262,7 @@ def read_games(
 def read_positions(source: _Path | IO[Any]) -> Iterator[Entry]: ...
 def to_arrays(boards: Iterable[_Position]) -> NDArray[numpy.int8]: ...
 def legal_masks(arrays: ArrayLike) -> NDArray[numpy.bool_]: ...
+def levels() -> dict[int, Level]: ...
 def rate(
     games: Iterable[Game | str], *, anchor: tuple[str, float] | None = None
 ) -> list[Rating]: ...

@@ -110,6 +110,24 @@ class Review(NamedTuple):
     moves: list[Judgement]
 
 
+class Puzzle(NamedTuple):
+    """A position in which each of the solver's moves is the only one that reaches the `goal`.
+
+    `solution` has the moves of both sides, and `difficulty` is from 1 to 5. It arose after `ply`
+    plies of the `game` with that number, where `played` was the move. `Game(pdn)` is the problem.
+    """
+
+    fen: str
+    goal: Literal["win", "draw"]
+    solution: list[Move]
+    proven: bool
+    difficulty: int
+    game: int
+    ply: int
+    played: Move
+    pdn: str
+
+
 class Probe(NamedTuple):
     """A position's value in the tables. `plies` is the length of a win or a loss, if known."""
 
@@ -164,6 +182,17 @@ class Rating(NamedTuple):
     unrated: Literal["won_all", "above", "below", "lost_all", "unlinked"] | None
     advantage: float | None
     advantage_margin: float | None
+
+
+class Level(NamedTuple):
+    """A value of `Skill`, with its lead over a random mover and the 95% margin of that.
+
+    The scale is among programs: no level has been rated against people.
+    """
+
+    skill: int
+    elo: int
+    margin: int
 
 
 class Entry(NamedTuple):
