@@ -44,11 +44,8 @@ pub(crate) fn limits(
     nodes: Option<u64>,
     movetime: Option<f64>,
 ) -> PyResult<Limits> {
-    let mut limits = Limits::default();
-    limits.depth = depth;
-    limits.nodes = nodes;
-    limits.move_time = movetime.map(duration).transpose()?;
-    Ok(limits)
+    let move_time = movetime.map(duration).transpose()?;
+    Ok(Limits { depth, nodes, move_time, ..Limits::default() })
 }
 
 pub(crate) fn bounded(limits: Limits) -> Limits {

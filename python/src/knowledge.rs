@@ -117,9 +117,7 @@ pub(crate) fn prove<'py>(
     let position = *game_of(board)?.position();
     let limits = Some(limits(None, nodes, movetime)?).filter(Limits::is_bounded);
     let limits = limits.unwrap_or(Limits::move_time(PROOF_TIME));
-    let mut defaults = Options::default();
-    defaults.threads = cores();
-    defaults.hash = PROOF_HASH;
+    let defaults = Options { threads: cores(), hash: PROOF_HASH, ..Options::default() };
     let options = with_options(defaults, options)?;
     let mut prover = py
         .detach(|| Prover::new(&options))

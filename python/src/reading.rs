@@ -92,7 +92,7 @@ pub(crate) struct Reading {
 
 enum Source {
     Path(Box<dyn Iterator<Item = Result<Entry, Failure>> + Send>, mpsc::Receiver<Warning>),
-    Object(Reader<FileObject>),
+    Object(Box<Reader<FileObject>>),
 }
 
 /// The exception with which a file object's `read` failed.
@@ -125,7 +125,7 @@ impl Reading {
             };
             let name = source.getattr("name").and_then(|name| name.extract::<PathBuf>()).ok();
             let path = name.and_then(|name| path::absolute(name).ok());
-            (Source::Object(Reader::new(file, unit)), Vec::from_iter(path))
+            (Source::Object(Box::new(Reader::new(file, unit))), Vec::from_iter(path))
         };
         Ok(Self { source: Mutex::new(source), selector, raised, guard: ReadGuard::new(paths) })
     }

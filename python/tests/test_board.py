@@ -54,7 +54,7 @@ def test_an_error_names_its_cause(act, error, cause):
 
 
 def test_copies_and_pickles_keep_the_moves_that_draw():
-    board = Board("B:WK32:BK1 " + "1-5 32-28 5-1 28-32 " * 2)
+    board = Board("B:WK32:BK1 moves " + "1-5 32-28 5-1 28-32 " * 2)
     for same in (board.copy(), copy.deepcopy(board), pickle.loads(pickle.dumps(board))):
         assert (same.outcome(), same.draw_rule()) == ("draw", "repetition")
         assert len({board, same}) == 1
