@@ -6,6 +6,8 @@ use std::{
     ops::RangeInclusive,
 };
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::{
     ballots::Opening,
     input::{Entry, Failure},
@@ -130,7 +132,22 @@ impl Selector {
 
 /// Text as it is typed in a hurry: in lower case, with no accent and no apostrophe.
 fn plain(text: &str) -> String {
-    deunicode::deunicode(text).to_lowercase().replace(['\'', '`'], "")
+    let mut plain = String::with_capacity(text.len());
+    for letter in text.to_lowercase().nfd() {
+        // Unicode does not take these few letters apart.
+        match letter {
+            'ø' => plain.push('o'),
+            'ł' => plain.push('l'),
+            'đ' | 'ð' => plain.push('d'),
+            'ı' => plain.push('i'),
+            'ß' => plain.push_str("ss"),
+            'æ' => plain.push_str("ae"),
+            'œ' => plain.push_str("oe"),
+            '\'' | '`' | '´' | '‘' | '’' | 'ʼ' | '\u{300}'..='\u{36F}' => {}
+            _ => plain.push(letter),
+        }
+    }
+    plain
 }
 
 fn words(text: &str) -> Vec<String> {

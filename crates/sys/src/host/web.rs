@@ -118,7 +118,8 @@ impl Library {
     }
 }
 
-pub(crate) fn write_atomically(
+/// Fails, as every use of a file does.
+pub fn write_atomically(
     path: &Path,
     _: impl FnOnce(&mut dyn io::Write) -> io::Result<()>,
 ) -> Result<(), FileError> {

@@ -31,7 +31,7 @@ pub use replace::{
 };
 
 #[cfg(target_family = "wasm")]
-use crate::host::write_atomically;
+pub use crate::host::write_atomically;
 
 /// What is wrong with a stored file.
 #[derive(Debug, thiserror::Error)]
