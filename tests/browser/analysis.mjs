@@ -155,7 +155,7 @@ export default {
     assert.deepEqual(await tab.page.locator(".pv button:first-child").allInnerTexts(), ["12-16"]);
   },
 
-  async "a build of tables gives its needs first, and can be stopped"(tab) {
+  async "the server gives the needs of a build of tables first, and can stop it"(tab) {
     await tab.press("Tables");
     await tab.page.locator("#tables select").selectOption("5");
     await tab.reads("#plan", /about \d+ (second|minute)s? to build.* MB of disk/);

@@ -1,13 +1,19 @@
-/** Chromium with the board open in it. `CHROMIUM` names the program. */
+/** A browser with the board open in it. `BROWSER` is chromium or firefox, and `CHROMIUM` or `FIREFOX` names its program. */
 
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
+
+export const BROWSER = process.env.BROWSER === "firefox" ? "firefox" : "chromium";
+/** Long enough for the busiest machine: it only turns a hang into a failure. */
+export const PATIENCE = Number(process.env.PATIENCE ?? 60_000);
 
 export function launchBrowser() {
-  const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
-  const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
+  const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, BROWSER));
+  const executablePath = process.env[BROWSER.toUpperCase()] ?? onPath.find(existsSync);
+  // This channel drives an ordinary Firefox, where the usual one needs a patched build.
+  if (BROWSER === "firefox") return firefox.launch({ executablePath, channel: "moz-firefox" });
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic", "--disable-background-networking"] });
 }
 
@@ -19,10 +25,11 @@ export class Tab {
    */
   constructor(page, errors) {
     this.page = page;
-    // Chromium itself logs each question that is refused, or that finds no server or loses it.
-    const isExpected = (/** @type {string} */ text) => /status of 4(00|09|10)|net::ERR_(CONNECTION|INCOMPLETE|EMPTY)/.test(text);
+    // Chromium itself logs each question that is refused, or that finds no server or loses it, and on the site each stop.
+    const isExpected = (/** @type {string} */ text) => /status of 4(00|09|10)|net::ERR_(CONNECTION|INCOMPLETE|EMPTY|FILE_NOT_FOUND|INTERNET_DISCONNECTED)/.test(text);
     page.on("console", (message) => message.type() === "error" && !isExpected(message.text()) && errors.push(message.text()));
-    page.on("pageerror", (error) => errors.push(String(error.stack)));
+    // Firefox logs a question that was overtaken, even though the page has dealt with it.
+    page.on("pageerror", (error) => (BROWSER === "firefox" && `${error.stack}`.startsWith("AbortError")) || errors.push(String(error.stack)));
   }
 
   /** @param {string} url */
@@ -31,6 +38,11 @@ export class Tab {
     await this.page.locator("#near b").waitFor();
     await this.page.locator("[data-action=play][title]").waitFor();
     return this;
+  }
+
+  /** Waits until the static site has all its files, and has kept them. */
+  keptOffline() {
+    return this.page.locator("body[data-offline=ready]").waitFor();
   }
 
   /** Stops the page's time, so that only `page.clock` moves it. Every tab of a profile shares it. */

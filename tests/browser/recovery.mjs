@@ -55,6 +55,26 @@ export default {
     }
   },
 
+  async "a link carries a position and its moves, and a bad one says why"(tab, { server }) {
+    await tab.analyse("11-15 22-18 15x22");
+    await tab.page.keyboard.press("End");
+    await tab.reads("#moves [aria-current]", "15x22");
+    const fen = `${await tab.fen()}`;
+    await tab.page.evaluate(() => void (navigator.clipboard.writeText = async (text) => void (document.body.dataset.copied = text)));
+    await tab.press("Save");
+    await tab.press("Copy link");
+    const link = `${await tab.page.locator("body[data-copied]").getAttribute("data-copied")}`;
+    await tab.analyse("B:WK32:BK1");
+    await tab.page.goto("about:blank");
+    await tab.open(link);
+    await tab.shows(fen);
+    await tab.reads("#moves", /11-15\s*22-18\s*2\s*15x22/);
+    await tab.page.waitForURL(server.url);
+    await tab.page.evaluate(() => void (location.hash = "moves=11-14"));
+    await tab.reads("#notice", /link cannot be opened.*11-14 is illegal/);
+    await tab.shows(fen);
+  },
+
   async "a closed tab stops its search"(tab, { server, newTab }) {
     const question = JSON.stringify({ start: "B:W21-32:B1-12", lines: 1, deeper: true });
     const search = () => fetch(`${server.url}api/analyse`, { method: "POST", body: question });

@@ -9,6 +9,7 @@ import { showTables } from "./analysis/tables.js";
 import { collection } from "./collection.js";
 import { control, listen, showKeys } from "./controls.js";
 import { editor } from "./editor.js";
+import { followLinks } from "./link.js";
 import { acceptFiles, showPicker } from "./open.js";
 import { currentOf } from "./model/study.js";
 import { hush, say } from "./notices.js";
@@ -16,7 +17,7 @@ import { askForGame } from "./play/new-game.js";
 import { play } from "./play/play.js";
 import { practice } from "./practice/practice.js";
 import { showSaving } from "./save.js";
-import { Refusal, trouble, watchTrouble } from "./server.js";
+import { Refusal, ask, trouble, watchTrouble } from "./server.js";
 import { face, hand, nearSide, point } from "./stage.js";
 import { keep, keepHere, restore } from "./store.js";
 
@@ -137,4 +138,9 @@ await Promise.all([
 switchTo(first, keepHere);
 acceptFiles({ analyse, analyseKept, showCollection, wantsCollection: () => mode === practice });
 listen((name) => mode.actions[name] ?? actions[name]);
+// The static site fetches its book and tables after it has started.
+addEventListener("knowledge", analysis.useNewTables);
+const { buildsTables } = await ask("about", null);
+for (const button of document.querySelectorAll("[data-action=tables]")) button.toggleAttribute("hidden", !buildsTables);
 if (await collection.takeNamed()) showCollection();
+await followLinks(analyse);

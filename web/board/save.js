@@ -1,7 +1,9 @@
 /** Games and positions going out. */
 
 import { find, findAs } from "#shared/dom.js";
+import { pathTo } from "#shared/tree.js";
 import { collection } from "./collection.js";
+import { linkTo } from "./link.js";
 import { collectionFileName, gameFileName } from "./model/names.js";
 import { currentOf } from "./model/study.js";
 import { say } from "./notices.js";
@@ -38,6 +40,7 @@ export async function showSaving(study) {
     dialog.close();
     say("Copied.");
   };
+  find("#copy-link").onclick = () => copy(linkTo(pathTo(currentOf(study))));
   find("#copy-fen").onclick = () => copy(fen);
   find("#copy-pdn").onclick = () => copy(pdn);
   find("#download").onclick = () => {

@@ -18,6 +18,16 @@ export class Refusal extends Error {
   }
 }
 
+/** @typedef {(route: string, request: { body: string | Blob, signal?: AbortSignal }) => Promise<Response>} Transport */
+
+/** @type {Transport} */
+let send = (route, request) => fetch(`/api/${route}`, { method: "POST", ...request });
+
+/** @param {Transport} transport Takes the server's place, on the static site. */
+export function useTransport(transport) {
+  send = transport;
+}
+
 /** Ends when the server is back. @type {Promise<void> | undefined} */
 let outage;
 /** The questions that wait for an engine, each with the server's reason. @type {Map<object, string>} */
@@ -41,7 +51,7 @@ const pause = () => new Promise((resolve) => setTimeout(resolve, RETRY_MILLISECO
 /** Asks something easy, since the question that failed may take the server a long time. */
 async function awaitReturn() {
   do await pause();
-  while (!(await fetch("/api/about", { method: "POST", body: "null" }).catch(() => undefined)));
+  while (!(await send("about", { body: "null" }).catch(() => undefined)));
   outage = undefined;
   tellWatchers();
 }
@@ -56,11 +66,11 @@ async function awaitReturn() {
  * @returns {Promise<Api[Route]["answer"]>}
  */
 export async function ask(route, question, signal, hear) {
-  const request = { method: "POST", signal, body: question instanceof Blob ? question : JSON.stringify(question) };
+  const request = { signal, body: question instanceof Blob ? question : JSON.stringify(question) };
   const leaveQueue = () => queued.delete(request) && tellWatchers();
   try {
     for (;;) {
-      const response = await fetch(`/api/${route}`, request).catch(() => undefined);
+      const response = await send(route, request).catch(() => undefined);
       if (response && !response.ok) {
         const cause = (await response.text()).trim();
         if (response.status !== TOO_MANY_REQUESTS) throw new Refusal(cause, response.status);

@@ -15,3 +15,5 @@ pub mod input;
 pub mod notation;
 pub mod rules;
 pub mod score;
+#[cfg(feature = "typescript")]
+mod typescript;

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+#[cfg(target_feature = "simd128")]
+use super::simd128::output;
 use super::{
     Features, Kernel, Layers, Network,
     cache::Cache,
     material,
     network::{ACCUMULATOR_WIDTH, Accumulator},
-    patterns::Lookup,
-    phase, simple,
+    simple,
 };
 use whilter_game::{rules::Position, score::Score};
 
@@ -33,9 +34,9 @@ impl Evaluation {
 
 /// One side's accumulator, and the inputs that it stands for.
 #[derive(Clone, Copy)]
-struct Perspective {
-    accumulator: Accumulator,
-    features: Features,
+pub(super) struct Perspective {
+    pub(super) accumulator: Accumulator,
+    pub(super) features: Features,
 }
 
 /// One thread's evaluation state.
@@ -92,22 +93,32 @@ impl Evaluator {
         let centimen = match &self.evaluation {
             Evaluation::Simple => simple::evaluate(position),
             Evaluation::Network(network) => {
-                // First, so that the rows come from memory while the layers are worked out.
-                let lookup = Lookup::begin(&network.patterns, position);
-                let layers = &network.layers;
                 let perspective = &mut self.latest[position.turn().index()];
-                const ALL: usize = ACCUMULATOR_WIDTH;
-                match ALL / K::RUN {
-                    1 => perspective.update::<ALL>(layers, position),
-                    2 => perspective.update::<{ ALL / 2 }>(layers, position),
-                    _ => perspective.update::<{ ALL / 8 }>(layers, position),
-                }
-                let head = &layers.heads[phase(position)];
-                head.forward(kernel, &perspective.accumulator, &lookup) + material(position)
+                output(kernel, network, perspective, position) + material(position)
             }
         };
         Score(centimen).clamp(-Score::MAX_ESTIMATE, Score::MAX_ESTIMATE)
     }
+}
+
+/// The network's output in hundredths of a man.
+#[cfg(not(target_feature = "simd128"))]
+#[inline(always)]
+fn output<K: Kernel>(
+    kernel: K,
+    network: &Network,
+    view: &mut Perspective,
+    position: &Position,
+) -> i32 {
+    // First, so that the rows come from memory while the layers are worked out.
+    let lookup = super::patterns::Lookup::begin(&network.patterns, position);
+    let layers = &network.layers;
+    if K::HOLDS_ACCUMULATOR {
+        view.update::<ACCUMULATOR_WIDTH>(layers, position);
+    } else {
+        view.update::<{ ACCUMULATOR_WIDTH / 2 }>(layers, position);
+    }
+    layers.heads[super::phase(position)].forward(kernel, &view.accumulator, &lookup)
 }
 
 impl Perspective {

@@ -3,22 +3,21 @@
 //! This is the one step that the compiler does not vectorise well by itself. Inputs are at most
 //! 127, so no 16-bit step saturates and every version is exact.
 
-use super::network::{ACCUMULATOR_WIDTH, PRODUCTS, SECOND, WeightBlock};
+use super::network::{PRODUCTS, SECOND, WeightBlock};
 use whilter_sys::cpu::{self, Isa};
 
 type Weights = [WeightBlock; PRODUCTS / 4];
 
 /// An instruction set that can run the network.
 pub trait Kernel: Isa {
-    /// The neurons of the accumulator that are updated at once, to stay in its vector registers.
-    const RUN: usize = ACCUMULATOR_WIDTH / 2;
+    /// Whether the whole accumulator fits in its vector registers at once.
+    const HOLDS_ACCUMULATOR: bool = false;
 
     /// The dot product of `inputs` with the weights of each neuron.
     fn second_layer(self, inputs: &[u8; PRODUCTS], weights: &Weights) -> [i32; SECOND];
 }
 
 /// Each four inputs with their weights.
-#[cfg(not(target_feature = "simd128"))]
 #[inline(always)]
 fn blocks<'a>(
     inputs: &'a [u8; PRODUCTS],
@@ -27,7 +26,6 @@ fn blocks<'a>(
     inputs.as_chunks().0.iter().zip(weights)
 }
 
-#[cfg(not(target_feature = "simd128"))]
 impl Kernel for cpu::Scalar {
     #[inline(always)]
     fn second_layer(self, inputs: &[u8; PRODUCTS], weights: &Weights) -> [i32; SECOND] {
@@ -74,7 +72,7 @@ impl Kernel for cpu::Avx2 {
 
 #[cfg(target_arch = "x86_64")]
 impl Kernel for cpu::Avx512 {
-    const RUN: usize = ACCUMULATOR_WIDTH;
+    const HOLDS_ACCUMULATOR: bool = true;
 
     #[inline(always)]
     fn second_layer(self, inputs: &[u8; PRODUCTS], weights: &Weights) -> [i32; SECOND] {
@@ -120,44 +118,5 @@ impl Kernel for cpu::Neon {
             }
             bytemuck::cast(dots)
         }
-    }
-}
-
-/// A WebAssembly module cannot choose at run time, so it has its vectors from the start.
-#[cfg(target_feature = "simd128")]
-impl Kernel for cpu::Scalar {
-    const RUN: usize = ACCUMULATOR_WIDTH / 8;
-
-    /// Its one dot product takes pairs of 16-bit lanes. So the even and the odd bytes of a block
-    /// take turns in the high halves of those lanes, and a turn with no input is left out.
-    #[inline(always)]
-    fn second_layer(self, inputs: &[u8; PRODUCTS], weights: &Weights) -> [i32; SECOND] {
-        use std::arch::wasm32::*;
-        let vectors: [v128; PRODUCTS / 16] = bytemuck::cast(*inputs);
-        let mut dots = [i32x4_splat(0); SECOND / 4];
-        for is_odd in [false, true] {
-            let low = |it| if is_odd { u16x8_shr(it, 8) } else { v128_and(it, u16x8_splat(0xFF)) };
-            let high =
-                |it| if is_odd { v128_and(it, u16x8_splat(0xFF00)) } else { i16x8_shl(it, 8) };
-            let mut pairs = vectors;
-            let mut active = 0;
-            for (index, four) in pairs.as_chunks_mut::<4>().0.iter_mut().enumerate() {
-                four.iter_mut().for_each(|vector| *vector = low(*vector));
-                let [a, b, c, d] = *four;
-                let bytes = i8x16_narrow_i16x8(i16x8_narrow_i32x4(a, b), i16x8_narrow_i32x4(c, d));
-                active |= u64::from(i8x16_bitmask(i8x16_gt(bytes, i8x16_splat(0)))) << (16 * index);
-            }
-            let pairs: &[i32; PRODUCTS / 4] = bytemuck::cast_ref(&pairs);
-            while active != 0 {
-                let index = active.trailing_zeros() as usize;
-                active &= active - 1;
-                let pair = i32x4_splat(pairs[index]);
-                let block: [v128; SECOND / 4] = bytemuck::cast(weights[index]);
-                for (dot, weights) in dots.iter_mut().zip(block) {
-                    *dot = i32x4_add(*dot, i32x4_dot_i16x8(pair, high(weights)));
-                }
-            }
-        }
-        bytemuck::cast(dots.map(|dot| i32x4_shr(dot, 8)))
     }
 }

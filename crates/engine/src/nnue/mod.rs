@@ -8,12 +8,16 @@
 //! The board is always seen from the side to move. The layers after the first exist once for
 //! each phase of the game.
 
+#![cfg_attr(target_feature = "simd128", allow(dead_code, reason = "`simd128` has its own pass"))]
+
 mod cache;
 mod evaluator;
 mod features;
 mod kernel;
 mod network;
 pub mod patterns;
+#[cfg(target_feature = "simd128")]
+mod simd128;
 mod simple;
 pub mod widen;
 

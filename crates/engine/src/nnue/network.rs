@@ -190,19 +190,19 @@ impl Head {
 }
 
 /// The fixed-point steps in a hundredth of a man.
-const FIXED_POINT_ONE: f32 = 256.0;
+pub(super) const FIXED_POINT_ONE: f32 = 256.0;
+/// Adding this pushes the fraction out of the mantissa. Unlike `as i32`, that vectorises.
+pub(super) const ROUNDING_SHIFT: f32 = (3 << 22) as f32;
+pub(super) const ROUNDING_LIMIT: f32 = (1 << 22) as f32;
 
 /// Rounds a term of the output to an integer, since integers may be summed in any order.
 #[inline(always)]
-fn to_fixed_point(term: f32) -> i32 {
-    // Adding this pushes the fraction out of the mantissa. Unlike `as i32`, that vectorises.
-    const SHIFT: f32 = (3 << 22) as f32;
-    const LIMIT: f32 = (1 << 22) as f32;
+pub(super) fn to_fixed_point(term: f32) -> i32 {
     let scaled = term * (OUTPUT_UNIT * FIXED_POINT_ONE);
     // Written so that a NaN, whose bits differ between processors, also ends up at a limit.
-    let scaled = if scaled > -LIMIT { scaled } else { -LIMIT };
-    let scaled = if scaled < LIMIT { scaled } else { LIMIT };
-    (scaled + SHIFT).to_bits() as i32 - SHIFT.to_bits() as i32
+    let scaled = if scaled > -ROUNDING_LIMIT { scaled } else { -ROUNDING_LIMIT };
+    let scaled = if scaled < ROUNDING_LIMIT { scaled } else { ROUNDING_LIMIT };
+    (scaled + ROUNDING_SHIFT).to_bits() as i32 - ROUNDING_SHIFT.to_bits() as i32
 }
 
 #[inline(always)]

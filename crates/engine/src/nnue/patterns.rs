@@ -72,7 +72,7 @@ impl<'a> Lookup<'a> {
     }
 
     #[inline(always)]
-    fn rows(&self) -> impl Iterator<Item = &PatternRow> {
+    pub(super) fn rows(&self) -> impl Iterator<Item = &PatternRow> {
         // Through memory, since picking each out of its vector costs more.
         let patterns = std::hint::black_box(&self.patterns);
         patterns.iter().map(|&pattern| &self.rows[pattern as usize % PATTERNS])

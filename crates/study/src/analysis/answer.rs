@@ -24,6 +24,7 @@ use whilter_game::{
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Analysis {
     /// The position.
     pub fen: Position,
@@ -40,11 +41,13 @@ pub struct Analysis {
     pub lines: Vec<AnalysedLine>,
     /// Where the answer came from.
     #[serde(serialize_with = "source_name")]
+    #[cfg_attr(feature = "typescript", ts(type = r#""search" | "tablebase" | "book""#))]
     pub source: Source,
     /// Every legal move.
     pub legal: Vec<Move>,
     /// How the game has ended, if it has.
     #[serde(serialize_with = "outcome_name")]
+    #[cfg_attr(feature = "typescript", ts(type = r#""black" | "white" | "draw" | null"#))]
     pub outcome: Option<Outcome>,
     /// How long it took.
     #[serde(skip)]
@@ -53,6 +56,7 @@ pub struct Analysis {
 
 /// One move of an [`Analysis`].
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct AnalysedLine {
     /// The move.
     #[serde(rename = "move")]
@@ -64,6 +68,7 @@ pub struct AnalysedLine {
     pub pv: Vec<Move>,
     /// How hard it is to answer, if [that was asked](Analysis::add_traps).
     #[serde(flatten)]
+    #[cfg_attr(feature = "typescript", ts(skip))]
     pub traps: Option<Traps>,
 }
 

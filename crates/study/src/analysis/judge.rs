@@ -73,6 +73,7 @@ impl Verdict {
 
 /// The rule by which a move lets the opponent draw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum DrawByRule {
     /// The third occurrence of a position.
@@ -83,6 +84,7 @@ pub enum DrawByRule {
 
 /// A move that was played, beside the best one. All scores are for the side that moved.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Judgement {
     /// Where the move was played.
     #[serde(rename = "fen")]
@@ -113,9 +115,11 @@ pub struct Judgement {
     pub depth: Option<u32>,
     /// The rule that alone makes it a fault, if one does.
     #[serde(rename = "allows_draw", skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional, rename = "allows_draw"))]
     pub draw_by_rule: Option<DrawByRule>,
     /// Where the best move came from.
     #[serde(serialize_with = "source_name")]
+    #[cfg_attr(feature = "typescript", ts(type = r#""search" | "tablebase" | "book""#))]
     pub source: Source,
     /// Whether it missed a capture, as the Standard Laws allow for.
     #[serde(skip)]

@@ -30,6 +30,7 @@ static BALLOTS: Lazy<HashMap<Position, String>> = Lazy::new(|| {
 
 /// The ways in which players refer to an opening. The fields are keys of the JSON.
 #[derive(Clone, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub(super) struct Naming {
     /// The longest ballot that the game's first positions reach, in whatever order of moves.
     opening: Option<&'static str>,

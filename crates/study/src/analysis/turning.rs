@@ -21,6 +21,7 @@ const CONVINCING_NODES: u64 = 3_000_000;
 
 /// How sure it is that a move lost the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Certainty {
     /// Another move is proven not to lose, and this one is proven to.

@@ -28,7 +28,7 @@ impl Board {
 
     fn engine_for(&self, Role { skill, seed, solves }: Role) -> Answer<Engine> {
         let (model, mut idle) = (self.model(), locked(&self.idle));
-        let usual = model.options().clone();
+        let usual = Options { hash: self.hash, ..model.options().clone() };
         let solve = solves || usual.solve;
         let options = Options { skill, multi_pv: 1, seed: seed.into(), solve, ..usual };
         // A change of options may empty the transposition table.

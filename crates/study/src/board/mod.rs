@@ -108,6 +108,8 @@ pub const SEARCHES: &[&str] =
 pub struct Board {
     /// It never searches: the others are its siblings.
     model: Mutex<Engine>,
+    /// The `Hash` of the others.
+    hash: usize,
     idle: Mutex<Vec<Engine>>,
     files: files::Cache,
     named: Option<Named>,
@@ -117,7 +119,12 @@ impl Board {
     /// A board whose every search is made by an engine like `model`.
     pub fn new(model: Engine) -> Self {
         let (idle, files) = Default::default();
-        Self { model: Mutex::new(model), idle, files, named: None }
+        Self { hash: model.options().hash, model: Mutex::new(model), idle, files, named: None }
+    }
+
+    /// The same, with so many MiB for each search, whatever the model has.
+    pub fn with_hash(self, hash: usize) -> Self {
+        Self { hash, ..self }
     }
 
     /// Offers the page a collection, which whoever serves it has at `named`.

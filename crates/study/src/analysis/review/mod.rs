@@ -48,6 +48,7 @@ pub struct Review {
 
 /// How one side played.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct SideSummary {
     /// In per cent, or `None` if the side never had a choice.
     pub accuracy: Option<f64>,
@@ -81,6 +82,7 @@ impl SideSummary {
 
 /// What is said of the game as a whole. Plies count from 1.
 #[derive(Clone, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Summary {
     #[serde(flatten)]
     naming: Naming,

@@ -1,0 +1,115 @@
+/** Lays out the site and the package around a built module. `web.sh` runs it, in the project's root. */
+
+import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { cpSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { answerIn, instantiate } from "../../web/engine/instance.js";
+
+const [wasm = "", version] = process.argv.slice(2);
+const [SITE, PACKAGE] = ["target/dist/site", "target/web/package"];
+const LICENSES = ["LICENSE-MIT", "LICENSE-APACHE"];
+const DESCRIPTION = "A tournament-strength English checkers engine";
+
+const large = Object.entries({ engine: wasm, book: "book/whilter.book", tables: "endings/whilter.tables" }).map(([name, path]) => ({
+  name,
+  bytes: gzipSync(readFileSync(path), { level: 9 }),
+}));
+
+/** @param {(string | Buffer)[]} parts */
+const digest = (...parts) => parts.reduce((hash, part) => hash.update(part), createHash("sha256")).digest();
+/** @param {(string | Buffer)[]} parts */
+const stamp = (...parts) => digest(...parts).toString("hex").slice(0, 10);
+
+/**
+ * @param {string} path
+ * @param {string | Buffer} content
+ */
+function write(path, content) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, content);
+}
+
+/** @param {string} folder Under `web`. */
+function filesIn(folder) {
+  const names = readdirSync(join("web", folder), { recursive: true, encoding: "utf8" });
+  return names.map((name) => `${folder}/${name.replaceAll("\\", "/")}`).filter((name) => /\.(js|css|svg|png)$/.test(name));
+}
+
+/**
+ * The server's page, with its files in `folder` and with what the server's headers say.
+ * @param {string} folder
+ * @param {string} board
+ * @param {string[]} head
+ */
+function page(folder, board, head) {
+  const html = readFileSync("web/board/index.html", "utf8")
+    .replace("/board/main.js", "/site/start.js")
+    .replaceAll(/"\/(board|shared|site)\//g, `"./${folder}/$1/`)
+    .replace("{board}", board)
+    .replace("<main>", '<div id="site-status" role="status"></div>\n<main>');
+  const importMap = digest(html.match(/<script type="importmap">(.*?)<\/script>/)?.[1] ?? "").toString("base64");
+  const policy = `default-src 'self'; script-src 'self' 'wasm-unsafe-eval' 'sha256-${importMap}'; connect-src 'self' blob:; base-uri 'none'; form-action 'none'`;
+  return html.replace("<title>", [`<meta http-equiv="Content-Security-Policy" content="${policy}">`, ...head, "<title>"].join("\n"));
+}
+
+async function buildSite() {
+  const engine = ["flag", "host", "instance", "runner", "worker"].map((name) => `engine/${name}.js`);
+  const files = [...["board", "shared", "site"].flatMap(filesIn), ...engine].filter((name) => name !== "site/service-worker.js").sort();
+  const stamped = large.map(({ name, bytes }) => ({ name, bytes, file: `${name}-${stamp(bytes)}.bin` }));
+  const sources = [...files, "board/index.html"].map((name) => readFileSync(join("web", name)));
+  const folder = `app-${stamp(...files, ...sources, ...stamped.map(({ file }) => file))}`;
+  for (const name of files) cpSync(join("web", name), join(SITE, folder, name));
+  for (const { file, bytes } of stamped) write(join(SITE, file), bytes);
+  for (const name of LICENSES) cpSync(name, join(SITE, name));
+
+  const icons = [
+    { src: `${folder}/board/icon.svg`, sizes: "any", type: "image/svg+xml" },
+    { src: `${folder}/site/icon.png`, sizes: "512x512", type: "image/png" },
+  ];
+  const manifest = { name: "Whilter", description: DESCRIPTION, start_url: "./", display: "standalone", background_color: "#f1ede3", icons };
+  write(join(SITE, "manifest.json"), JSON.stringify(manifest));
+
+  const ask = await instantiate(await WebAssembly.compile(readFileSync(wasm)));
+  const board = answerIn(ask("diagram", JSON.stringify([{ position: "startpos", moves: [] }, false])));
+  const head = [
+    ...stamped.map(({ name, file }) => `<meta name="${name}-file" content="${file}">`),
+    '<link rel="manifest" href="manifest.json">',
+    `<link rel="apple-touch-icon" href="${folder}/site/icon.png">`,
+    `<link rel="stylesheet" href="${folder}/site/site.css">`,
+  ];
+  write(join(SITE, "index.html"), page(folder, board, head));
+
+  const kept = ["manifest.json", ...files.map((name) => `${folder}/${name}`)];
+  const worker = readFileSync("web/site/service-worker.js", "utf8");
+  write(join(SITE, "service-worker.js"), worker.replace('FOLDER = ""', `FOLDER = "${folder}"`).replace("FILES = []", `FILES = ${JSON.stringify(kept)}`));
+}
+
+function buildPackage() {
+  cpSync("web/engine", PACKAGE, { recursive: true });
+  for (const { name, bytes } of large) write(join(PACKAGE, `${name}.bin`), bytes);
+  for (const name of LICENSES) cpSync(name, join(PACKAGE, name));
+  cpSync("docs/javascript.md", join(PACKAGE, "README.md"));
+  const description = {
+    name: "whilter",
+    version,
+    description: DESCRIPTION,
+    keywords: ["checkers", "draughts", "engine", "webassembly"],
+    license: "MIT OR Apache-2.0",
+    type: "module",
+    types: "./index.d.ts",
+    exports: { ".": { types: "./index.d.ts", default: "./index.js" } },
+    engines: { node: "^20.16 || >=22.3" },
+  };
+  write(join(PACKAGE, "package.json"), JSON.stringify(description, null, 2));
+  const flags = "--allowJs --declaration --emitDeclarationOnly --strict --skipLibCheck --target es2023 --module nodenext".split(" ");
+  const tsc = "target/linters/node_modules/typescript/bin/tsc";
+  execFileSync(process.execPath, [tsc, ...flags, "--outDir", PACKAGE, "web/engine/index.js"], { stdio: "inherit" });
+  execFileSync("npm", ["pack", "--silent", "--pack-destination", "target/dist", `./${PACKAGE}`]);
+}
+
+for (const folder of [SITE, PACKAGE]) rmSync(folder, { recursive: true, force: true });
+await buildSite();
+buildPackage();
+console.log(`${SITE}\ntarget/dist/whilter-${version}.tgz`);
