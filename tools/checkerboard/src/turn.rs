@@ -11,7 +11,7 @@ use std::{
 use whilter::{
     engine::{Control, Event, Limits, Report, Source},
     rules::Position,
-    score::Score,
+    score::Wdl,
 };
 
 use crate::{options::Setting, player, session::Session, status, time::Allowance, worker};
@@ -37,12 +37,13 @@ pub(crate) enum Claim {
 
 impl From<&Report> for Claim {
     fn from(report: &Report) -> Self {
-        match (report.score().mate(), report.source) {
+        let is_forced = report.score().mate().is_some();
+        match (report.proven, report.source) {
             (_, Source::Book) => Self::Unknown,
-            (Some(1..), _) => Self::Win,
-            (Some(_), _) => Self::Loss,
-            (None, Source::Tablebase) if report.score() == Score::DRAW => Self::Draw,
-            (None, _) => Self::Unknown,
+            (Some(Wdl::Win), _) if is_forced => Self::Win,
+            (Some(Wdl::Loss), _) if is_forced => Self::Loss,
+            (Some(Wdl::Draw), Source::Tablebase) => Self::Draw,
+            _ => Self::Unknown,
         }
     }
 }
@@ -120,4 +121,19 @@ fn search(
         session.with_history(|history| history.follow(game));
     }
     Ok(report)
+}
+
+#[cfg(test)]
+mod tests {
+    use whilter::{engine::Line, score::Score};
+
+    use super::*;
+
+    #[test]
+    fn a_distance_that_a_draw_rule_may_overturn_is_no_claim() {
+        let lines = vec![Line::new(Score::win_in(61), vec![Position::START.legal_moves()[0]])];
+        let claim =
+            |proven| Claim::from(&Report { lines: lines.clone(), proven, ..Report::default() });
+        assert!(matches!([Some(Wdl::Win), None].map(claim), [Claim::Win, Claim::Unknown]));
+    }
 }

@@ -261,12 +261,9 @@ impl Engine {
             endgame::answer(settings, game.position(), &ranking, limits, timing)
         });
         let known = from_tables.or_else(|| self.consult_book(game, limits, &candidates));
-        let is_checked = |report: &Report| {
-            report.source == Source::Book
-                && candidates.len() > 1
-                && self.can_check(game, report, limits, timing.0)
-        };
-        let is_checked = known.as_ref().is_some_and(is_checked);
+        let least_nodes = (known.as_ref())
+            .filter(|report| report.source == Source::Book && candidates.len() > 1)
+            .and_then(|report| self.nodes_to_overrule(game, report, limits, timing.0));
 
         let mut announced = (Vec::new(), 0);
         let mut announce = |report: &Report| {
@@ -299,10 +296,10 @@ impl Engine {
             };
             self.searcher.search(settings, game, moves, limits, (budget, control), hear)
         };
-        let report = match known {
-            Some(report) if is_checked => opening::check(report, limits, timing.0, search),
-            Some(report) => report,
-            None => search(None, limits, timing.0),
+        let report = match (known, least_nodes) {
+            (Some(report), Some(least)) => opening::check(report, least, limits, timing.0, search),
+            (Some(report), None) => report,
+            (None, _) => search(None, limits, timing.0),
         };
         announce(&report);
         proofs.settle(report)

@@ -17,6 +17,8 @@ use crate::{
 const USUAL_SPEED: f64 = 3e6;
 /// A book move is checked if the search can have this many times the nodes that stand behind it.
 const CHECK_RATIO: u64 = 4;
+/// No shorter search overrules a book, however little stands behind its move.
+const LEAST_CHECK: u64 = 20_000;
 
 impl Engine {
     /// The book that `BookFile` names.
@@ -61,19 +63,20 @@ impl Engine {
         Some(report(vec![line(&book, game, &chosen)]))
     }
 
-    /// Whether `limits` allow a search so much longer than the book's that it might know better.
-    pub(super) fn can_check(
+    /// If `limits` allow a search so much longer than the book's that it might know better, the
+    /// nodes that it must really have searched to be believed.
+    pub(super) fn nodes_to_overrule(
         &self,
         game: &Game,
         from_book: &Report,
         limits: &Limits,
         budget: &Budget,
-    ) -> bool {
+    ) -> Option<u64> {
         let speed = USUAL_SPEED * self.options.threads as f64;
         let by_time = budget.usual().map(|time| (time.as_secs_f64() * speed) as u64);
-        let nodes = by_time.into_iter().chain(limits.nodes).min();
-        let evidence = || self.book().evidence(game.position(), &from_book.lines[0].pv);
-        nodes.is_some_and(|nodes| nodes / CHECK_RATIO > evidence())
+        let nodes = by_time.into_iter().chain(limits.nodes).min()?;
+        let evidence = self.book().evidence(game.position(), &from_book.lines[0].pv);
+        (nodes / CHECK_RATIO > evidence).then_some(LEAST_CHECK.max(evidence / CHECK_RATIO))
     }
 }
 
@@ -83,6 +86,7 @@ impl Engine {
 /// `search` chooses among all the candidates, unless it is given one move.
 pub(super) fn check(
     from_book: Report,
+    least_nodes: u64,
     limits: &Limits,
     budget: &Budget,
     mut search: impl FnMut(Option<Move>, &Limits, &Budget) -> Report,
@@ -92,7 +96,9 @@ pub(super) fn check(
     let best = search(None, &part(2), &budget.part(2));
     debug_assert!(best.depth > 0, "the first iteration always finishes");
     let mut nodes = best.nodes;
-    let stands = best.best_move() == from_book.best_move() || {
+    // A stop, a limit of depth or a slow machine may have left it knowing less than the book.
+    let is_too_short = nodes < least_nodes && !best.score().is_decisive();
+    let stands = is_too_short || best.best_move() == from_book.best_move() || {
         let as_deep = Limits { depth: Some(best.depth), ..part(4) };
         let own = search(from_book.best_move(), &as_deep, &budget.part(3).without_target());
         nodes += own.nodes;

@@ -80,7 +80,11 @@ impl<'a> Proofs<'a> {
         let proven_lines = report.lines.iter().filter(|line| line.proven.is_some()).count();
         let is_complete = self.has_no_win || proven_lines == self.candidates;
         let best = report.lines.first().and_then(|line| line.proven);
-        report.proven = best.filter(|&result| result != Wdl::Draw || is_complete);
+        report.proven = best.filter(|result| match result {
+            Wdl::Win => true,
+            Wdl::Draw => is_complete,
+            Wdl::Loss => self.doubtful.is_empty(),
+        });
         report
     }
 
@@ -150,6 +154,16 @@ mod tests {
                 truth.lines.iter().any(|it| (it.pv[0], it.proven) == (line.pv[0], line.proven))
             );
         }
+    }
+
+    #[test]
+    fn a_sure_loss_does_not_speak_for_moves_that_the_rules_may_save() {
+        let mut engine = Engine::new().unwrap();
+        // The man's step loses most slowly, but the king's draws by the rule.
+        let game = Game::new("B:WK13,K26:B7,K4".parse().unwrap()).with_quiet_ply_limit(3);
+        let hurried = engine.search(&game, &Limits::move_time(Duration::ZERO));
+        assert_eq!((hurried.lines[0].proven, hurried.proven), (Some(Wdl::Loss), None));
+        assert_eq!(engine.search(&game, &Limits::depth(1)).proven, Some(Wdl::Draw));
     }
 
     #[test]

@@ -91,6 +91,23 @@ fn a_long_search_has_the_last_word_on_the_book() {
 }
 
 #[test]
+fn a_search_that_was_cut_short_does_not_overrule_the_book() {
+    let mut engine = engine(&[("OwnBook", "true")]);
+    // Even one ply shows that this gives a man away, so only the book can have chosen it.
+    let game = game("B:W21-32:B1-12", "9-14 23-19");
+    engine.own_book =
+        Some(Arc::new(crate::book::testing::book_of(*game.position(), &[("14-17", 0)])));
+    let long = Limits::clock(Clock { remaining: Duration::from_secs(3600), ..Clock::default() });
+    for control in [Control::new(), Control::pondering()] {
+        control.stop();
+        assert_eq!(best(&engine.search_with(&game, &long, &control, |_| ())), "14-17");
+    }
+    assert_eq!(best(&engine.search(&game, &Limits { depth: Some(4), ..long.clone() })), "14-17");
+    let report = engine.search(&game, &Limits { move_time: Some(Duration::ZERO), ..long });
+    assert_eq!((best(&report).as_str(), report.nodes), ("14-17", 0));
+}
+
+#[test]
 fn at_a_fast_clock_the_built_in_book_answers_at_once() {
     let mut engine = engine(&[("OwnBook", "true"), ("Seed", "1")]);
     let [remaining, increment] = [1300, 20].map(Duration::from_millis);

@@ -42,7 +42,7 @@ impl Budget {
 
     /// The time that a move usually gets, if time is limited.
     pub(crate) fn usual(&self) -> Option<Duration> {
-        self.target.or(self.ceiling)
+        self.target.into_iter().chain(self.ceiling).min()
     }
 
     /// The first `quarters` of this budget.
@@ -80,9 +80,7 @@ impl Budget {
     /// Whether such work would leave the search half of the usual time for a move.
     pub(crate) fn can_spare(&self, time: Duration, control: &Control) -> bool {
         let kept = self.usual().unwrap_or_default() / 2;
-        let beyond =
-            self.ceiling.zip(self.target).map(|(ceiling, target)| ceiling - target.min(ceiling));
-        self.has_time_for(time + kept + beyond.unwrap_or_default(), control)
+        self.has_time_for(time + self.ceiling.unwrap_or_default() - kept, control)
     }
 
     pub(super) fn is_timed(&self) -> bool {

@@ -101,8 +101,9 @@ impl<'a> History<'a> {
             && self.played() < LEEWAY
             && !has_time(AMPLE_TIME)
         {
-            for ranked in moves.iter_mut().filter(|_| is_win) {
-                ranked.is_slow = self.recent.contains(&self.root.play(ranked.mv));
+            for ranked in moves {
+                ranked.is_slow = is_win && self.recent.contains(&self.root.play(ranked.mv));
+                ranked.is_in_doubt = self.leaves_doubt(ranked, has_time);
             }
             return;
         }
@@ -127,16 +128,21 @@ impl<'a> History<'a> {
             };
             ranked.conversion = plies.filter(|&plies| plies <= horizon).map(|plies| plies + 1);
             let is_sure = solver.is_some_and(|solver| solver.is_sure_of(horizon));
-            let is_near = self.played() >= LEEWAY || !self.seen_twice.is_empty();
             ranked.drawn_by_rule |= is_sure && ranked.conversion.is_none();
-            let is_open = !ranked.drawn_by_rule && ranked.conversion.is_none();
-            ranked.is_in_doubt = is_near && is_open && !self.surely_fits(ranked, &has_time);
+            ranked.is_in_doubt = self.leaves_doubt(ranked, &has_time);
             ranked.is_delayed = !ranked.drawn_by_rule && self.bars_best_play(ranked);
         }
         // The quickest win stands for as long as it fits.
         if is_win && !(is_measured && moves[0].conversion.is_some()) {
             self.hurry(moves, is_measured);
         }
+    }
+
+    /// Whether a draw rule is near, and nothing says yet what it does to a move.
+    fn leaves_doubt(&self, ranked: &RankedMove, has_time: HasTime) -> bool {
+        let is_near = self.played() >= LEEWAY || !self.seen_twice.is_empty();
+        let is_open = !ranked.drawn_by_rule && ranked.conversion.is_none();
+        is_near && is_open && !self.surely_fits(ranked, has_time)
     }
 
     /// The plies since the last conversion.

@@ -69,6 +69,21 @@ fn without_distances_every_winning_move_is_a_candidate() {
     assert_eq!(candidates(&[]), 0);
 }
 
+#[test]
+fn a_hurried_large_ending_is_in_doubt_only_once_a_position_has_stood_twice() {
+    let tables = Tablebases::embedded();
+    let sure_wins = |moves| {
+        let game = game("B:WK29,K30,K32:BK1,K2,K3,12", moves);
+        let win = |mv| RankedMove::new(mv, Cell::WIN);
+        let mut moves = Vec::from_iter(game.position().legal_moves().into_iter().map(win));
+        let history = History::new(&tables, game.repeatable_positions(), game.draw_count());
+        history.judge(&mut moves, 1, &mut Conversions::default(), &|_| false);
+        moves.iter().filter(|it| it.is_sure() && it.probe().value == Wdl::Win).count()
+    };
+    // Then only the man's step is safe from a third occurrence.
+    assert_eq!(["1-5 32-28", "1-5 32-28 5-1 28-32"].map(sure_wins), [7, 1]);
+}
+
 /// Whether the winner can force progress, by plain minimax over every move.
 fn wins_in_time(tables: &Tablebases, position: Position, mv: Move, plies_left: u32) -> bool {
     let after = position.play(mv);
