@@ -7,6 +7,6 @@ mod engine;
 pub mod nnue;
 pub mod perft;
 pub mod protocol;
-pub mod search;
+mod search;
 
 pub use engine::*;

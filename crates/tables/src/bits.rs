@@ -74,6 +74,7 @@ impl<'a> BitSlice<'a> {
     }
 
     /// How many of the first `bits` are set.
+    #[cfg(feature = "generate")]
     #[inline(always)]
     pub(super) fn count(self, bits: usize) -> u64 {
         let in_word = |at| u64::from((self.word(at) & low_bits(bits - at)).count_ones());
@@ -81,6 +82,7 @@ impl<'a> BitSlice<'a> {
     }
 
     /// Copies its first `bits` to the same number from `at` on in `to`, which must be clear.
+    #[cfg(feature = "generate")]
     #[inline(always)]
     pub(super) fn paste(self, bits: usize, to: &mut [u8], at: usize) {
         if bits == 1 {
@@ -192,17 +194,6 @@ impl Bits {
 #[inline(always)]
 pub(super) fn cover(length: usize, span: usize) -> impl Iterator<Item = usize> {
     (0..length.div_ceil(span)).map(move |nth| (nth * span).min(length - span))
-}
-
-/// The flags as bits, with the padding that a [`BitSlice`] needs.
-pub(super) fn pack(flags: &[bool]) -> Vec<u8> {
-    // The product gathers the low bit of each byte into the top byte.
-    let gather = |eight: [bool; 8]| {
-        (u64::from_le_bytes(eight.map(u8::from)).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
-    };
-    let (whole, rest) = flags.as_chunks();
-    let last = std::array::from_fn(|nth| rest.get(nth) == Some(&true));
-    whole.iter().copied().chain([last]).map(gather).chain([0; PADDING]).collect()
 }
 
 /// Swaps the off-diagonal quarters of the tile, then those of each quarter, and so on.

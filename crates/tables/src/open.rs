@@ -9,7 +9,7 @@ use whilter_sys::host;
 
 use super::{
     BUILT_IN_VALUES, TableError, Tablebases,
-    file::{Shelf, Source},
+    file::{FileCache, Source},
     foreign::{Driver, DriverOptions},
 };
 
@@ -19,7 +19,7 @@ impl Tablebases {
     /// The tables that are part of the program: the values of every ending of up to five pieces,
     /// and the distances of up to four.
     pub fn embedded() -> Self {
-        Self::new(Shelf::embedded(), None)
+        Self::new(FileCache::embedded(), None)
     }
 
     /// The embedded tables and those in a folder. It fails only if the folder cannot be read.
@@ -35,29 +35,29 @@ impl Tablebases {
     pub fn open_all(folders: &[PathBuf], options: &DriverOptions) -> Result<Self, TableError> {
         let named_driver =
             options.library.as_deref().map(|path| Driver::load(Some(path))).transpose()?;
-        let mut shelf = Shelf::embedded();
+        let mut files = FileCache::embedded();
         let mut foreign_folders = Vec::new();
         for folder in folders {
             let source = Source::Folder(folder.clone());
             let listing = source.list()?;
             foreign_folders.extend(listing.is_foreign.then_some(folder));
-            shelf.add(source, listing);
+            files.add(source, listing);
         }
-        shelf.report_gaps(BUILT_IN_VALUES + 1);
+        files.report_gaps(BUILT_IN_VALUES + 1);
         if let [_, second, ..] = foreign_folders[..] {
             return Err(TableError::new(
                 second,
                 "only one folder may hold another program's databases",
             ));
         }
-        let Some(folder) = foreign_folders.first() else { return Ok(Self::new(shelf, None)) };
+        let Some(folder) = foreign_folders.first() else { return Ok(Self::new(files, None)) };
         // A GUI may name the driver after the folder, so the lack of one is not final.
         let driver = named_driver.map_or_else(|| Driver::load(None), Ok);
-        let Ok(driver) = driver.map_err(|error| shelf.report(error)) else {
-            return Ok(Self::new(shelf, None));
+        let Ok(driver) = driver.map_err(|error| files.report(error)) else {
+            return Ok(Self::new(files, None));
         };
         let set = driver.identify(folder)?;
-        let mut tables = Self::new(shelf, driver.open(folder, set, options)?);
+        let mut tables = Self::new(files, driver.open(folder, set, options)?);
         tables.foreign_set = Some(set);
         Ok(tables)
     }

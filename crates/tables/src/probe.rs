@@ -4,7 +4,7 @@ use std::{fmt, sync::Mutex};
 
 use super::{
     MAX_PIECES, TableError, at_full_speed,
-    file::{PAGE_CELLS, Shelf, build_command},
+    file::{FileCache, PAGE_CELLS, build_command},
     foreign::{Database, Maker},
     index::{Place, Slice},
     lock,
@@ -23,7 +23,7 @@ const MOST_STEPS: u32 = 8;
 /// A file is mapped when it is first needed, and each part of it is checked before it is first
 /// used. A file that fails is set aside, and [`take_errors`](Self::take_errors) names it.
 pub struct Tablebases {
-    pub(super) shelf: Shelf,
+    pub(super) files: FileCache,
     foreign: Option<Database>,
     pub(super) foreign_set: Option<(Maker, u32)>,
     max_pieces: u32,
@@ -65,7 +65,7 @@ impl fmt::Display for Unknown<'_> {
         if pieces > tables.max_pieces {
             write!(f, "it has {pieces} pieces, and the tables reach {}", tables.max_pieces)?;
         } else if pieces <= MAX_PIECES
-            && let Some(fault) = tables.shelf.fault(Place::of(position).slice())
+            && let Some(fault) = tables.files.fault(Place::of(position).slice())
         {
             return fault.fmt(f);
         } else {
@@ -82,10 +82,10 @@ impl fmt::Display for Unknown<'_> {
 }
 
 impl Tablebases {
-    pub(super) fn new(shelf: Shelf, foreign: Option<Database>) -> Self {
-        let max_pieces = foreign.as_ref().map_or(0, |it| it.pieces).max(shelf.max_pieces());
+    pub(super) fn new(files: FileCache, foreign: Option<Database>) -> Self {
+        let max_pieces = foreign.as_ref().map_or(0, |it| it.pieces).max(files.max_pieces());
         let pages = (0..CACHED_PAGES).map(|_| Mutex::default()).collect();
-        Self { shelf, foreign, foreign_set: None, max_pieces, pages }
+        Self { files, foreign, foreign_set: None, max_pieces, pages }
     }
 
     /// The most pieces of any table. Some endings of that size may be missing.
@@ -96,12 +96,12 @@ impl Tablebases {
     /// Short text that differs if the tables at hand do, wherever they are kept.
     pub fn identity(&self) -> String {
         let foreign = self.foreign.as_ref().map_or(0, |it| it.pieces);
-        format!("{}-{foreign}-{:08x}", self.shelf.max_pieces(), self.shelf.checksum())
+        format!("{}-{foreign}-{:08x}", self.files.max_pieces(), self.files.checksum())
     }
 
     /// The files found missing or damaged since the last call. Each is reported once.
     pub fn take_errors(&self) -> Vec<TableError> {
-        let mut errors = self.shelf.take_errors();
+        let mut errors = self.files.take_errors();
         errors.extend(self.foreign.as_ref().and_then(Database::take_error));
         errors
     }
@@ -199,9 +199,9 @@ impl Tablebases {
         let own = at_full_speed(
             #[inline(always)]
             || {
-                let is_in_reach = position.piece_count() <= self.shelf.max_pieces();
+                let is_in_reach = position.piece_count() <= self.files.max_pieces();
                 let place = is_in_reach.then(|| Place::of(position))?;
-                self.shelf.read(
+                self.files.read(
                     place.slice(),
                     Detail::Values,
                     #[inline(always)]
@@ -245,9 +245,9 @@ impl Tablebases {
     fn stored_distance(&self, position: &Position) -> Option<Cell> {
         debug_assert!(!position.has_capture(), "the files hold anything for a capture");
         let place =
-            (position.piece_count() <= self.shelf.max_pieces()).then(|| Place::of(position))?;
+            (position.piece_count() <= self.files.max_pieces()).then(|| Place::of(position))?;
         let slice = place.slice();
-        self.shelf.read(slice, Detail::Distances, |file| {
+        self.files.read(slice, Detail::Distances, |file| {
             let index = place.index(&file.shape);
             let page = index / PAGE_CELLS;
             // Neighbouring pages get neighbouring slots, from a start that depends on the slice.

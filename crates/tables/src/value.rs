@@ -52,6 +52,7 @@ impl Cell {
     pub(super) const WIN_IN_ONE: Self = Self(254);
     /// No move leads here, which needs no test: a mover who picks the least cell for the
     /// opponent takes this one last, and [`Self::before`] then says that it has no move.
+    #[cfg(any(test, feature = "generate"))]
     pub(super) const ILLEGAL: Self = Self(255);
 
     /// The value of the move that leads here, for the side that makes it.
@@ -111,18 +112,9 @@ impl Detail {
     }
 
     /// The kinds of file that a folder with this much detail has.
+    #[cfg(feature = "generate")]
     pub(super) fn and_less(self) -> &'static [Self] {
         &Self::ALL[..=self as usize]
-    }
-
-    /// A position's cell without what this detail leaves out.
-    #[inline(always)]
-    pub(super) fn blur(self, cell: Cell) -> Cell {
-        let (least, most) = match self {
-            Self::Values => (Cell::LOSS.0, Cell::WIN.0),
-            Self::Distances => (Cell::NO_MOVE.0, Cell::WIN_IN_ONE.0),
-        };
-        Cell(cell.0.max(least).min(most))
     }
 }
 

@@ -12,7 +12,7 @@ use super::{
     sample::{self, Files, Sample},
     small_engine,
 };
-use whilter_engine::{Engine, Limits, nnue::Evaluation, search::Tuning};
+use whilter_engine::{Engine, Limits, Tuning, nnue::Evaluation};
 use whilter_game::rules::{Game, Move, Outcome, Position};
 use whilter_sys::job::{Cancel, Cancelled, Job, Pool};
 use whilter_tables::Tablebases;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rand::RngExt;
 
 use super::{TrainError, gate::play_pair, random, small_engine};
-use whilter_engine::{nnue::Evaluation, search::Tuning};
+use whilter_engine::{Tuning, nnue::Evaluation};
 use whilter_sys::job::Job;
 use whilter_tables::Tablebases;
 

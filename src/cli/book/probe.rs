@@ -11,7 +11,7 @@ use crate::cli::{
     files::Tally,
     positions::{self, PositionArgs},
 };
-use whilter_engine::book::{Book, BookMove, Variety, only_move, playable};
+use whilter_engine::book::{Book, BookMove, Variety, critical_move, playable};
 use whilter_game::{
     ballots::Opening,
     notation::join_moves,
@@ -61,7 +61,7 @@ fn describe(book: &Book, game: &Game, as_json: bool) -> String {
         r#move: found.mv,
         value: book.value(position, found),
         depth: book.depth(position, found.mv),
-        only_move: only_move(&moves) == Some(found.mv),
+        only_move: critical_move(&moves) == Some(found.mv),
         variety: Variety::ALL.iter().position(|&it| playable(&moves, it).any(|it| it == *found)),
         pv: book.line(position, found.mv),
     };

@@ -20,70 +20,48 @@ const ALL_LINES: usize = 500;
 /// CheckerBoard calls a draw after 40 quiet moves by one side and 39 by the other.
 const GUI_DRAW_PLIES: i64 = 79;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Setting {
-    AllScores,
-    Book,
-    BookFile,
-    Depth,
-    DrawPlies,
-    HashSize,
-    Skill,
-    Solve,
-    TableCache,
-    TableDriver,
-    TableFolder,
-    TablePieces,
-    Threads,
-    UseTables,
-}
-
 /// A setting's name, and its default and range if it is a number and not a path.
 type Spec = (&'static str, Option<(i64, RangeInclusive<i64>)>);
 
-impl Setting {
-    const ALL: [Self; 14] = [
-        Self::AllScores,
-        Self::Book,
-        Self::BookFile,
-        Self::Depth,
-        Self::DrawPlies,
-        Self::HashSize,
-        Self::Skill,
-        Self::Solve,
-        Self::TableCache,
-        Self::TableDriver,
-        Self::TableFolder,
-        Self::TablePieces,
-        Self::Threads,
-        Self::UseTables,
-    ];
+macro_rules! settings {
+    ($($variant:ident => $spec:expr,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        pub(crate) enum Setting { $($variant,)* }
 
-    fn spec(self) -> Spec {
-        match self {
-            Self::AllScores => ("allscores", Some((0, 0..=1))),
-            Self::Book => ("book", Some((2, 0..=3))),
-            Self::BookFile => ("bookfile", None),
-            Self::Depth => ("depth", Some((0, 0..=100))),
-            Self::DrawPlies => ("drawplies", Some((GUI_DRAW_PLIES, 1..=QUIET_PLY_LIMIT as i64))),
-            Self::HashSize => ("hashsize", OptionName::Hash.number()),
-            Self::Skill => ("skill", OptionName::Skill.number()),
-            Self::Solve => ("solve", Some((0, 0..=1))),
-            Self::TableCache => ("dbmbytes", OptionName::TablebaseCache.number()),
-            Self::TableDriver => ("dbdriver", None),
-            Self::TableFolder => ("dbpath", None),
-            Self::TablePieces => ("max_dbpieces", OptionName::TablebasePieces.number()),
-            Self::Threads => ("searchthreads", OptionName::Threads.number()),
-            Self::UseTables => ("enable_wld", Some((1, 0..=1))),
+        impl Setting {
+            const ALL: &[Self] = &[$(Self::$variant),*];
+
+            fn spec(self) -> Spec {
+                match self { $(Self::$variant => $spec,)* }
+            }
         }
-    }
+    };
+}
 
+settings! {
+    AllScores => ("allscores", Some((0, 0..=1))),
+    Book => ("book", Some((2, 0..=3))),
+    BookFile => ("bookfile", None),
+    Depth => ("depth", Some((0, 0..=100))),
+    DrawPlies => ("drawplies", Some((GUI_DRAW_PLIES, 1..=QUIET_PLY_LIMIT as i64))),
+    HashSize => ("hashsize", OptionName::Hash.number()),
+    Skill => ("skill", OptionName::Skill.number()),
+    Solve => ("solve", Some((0, 0..=1))),
+    TableCache => ("dbmbytes", OptionName::TablebaseCache.number()),
+    TableDriver => ("dbdriver", None),
+    TableFolder => ("dbpath", None),
+    TablePieces => ("max_dbpieces", OptionName::TablebasePieces.number()),
+    Threads => ("searchthreads", OptionName::Threads.number()),
+    UseTables => ("enable_wld", Some((1, 0..=1))),
+}
+
+impl Setting {
     pub(crate) fn name(self) -> &'static str {
         self.spec().0
     }
 
     pub(crate) fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|setting| setting.name().eq_ignore_ascii_case(name))
+        Self::ALL.iter().copied().find(|setting| setting.name().eq_ignore_ascii_case(name))
     }
 
     /// Not every CheckerBoard shows these, so a saved one would weaken the engine unseen.
@@ -138,7 +116,7 @@ impl Options {
 
     pub(crate) fn given(&self) -> impl Iterator<Item = (Setting, String)> {
         let is_given = |it: &Setting| self.numbers.contains_key(it) || self.paths.contains_key(it);
-        Setting::ALL.into_iter().filter(is_given).map(|setting| (setting, self.get(setting)))
+        Setting::ALL.iter().copied().filter(is_given).map(|setting| (setting, self.get(setting)))
     }
 
     /// What the engine must be told. It has one thread, since the others last only for a search.

@@ -1,10 +1,10 @@
 //! The saved options: a line that gives the version, and then a name and a value on each line.
 
-use std::{env, fs, io::Write, path::PathBuf};
+use std::{env, fs, path::PathBuf};
 
 use anyhow::{Context, bail, ensure};
 use directories::ProjectDirs;
-use tempfile::NamedTempFile;
+use whilter_sys::storage;
 
 use crate::{
     command::first_word,
@@ -74,17 +74,10 @@ pub(crate) fn save(setting: Setting, value: &str) -> anyhow::Result<()> {
     let path = path()?;
     let mut options = load()?;
     options.set(setting, value)?;
-    let replace = || {
-        let folder = path.parent().context("it is not a file")?;
-        fs::create_dir_all(folder)?;
-        let mut file = NamedTempFile::new_in(folder)?;
-        writeln!(file, "version {VERSION}")?;
-        for (setting, value) in options.given() {
-            writeln!(file, "{} {value}", setting.name())?;
-        }
-        file.as_file().sync_all()?;
-        file.persist(&path)?;
-        anyhow::Ok(())
-    };
-    replace().with_context(|| path.display().to_string())
+    let folder = storage::folder_of(&path);
+    fs::create_dir_all(folder).with_context(|| path.display().to_string())?;
+    Ok(storage::write_atomically(&path, |out| {
+        writeln!(out, "version {VERSION}")?;
+        options.given().try_for_each(|(setting, value)| writeln!(out, "{} {value}", setting.name()))
+    })?)
 }

@@ -61,9 +61,10 @@ pub fn playable(moves: &[BookMove], variety: Variety) -> impl Iterator<Item = Bo
     good_enough(moves, variety).filter(|found| found.trusted)
 }
 
-/// The one move among `moves`, given best first, that keeps the draw or the win. A choice of
-/// captures is too plain to have one.
-pub fn only_move(moves: &[BookMove]) -> Option<Move> {
+/// The one move among `moves`, given best first, that keeps the draw or the win: the book's only
+/// move. It asks less than `Assessment::is_only_move`, since an opening seldom shows a loss
+/// outright. A choice of captures is too plain to have one.
+pub fn critical_move(moves: &[BookMove]) -> Option<Move> {
     let [best, next, ..] = moves else { return None };
     let is_alone = best.score.expectation() >= next.score.expectation() + ONLY_MOVE_MARGIN;
     (is_alone && !best.mv.is_capture()).then_some(best.mv)
@@ -71,12 +72,12 @@ pub fn only_move(moves: &[BookMove]) -> Option<Move> {
 
 /// How hard a move makes the opponent's task; greater is harder.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Pressure {
+struct Difficulty {
     only_moves: usize,
     safe_replies: Reverse<usize>,
 }
 
-impl Pressure {
+impl Difficulty {
     /// Its share of the games, among moves that are as good.
     fn weight(self) -> f64 {
         ((self.only_moves + 1) as f64 / (self.safe_replies.0 + 1) as f64).powi(2)
@@ -101,22 +102,22 @@ impl Book {
             return None;
         }
         let is_ahead = moves.first()?.score > Score::DRAW;
-        let options: Vec<(BookMove, Pressure)> = playable(&moves, variety)
+        let options: Vec<(BookMove, Difficulty)> = playable(&moves, variety)
             .filter(|found| !(is_ahead && risks_repetition(game, found.mv)))
-            .map(|found| (found, self.pressure(position.play(found.mv))))
+            .map(|found| (found, self.difficulty(position.play(found.mv))))
             .collect();
         let mut random = Pcg64::seed_from_u64(seed ^ position.key());
         let chosen = match variety {
-            Variety::Best => options.iter().min_by_key(|&&(_, pressure)| Reverse(pressure)),
+            Variety::Best => options.iter().min_by_key(|&&(_, difficulty)| Reverse(difficulty)),
             Variety::Equal => options.choose_weighted(&mut random, |option| option.1.weight()).ok(),
             Variety::Sound => options.choose(&mut random),
         };
         chosen.map(|&(found, _)| found)
     }
 
-    /// The pressure on the side to move.
-    fn pressure(&self, position: Position) -> Pressure {
-        Pressure {
+    /// How hard the side to move has it.
+    fn difficulty(&self, position: Position) -> Difficulty {
+        Difficulty {
             only_moves: self.only_moves(position, LONGEST_RUN),
             safe_replies: Reverse(self.safe_replies(position)),
         }
@@ -126,7 +127,7 @@ impl Book {
     /// an opponent who gives nothing away. Captures neither count nor end the run.
     fn only_moves(&self, position: Position, turns: usize) -> usize {
         let moves = self.moves(&position);
-        let is_only = only_move(&moves).is_some();
+        let is_only = critical_move(&moves).is_some();
         let Some(best) = moves.first().filter(|it| turns > 0 && (is_only || it.mv.is_capture()))
         else {
             return 0;

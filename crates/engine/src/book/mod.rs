@@ -16,7 +16,7 @@ mod tests;
 use std::{borrow::Cow, cmp::Reverse, collections::HashSet, iter};
 
 pub use choice::Variety;
-pub use choice::{SOUND_FLOOR, good_enough, only_move, playable};
+pub use choice::{SOUND_FLOOR, critical_move, good_enough, playable};
 pub use entry::{Effort, Entry, Key};
 pub use file::Signature;
 pub use link::{Link, Plies};
@@ -132,7 +132,7 @@ impl Book {
     }
 
     /// The nodes that were searched along a line of the book, and so stand behind its score.
-    pub fn evidence(&self, position: &Position, line: &[Move]) -> u64 {
+    pub(crate) fn evidence(&self, position: &Position, line: &[Move]) -> u64 {
         let positions = line.iter().scan(*position, |position, &mv| {
             *position = position.play(mv);
             Some(*position)

@@ -67,7 +67,7 @@ fn among_equals_it_prefers_the_longest_run_of_only_moves() {
 fn an_only_move_keeps_a_result_that_the_others_give_away() {
     let starred = |best, next| {
         let book = book_of(Position::START, &[("11-15", best), ("9-14", next)]);
-        only_move(&book.moves(&Position::START)).is_some()
+        critical_move(&book.moves(&Position::START)).is_some()
     };
     assert!(starred(-20, -80) && starred(90, 10));
     assert!(!starred(0, -25) && !starred(-100, -190) && !starred(190, 100));

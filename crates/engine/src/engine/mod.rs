@@ -33,11 +33,11 @@ pub use skill::Level;
 
 pub use crate::{
     book::Variety,
-    search::{Clock, Control, Limits, Line, Priority, Purpose, Report, Source},
+    search::{Clock, Control, Limits, Line, Priority, Purpose, Report, Source, Tuning},
 };
 use crate::{
     nnue::{Evaluation, Network},
-    search::{Budget, Noise, Searcher, Settings, Tuning},
+    search::{Budget, Noise, Searcher, Settings},
 };
 use options::unavailable;
 use proofs::Proofs;

@@ -111,7 +111,7 @@ fn output<K: Kernel>(
     position: &Position,
 ) -> i32 {
     // First, so that the rows come from memory while the layers are worked out.
-    let lookup = super::patterns::Lookup::begin(&network.patterns, position);
+    let lookup = super::patterns::PatternLookup::begin(&network.patterns, position);
     let layers = &network.layers;
     if K::HOLDS_ACCUMULATOR {
         view.update::<ACCUMULATOR_WIDTH>(layers, position);

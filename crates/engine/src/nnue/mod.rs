@@ -15,7 +15,7 @@ mod evaluator;
 mod features;
 mod kernel;
 mod network;
-pub mod patterns;
+mod patterns;
 #[cfg(target_feature = "simd128")]
 mod simd128;
 mod simple;

@@ -7,7 +7,7 @@ use once_cell::sync::Lazy;
 
 use super::{
     INPUTS, Kernel, PATTERN_ONE, PATTERNS, PHASES, PatternRow,
-    patterns::Lookup,
+    patterns::PatternLookup,
     widen::{NARROW_PRODUCTS, Part, narrowed, widened},
 };
 use whilter_sys::storage::{self, Fault, FileError, Format};
@@ -157,7 +157,7 @@ impl Head {
         &self,
         kernel: impl Kernel,
         accumulator: &Accumulator,
-        lookup: &Lookup,
+        lookup: &PatternLookup,
     ) -> i32 {
         let dots = kernel.second_layer(&products(accumulator), &self.second_weights);
         let pattern_sums = lookup.sums();

@@ -57,12 +57,12 @@ pub fn patterns(position: &Position) -> [u32; WINDOWS] {
 }
 
 /// The rows of one position, on their way from memory.
-pub(super) struct Lookup<'a> {
+pub(super) struct PatternLookup<'a> {
     rows: &'a [PatternRow; PATTERNS],
     patterns: [u32; WINDOWS],
 }
 
-impl<'a> Lookup<'a> {
+impl<'a> PatternLookup<'a> {
     #[inline(always)]
     pub(super) fn begin(rows: &'a [PatternRow], position: &Position) -> Self {
         let rows = rows.first_chunk().expect("a network has every pattern");

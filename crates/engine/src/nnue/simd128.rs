@@ -16,7 +16,7 @@ use super::{
         ACCUMULATOR_WIDTH, DOT_ONE, FIXED_POINT_ONE, Head, Layers, OUTPUT_UNIT, PRODUCTS,
         ROUNDING_LIMIT, ROUNDING_SHIFT, SECOND, THIRD, to_fixed_point,
     },
-    patterns::Lookup,
+    patterns::PatternLookup,
 };
 use whilter_game::rules::Position;
 
@@ -44,7 +44,7 @@ pub(super) fn output(
     position: &Position,
 ) -> i32 {
     // There is no prefetch, but nothing waits for these loads until the end.
-    let patterns = pattern_sums(&Lookup::begin(&network.patterns, position));
+    let patterns = pattern_sums(&PatternLookup::begin(&network.patterns, position));
     let mut pairs = [Pairs { vectors: [i32x4_splat(0); _], active: 0 }; 2];
     first_layer(&network.layers, perspective, position, &mut pairs);
     let head = &network.layers.heads[phase(position)];
@@ -65,7 +65,7 @@ pub(super) fn output(
 }
 
 #[inline(always)]
-fn pattern_sums(lookup: &Lookup) -> Sums {
+fn pattern_sums(lookup: &PatternLookup) -> Sums {
     let (mut low, mut high) = (i16x8_splat(0), i16x8_splat(0));
     for &row in lookup.rows() {
         low = i16x8_add(low, i16x8_extend_low_i8x16(cast(row)));

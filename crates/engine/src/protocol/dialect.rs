@@ -33,13 +33,13 @@ impl Dialect {
 pub struct Parser {
     dialect: Dialect,
     settled: bool,
-    hub: hub::Parser,
+    hub: hub::HubParser,
 }
 
 impl Parser {
     /// `dialect` holds unless the first command names another.
     pub fn new(dialect: Dialect) -> Self {
-        Self { dialect, settled: false, hub: hub::Parser::default() }
+        Self { dialect, settled: false, hub: hub::HubParser::default() }
     }
 
     /// The dialect, once a first command has picked it.

@@ -29,7 +29,7 @@ pub use priority::Priority;
 pub use report::{Line, Report, Source};
 pub(crate) use threads::Searcher;
 pub(crate) use time::Budget;
-pub use transposition::TranspositionTable;
+pub(crate) use transposition::TranspositionTable;
 pub use tuning::Tuning;
 pub(crate) use worker::{Noise, Settings};
 

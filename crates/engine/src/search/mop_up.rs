@@ -21,7 +21,7 @@ const FAR: u32 = 7;
 /// A defender with fewer safe steps than this is cramped.
 const USUAL_ROOM: i32 = 6;
 
-/// `score`, raised for the side ahead as it hunts the other down.
+/// `score`, raised for the side ahead as it closes in.
 #[inline(always)]
 pub(super) fn with_mop_up(position: &Position, score: Score, tuning: &Tuning) -> Score {
     let spare_pieces = tuning.mop_up_pieces - position.piece_count() as i32;

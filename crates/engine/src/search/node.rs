@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use super::{
     history::MoveTag,
     ordering::{MoveKey, MovePicker},
-    transposition::{Bound, Entry},
+    transposition::{Bound, TtEntry},
     worker::Worker,
 };
 use crate::nnue::Kernel;
@@ -174,7 +174,7 @@ impl<K: Kernel> Worker<'_, K> {
 
         debug_assert!(best_score > -Score::INFINITE, "no move was searched");
         let bound = Bound::of(best_score, original_alpha, node.beta);
-        let entry = Entry { best: best_move, score: best_score, depth: node.depth, bound };
+        let entry = TtEntry { best: best_move, score: best_score, depth: node.depth, bound };
         self.tt.store(key, ply, entry);
         best_score
     }
@@ -204,7 +204,7 @@ impl<K: Kernel> Worker<'_, K> {
     /// Whether a stored result answers this node. It knows nothing of the 80-ply rule, so it is
     /// not believed when that is near.
     #[inline(always)]
-    fn can_trust(&self, entry: &Entry, node: Node) -> bool {
+    fn can_trust(&self, entry: &TtEntry, node: Node) -> bool {
         node.kind != NodeType::Pv
             && entry.depth >= node.depth
             && entry.settles(node.alpha, node.beta)

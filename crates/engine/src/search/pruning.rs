@@ -9,7 +9,7 @@ use super::{
     history::MoveTag,
     node::{Node, NodeType},
     ordering::MoveKey,
-    transposition::{Bound, Entry},
+    transposition::{Bound, TtEntry},
     worker::Worker,
 };
 use crate::nnue::Kernel;
@@ -90,7 +90,7 @@ impl<K: Kernel> Worker<'_, K> {
         position: &Position,
         node: Node,
         eval: Option<Score>,
-        entry: Option<Entry>,
+        entry: Option<TtEntry>,
     ) -> Option<Score> {
         let tuning = &self.tuning;
         if node.depth < tuning.probcut_depth || eval? < node.beta || !self.may_guess(node) {
@@ -103,7 +103,7 @@ impl<K: Kernel> Worker<'_, K> {
         let margin = tuning.probcut_base + tuning.probcut_per_ply * node.depth;
         let raised = node.beta + margin;
         let depth = node.depth * tuning.probcut_share / 64;
-        let refuted = |entry: Entry| {
+        let refuted = |entry: TtEntry| {
             entry.depth >= depth && entry.score < raised && entry.bound != Bound::Lower
         };
         if entry.is_some_and(refuted) || raised.is_decisive() {
@@ -196,7 +196,7 @@ impl<K: Kernel> Worker<'_, K> {
         position: &Position,
         mv: Move,
         node: Node,
-        entry: Option<Entry>,
+        entry: Option<TtEntry>,
     ) -> i32 {
         let Some(entry) = entry.filter(|entry| {
             node.depth >= self.tuning.singular_depth

@@ -37,14 +37,14 @@ impl Bound {
 
 /// What is known about a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Entry {
+pub(super) struct TtEntry {
     pub(super) best: MoveKey,
-    pub score: Score,
+    pub(super) score: Score,
     pub(super) depth: i32,
     pub(super) bound: Bound,
 }
 
-impl Entry {
+impl TtEntry {
     /// Whether the score settles a search in the window from `alpha` to `beta`.
     #[inline(always)]
     pub(super) fn settles(&self, alpha: Score, beta: Score) -> bool {
@@ -68,7 +68,7 @@ const DEPTH_SLACK: i32 = 2;
 
 impl Packed {
     #[inline(always)]
-    fn new(key: u64, entry: Entry, age: u64) -> Self {
+    fn new(key: u64, entry: TtEntry, age: u64) -> Self {
         Self(
             u64::from(entry.score.0 as u16)
                 | u64::from(entry.best.0) << 16
@@ -100,9 +100,9 @@ impl Packed {
     }
 
     #[inline(always)]
-    fn entry(self) -> Option<Entry> {
+    fn entry(self) -> Option<TtEntry> {
         let bound = [None, Some(Bound::Upper), Some(Bound::Lower), Some(Bound::Exact)];
-        Some(Entry {
+        Some(TtEntry {
             bound: bound[(self.0 >> 26 & 3) as usize]?,
             best: MoveKey((self.0 >> 16 & 1023) as u16),
             score: Score((self.0 as i16).into()),
@@ -120,7 +120,7 @@ struct Bucket {
 }
 
 /// Positions already searched.
-pub struct TranspositionTable {
+pub(crate) struct TranspositionTable {
     buckets: Zeroed<Bucket>,
     epoch: AtomicU64,
     /// The searches since the table was emptied.
@@ -129,7 +129,7 @@ pub struct TranspositionTable {
 
 impl TranspositionTable {
     /// A table of at least 1 MiB. Its pages are not touched until they are used.
-    pub fn new(mebibytes: usize) -> io::Result<Self> {
+    pub(crate) fn new(mebibytes: usize) -> io::Result<Self> {
         let bytes = mebibytes.max(1).checked_mul(1 << 20).ok_or(io::ErrorKind::OutOfMemory)?;
         Ok(Self { buckets: Zeroed::new(bytes)?, epoch: AtomicU64::new(1), age: AtomicU64::new(0) })
     }
@@ -151,7 +151,7 @@ impl TranspositionTable {
     }
 
     /// Makes the system supply every page now, rather than during a timed search.
-    pub fn touch_pages(&self) {
+    pub(crate) fn touch_pages(&self) {
         self.prefer_huge_pages();
         for bucket in self.buckets.iter().step_by(PAGE_BYTES / size_of::<Bucket>()) {
             // A write that changes nothing. A read first would cost a second page fault.
@@ -177,7 +177,7 @@ impl TranspositionTable {
 
     /// The entry for a position `ply` plies below the root.
     #[inline(always)]
-    pub(super) fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
+    pub(super) fn probe(&self, key: u64, ply: usize) -> Option<TtEntry> {
         let bucket = self.bucket(key);
         let slots = bucket.slots.iter().map(|slot| Packed(slot.load(Relaxed)));
         let found = slots.fold(Packed(0), |found, slot| {
@@ -187,7 +187,7 @@ impl TranspositionTable {
             return None;
         }
         let entry = found.entry()?;
-        Some(Entry { score: entry.score.later_by(ply as i32), ..entry })
+        Some(TtEntry { score: entry.score.later_by(ply as i32), ..entry })
     }
 
     /// The move that gave a position its score, which is exact or a lower bound.
@@ -201,7 +201,7 @@ impl TranspositionTable {
 
     /// Stores an entry over the position's old one, or else over the shallowest and oldest.
     #[inline(always)]
-    pub(super) fn store(&self, key: u64, ply: usize, entry: Entry) {
+    pub(super) fn store(&self, key: u64, ply: usize, entry: TtEntry) {
         debug_assert!(entry.score.0.abs() < Score::INFINITE.0 && entry.best.0 < 1024);
         let bucket = self.bucket(key);
         let age = self.age.load(Relaxed);
@@ -224,7 +224,7 @@ impl TranspositionTable {
         } else {
             // Wins are stored by their distance from this position, not from the root.
             let score = entry.score.later_by(-(ply as i32));
-            slot.store(Packed::new(key, Entry { score, ..entry }, age).0, Relaxed);
+            slot.store(Packed::new(key, TtEntry { score, ..entry }, age).0, Relaxed);
         }
     }
 
@@ -243,8 +243,8 @@ impl TranspositionTable {
 mod tests {
     use super::*;
 
-    fn entry(score: Score, depth: i32) -> Entry {
-        Entry { best: MoveKey(1023), score, depth, bound: Bound::Lower }
+    fn entry(score: Score, depth: i32) -> TtEntry {
+        TtEntry { best: MoveKey(1023), score, depth, bound: Bound::Lower }
     }
 
     #[test]
@@ -270,7 +270,7 @@ mod tests {
         let table = TranspositionTable::new(1).unwrap();
         table.store(1, 0, entry(Score(5), 20));
         table.begin_search();
-        table.store(1, 0, Entry { bound: Bound::Exact, ..entry(Score(6), 3) });
+        table.store(1, 0, TtEntry { bound: Bound::Exact, ..entry(Score(6), 3) });
         assert_eq!(table.probe(1, 0), Some(entry(Score(5), 20)));
         table.store(1, 0, entry(Score(7), 19));
         assert_eq!(table.probe(1, 0), Some(entry(Score(7), 19)));

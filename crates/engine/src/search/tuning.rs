@@ -99,7 +99,7 @@ tunables! {
 
 impl Tuning {
     /// The same, for the labels of self-play. The large tables are probed at the horizon too,
-    /// whatever that costs. There is no bonus for hunting, which the network would learn and then
+    /// whatever that costs. There is no mop-up evaluation, which the network would learn and then
     /// be given again.
     pub fn for_labels(self) -> Self {
         Self { large_tablebase_depth: 0, mop_up_pieces: 0, ..self }

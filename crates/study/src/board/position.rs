@@ -92,7 +92,7 @@ pub(super) fn describe(call: &Call, path: Path) -> Answer<Facts> {
 
 fn book_moves(book: &Book, position: &Position) -> Vec<BookMove> {
     let moves = book.moves(position);
-    let only_move = book::only_move(&moves);
+    let only_move = book::critical_move(&moves);
     let describe = |found: &book::BookMove| BookMove {
         played: Played::new(position, found.mv),
         evaluation: Evaluation::new(book.value(position, found), position.turn()),

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use whilter_engine::book::{Book, BookMove, Link, SOUND_FLOOR, Variety, only_move};
+use whilter_engine::book::{Book, BookMove, Link, SOUND_FLOOR, Variety, critical_move};
 use whilter_game::{
     ballots::Opening,
     notation::{
@@ -188,7 +188,7 @@ impl Compiler<'_> {
     /// if there is none yet, and each other as the first of a note.
     fn branch(&mut self, position: Position, id: Option<VariationId>, room: usize) -> Option<()> {
         let moves = self.book.moves(&position);
-        let only = only_move(&moves);
+        let only = critical_move(&moves);
         let step = |BookMove { mv, score, .. }| Step {
             position,
             mv,

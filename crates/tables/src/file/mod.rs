@@ -11,11 +11,11 @@
 //! That is version 1. A file of version 2 stands for a [derived](Slice::is_derived) slice of
 //! values, and ends after its census.
 
+mod cache;
 mod census;
 mod distances;
 mod listing;
 mod runs;
-mod shelf;
 mod source;
 #[cfg(feature = "generate")]
 mod write;
@@ -26,9 +26,9 @@ use std::{
     sync::atomic::{AtomicU64, Ordering::Relaxed},
 };
 
+pub(super) use cache::FileCache;
 pub(crate) use census::Census;
 pub(super) use listing::{Listing, build_command};
-pub(super) use shelf::Shelf;
 pub(super) use source::Source;
 #[cfg(feature = "generate")]
 pub(super) use write::Encoded;
@@ -41,8 +41,8 @@ use super::{
     value::{Cell, Detail, Wdl},
 };
 use whilter_sys::{
-    host::{Access, MappedFile},
-    storage::{Fault, FileError, Format},
+    host::MappedFile,
+    storage::{Fault, Format},
 };
 
 /// The cells in every page but a file's last.
@@ -69,10 +69,6 @@ impl TableError {
     /// The file or folder at fault.
     pub fn path(&self) -> &Path {
         &self.path
-    }
-
-    pub(super) fn from_storage(error: FileError) -> Self {
-        Self::new(&error.path, error.fault)
     }
 }
 
@@ -204,9 +200,10 @@ impl TableFile {
     }
 
     /// Tests every page's checksum.
+    #[cfg(feature = "generate")]
     pub(super) fn check(&self) -> Result<(), TableError> {
         if let Bytes::Mapped(map) = &self.bytes {
-            map.advise(Access::Sequential);
+            map.advise(whilter_sys::host::Access::Sequential);
         }
         (0..self.pages()).try_for_each(|page| self.page(page).map(drop))
     }

@@ -10,7 +10,7 @@ use zstd::bulk::Compressor;
 
 use super::{Census, PAGE_CELLS, format, label, quiet_cells, runs};
 use crate::{
-    bits::{BitSlice, pack},
+    bits::{BitSlice, PADDING},
     index::{Shape, Slice},
     retrograde::Planes,
     value::{Cell, Detail},
@@ -85,6 +85,17 @@ impl Encoded {
         out.write_all(&Format { version, ..format(self.detail) }.seal(&head))?;
         self.pages.iter().try_for_each(|page| out.write_all(page))
     }
+}
+
+/// The flags as bits, with the padding that a [`BitSlice`] needs.
+fn pack(flags: &[bool]) -> Vec<u8> {
+    // The product gathers the low bit of each byte into the top byte.
+    let gather = |eight: [bool; 8]| {
+        (u64::from_le_bytes(eight.map(u8::from)).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
+    };
+    let (whole, rest) = flags.as_chunks();
+    let last = std::array::from_fn(|nth| rest.get(nth) == Some(&true));
+    whole.iter().copied().chain([last]).map(gather).chain([0; PADDING]).collect()
 }
 
 /// A page as `distances` decodes it.

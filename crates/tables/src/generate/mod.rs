@@ -5,6 +5,7 @@
 //! files are there, so a build needs no other record in order to resume. A pair that is solved
 //! for its distances gets its values from them.
 
+mod census;
 mod claims;
 mod distances;
 mod needs;
@@ -174,7 +175,7 @@ fn make(source: &Source, pair: Pair, detail: Detail, store: &mut Store) -> Resul
             solved.encode(slice, detail).map_err(|error| TableError::new(&path, error))?;
         let is_sound = || fault(source, slice, detail).is_none();
         write_unless_sound(&path, is_sound, |out| encoded.write(out))
-            .map_err(TableError::from_storage)?;
+            .map_err(|error| TableError::new(&path, error.fault))?;
     }
     Ok(())
 }

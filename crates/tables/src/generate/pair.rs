@@ -7,7 +7,7 @@ use std::{
 
 use super::{distances, table::Table, values};
 use crate::{
-    index::{Formation, Shape, Slice, overlap},
+    index::{Formation, Shape, Slice},
     value::Detail,
 };
 
@@ -107,6 +107,11 @@ impl Pair {
             wave
         })
     }
+}
+
+/// Whether two men share a square, so that the block holds no position.
+pub(super) fn overlap(mover: Formation, waiter: Formation) -> bool {
+    (mover.men & waiter.men.rotated()).any()
 }
 
 #[cfg(test)]

@@ -6,16 +6,16 @@ use memmap2::MmapMut;
 use rayon::prelude::*;
 
 use super::{
-    pair::Pair,
+    pair::{Pair, overlap},
     table::{Known, Table, plane_bytes, zeroed},
 };
 use crate::{
     TableError,
     bits::{BitSlice, PADDING},
     file::{PAGE_CELLS, TableFile},
-    index::{Formation, Shape, overlap},
+    index::{Formation, Shape, Slice},
     lock,
-    retrograde::{self, Side},
+    retrograde::{LOST, Side, UNWON},
 };
 
 /// The matrices of bits that one side of a block takes while it is solved, its results included.
@@ -78,16 +78,49 @@ pub(super) fn solve(pair: Pair, known: &mut Known) -> io::Result<Vec<MmapMut>> {
     Ok(stored)
 }
 
-fn solve_block(known: &Known, block: [Formation; 2], sides: &mut [Side; 2], out: &mut [u8]) {
-    retrograde::solve(known, block, sides);
+/// Sets a side to a block, and works out its captures.
+fn begin(side: &mut Side, known: &Known, [mover, waiter]: [Formation; 2]) {
+    side.begin(mover, waiter);
+    for part in 0..side.capture_parts() {
+        let Ok(()) = side.find_captures(known, part);
+    }
+}
+
+/// Solves the block of two formations, with each of them to move.
+fn solve_block(
+    known: &Known,
+    [first, second]: [Formation; 2],
+    sides: &mut [Side; 2],
+    out: &mut [u8],
+) {
+    let blocks = [[first, second], [second, first]];
+    for (side, block) in sides.iter_mut().zip(blocks) {
+        begin(side, known, block);
+        let Ok(()) = side.find_exits(known);
+    }
+    let [us, them] = sides;
+    // Whether one side wins does not depend on whether the other does.
+    for (ours, theirs) in [(UNWON, LOST), (LOST, UNWON)] {
+        let mut mover = &mut us.fronts[ours];
+        let mut waiter = &mut them.fronts[theirs];
+        for ply in 0.. {
+            mover.scan_changes(waiter);
+            if !mover.apply(|_| {}) && ply > 0 {
+                break;
+            }
+            (mover, waiter) = (waiter, mover);
+        }
+    }
     out.fill(0);
     let matrix = out.len() / 6;
-    for (side, out) in sides.iter_mut().zip(out.chunks_mut(3 * matrix)) {
+    for ((side, out), [mover, waiter]) in
+        sides.iter_mut().zip(out.chunks_mut(3 * matrix)).zip(blocks)
+    {
         let cells = side.cells();
         for (plane, out) in side.planes().into_iter().zip(out.chunks_mut(matrix)) {
             plane.paste(cells, out, 0);
         }
-        if !side.slice().is_derived() {
+        if !Slice::holding(mover, waiter).is_derived() {
             side.mark_stored().paste(cells, &mut out[2 * matrix..], 0);
         }
     }
@@ -111,8 +144,7 @@ pub(super) fn load(file: &TableFile, known: &Known, table: &mut Table) -> Result
                 if overlap(mover, waiter) {
                     continue;
                 }
-                side.begin(mover, waiter);
-                side.find_all_captures(known);
+                begin(side, known, [mover, waiter]);
                 let from_file = decoded.as_ref().map(|d| d.planes().map(|p| p.from(nth * cells)));
                 let Ok(()) = side.complete(known, from_file);
                 side.planes()[0].paste(cells, lost, nth * cells);

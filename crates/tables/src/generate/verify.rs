@@ -174,6 +174,8 @@ pub(super) fn find_stray(known: &Known, table: &Table, stride: usize) -> Option<
     indices.filter_map(|index| table.shape.position(index)).find_first(|position| {
         let moves = position.legal_moves().into_iter();
         let best = moves.map(|mv| known.cell(&position.play(mv)).before()).max();
-        known.cell(position) != known.detail.blur(best.unwrap_or(Cell::NO_MOVE))
+        let best = best.unwrap_or(Cell::NO_MOVE);
+        known.cell(position)
+            != if known.detail == Detail::Values { best.wdl().into() } else { best }
     })
 }

@@ -12,12 +12,14 @@ mod kings;
 mod sets;
 mod shape;
 mod slice;
+#[cfg(feature = "generate")]
+mod successors;
 
 pub(super) use kings::{KingRows, KingSteps};
 pub(super) use sets::{rank, sets_of};
 pub(super) use shape::Shape;
 pub(crate) use slice::Slice;
-pub(super) use slice::{Formation, SliceMap, overlap};
+pub(super) use slice::{Formation, SliceMap};
 
 use whilter_game::rules::{Bitboard, Color, Position};
 

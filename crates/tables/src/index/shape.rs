@@ -81,6 +81,7 @@ impl Shape {
     }
 
     /// Every formation of the mover.
+    #[cfg(feature = "generate")]
     pub(crate) fn movers(&self) -> impl Iterator<Item = Formation> {
         self.mover.men().iter().map(|&men| Formation::new(men, self.mover.army.kings))
     }
@@ -130,6 +131,7 @@ impl Shape {
     }
 
     /// The number of cells that are positions.
+    #[cfg(any(test, feature = "generate"))]
     pub(crate) fn positions(&self) -> u64 {
         let ours = self.mover.army;
         let theirs = self.waiter.army;

@@ -6,11 +6,10 @@ use super::{
     MAX_PIECES,
     sets::{choose, rank},
 };
-use crate::LARGE_PIECES;
 use whilter_game::rules::Bitboard;
 
 /// The rows on which a man can stand.
-const ROWS: usize = 7;
+pub(super) const ROWS: usize = 7;
 
 /// The band of each row, by the number of pieces. More pieces need thinner slices to fit in memory.
 const BANDS: [[u8; ROWS]; MAX_PIECES as usize + 1] = {
@@ -42,11 +41,6 @@ impl Formation {
     }
 }
 
-/// Whether two men share a square, so that the block holds no position.
-pub(crate) fn overlap(mover: Formation, waiter: Formation) -> bool {
-    (mover.men & waiter.men.rotated()).any()
-}
-
 /// One side of a slice: its material, and the band of rows that holds its leading man.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Army {
@@ -60,7 +54,7 @@ impl Army {
     const KEYS: usize = (MAX_PIECES * MAX_PIECES) as usize * ROWS;
 
     /// Every army of `size` pieces in an ending of `pieces`.
-    fn all(size: u32, pieces: u32) -> impl Iterator<Item = Self> {
+    pub(super) fn all(size: u32, pieces: u32) -> impl Iterator<Item = Self> {
         let size = size as u8;
         let banded =
             move |men| (0..ROWS as u8).map(move |band| Self { men, kings: size - men, band });
@@ -153,54 +147,11 @@ impl Slice {
         self.mover.size().max(self.waiter.size())
     }
 
-    /// Whether its values are left out of the files, which halves the largest tables.
-    #[inline(always)]
-    pub(crate) fn is_derived(self) -> bool {
-        self.pieces() >= LARGE_PIECES && self.leads()
-    }
-
     /// Whether its mover is the larger or farther advanced army. No move leads from one such slice
     /// to another of as many pieces.
     #[inline(always)]
     pub(crate) fn leads(self) -> bool {
         self.mover.advance() > self.waiter.advance()
-    }
-
-    /// The same boards with the other side to move.
-    pub(crate) fn passed(self) -> Self {
-        Self { mover: self.waiter, waiter: self.mover }
-    }
-
-    /// The slices that a capture may lead to, and a few that it cannot.
-    pub(crate) fn after_captures(self) -> impl Iterator<Item = Self> {
-        let hunter = self.mover;
-        let prey = self.waiter;
-        let rows = |army: Army, slice: Self| army.leading_rows(slice.pieces());
-        let endings = (hunter.size() + 1..self.pieces()).flat_map(Self::with_pieces);
-        endings.filter(move |&next| {
-            let survivors = next.mover;
-            let victor = next.waiter;
-            let crowned = victor.men + 1 == hunter.men;
-            let advanced =
-                victor.men == hunter.men && rows(victor, next).end > rows(hunter, self).start;
-            victor.size() == hunter.size()
-                && (crowned || advanced)
-                && survivors.men <= prey.men
-                && survivors.kings <= prey.kings
-                && rows(survivors, next).start < rows(prey, self).end
-        })
-    }
-
-    /// The slices other than [`Self::passed`] that a man's step may lead to.
-    pub(crate) fn after_steps(self) -> impl Iterator<Item = Self> {
-        let before = self.mover;
-        let pieces = self.pieces();
-        let can_crown = before.leading_rows(pieces).end == ROWS;
-        let reached = Army::all(before.size(), pieces).filter(move |after| {
-            (after.men, after.band) == (before.men, before.band + 1)
-                || can_crown && after.men + 1 == before.men
-        });
-        reached.map(move |waiter| Self { mover: self.waiter, waiter })
     }
 
     #[inline(always)]

@@ -12,12 +12,10 @@ mod captures;
 mod front;
 mod side;
 
-use std::convert::Infallible;
-
 pub(super) use front::Front;
 pub(super) use side::Side;
 
-use super::{Wdl, bits::BitSlice, index::Formation};
+use super::{bits::BitSlice, index::Formation};
 
 /// The plane of the cells that are lost for the side to move.
 pub(super) const LOST: usize = 0;
@@ -29,11 +27,12 @@ pub(super) const UNWON: usize = 1;
 /// A cell that is no position is in neither. It looks like a win, so no move to it is chosen.
 pub(super) type Planes<'a> = [BitSlice<'a>; 2];
 
-pub(super) fn value_in(planes: Planes, cell: usize) -> Wdl {
+#[cfg(feature = "generate")]
+pub(super) fn value_in(planes: Planes, cell: usize) -> crate::Wdl {
     match planes.map(|plane| plane.get(cell)) {
-        [true, _] => Wdl::Loss,
-        [_, true] => Wdl::Draw,
-        _ => Wdl::Win,
+        [true, _] => crate::Wdl::Loss,
+        [_, true] => crate::Wdl::Draw,
+        _ => crate::Wdl::Win,
     }
 }
 
@@ -43,26 +42,4 @@ pub(super) trait Blocks {
     type Missing;
 
     fn planes(&self, mover: Formation, waiter: Formation) -> Result<Planes<'_>, Self::Missing>;
-}
-
-/// Solves the block of two formations, with each of them to move.
-pub(super) fn solve(
-    known: &impl Blocks<Missing = Infallible>,
-    [first, second]: [Formation; 2],
-    [us, them]: &mut [Side; 2],
-) {
-    us.prepare(known, first, second);
-    them.prepare(known, second, first);
-    // Whether one side wins does not depend on whether the other does.
-    for (ours, theirs) in [(UNWON, LOST), (LOST, UNWON)] {
-        let mut mover = &mut us.fronts[ours];
-        let mut waiter = &mut them.fronts[theirs];
-        for ply in 0.. {
-            mover.scan_changes(waiter);
-            if !mover.apply(|_| {}) && ply > 0 {
-                break;
-            }
-            (mover, waiter) = (waiter, mover);
-        }
-    }
 }

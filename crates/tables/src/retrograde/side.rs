@@ -1,12 +1,12 @@
 //! One side to move in a block, and all that can be known of it without the kings' steps.
 
-use std::{convert::Infallible, mem};
+use std::mem;
 
 use super::{Blocks, Front, LOST, Planes, UNWON, captures::Captures};
 use crate::{
     at_full_speed,
     bits::{BitSlice, Bits, WORD},
-    index::{Formation, KingRows, Slice, rank, sets_of},
+    index::{Formation, KingRows, rank, sets_of},
 };
 use whilter_game::rules::{Bitboard, Color, Direction};
 
@@ -27,26 +27,10 @@ pub(crate) struct Side {
 }
 
 impl Side {
-    /// Takes every step up to the first ply of minimax.
-    pub(crate) fn prepare(
-        &mut self,
-        known: &impl Blocks<Missing = Infallible>,
-        mover: Formation,
-        waiter: Formation,
-    ) {
-        self.begin(mover, waiter);
-        self.find_all_captures(known);
-        let Ok(()) = self.find_exits(known);
-    }
-
     pub(crate) fn begin(&mut self, mover: Formation, waiter: Formation) {
         self.mover = mover;
         self.waiter = waiter;
         self.captures.begin(mover, waiter, self.cells());
-    }
-
-    pub(crate) fn slice(&self) -> Slice {
-        Slice::holding(self.mover, self.waiter)
     }
 
     pub(crate) fn height(&self) -> usize {
@@ -59,12 +43,6 @@ impl Side {
 
     pub(crate) fn cells(&self) -> usize {
         self.height() * self.width()
-    }
-
-    pub(crate) fn find_all_captures(&mut self, known: &impl Blocks<Missing = Infallible>) {
-        for part in 0..self.capture_parts() {
-            let Ok(()) = self.find_captures(known, part);
-        }
     }
 
     /// The parts in which [`Self::find_captures`] does its work.
@@ -231,6 +209,7 @@ impl Side {
         positions
     }
 
+    #[cfg(feature = "generate")]
     pub(crate) fn planes(&self) -> Planes<'_> {
         self.fronts.each_ref().map(|front| front.values.view())
     }

@@ -41,7 +41,7 @@ impl Conversions {
         has_time: HasTime,
     ) -> Option<&Solver> {
         let turned = if root.turn() == winner { *root } else { root.passed() };
-        let block = (root.piece_count() <= tables.shelf.max_pieces())
+        let block = (root.piece_count() <= tables.files.max_pieces())
             .then(|| Place::of(&turned).block())?;
         let fits = |it: &Solver| {
             (it.block, it.winner) == (block, winner)

@@ -113,7 +113,7 @@ impl Loader {
     ) -> Result<(), Wait> {
         draft.advance(loaded, has_time)?;
         let [mover, waiter] = draft.block;
-        let decoded = tables.shelf.read(Slice::holding(mover, waiter), Detail::Values, |file| {
+        let decoded = tables.files.read(Slice::holding(mover, waiter), Detail::Values, |file| {
             file.read_values(file.shape.block(mover, waiter))
         });
         let decoded = decoded.ok_or(Wait::Halted(Halt::Beyond))?;

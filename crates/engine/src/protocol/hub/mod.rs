@@ -3,5 +3,5 @@
 mod parse;
 mod word;
 
-pub(super) use parse::Parser;
+pub(super) use parse::HubParser;
 pub(super) use word::word;

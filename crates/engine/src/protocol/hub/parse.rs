@@ -19,7 +19,7 @@ use whilter_game::{
 
 /// What earlier lines have said about later ones.
 #[derive(Debug)]
-pub(in crate::protocol) struct Parser {
+pub(in crate::protocol) struct HubParser {
     turned_board: bool,
     /// The limits of the next search, or why the last `level` was refused.
     level: Result<Limits, Refusal>,
@@ -27,7 +27,7 @@ pub(in crate::protocol) struct Parser {
     level_used: bool,
 }
 
-impl Default for Parser {
+impl Default for HubParser {
     fn default() -> Self {
         Self {
             turned_board: true,
@@ -37,7 +37,7 @@ impl Default for Parser {
     }
 }
 
-impl Parser {
+impl HubParser {
     pub(in crate::protocol) fn parse(
         &mut self,
         name: &str,

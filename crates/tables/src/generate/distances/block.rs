@@ -22,7 +22,7 @@ use whilter_game::rules::{Color, Direction};
 
 /// Working memory for one side to move: matrices with a row for each set of its kings.
 #[derive(Default)]
-pub(super) struct Side {
+pub(super) struct DistanceSide {
     kings: u8,
     width: usize,
     /// The cells that no step can change; the others are blank.
@@ -36,7 +36,7 @@ pub(super) struct Side {
 pub(super) fn solve(
     known: &Known,
     formations: [Formation; 2],
-    sides: &mut [Side; 2],
+    sides: &mut [DistanceSide; 2],
     out: [&mut [Cell]; 2],
 ) {
     let [mut us, mut them] = sides.each_mut();
@@ -63,7 +63,7 @@ pub(super) fn solve(
     }
 }
 
-impl Side {
+impl DistanceSide {
     fn prepare(&mut self, known: &Known, mover: Formation, waiter: Formation) {
         (self.kings, self.width) = (mover.kings, sets_of(waiter.kings).len());
         let cells = sets_of(mover.kings).len() * self.width;

@@ -45,7 +45,7 @@ struct Row<'a> {
 
 /// A capture under way, and what it supposes about the waiter's kings.
 #[derive(Clone, Copy)]
-struct Route {
+struct RowRoute {
     at: Bitboard,
     men_left: Bitboard,
     kings_left: u8,
@@ -82,8 +82,8 @@ impl Row<'_> {
     fn follow_routes(&self, from: Bitboard, cells: &mut [Cell]) {
         let friends = (self.men | self.kings) ^ from;
         let is_king = (self.kings & from).any();
-        let mut routes = ArrayVec::<Route, 32>::new();
-        routes.push(Route {
+        let mut routes = ArrayVec::<RowRoute, 32>::new();
+        routes.push(RowRoute {
             at: from,
             men_left: self.waiter.men,
             kings_left: self.waiter.kings,
@@ -102,7 +102,7 @@ impl Row<'_> {
                 if to.any() && (is_king || !direction.is_down()) {
                     jumps[direction as usize] = (over, to);
                     let king = over & !route.men_left;
-                    routes.push(Route {
+                    routes.push(RowRoute {
                         at: to,
                         men_left: route.men_left & !over,
                         kings_left: route.kings_left - u8::from(king.any()),
@@ -124,7 +124,7 @@ impl Row<'_> {
     #[inline(always)]
     fn end_route(
         &self,
-        route: Route,
+        route: RowRoute,
         jumps: &Jumps,
         men: Bitboard,
         kings: Bitboard,
@@ -155,7 +155,7 @@ impl Row<'_> {
 
 /// A route that may be a whole move.
 struct Offer {
-    route: Route,
+    route: RowRoute,
     jumps: Jumps,
 }
 

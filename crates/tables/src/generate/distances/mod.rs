@@ -7,13 +7,13 @@ mod matrix;
 use rayon::prelude::*;
 
 use super::{
-    pair::Pair,
+    pair::{Pair, overlap},
     table::{Known, Table},
 };
 use crate::{
     TableError,
     file::{PAGE_CELLS, TableFile},
-    index::{Shape, overlap},
+    index::Shape,
     value::Cell,
 };
 
@@ -33,7 +33,7 @@ pub(super) fn solve(pair: Pair, known: &mut Known) {
     for wave in pair.waves() {
         solved.resize(solved.len().max(wave.len() * 2 * cells), Cell::BLANK);
         let blocks = solved.par_chunks_mut(2 * cells).zip(&wave);
-        blocks.for_each_init(<[block::Side; 2]>::default, |sides, (out, &formations)| {
+        blocks.for_each_init(<[block::DistanceSide; 2]>::default, |sides, (out, &formations)| {
             block::solve(known, formations, sides, out.split_at_mut(cells).into());
         });
         for (turn, slice) in [pair.0, pair.0.passed()].into_iter().enumerate() {

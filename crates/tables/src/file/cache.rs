@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// Table files for any number of threads to read. One that fails is set aside, and reported once.
-pub(crate) struct Shelf {
+pub(crate) struct FileCache {
     sources: Vec<Source>,
     /// All the files that were found in folders.
     listing: Listing,
@@ -29,17 +29,17 @@ struct LazyFile {
     failure: OnceCell<Box<TableError>>,
 }
 
-impl Shelf {
+impl FileCache {
     pub(crate) fn embedded() -> Self {
-        let mut shelf = Self {
+        let mut cache = Self {
             sources: vec![Source::Embedded],
             listing: Listing::default(),
             files: SliceMap::default(),
             max_pieces: 0,
             errors: Mutex::default(),
         };
-        Source::embedded_files().for_each(|(slice, detail)| shelf.place(slice, detail));
-        shelf
+        Source::embedded_files().for_each(|(slice, detail)| cache.place(slice, detail));
+        cache
     }
 
     /// Adds those files of `source` that it does not have yet.

@@ -9,12 +9,14 @@
 //! A page is a 16-bit signpost for every two words, then the words. A signpost is twice the cell
 //! at which its words start, plus the value that is taken to come before them.
 
+#[cfg(feature = "generate")]
+mod encode;
+
+#[cfg(feature = "generate")]
+pub(super) use encode::encode;
+
 use super::PAGE_CELLS;
-use crate::{
-    Wdl,
-    bits::{BitSlice, WORD, low_bits},
-    retrograde::Planes,
-};
+use crate::{Wdl, bits::WORD};
 use whilter_sys::cpu::prefetch;
 
 const VALUES: [Wdl; 3] = [Wdl::Loss, Wdl::Draw, Wdl::Win];
@@ -26,70 +28,6 @@ const LINE: usize = 64;
 
 type Signpost = [u8; SIGNPOST_BYTES];
 type Word = [u8; WORD_BYTES];
-
-/// Encodes those of the first `cells` values that are `stored`.
-pub(super) fn encode(planes: Planes, stored: BitSlice, cells: usize) -> Vec<u8> {
-    let mut writer = Writer::default();
-    // The run so far: where it starts, where its last stored cell ends, and its value's planes.
-    let mut start = 0;
-    let mut needed = 0;
-    let mut value = None;
-    let number = |[lost, unwon]: [u64; 2]| (2 - (lost & 1) - (unwon & 1)) as u8;
-    for first in (0..cells).step_by(WORD) {
-        let words = planes.map(|plane| plane.word(first));
-        let value_at = |bit: u32| words.map(|word| (word >> bit & 1).wrapping_neg());
-        let end_of = |marks: u64| marks.checked_ilog2().map(|last| first + last as usize + 1);
-        let mut marks = stored.word(first) & low_bits(cells - first);
-        while marks != 0 {
-            let run = *value.get_or_insert_with(|| value_at(marks.trailing_zeros()));
-            let others = marks & (words[0] ^ run[0] | words[1] ^ run[1]);
-            let before = others.wrapping_sub(1) & !others;
-            needed = end_of(marks & before).unwrap_or(needed);
-            marks &= !before;
-            if others != 0 {
-                // Take every cell that is free, but none that would widen the field.
-                let next = first + others.trailing_zeros() as usize;
-                let length = (next - start).min((2 << (needed - start).ilog2()) - 1);
-                writer.push(start, length, number(run));
-                start += length;
-                value = Some(value_at(others.trailing_zeros()));
-            }
-        }
-    }
-    writer.push(start, cells - start, value.map_or(0, number));
-    let signposts = writer.signposts.into_iter().flat_map(u16::to_le_bytes);
-    signposts.chain(writer.words.into_iter().flatten().flat_map(u64::to_le_bytes)).collect()
-}
-
-#[derive(Default)]
-struct Writer {
-    signposts: Vec<u16>,
-    words: Vec<[u64; 2]>,
-    free_bits: u32,
-    last_value: u8,
-}
-
-impl Writer {
-    fn push(&mut self, start: usize, length: usize, value: u8) {
-        const { assert!(PAGE_CELLS <= 1 << 15, "a signpost has 15 bits for its cell") };
-        let width = length.ilog2() + 1;
-        if width > self.free_bits {
-            if self.words.len().is_multiple_of(WORDS_PER_SIGNPOST) {
-                self.last_value = u8::from(value == 0);
-                self.signposts.push((start as u16) << 1 | u16::from(self.last_value));
-            }
-            self.words.push([0, 0]);
-            self.free_bits = u64::BITS;
-        }
-        let skips = (value + 2 - self.last_value) % 3;
-        let field = ((length as u64) << 1 | u64::from(skips)) ^ 1 << width;
-        let last = self.words.len() - 1;
-        let shift = u64::BITS - self.free_bits;
-        self.words[last][0] |= 1 << (shift + width - 1);
-        self.words[last][1] |= field << shift;
-        (self.free_bits, self.last_value) = (self.free_bits - width, value);
-    }
-}
 
 /// A page's signposts and words.
 #[inline(always)]
@@ -177,49 +115,4 @@ pub(super) fn decode(page: &[u8], cells: usize, planes: [&mut [u8]; 2]) -> Optio
         }
     }
     (start == cells).then_some(())
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-    use crate::{bits::Bits, retrograde::value_in};
-    use whilter_game::rules::testing::seeded;
-
-    fn marking(cells: &[Option<Wdl>], is_set: impl Fn(Wdl) -> bool) -> Bits {
-        let mut bits = Bits::default();
-        bits.reset(PAGE_CELLS);
-        (0..cells.len()).filter(|&nth| cells[nth].is_some_and(&is_set)).for_each(|n| bits.flip(n));
-        bits
-    }
-
-    proptest! {
-        #![proptest_config(seeded(100))]
-
-        #[test]
-        fn every_stored_cell_reads_back(
-            runs in prop::collection::vec((0..4usize, 0..13u32, any::<usize>()), 1..400),
-        ) {
-            let run = |(value, scale, length): (usize, u32, usize)| {
-                std::iter::repeat_n(VALUES.get(value).copied(), 1 + length % (1 << scale))
-            };
-            let cells: Vec<_> = runs.into_iter().flat_map(run).take(PAGE_CELLS).collect();
-            let [lost, unwon, stored] = VALUES.map(|most| marking(&cells, |value| value <= most));
-            let page = encode([lost.view(), unwon.view()], stored.view(), cells.len());
-            let mut decoded = [stored.clone(), stored];
-            decode(&page, cells.len(), decoded.each_mut().map(Bits::bytes_mut)).unwrap();
-            for (index, &cell) in cells.iter().enumerate().filter(|(_, cell)| cell.is_some()) {
-                prop_assert_eq!(value_at(&page, index), cell);
-                prop_assert_eq!(Some(value_in(decoded.each_ref().map(Bits::view), index)), cell);
-            }
-        }
-
-        #[test]
-        fn noise_is_refused_without_a_panic(page in prop::collection::vec(any::<u8>(), 0..200)) {
-            let _ = value_at(&page, PAGE_CELLS / 2);
-            let planes = [&mut [0; PAGE_CELLS / 8][..], &mut [0; PAGE_CELLS / 8]];
-            prop_assert!(decode(&page, PAGE_CELLS, planes).is_none());
-        }
-    }
 }
