@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { cpSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { gzipSync } from "node:zlib";
+import { constants, deflateRawSync, gzipSync } from "node:zlib";
 import { answerIn, instantiate } from "../../web/engine/instance.js";
 
 const [wasm = "", version] = process.argv.slice(2);
@@ -12,9 +12,26 @@ const [SITE, PACKAGE] = ["target/dist/site", "target/web/package"];
 const LICENSES = ["LICENSE-MIT", "LICENSE-APACHE"];
 const DESCRIPTION = "A tournament-strength English checkers engine";
 
+/**
+ * Compresses each piece in the way that suits it: a search for repeats helps code, and harms the network's weights.
+ * @param {Buffer} bytes
+ */
+function gzip(bytes) {
+  const [PIECE, WINDOW] = [1 << 17, 1 << 15];
+  const pieces = [];
+  for (let at = 0; at < bytes.length; at += PIECE) {
+    const options = { level: 9, finishFlush: constants.Z_SYNC_FLUSH, dictionary: bytes.subarray(Math.max(at - WINDOW, 0), at) };
+    const ways = [constants.Z_DEFAULT_STRATEGY, constants.Z_RLE].map((strategy) => deflateRawSync(bytes.subarray(at, at + PIECE), { ...options, strategy }));
+    pieces.push(ways.reduce((best, way) => (way.length < best.length ? way : best)));
+  }
+  // A plain gzip lends its header and its checksum, and an empty stream is the last block.
+  const plain = gzipSync(bytes, { level: 0 });
+  return Buffer.concat([plain.subarray(0, 10), ...pieces, deflateRawSync(""), plain.subarray(-8)]);
+}
+
 const large = Object.entries({ engine: wasm, book: "book/whilter.book", tables: "endings/whilter.tables" }).map(([name, path]) => ({
   name,
-  bytes: gzipSync(readFileSync(path), { level: 9 }),
+  bytes: gzip(readFileSync(path)),
 }));
 
 /** @param {(string | Buffer)[]} parts */
