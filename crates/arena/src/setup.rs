@@ -57,11 +57,6 @@ impl Pairings {
         game.pair() / self.pairings.len() as u64
     }
 
-    /// An index into `pairings`.
-    pub(crate) fn pairing(&self, game: GameNumber) -> usize {
-        (game.pair() % self.pairings.len() as u64) as usize
-    }
-
     /// The game of a round in which these engines play Black and White, if they meet.
     pub(crate) fn game(&self, round: u64, [black, white]: [usize; 2]) -> Option<GameNumber> {
         let pairing = self.pairings.binary_search(&[black.min(white), black.max(white)]).ok()?;
@@ -71,7 +66,7 @@ impl Pairings {
 
     /// The engines that play Black and White.
     pub(crate) fn seats(&self, game: GameNumber) -> [usize; 2] {
-        let [first, second] = self.pairings[self.pairing(game)];
+        let [first, second] = self.pairings[(game.pair() % self.pairings.len() as u64) as usize];
         if game.opens_pair() { [first, second] } else { [second, first] }
     }
 }

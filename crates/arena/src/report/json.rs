@@ -7,7 +7,7 @@ use crate::standings::{MatchScore, Standings};
 /// The first engine's results, then each engine's and the test's.
 pub fn summary(standings: &Standings) -> Value {
     let engines = 0..standings.setup.engines.len();
-    let mut summary = results(standings.total(0));
+    let mut summary = results(standings.engines[0].total);
     summary["engines"] = engines.map(|index| engine(standings, index)).collect();
     let list = standings.ratings();
     if list.players.len() > 2 {
@@ -32,22 +32,22 @@ pub fn summary(standings: &Standings) -> Value {
 
 fn engine(standings: &Standings, index: usize) -> Value {
     let engines = &standings.setup.engines;
-    let conduct = standings.conduct[index];
-    let against = engines.iter().enumerate().filter_map(|(other, opponent)| {
-        let mut meeting = results(standings.between(index, other)?);
-        meeting["name"] = opponent.name.as_str().into();
-        Some(meeting)
+    let standing = &standings.engines[index];
+    let against = standing.against.iter().map(|(&opponent, &score)| {
+        let mut meeting = results(score);
+        meeting["name"] = engines[opponent].name.as_str().into();
+        meeting
     });
-    let mut engine = results(standings.total(index));
+    let mut engine = results(standing.total);
     engine["name"] = engines[index].name.as_str().into();
     engine["limits"] = engines[index].limits.to_string().into();
     engine["options"] = json!(engines[index].every_option());
     engine["ponder"] = engines[index].ponders.into();
     engine["checksums"] = json!(engines[index].provenance.as_ref().map(|it| &it.checksums));
-    engine["moves"] = conduct.used.moves.into();
-    engine["seconds"] = conduct.used.seconds.into();
-    engine["overruns"] = conduct.used.overruns.into();
-    engine["forfeited"] = conduct.forfeited.into();
+    engine["moves"] = standing.used.moves.into();
+    engine["seconds"] = standing.used.seconds.into();
+    engine["overruns"] = standing.used.overruns.into();
+    engine["forfeited"] = standing.forfeited.into();
     engine["against"] = against.collect();
     engine
 }

@@ -16,11 +16,8 @@ pub(super) type Rows = Vec<Vec<String>>;
 
 /// The first engine's standing, on one line.
 pub(crate) fn standing(standings: &Standings) -> String {
-    let tally = standings.total(0);
-    let test = standings.setup.sprt.map(|sprt| {
-        let [lower, upper] = sprt.bounds();
-        format!(", LLR {:.2} ({lower:.2}, {upper:.2})", standings.llr())
-    });
+    let tally = standings.engines[0].total;
+    let test = standings.setup.sprt.map(|sprt| format!(", {}", llr(standings, sprt)));
     let name = &standings.setup.engines[0].name;
     format!(
         "{name} {}, Elo {}{}",
@@ -64,7 +61,7 @@ pub(super) fn program(engine: &Entrant) -> Option<String> {
 /// The first engine's results, a sentence a line.
 pub(super) fn findings(standings: &Standings, list: &RatingList) -> Vec<String> {
     let engines = &standings.setup.engines;
-    let tally = standings.total(0);
+    let tally = standings.engines[0].total;
     let opponent = if let [_, only] = &engines[..] { &only.name } else { "the field" };
     let mut lines = vec![
         format!(
@@ -95,15 +92,11 @@ pub(super) fn findings(standings: &Standings, list: &RatingList) -> Vec<String> 
             Some(Hypothesis::H1) => "H1 accepted",
             None => "undecided",
         };
-        let [lower, upper] = sprt.bounds();
-        let llr = standings.llr();
-        let Sprt { elo0, elo1, .. } = sprt;
-        lines.push(format!(
-            "SPRT of {elo0} against {elo1} {unit}: {verdict}, LLR {llr:.2} ({lower:.2}, {upper:.2})"
-        ));
+        let (Sprt { elo0, elo1, .. }, llr) = (sprt, llr(standings, sprt));
+        lines.push(format!("SPRT of {elo0} against {elo1} {unit}: {verdict}, {llr}"));
     }
-    for (engine, conduct) in engines.iter().zip(&standings.conduct) {
-        if let Usage { overruns: overruns @ 1.., moves, .. } = conduct.used {
+    for (engine, standing) in engines.iter().zip(&standings.engines) {
+        if let Usage { overruns: overruns @ 1.., moves, .. } = standing.used {
             lines.push(format!("{} overran its clock in {overruns} of {moves} moves", engine.name));
         }
     }
@@ -116,21 +109,26 @@ pub(super) fn engine_table(standings: &Standings, list: &RatingList) -> Rows {
     let headings = ["Engine", "Limits", "Games", "Elo", "Forfeited", "Seconds", "ms a move"];
     let rows = list.numbers.iter().zip(&list.players).map(|(&index, rating)| {
         let engine = &standings.setup.engines[index];
-        let conduct = standings.conduct[index];
+        let standing = &standings.engines[index];
         vec![
             engine.name.clone(),
             engine.limits.to_string(),
-            score(standings.total(index)),
+            score(standing.total),
             match list.players.len() {
-                2 => estimate(standings.total(index).evidence().elo()),
+                2 => estimate(standing.total.evidence().elo()),
                 _ => ratings::figure(rating, list),
             },
-            conduct.forfeited.to_string(),
-            format!("{:.1}", conduct.used.seconds),
-            format!("{:.1}", 1000.0 * conduct.used.seconds / conduct.used.moves.max(1) as f64),
+            standing.forfeited.to_string(),
+            format!("{:.1}", standing.used.seconds),
+            format!("{:.1}", 1000.0 * standing.used.seconds / standing.used.moves.max(1) as f64),
         ]
     });
     iter::once(headings.map(String::from).to_vec()).chain(rows).collect()
+}
+
+fn llr(standings: &Standings, sprt: Sprt) -> String {
+    let [lower, upper] = sprt.bounds();
+    format!("LLR {:.2} ({lower:.2}, {upper:.2})", standings.llr())
 }
 
 fn score(tally: MatchScore) -> String {

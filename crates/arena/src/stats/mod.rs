@@ -5,7 +5,7 @@
 
 mod sprt;
 
-use std::{array, f64::consts::LN_10, ops::Add};
+use std::f64::consts::LN_10;
 
 use serde::Serialize;
 
@@ -41,12 +41,6 @@ impl Pentanomial {
         self.0.iter().sum()
     }
 
-    /// The same pairs as the opponent counts them.
-    pub(crate) fn reversed(mut self) -> Self {
-        self.0.reverse();
-        self
-    }
-
     /// Logistic Elo, or `None` before the first pair.
     pub fn elo(self) -> Option<EloEstimate> {
         let pairs = self.pairs() as f64;
@@ -75,14 +69,6 @@ impl Pentanomial {
     fn moments(self) -> Option<(f64, f64)> {
         let pairs = self.pairs() as f64;
         (pairs > 0.0).then(|| moments(self.0.map(|count| count as f64 / pairs)))
-    }
-}
-
-impl Add for Pentanomial {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self(array::from_fn(|outcome| self.0[outcome] + other.0[outcome]))
     }
 }
 

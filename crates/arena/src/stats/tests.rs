@@ -1,3 +1,5 @@
+use std::array;
+
 use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 use rand_pcg::Pcg64;
 use serde_json::json;
@@ -148,7 +150,7 @@ fn the_interval_covers_the_truth_as_often_as_it_says() {
         let truth = Pentanomial(weights).elo().unwrap().elo;
         let covers = |_: &u32| {
             let pairs = Vec::from_iter((0..pairs).map(|_| *outcomes.choose(&mut random).unwrap()));
-            let found = standings(&pairs, times).total(0).evidence().elo().unwrap();
+            let found = standings(&pairs, times).engines[0].total.evidence().elo().unwrap();
             (found.elo - truth).abs() <= found.margin
         };
         let coverage = (0..RUNS).filter(covers).count() as f64 / f64::from(RUNS);
@@ -161,8 +163,9 @@ fn the_interval_covers_the_truth_as_often_as_it_says() {
 #[test]
 fn pairs_that_all_ended_alike_still_have_a_margin() {
     for outcome in 0..5 {
-        let margin =
-            |pairs| standings(&vec![outcome; pairs], 1).total(0).evidence().elo().unwrap().margin;
+        let margin = |pairs| {
+            standings(&vec![outcome; pairs], 1).engines[0].total.evidence().elo().unwrap().margin
+        };
         assert!(margin(1) > 150.0 && margin(20) > 20.0, "{outcome}");
     }
 }
