@@ -76,6 +76,11 @@ pub(crate) fn grow(path: &Path, outputs: &mut Outputs) -> Result<Option<Lock>, O
     (!is_stream(path)).then(|| outputs.grow(path)).transpose()
 }
 
+/// Opens such a file, at its end if the run `resumes`, and otherwise emptied.
+pub(crate) fn open_to_grow(path: &Path, resumes: bool) -> io::Result<File> {
+    File::options().create(true).write(true).append(resumes).truncate(!resumes).open(path)
+}
+
 fn is_stream(path: &Path) -> bool {
     path.exists() && !path.is_file() && !path.is_dir()
 }
@@ -255,12 +260,7 @@ struct PdnFile {
 impl PdnFile {
     fn open(path: &Path, setup: Setup, resumes: bool) -> Result<Self, FileError> {
         let open = || {
-            let out = File::options()
-                .create(true)
-                .write(true)
-                .append(resumes)
-                .truncate(!resumes)
-                .open(path)?;
+            let out = open_to_grow(path, resumes)?;
             let (earlier, length): (Box<dyn Read>, _) = match has_content(path) {
                 true => (Box::new(BufReader::new(File::open(path)?)), out.metadata()?.len()),
                 false => (Box::new(io::empty()), 0),

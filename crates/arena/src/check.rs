@@ -39,7 +39,7 @@ const POSITIONS: [(&str, &str, &str); 9] = [
 #[derive(Debug, thiserror::Error)]
 pub enum CheckFault {
     #[error(transparent)]
-    PlayerFault(#[from] PlayerFault),
+    Player(#[from] PlayerFault),
     #[error("gave a move that was not asked for")]
     Unasked,
     #[error("gave its move before it was told to")]

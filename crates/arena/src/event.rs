@@ -57,7 +57,7 @@ pub enum MatchError {
     #[error("{0} is not {decks}, and holds no opening that can be played", decks = whilter_game::ballots::Deck::NAMES)]
     NoOpenings(String),
     #[error(transparent)]
-    EngineFailure(#[from] EngineFailure),
+    Engine(#[from] EngineFailure),
     #[error("the program of {0} was replaced during the match")]
     Replaced(String),
     #[error(transparent)]

@@ -14,6 +14,7 @@ use sha2::{Digest, Sha256};
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 use super::entrant::Entrant;
+use whilter_sys::host::split_folders;
 
 /// The key of a program's or library's own checksum.
 const PROGRAM: &str = "program";
@@ -80,9 +81,8 @@ fn files(entrant: &Entrant) -> Vec<(String, PathBuf)> {
     for (name, value) in
         entrant.options.iter().filter(|(name, _)| !name.to_lowercase().contains("log"))
     {
-        let listed = env::split_paths(value).filter(|path| !path.as_os_str().is_empty());
-        let named =
-            listed.map(|path| folder.join(path)).filter(|path| path.is_file() || path.is_dir());
+        let listed = split_folders(value.as_ref()).into_iter().map(|path| folder.join(path));
+        let named = listed.filter(|path| path.is_file() || path.is_dir());
         files.extend(named.map(|path| (format!("option {name}"), path)));
     }
     files

@@ -8,7 +8,10 @@ use std::{
     time::Instant,
 };
 
-use crate::{archive::grow, event::MatchError};
+use crate::{
+    archive::{grow, open_to_grow},
+    event::MatchError,
+};
 use whilter_sys::storage::{Fault, Outputs};
 
 /// One file for all the processes of a match, or none. It is written as it comes, since it is
@@ -38,9 +41,7 @@ impl EngineLog {
         let Some(path) = path else { return Ok(Self::default()) };
         drop(grow(path, outputs)?);
         (!resume).then(|| outputs.check_vacant(path)).transpose()?;
-        let file =
-            File::options().create(true).write(true).append(resume).truncate(!resume).open(path);
-        let file = file.map_err(|error| Fault::Io(error).in_file(path))?;
+        let file = open_to_grow(path, resume).map_err(|error| Fault::Io(error).in_file(path))?;
         let log =
             LogFile { path: path.into(), file, failure: None, start: Instant::now(), processes: 0 };
         Ok(Self { shared: Some(Arc::new(log.into())), process: String::new() })

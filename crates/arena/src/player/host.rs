@@ -9,9 +9,9 @@ use std::{
     sync::atomic::AtomicI32,
 };
 
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
-use libloading::Library;
 use serde::{Deserialize, Serialize};
+
+use whilter_sys::host::{Library, LibraryError, encoding};
 
 /// The hidden subcommand of `match` that runs [`serve`].
 pub const SUBCOMMAND: &str = "host";
@@ -20,21 +20,18 @@ pub(super) const REPLY_MARK: &str = "@whilter-host ";
 /// Four times what the interface promises, because libraries are careless with their buffers.
 const BUFFER_BYTES: usize = 4096;
 
-/// Windows-1252 has a character for every byte, so any path that a library gives can be given back.
-const ENCODING: &Encoding = if cfg!(windows) { WINDOWS_1252 } else { UTF_8 };
-
 /// Why a library cannot be hosted.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "each message says it")]
 pub enum HostError {
     #[error(transparent)]
-    Load(#[from] libloading::Error),
+    Load(#[from] LibraryError),
     #[error("not a CheckerBoard engine, since it has no {0}")]
     Lacks(&'static str),
     #[error(transparent)]
     Pipe(#[from] io::Error),
     #[error(transparent)]
-    HostCall(#[from] serde_json::Error),
+    Json(#[from] serde_json::Error),
 }
 
 /// CheckerBoard's board, as `[x][y]`.
@@ -103,7 +100,7 @@ impl Hosted {
     fn call(&mut self, call: HostCall) -> HostReply {
         match call {
             HostCall::EngineCommand(command) => {
-                let mut command = ENCODING.encode(&command).0.into_owned();
+                let mut command = encoding().encode(&command).0.into_owned();
                 let mut answer = [0; BUFFER_BYTES];
                 command.resize(command.len() + BUFFER_BYTES, 0);
                 // SAFETY: both buffers end in a zero and are larger than the interface asks.
@@ -141,5 +138,5 @@ impl Hosted {
 /// The start of a C string: short enough that the reply is one line and one atomic write.
 fn text_in(buffer: &[u8]) -> String {
     let text = Vec::from_iter(buffer.iter().copied().take(300).take_while(|&byte| byte != 0));
-    ENCODING.decode_without_bom_handling(&text).0.into_owned()
+    encoding().decode_without_bom_handling(&text).0.into_owned()
 }

@@ -21,7 +21,7 @@ use super::{
 pub(crate) use failure::{EngineFailure, PlayerFault};
 use library::LibraryPlayer;
 use process::Supervision;
-use program::Program;
+use program::{Program, Protocol};
 use whilter_game::rules::{Game, Move};
 
 /// A running engine. After any failure it is dropped, which ends it, and a new one is started.
@@ -70,15 +70,16 @@ impl Player {
         entrant: &Entrant,
         supervision: &Supervision,
     ) -> Result<(Self, Handshake), PlayerFault> {
-        let (program, handshake) = match entrant.dialect {
-            Interface::Uci => uci::start(entrant, supervision, uci::UCI)?,
-            Interface::Ugi => uci::start(entrant, supervision, uci::UGI)?,
-            Interface::Hub => hub::start(entrant, supervision)?,
+        let protocol: Box<dyn Protocol> = match entrant.dialect {
+            Interface::Uci => Box::new(uci::UCI),
+            Interface::Ugi => Box::new(uci::UGI),
+            Interface::Hub => Box::<hub::Hub>::default(),
             Interface::Checkerboard => {
                 let (library, handshake) = LibraryPlayer::start(entrant, supervision)?;
                 return Ok((Self::Library(library), handshake));
             }
         };
+        let (program, handshake) = Program::start(entrant, supervision, protocol)?;
         Ok((Self::Program(program), handshake))
     }
 

@@ -8,30 +8,46 @@ use std::{
 };
 
 use super::{
-    ChosenMove, MoveRequest, PlayerFault,
+    ChosenMove, Handshake, MoveRequest, PlayerFault,
     failure::{MoveFault, StartError},
+    options::{DeclaredOption, DeclaredOptions},
     process::{Deadline, Process, Supervision},
 };
 use crate::{
-    entrant::Entrant,
+    entrant::{Entrant, OptionValue},
     record::{SearchInfo, Viewpoint},
 };
 use whilter_game::rules::{Game, Move, Position};
 
-/// What differs from one protocol to the next, once an engine has been introduced.
+/// What differs from one protocol to the next.
 pub(super) trait Protocol {
-    fn words(&self) -> &Keywords;
+    fn words(&self) -> Keywords;
+
+    /// The lines that set the `given` options.
+    fn settings(
+        &mut self,
+        declared: &DeclaredOptions,
+        given: &[OptionValue],
+        handshake: &mut Handshake,
+    ) -> Result<Vec<String>, StartError>;
 
     /// The lines that start a search.
     fn request(&self, turn: &MoveRequest<'_>, mode: GoMode) -> String;
 
-    /// What a line says about a search of `position`.
-    fn hear(&self, line: &str, position: &Position) -> Option<EngineMessage>;
+    fn hear(&self, line: &str) -> Option<EngineMessage>;
+
+    fn parse_move(&self, position: &Position, text: &str) -> Result<Move, MoveFault>;
 }
 
+/// A command, and the word that ends its answer.
+type Question = [&'static str; 2];
+
+#[derive(Clone, Copy)]
 pub(super) struct Keywords {
-    pub(super) ping: &'static str,
-    pub(super) pong: &'static str,
+    pub(super) greeting: Question,
+    /// Follows the settings.
+    pub(super) init: Question,
+    pub(super) ping: Question,
     pub(super) new_game: &'static str,
     pub(super) ponder_hit: &'static str,
 }
@@ -45,13 +61,13 @@ pub(crate) enum GoMode {
 }
 
 pub(super) enum EngineMessage {
+    Name(String),
+    Declaration(DeclaredOption),
     /// Its score is there only if it is exact.
     Info(SearchInfo),
     Error(String),
-    Move {
-        best: Result<Move, MoveFault>,
-        expected: Option<Move>,
-    },
+    /// The move, and the reply that it expects. Either may be empty.
+    Moves([String; 2]),
 }
 
 /// What a search has said so far.
@@ -77,72 +93,65 @@ impl Notes {
 /// A running program, which is told to quit when it is dropped.
 pub(crate) struct Program {
     process: Process,
-    pub(super) protocol: Box<dyn Protocol>,
+    protocol: Box<dyn Protocol>,
     scores: Viewpoint,
     /// The game that it is thinking about on its opponent's time.
     pondering: Option<Game>,
 }
 
 impl Program {
+    /// Starts it and sets its options. The first error that it then reports is a failure.
     pub(super) fn start(
         entrant: &Entrant,
         supervision: &Supervision,
-        protocol: impl Protocol + 'static,
-    ) -> Result<Self, PlayerFault> {
+        protocol: Box<dyn Protocol>,
+    ) -> Result<(Self, Handshake), PlayerFault> {
         let spawn = |command| Process::spawn(command, entrant.label(), supervision);
-        Ok(Self {
-            process: command(entrant)
-                .and_then(spawn)
-                .map_err(|error| not_started(entrant, error))?,
-            protocol: Box::new(protocol),
-            scores: entrant.scores.unwrap_or(Viewpoint::Mover),
-            pondering: None,
-        })
+        let process = command(entrant).and_then(spawn).map_err(|it| not_started(entrant, it))?;
+        let (words, scores) = (protocol.words(), entrant.scores.unwrap_or(Viewpoint::Mover));
+        let mut program = Self { process, protocol, scores, pondering: None };
+
+        let (mut handshake, mut declared) = (Handshake::default(), DeclaredOptions::default());
+        program.converse(words.greeting, |message| match message {
+            EngineMessage::Name(name) => handshake.name = Some(name),
+            EngineMessage::Declaration(option) => declared.add(option),
+            _ => {}
+        })?;
+        let settings = program.protocol.settings(&declared, &entrant.options, &mut handshake)?;
+        settings.into_iter().for_each(|line| program.send(line));
+        let mut refusal = None;
+        program.converse(words.init, |message| {
+            if let EngineMessage::Error(cause) = message {
+                refusal.get_or_insert(cause);
+            }
+        })?;
+        refusal.map_or(Ok((program, handshake)), |cause| Err(StartError::Refused(cause).into()))
     }
 
     pub(crate) fn send(&self, line: impl Into<String>) {
         self.process.send(line.into());
     }
 
-    /// Sends `request`, and shows `hear` each line until `answer`.
-    pub(super) fn converse(
+    /// Sends `request`, and shows `hear` each message until `answer`.
+    fn converse(
         &mut self,
-        request: &str,
-        answer: &'static str,
-        mut hear: impl FnMut(&str, &dyn Protocol),
+        [request, answer]: Question,
+        mut hear: impl FnMut(EngineMessage),
     ) -> Result<(), PlayerFault> {
         let wait = self.process.ask(request.into(), answer, self.process.supervision.timeout);
         loop {
             match self.process.receive(&wait)?.0.as_str() {
                 line if line.split_whitespace().next() == Some(answer) => return Ok(()),
-                line => hear(line, self.protocol.as_ref()),
+                line => self.protocol.hear(line).into_iter().for_each(&mut hear),
             }
         }
     }
 
-    /// Like [`converse`](Self::converse), but the first error that the engine reports is a failure.
-    pub(super) fn finish_setting_up(
-        &mut self,
-        request: &str,
-        answer: &'static str,
-    ) -> Result<(), PlayerFault> {
-        let mut refusal = None;
-        self.converse(request, answer, |line, protocol| {
-            if let Some(EngineMessage::Error(cause)) = protocol.hear(line, &Position::START) {
-                refusal.get_or_insert(cause);
-            }
-        })?;
-        refusal.map_or(Ok(()), |cause| Err(StartError::Refused(cause).into()))
-    }
-
     /// Waits until it has dealt with all that was sent, and says whether it gave a move meanwhile.
     pub(crate) fn ping(&mut self) -> Result<bool, PlayerFault> {
-        let &Keywords { ping, pong, .. } = self.protocol.words();
         let mut has_moved = false;
-        self.converse(ping, pong, |line, protocol| {
-            has_moved |=
-                matches!(protocol.hear(line, &Position::START), Some(EngineMessage::Move { .. }));
-        })?;
+        let note = |message| has_moved |= matches!(message, EngineMessage::Moves(_));
+        self.converse(self.protocol.words().ping, note)?;
         Ok(has_moved)
     }
 
@@ -215,27 +224,30 @@ impl Program {
         let mut notes = Notes::default();
         loop {
             let (line, elapsed) = self.process.receive(wait)?;
-            match self.protocol.hear(&line, position) {
+            match self.protocol.hear(&line) {
                 Some(EngineMessage::Info(info)) => notes.add(info),
                 Some(EngineMessage::Error(cause)) => drop(notes.complaint.get_or_insert(cause)),
-                Some(EngineMessage::Move { best, expected }) => {
+                Some(EngineMessage::Moves([best, reply])) => {
                     let Notes { mut claims, complaint, .. } = notes;
-                    let mv = best.map_err(|fault| PlayerFault::IllegalMove { fault, complaint })?;
+                    let mv = self.protocol.parse_move(position, &best);
+                    let mv = mv.map_err(|fault| PlayerFault::IllegalMove { fault, complaint })?;
+                    let expected = self.protocol.parse_move(&position.play(mv), &reply).ok();
                     claims.score =
                         claims.score.map(|it| self.scores.for_mover(it, position.turn()));
                     return Ok(ChosenMove { mv, expected, claims, elapsed });
                 }
-                None => {}
+                _ => {}
             }
         }
     }
 
     /// Waits for a move that will not be played, and so need not be legal.
     fn skip_move(&mut self, wait: &Deadline) -> Result<(), PlayerFault> {
-        match self.await_move(&Position::START, wait) {
-            Ok(_) | Err(PlayerFault::IllegalMove { .. }) => Ok(()),
-            Err(failure) => Err(failure),
-        }
+        while !matches!(
+            self.protocol.hear(&self.process.receive(wait)?.0),
+            Some(EngineMessage::Moves(_))
+        ) {}
+        Ok(())
     }
 }
 

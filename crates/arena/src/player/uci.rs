@@ -3,70 +3,43 @@
 use std::{fmt::Write, str::FromStr};
 
 use super::{
-    Handshake, MoveRequest, PlayerFault,
+    Handshake, MoveRequest,
+    failure::{MoveFault, StartError},
     options::{DeclaredOption, DeclaredOptions},
-    process::{Supervision, printable},
-    program::{EngineMessage, GoMode, Keywords, Program, Protocol},
+    process::printable,
+    program::{EngineMessage, GoMode, Keywords, Protocol},
 };
 use crate::{
     clock::TimeGiven,
-    entrant::Entrant,
+    entrant::OptionValue,
     record::{ReportedScore, SearchInfo},
 };
 use whilter_game::{
     notation::parse_move,
-    rules::{Color, Position},
+    rules::{Color, Move, Position},
 };
 
 /// UCI or UGI, by the words in which they differ.
 pub(super) struct Uci {
-    greeting: &'static str,
-    introduced: &'static str,
     words: Keywords,
     /// What starts the names of Black's and of White's clock.
     sides: [&'static str; 2],
 }
 
 pub(super) const UCI: Uci = Uci {
-    greeting: "uci",
-    introduced: "uciok",
     words: Keywords {
-        ping: "isready",
-        pong: "readyok",
+        greeting: ["uci", "uciok"],
+        init: ["isready", "readyok"],
+        ping: ["isready", "readyok"],
         new_game: "ucinewgame",
         ponder_hit: "ponderhit",
     },
     sides: ["b", "w"],
 };
 pub(super) const UGI: Uci = Uci {
-    greeting: "ugi",
-    introduced: "ugiok",
-    words: Keywords { new_game: "uginewgame", ..UCI.words },
+    words: Keywords { greeting: ["ugi", "ugiok"], new_game: "uginewgame", ..UCI.words },
     sides: ["p1", "p2"],
 };
-
-pub(super) fn start(
-    entrant: &Entrant,
-    supervision: &Supervision,
-    protocol: Uci,
-) -> Result<(Program, Handshake), PlayerFault> {
-    let Uci { greeting, introduced, .. } = protocol;
-    let mut program = Program::start(entrant, supervision, protocol)?;
-    let mut handshake = Handshake::default();
-    let mut declared = DeclaredOptions::default();
-    program.converse(greeting, introduced, |line, _| {
-        if let Some(name) = line.strip_prefix("id name ") {
-            handshake.name = Some(printable(name));
-        } else if let Some(option) = declaration(line) {
-            declared.add(option);
-        }
-    })?;
-    for (option, value) in declared.spell(&entrant.options, &mut handshake) {
-        program.send(format!("setoption name {option} value {value}"));
-    }
-    program.finish_setting_up("isready", "readyok")?;
-    Ok((program, handshake))
-}
 
 fn declaration(line: &str) -> Option<DeclaredOption> {
     let (name, rest) = line.strip_prefix("option name ")?.split_once(" type ")?;
@@ -80,70 +53,78 @@ fn declaration(line: &str) -> Option<DeclaredOption> {
 }
 
 impl Protocol for Uci {
-    fn words(&self) -> &Keywords {
-        &self.words
+    fn words(&self) -> Keywords {
+        self.words
+    }
+
+    fn settings(
+        &mut self,
+        declared: &DeclaredOptions,
+        given: &[OptionValue],
+        handshake: &mut Handshake,
+    ) -> Result<Vec<String>, StartError> {
+        let line = |(name, value)| format!("setoption name {name} value {value}");
+        Ok(declared.spell(given, handshake).into_iter().map(line).collect())
     }
 
     fn request(&self, turn: &MoveRequest<'_>, mode: GoMode) -> String {
-        request(turn, mode, self.sides)
+        let [b, w] = self.sides;
+        let mut text = match turn.game.start() {
+            &Position::START => "position startpos".into(),
+            start => format!("position fen {start}"),
+        };
+        let mut add = |words: std::fmt::Arguments<'_>| _ = text.write_fmt(words);
+        for (ply, mv) in turn.game.moves().iter().enumerate() {
+            add(format_args!("{} {mv}", if ply == 0 { " moves" } else { "" }));
+        }
+        match mode {
+            GoMode::Think => add(format_args!("\ngo")),
+            GoMode::Ponder => add(format_args!("\ngo ponder")),
+            GoMode::Infinite => return text + "\ngo infinite",
+        }
+        match turn.time {
+            Some(TimeGiven::Clock { left, increment, moves_to_go }) => {
+                let ours = [left, increment];
+                // Engines expect two clocks, even against an opponent that has none.
+                let theirs = match turn.opponents_time {
+                    Some(TimeGiven::Clock { left, increment, .. }) => [left, increment],
+                    _ => ours,
+                };
+                let is_black = turn.game.position().turn() == Color::Black;
+                let clocks = if is_black { [ours, theirs] } else { [theirs, ours] };
+                let [[btime, binc], [wtime, winc]] =
+                    clocks.map(|side| side.map(|time| time.as_millis()));
+                add(format_args!(" {b}time {btime} {w}time {wtime} {b}inc {binc} {w}inc {winc}"));
+                moves_to_go.inspect(|moves| add(format_args!(" movestogo {moves}")));
+            }
+            Some(TimeGiven::Fixed(time)) => add(format_args!(" movetime {}", time.as_millis())),
+            None => {}
+        }
+        turn.limits.nodes.inspect(|nodes| add(format_args!(" nodes {nodes}")));
+        turn.limits.depth.inspect(|depth| add(format_args!(" depth {depth}")));
+        text
     }
 
-    fn hear(&self, line: &str, position: &Position) -> Option<EngineMessage> {
+    fn hear(&self, line: &str) -> Option<EngineMessage> {
         if let Some(cause) = line.strip_prefix("info string error:") {
             return Some(EngineMessage::Error(printable(cause)));
         }
         let mut words = line.split_whitespace();
         match words.next()? {
-            "bestmove" => {
-                let best = parse_move(position, words.next().unwrap_or_default());
-                let after = best.as_ref().ok().map(|&best| position.play(best));
-                let expected = words.skip_while(|&word| word != "ponder").nth(1);
-                let expected =
-                    after.zip(expected).and_then(|(after, text)| parse_move(&after, text).ok());
-                Some(EngineMessage::Move { best: best.map_err(Into::into), expected })
-            }
+            "id" => line.strip_prefix("id name ").map(printable).map(EngineMessage::Name),
+            "option" => declaration(line).map(EngineMessage::Declaration),
             "info" => info(words).map(EngineMessage::Info),
+            "bestmove" => {
+                let moves = [words.next(), words.skip_while(|&word| word != "ponder").nth(1)];
+                Some(EngineMessage::Moves(moves.map(|text| text.unwrap_or_default().into())))
+            }
             _ => None,
         }
     }
-}
 
-/// The `position` and `go` lines for a turn.
-fn request(turn: &MoveRequest<'_>, mode: GoMode, [b, w]: [&str; 2]) -> String {
-    let mut text = match turn.game.start() {
-        &Position::START => "position startpos".into(),
-        start => format!("position fen {start}"),
-    };
-    let mut add = |words: std::fmt::Arguments<'_>| _ = text.write_fmt(words);
-    for (ply, mv) in turn.game.moves().iter().enumerate() {
-        add(format_args!("{} {mv}", if ply == 0 { " moves" } else { "" }));
+    fn parse_move(&self, position: &Position, text: &str) -> Result<Move, MoveFault> {
+        Ok(parse_move(position, text)?)
     }
-    match mode {
-        GoMode::Think => add(format_args!("\ngo")),
-        GoMode::Ponder => add(format_args!("\ngo ponder")),
-        GoMode::Infinite => return text + "\ngo infinite",
-    }
-    match turn.time {
-        Some(TimeGiven::Clock { left, increment, moves_to_go }) => {
-            let ours = [left, increment];
-            // Engines expect two clocks, even against an opponent that has none.
-            let theirs = match turn.opponents_time {
-                Some(TimeGiven::Clock { left, increment, .. }) => [left, increment],
-                _ => ours,
-            };
-            let is_black = turn.game.position().turn() == Color::Black;
-            let clocks = if is_black { [ours, theirs] } else { [theirs, ours] };
-            let [[btime, binc], [wtime, winc]] =
-                clocks.map(|side| side.map(|time| time.as_millis()));
-            add(format_args!(" {b}time {btime} {w}time {wtime} {b}inc {binc} {w}inc {winc}"));
-            moves_to_go.inspect(|moves| add(format_args!(" movestogo {moves}")));
-        }
-        Some(TimeGiven::Fixed(time)) => add(format_args!(" movetime {}", time.as_millis())),
-        None => {}
-    }
-    turn.limits.nodes.inspect(|nodes| add(format_args!(" nodes {nodes}")));
-    turn.limits.depth.inspect(|depth| add(format_args!(" depth {depth}")));
-    text
 }
 
 /// What an `info` line says, unless it is about another line than the best.

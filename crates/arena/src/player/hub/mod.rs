@@ -5,15 +5,15 @@ mod parameters;
 use std::time::Duration;
 
 use super::{
-    Handshake, MoveRequest, PlayerFault,
-    failure::MoveFault,
+    Handshake, MoveRequest,
+    failure::{MoveFault, StartError},
     options::DeclaredOptions,
-    process::{Supervision, printable},
-    program::{EngineMessage, GoMode, Keywords, Program, Protocol},
+    process::printable,
+    program::{EngineMessage, GoMode, Keywords, Protocol},
 };
 use crate::{
     clock::TimeGiven,
-    entrant::Entrant,
+    entrant::OptionValue,
     record::{ReportedScore, SearchInfo},
 };
 use whilter_game::{
@@ -25,36 +25,25 @@ use whilter_game::{
 };
 
 #[derive(Default)]
-struct Hub {
+pub(super) struct Hub {
     turned_board: bool,
 }
 
-pub(super) fn start(
-    entrant: &Entrant,
-    supervision: &Supervision,
-) -> Result<(Program, Handshake), PlayerFault> {
-    let mut program = Program::start(entrant, supervision, Hub::default())?;
-    let (mut handshake, mut declared) = (Handshake::default(), DeclaredOptions::default());
-    program.converse("hub", "wait", |line, _| match read(line) {
-        Some(("id", id)) => {
-            let version = id.get("version").unwrap_or_default();
-            let name = id.get("name").map(|name| printable(&format!("{name} {version}")));
-            handshake.name = name.or(handshake.name.take());
-        }
-        Some(("param", parameter)) => declared.add(parameters::declaration(&parameter)),
-        _ => {}
-    })?;
-
-    let (commands, turned_board) = parameters::set_up(&declared, &entrant.options, &mut handshake)?;
-    commands.into_iter().for_each(|command| program.send(command));
-    program.protocol = Box::new(Hub { turned_board });
-    program.finish_setting_up("init", "ready")?;
-    Ok((program, handshake))
-}
-
 impl Protocol for Hub {
-    fn words(&self) -> &Keywords {
-        &Keywords { ping: "ping", pong: "pong", new_game: "new-game", ponder_hit: "ponder-hit" }
+    fn words(&self) -> Keywords {
+        let [greeting, init, ping] = [["hub", "wait"], ["init", "ready"], ["ping", "pong"]];
+        Keywords { greeting, init, ping, new_game: "new-game", ponder_hit: "ponder-hit" }
+    }
+
+    fn settings(
+        &mut self,
+        declared: &DeclaredOptions,
+        given: &[OptionValue],
+        handshake: &mut Handshake,
+    ) -> Result<Vec<String>, StartError> {
+        let (lines, turned_board) = parameters::set_up(declared, given, handshake)?;
+        self.turned_board = turned_board;
+        Ok(lines)
     }
 
     fn request(&self, turn: &MoveRequest<'_>, mode: GoMode) -> String {
@@ -66,30 +55,27 @@ impl Protocol for Hub {
         format!("{}\n{go}", pos(turn.game, self.turned_board))
     }
 
-    fn hear(&self, line: &str, position: &Position) -> Option<EngineMessage> {
-        Some(match read(line)? {
-            ("done", done) => {
-                let best = chosen_move(position, done.get("move").unwrap_or_default());
-                let after = best.as_ref().ok().map(|&best| position.play(best));
-                let expected = after.zip(done.get("ponder"));
-                EngineMessage::Move {
-                    best,
-                    expected: expected.and_then(|(after, text)| chosen_move(&after, text).ok()),
-                }
+    fn hear(&self, line: &str) -> Option<EngineMessage> {
+        let (command, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        let arguments = Arguments::read(rest.trim_start()).ok()?;
+        let text = |key| arguments.get(key).unwrap_or_default();
+        Some(match command {
+            "id" => {
+                EngineMessage::Name(printable(&[arguments.get("name")?, text("version")].join(" ")))
             }
-            ("info", info) => EngineMessage::Info(claims(&info)),
-            ("error", error) => {
-                EngineMessage::Error(printable(error.get("message").unwrap_or(line)))
-            }
+            "param" => EngineMessage::Declaration(parameters::declaration(&arguments)),
+            "info" => EngineMessage::Info(claims(&arguments)),
+            "done" => EngineMessage::Moves(["move", "ponder"].map(|key| text(key).into())),
+            "error" => EngineMessage::Error(printable(arguments.get("message").unwrap_or(line))),
             _ => return None,
         })
     }
-}
 
-/// A line's command and arguments.
-fn read(line: &str) -> Option<(&str, Arguments<'_>)> {
-    let (command, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-    Some((command, Arguments::read(rest.trim_start()).ok()?))
+    /// A capture in the usual notation is taken too: no landing square can pass for a captured one.
+    fn parse_move(&self, position: &Position, text: &str) -> Result<Move, MoveFault> {
+        hub::parse_move(position, text)
+            .or_else(|cause| notation::parse_move(position, text).map_err(|_| cause.into()))
+    }
 }
 
 /// The board, with the king moves since which a position can recur. Hub engines expect no others.
@@ -118,12 +104,6 @@ fn levels(turn: &MoveRequest<'_>) -> String {
     let nodes = turn.limits.nodes.map(|nodes| format!("nodes={nodes}"));
     let depth = turn.limits.depth.map(|depth| format!("depth={depth}"));
     [depth, nodes, time].into_iter().flatten().map(|level| format!("level {level}\n")).collect()
-}
-
-/// A capture in the usual notation is taken too: no landing square can pass for a captured one.
-fn chosen_move(position: &Position, text: &str) -> Result<Move, MoveFault> {
-    hub::parse_move(position, text)
-        .or_else(|cause| notation::parse_move(position, text).map_err(|_| cause.into()))
 }
 
 fn claims(info: &Arguments<'_>) -> SearchInfo {
@@ -177,9 +157,15 @@ mod tests {
     fn a_capture_is_read_in_either_notation() {
         let position = "B:W6,7,14,15:B2".parse().unwrap();
         for text in ["2x18x6x14", "2x18x14x6", "2x9x18"] {
-            assert_eq!(chosen_move(&position, text).unwrap().to_string(), "2x9x18");
+            assert_eq!(Hub::default().parse_move(&position, text).unwrap().to_string(), "2x9x18");
         }
-        assert!(chosen_move(&position, "2x18").unwrap_err().to_string().contains("2x18x7x15"));
+        assert!(
+            Hub::default()
+                .parse_move(&position, "2x18")
+                .unwrap_err()
+                .to_string()
+                .contains("2x18x7x15")
+        );
     }
 
     #[test]
