@@ -189,10 +189,13 @@ impl Archive {
         // Resuming the smaller match shows that all else is the same, and that the PDN holds
         // nothing that the journal does not.
         let engines = seats.iter().map(|&seat| engines[seat].clone()).collect();
-        let setup = Setup { engines, ..header.setup.clone() };
-        let [old, new] = [&setup, &header.setup].map(Setup::schedule);
+        let (old, new) = (Setup { engines, ..header.setup.clone() }, &header.setup);
         let unwritten = self.files.pdn.take_if(|pdn| !has_content(pdn));
-        self.open(MatchHeader { shard: header.shard.clone(), setup }, Some(origin), |_| {})?;
+        self.open(
+            MatchHeader { shard: header.shard.clone(), setup: old.clone() },
+            Some(origin),
+            |_| {},
+        )?;
         self.check_origin()?;
         (self.journal, self.pdn) = (None, None);
         // An empty PDN is a beginning of both journals, so a kill from here on does no harm.

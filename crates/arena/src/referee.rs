@@ -9,7 +9,7 @@ use super::{
     player::{ChosenMove, MoveRequest, Player, PlayerFault},
     provenance::{self, MACHINE},
     record::{GameRecord, PlayedMove, Termination, Usage, Winner},
-    setup::{GameNumber, Pairings},
+    setup::GameNumber,
     tournament::Tournament,
 };
 use whilter_game::{
@@ -20,7 +20,6 @@ use whilter_game::{
 /// Runs games one after another, and keeps engines running from each to the next.
 pub(super) struct Arbiter<'a> {
     plan: &'a Tournament,
-    schedule: Pairings,
     /// A place for each engine of the match.
     running: Vec<Option<Player>>,
 }
@@ -78,15 +77,15 @@ struct GameEnd {
 impl<'a> Arbiter<'a> {
     pub(super) fn new(plan: &'a Tournament) -> Self {
         let running = plan.setup.engines.iter().map(|_| None).collect();
-        Self { plan, schedule: plan.setup.schedule(), running }
+        Self { plan, running }
     }
 
     /// Plays a game to its end, or gives `None` if the match was interrupted.
     pub(super) fn play(&mut self, number: GameNumber) -> Result<Option<GameRecord>, MatchError> {
         let setup = &self.plan.setup;
         let ballots = &setup.openings.ballots;
-        let ballot = &ballots[(self.schedule.round(number) % ballots.len() as u64) as usize];
-        let seats = self.schedule.seats(number);
+        let ballot = &ballots[(setup.round(number) % ballots.len() as u64) as usize];
+        let seats = setup.seats(number);
         self.clear_for(seats)?;
         let mut board = GameInPlay {
             game: ballot.clone(),

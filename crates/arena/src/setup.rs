@@ -43,40 +43,35 @@ impl GameNumber {
     }
 }
 
-/// Who meets whom. In each round every pairing plays one pair of games from the same ballot, so a
-/// game's number means the same however long the match is, and a match can be extended.
-#[derive(Clone, Debug)]
-pub(crate) struct Pairings {
-    /// Indices of engines, the lower first.
-    pub(crate) pairings: Vec<[usize; 2]>,
-}
+/// In each round every pairing plays one pair of games from the same ballot, so a game's number
+/// means the same however long the match is, and a match can be extended.
+impl Setup {
+    /// Who meets whom: indices of engines, the lower first.
+    pub(crate) fn pairings(&self) -> Vec<[usize; 2]> {
+        let engines = self.engines.len();
+        let hosts = if self.gauntlet { 1 } else { engines };
+        let meetings = |first| (first + 1..engines).map(move |second| [first, second]);
+        (0..hosts).flat_map(meetings).collect()
+    }
 
-impl Pairings {
     /// The round of a game, from 0.
     pub(crate) fn round(&self, game: GameNumber) -> u64 {
-        game.pair() / self.pairings.len() as u64
+        game.pair() / self.pairings().len() as u64
     }
 
     /// The game of a round in which these engines play Black and White, if they meet.
     pub(crate) fn game(&self, round: u64, [black, white]: [usize; 2]) -> Option<GameNumber> {
-        let pairing = self.pairings.binary_search(&[black.min(white), black.max(white)]).ok()?;
-        let pair = round.saturating_mul(self.pairings.len() as u64).checked_add(pairing as u64)?;
+        let pairings = self.pairings();
+        let pairing = pairings.binary_search(&[black.min(white), black.max(white)]).ok()?;
+        let pair = round.saturating_mul(pairings.len() as u64).checked_add(pairing as u64)?;
         (pair < u64::MAX / 2).then(|| GameNumber::both_of_pair(pair)[usize::from(black > white)])
     }
 
     /// The engines that play Black and White.
     pub(crate) fn seats(&self, game: GameNumber) -> [usize; 2] {
-        let [first, second] = self.pairings[(game.pair() % self.pairings.len() as u64) as usize];
+        let pairings = self.pairings();
+        let [first, second] = pairings[(game.pair() % pairings.len() as u64) as usize];
         if game.opens_pair() { [first, second] } else { [second, first] }
-    }
-}
-
-impl Setup {
-    pub(crate) fn schedule(&self) -> Pairings {
-        let engines = self.engines.len();
-        let hosts = if self.gauntlet { 1 } else { engines };
-        let meetings = |first| (first + 1..engines).map(move |second| [first, second]);
-        Pairings { pairings: (0..hosts).flat_map(meetings).collect() }
     }
 
     /// Refuses terms under which no match can be played.

@@ -8,7 +8,7 @@ use std::{
 use super::{
     rating::{Crosstable, Encounter, RatingList},
     record::{GameRecord, Usage, replay},
-    setup::{Pairings, Setup},
+    setup::Setup,
     stats::{EloEstimate, Hypothesis, Pentanomial},
 };
 use whilter_game::rules::Color;
@@ -66,7 +66,6 @@ pub(crate) struct CurvePoint {
 /// The results of a match so far.
 pub struct Standings {
     pub(crate) setup: Setup,
-    schedule: Pairings,
     /// In the order of the setup.
     pub(crate) engines: Vec<EngineStanding>,
     /// The complete pairs, for the joint fit.
@@ -99,9 +98,8 @@ fn game_hash(record: &GameRecord, seats: [usize; 2]) -> u64 {
 
 impl Standings {
     pub(crate) fn new(setup: Setup, judges: bool) -> Self {
-        let schedule = setup.schedule();
         let mut engines = vec![EngineStanding::default(); setup.engines.len()];
-        for (engine, opponent) in schedule.pairings.iter().flat_map(|&[a, b]| [(a, b), (b, a)]) {
+        for (engine, opponent) in setup.pairings().into_iter().flat_map(|[a, b]| [(a, b), (b, a)]) {
             engines[engine].against.insert(opponent, MatchScore::default());
         }
         Self {
@@ -115,14 +113,13 @@ impl Standings {
             outcomes: Vec::new(),
             verdict: None,
             judges,
-            schedule,
             setup,
         }
     }
 
     pub(crate) fn add(&mut self, record: &GameRecord) {
         self.machines.extend(record.machine.clone());
-        let seats = self.schedule.seats(record.game);
+        let seats = self.setup.seats(record.game);
         let game = Encounter { seats, half_points: record.result.half_points(Color::Black) };
         let hash = game_hash(record, seats);
         let pair = self.half_pairs.remove(&record.game.pair()).map(|(other, its_hash)| {

@@ -172,7 +172,7 @@ impl Tournament {
 
     /// The pairs of the whole match, if it has an end.
     fn pairs(&self) -> Option<u64> {
-        Some(self.round_count()? * self.setup.schedule().pairings.len() as u64)
+        Some(self.round_count()? * self.setup.pairings().len() as u64)
     }
 
     fn must_repeat_games(&self) -> bool {

@@ -7,7 +7,7 @@
 use std::{array, collections::BTreeMap, f64::consts::LN_10, iter};
 
 use super::Meeting;
-use crate::stats::{EloEstimate, Z_95};
+use crate::stats::{EloEstimate, Z_95, dot};
 
 const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
 /// A meeting's own spread is mixed with the general one, which counts as this many samples of it.
@@ -238,8 +238,4 @@ fn variances(
         }));
     }
     terms
-}
-
-fn dot(left: &[f64], right: &[f64]) -> f64 {
-    left.iter().zip(right).map(|(left, right)| left * right).sum()
 }

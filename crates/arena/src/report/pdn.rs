@@ -26,7 +26,7 @@ pub(crate) fn game(record: &GameRecord, setup: &Setup) -> Option<String> {
     };
     let round =
         format!("{}.{}", record.game.pair() + 1, if record.game.opens_pair() { 1 } else { 2 });
-    let [black, white] = setup.schedule().seats(record.game).map(|seat| &setup.engines[seat]);
+    let [black, white] = setup.seats(record.game).map(|seat| &setup.engines[seat]);
     for (name, value) in [
         ("Event", "Engine match"),
         ("Round", &round),

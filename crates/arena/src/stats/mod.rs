@@ -74,11 +74,11 @@ impl Pentanomial {
 
 /// The mean and the standard deviation of a pair's share, given each outcome's chance.
 fn moments(chances: [f64; 5]) -> (f64, f64) {
-    let mean = dot(chances, SHARES);
-    (mean, dot(chances, SHARES.map(|share| (share - mean).powi(2))).sqrt())
+    let mean = dot(&chances, &SHARES);
+    (mean, dot(&chances, &SHARES.map(|share| (share - mean).powi(2))).sqrt())
 }
 
-fn dot(left: [f64; 5], right: [f64; 5]) -> f64 {
+pub(crate) fn dot(left: &[f64], right: &[f64]) -> f64 {
     left.iter().zip(right).map(|(left, right)| left * right).sum()
 }
 

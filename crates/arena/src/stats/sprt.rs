@@ -83,7 +83,7 @@ impl Sprt {
             EloModel::Logistic => likeliest_with_elo(seen, elo),
             EloModel::Normalised => likeliest_with_normalised_elo(seen, elo),
         });
-        dot(counts, array::from_fn(|outcome| (h1[outcome] / h0[outcome]).ln()))
+        dot(&counts, &array::from_fn::<_, 5, _>(|outcome| (h1[outcome] / h0[outcome]).ln()))
     }
 }
 
@@ -114,13 +114,13 @@ fn likeliest_with_normalised_elo(seen: [f64; 5], elo: f64) -> [f64; 5] {
 ///
 /// By Lagrange they are `seen / (1 + λ values)`. That mean falls as λ rises, so bisection finds λ.
 fn likeliest(seen: [f64; 5], values: [f64; 5]) -> [f64; 5] {
-    let chances = |lambda: f64| array::from_fn(|i| seen[i] / (1.0 + lambda * values[i]));
+    let chances = |lambda: f64| array::from_fn::<_, 5, _>(|i| seen[i] / (1.0 + lambda * values[i]));
     // Beyond these, a chance would be negative.
     let mut low = -1.0 / values.into_iter().fold(f64::EPSILON, f64::max);
     let mut high = -1.0 / values.into_iter().fold(-f64::EPSILON, f64::min);
     for _ in 0..60 {
         let middle = (low + high) / 2.0;
-        *if dot(chances(middle), values) > 0.0 { &mut low } else { &mut high } = middle;
+        *if dot(&chances(middle), &values) > 0.0 { &mut low } else { &mut high } = middle;
     }
     chances((low + high) / 2.0)
 }
