@@ -50,7 +50,9 @@ impl FromStr for Seconds {
     type Err = ClockError;
 
     fn from_str(text: &str) -> Result<Self, ClockError> {
-        let with_unit = || Some(humantime::parse_duration(text).ok()?.as_secs_f64());
+        // In lower case, since `3M` would be three months.
+        let with_unit =
+            || Some(humantime::parse_duration(&text.to_lowercase()).ok()?.as_secs_f64());
         let seconds = text.trim().parse().ok().or_else(with_unit);
         let seconds = seconds.filter(|seconds| (0.0..=Self::LONGEST).contains(seconds));
         seconds.map(Self).ok_or_else(|| ClockError::NoTime(excerpt(text)))
@@ -237,6 +239,7 @@ mod tests {
         assert_eq!(allowance("10+1", &[4, 2]), told(6, 1, None));
         assert_eq!(allowance("3/60", &[10, 10]), told(40, 0, Some(1)));
         assert_eq!(allowance("3/1m+2s", &[10]), told(52, 2, Some(2)));
+        assert_eq!(allowance("3M+2S", &[]), told(180, 2, None));
         assert_eq!(allowance("3/60", &[10, 10, 10]), told(90, 0, Some(3)));
     }
 

@@ -14,7 +14,7 @@ use super::{
 };
 use whilter_game::{
     ballots,
-    rules::{Color, DrawRule, Game, Move, Outcome, QUIET_PLY_LIMIT},
+    rules::{Color, DrawRule, Game, Move, Outcome},
 };
 
 /// Runs games one after another, and keeps engines running from each to the next.
@@ -201,11 +201,9 @@ impl<'a> Arbiter<'a> {
             Some(Outcome::Draw(DrawRule::Repetition)) => {
                 (Winner::Draw, Termination::Repetition, "third repetition".into())
             }
-            Some(Outcome::Draw(DrawRule::NoProgress)) => (
-                Winner::Draw,
-                Termination::NoProgress,
-                format!("{QUIET_PLY_LIMIT} plies without progress"),
-            ),
+            Some(Outcome::Draw(DrawRule::NoProgress)) => {
+                (Winner::Draw, Termination::NoProgress, "40-move rule".into())
+            }
             None => return self.adjudicate(board),
         };
         Some(GameEnd { result, ending, reason })

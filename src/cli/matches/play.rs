@@ -100,7 +100,7 @@ pub(super) struct PlayArgs {
     /// Give the win when both engines see a lead of CP or more for MOVES moves
     #[arg(long, value_name = "CP,MOVES[,AFTER]", value_parser = score_rule, help_heading = "Adjudication")]
     adjudicate_win: Option<ScoreRule>,
-    /// HostCall a draw when both see a lead of CP or less for MOVES moves, once AFTER have been played
+    /// Call a draw when both see a lead of CP or less for MOVES moves, once AFTER have been played
     #[arg(long, value_name = "CP,MOVES[,AFTER]", value_parser = score_rule, help_heading = "Adjudication")]
     adjudicate_draw: Option<ScoreRule>,
     /// End a game with its value in the endgame tables [default DIR: the user's tables]

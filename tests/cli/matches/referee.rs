@@ -1,8 +1,12 @@
 //! Engines that behave, and engines that do not.
 
 use serde_json::json;
+use whilter::{
+    notation::join_moves,
+    rules::{Game, QUIET_PLY_LIMIT},
+};
 
-use super::{Venue, mock};
+use super::{Venue, mock, self_play::whilter};
 
 #[test]
 fn a_game_is_played_to_its_end_and_reported() {
@@ -18,6 +22,24 @@ fn a_game_is_played_to_its_end_and_reported() {
     );
     let slow = &played.summary["engines"][1];
     assert!(slow["moves"] == 8 && slow["seconds"].as_f64().unwrap() >= 8.0 * 0.02, "{slow}");
+}
+
+#[test]
+fn the_40_move_rule_counts_the_moves_of_the_opening() {
+    let mut game = Game::new("B:WK31,K32:BK1,K2".parse().unwrap());
+    while game.moves().len() < QUIET_PLY_LIMIT - 1 {
+        let is_new_and_safe = |&mv: &_| {
+            let next = game.position().play(mv);
+            let has_capture = next.legal_moves().into_iter().any(|reply| reply.is_capture());
+            !has_capture && !game.positions().contains(&next)
+        };
+        game.push(game.position().legal_moves().into_iter().find(is_new_and_safe).unwrap());
+    }
+    let venue = Venue::new();
+    venue.write("late.txt", format!("{} moves {}", game.start(), join_moves(game.moves(), " ")));
+    let played = venue.play(&[whilter(""), whilter("")], "--openings late.txt --depth 1");
+    played.assert_every_game_ends("no_progress", "40-move rule");
+    assert_eq!(played.games[0]["moves"].as_array().unwrap().len(), 1);
 }
 
 /// The second engine must lose both games, the second of them after a restart.
