@@ -5,6 +5,7 @@ mod games;
 use std::{
     env,
     io::{BufWriter, Write},
+    iter,
     process::{Command, Stdio},
     time::Instant,
 };
@@ -26,8 +27,10 @@ fn main() {
         return;
     }
     let mut random = Pcg64::seed_from_u64(1);
-    let moves = Vec::from_iter((0..1000).map(|_| {
-        let mut record = games::random_record(&mut random);
+    // A game that is not over may be given any result.
+    let records = iter::repeat_with(|| games::random_record(&mut random));
+    let unfinished = records.filter(|record| record.game().outcome().is_none());
+    let moves = Vec::from_iter(unfinished.take(1000).map(|mut record| {
         record.set_tags([]);
         record.to_string()
     }));

@@ -8,7 +8,7 @@ use std::{
 use super::{Anchor, AnchorError, Crosstable, Encounter, RatingList};
 use whilter_game::{
     notation::pdn::{GameResult, Record},
-    rules::Position,
+    rules::{Game, Outcome, Position},
 };
 
 /// So many games may wait for their partners, which is room for both halves of any deck.
@@ -29,6 +29,8 @@ pub enum Unusable {
     NoName,
     #[error("the same name for both players")]
     SameName,
+    #[error("a result that the last position contradicts")]
+    Contradicted,
 }
 
 /// Takes games one at a time, and then rates their players. A player is known by its name.
@@ -75,6 +77,12 @@ impl Rater {
         if black == white {
             return Err(Unusable::SameName);
         }
+        // Some programs write White's score first. Rules for draws vary, so only a win can show it.
+        let played = record.game();
+        if matches!(played.outcome(), Some(win @ Outcome::Win(_)) if record.result() != win.into())
+        {
+            return Err(Unusable::Contradicted);
+        }
         let seats = [
             self.number(
                 black,
@@ -87,7 +95,7 @@ impl Rater {
         ];
         let game = Encounter { seats, half_points };
         match opening(record) {
-            Some(opening) => self.find_partner(game, opening, play(record, game)),
+            Some(opening) => self.find_partner(game, opening, play(record, &played, game)),
             None => self.crosstable.add_single(game),
         }
         Ok(())
@@ -165,8 +173,7 @@ fn opening(record: &Record) -> Option<u64> {
 }
 
 /// What makes two games the same, if the record has the game to its end.
-fn play(record: &Record, Encounter { seats, half_points }: Encounter) -> Option<u64> {
-    let game = record.game();
+fn play(record: &Record, game: &Game, Encounter { seats, half_points }: Encounter) -> Option<u64> {
     let is_whole = game.outcome().is_some() || record.tag("Termination").is_some();
     // Ballots may reach one position by different orders of moves.
     let ballot = tag(record, "Opening")

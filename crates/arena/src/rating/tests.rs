@@ -124,6 +124,10 @@ fn games_that_tell_nothing_and_names_that_stand_for_two_things_are_told() {
     assert_eq!(add("[Black \"A\"] [White \"B\"] 1. 11-15 *"), Err(Unusable::NoResult));
     assert_eq!(add(&pdn("A", "?", 1, "")), Err(Unusable::NoName));
     assert_eq!(add(&pdn("A", "A", 1, "")), Err(Unusable::SameName));
+    for half_points in [0, 1] {
+        let won_by_black = pdn("A", "B", half_points, "[FEN \"B:W6:B1\"] 1. 1x10");
+        assert_eq!(add(&won_by_black), Err(Unusable::Contradicted));
+    }
     for program in ["old", "new"] {
         add(&pdn("A", "B", 1, &format!("[BlackProgram \"{program}\"] [WhiteProgram \"b\"]")))
             .unwrap();
