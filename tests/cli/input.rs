@@ -210,3 +210,13 @@ fn a_doubt_is_a_warning_and_an_error_quotes_its_text() {
     let error = String::from_utf8_lossy(&run.get_output().stderr);
     assert!(error.starts_with("error: 'W:B:W21,22:B1,2' is not a FEN"), "{error}");
 }
+
+#[test]
+fn a_request_in_a_list_is_not_answered_without_its_moves() {
+    let list = "11-15\n{\"fen\": \"B:W32:B1\", \"moves\": [\"1-5\"]}\n";
+    let run =
+        crate::whilter().args(["perft", "1", "-", "--json"]).write_stdin(list).assert().code(1);
+    let answers = crate::json_lines(&run.get_output().stdout);
+    assert_eq!(answers[0]["nodes"], 7);
+    assert!(answers[1]["error"].as_str().unwrap().contains("this is JSON"), "{}", answers[1]);
+}

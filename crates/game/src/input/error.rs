@@ -42,6 +42,9 @@ pub enum Error {
         "this is a tag of PDN, but the input began as a list: if it is all PDN, say --format pdn"
     )]
     TagInList,
+    /// A request stands where a position was expected, and its other keys would be lost.
+    #[error("this is JSON, which is read only from a file or a pipe that is all JSON")]
+    JsonInList,
     /// A line of JSON is no request, for this reason.
     #[error("bad request: {0}")]
     Json(String),

@@ -5,7 +5,7 @@ use std::{path::Path, str::FromStr};
 use super::{
     Doubt, Error,
     entry::Form,
-    phrase::{self, begins_with_move, begins_with_numbered_move},
+    phrase::{self, begins_object, begins_with_move, begins_with_numbered_move},
     sheet,
 };
 use crate::notation::{
@@ -50,10 +50,7 @@ impl Format {
 
     /// The format that begins with `line`, unless that is a title.
     pub(super) fn of_line(line: &str) -> Option<Self> {
-        // A comment of PDN begins with a brace too, but not with a quoted word and a colon.
-        let key = line.strip_prefix('{').and_then(|rest| rest.trim_start().strip_prefix('"'));
-        let after_key = key.and_then(|key| key.split_once('"')).map(|(_, rest)| rest.trim_start());
-        if line == "{}" || after_key.is_some_and(|rest| rest.starts_with(':')) {
+        if begins_object(line) {
             return Some(Self::Json);
         }
         let fen = find_fen(line);

@@ -36,11 +36,20 @@ pub(super) fn read_typed(text: &str, doubts: &mut Vec<Doubt>) -> Result<Entry, E
     }
 }
 
+/// Whether `text` is JSON. A comment of PDN begins with a brace too, but not with a quoted word and
+/// a colon.
+pub(super) fn begins_object(text: &str) -> bool {
+    let key = text.strip_prefix('{').and_then(|rest| rest.trim_start().strip_prefix('"'));
+    let after_key = key.and_then(|key| key.split_once('"')).map(|(_, rest)| rest.trim_start());
+    text == "{}" || after_key.is_some_and(|rest| rest.starts_with(':'))
+}
+
 /// Gives [`Error::Unknown`] if `text` is not meant as a position at all.
 pub(super) fn read(text: &str, doubts: &mut Vec<Doubt>) -> Result<Entry, Error> {
     let text = text.trim();
     let is_in_a_note = |at: usize| text[..at].contains(['#', '{', '/']) && begins_with_move(text);
     let (label, start, form, rest) = match find_fen(text).filter(|&at| !is_in_a_note(at)) {
+        _ if begins_object(text) => return Err(Error::JsonInList),
         Some(at) => {
             let (position, rest) = read_fen(text, at, doubts)?;
             (unwrap_label(&text[..at]), Game::new(position), Form::Fen, unwrap_note(rest))
