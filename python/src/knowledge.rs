@@ -48,7 +48,7 @@ impl Tablebase {
         self.0.max_pieces()
     }
 
-    /// The value for the side to move, ignoring the 80-ply rule; None if no table has it.
+    /// The value for the side to move, ignoring the 40-move rule; None if no table has it.
     fn probe<'py>(&self, board: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, PyAny>>> {
         let py = board.py();
         let position = *game_of(board)?.position();
@@ -104,7 +104,7 @@ pub(crate) fn ballots(deck: &str) -> PyResult<Vec<Board>> {
 /// Proves a position's value, or the bounds on it that `nodes` or `movetime` allow.
 ///
 /// The default is ten seconds, on all cores and in 256 MiB. It takes the options of `Engine`. Like
-/// the tables, a proof ignores the 80-ply rule.
+/// the tables, a proof ignores the 40-move rule.
 #[pyfunction]
 #[pyo3(signature = (board, *, nodes = None, movetime = None, **options))]
 pub(crate) fn prove<'py>(
