@@ -2,16 +2,14 @@
 
 use std::{
     io::{self, Write},
-    path::PathBuf,
     process::ExitCode,
 };
 
 use serde::Serialize;
 
 use super::{
-    batch::{BatchArgs, Command, Piece},
-    files::json_line,
-    positions::FormatArg,
+    answers::{joined, to_json},
+    batch::{Command, GameBatchArgs, Piece},
 };
 use crate::report;
 use whilter_engine::Engine;
@@ -23,39 +21,20 @@ use whilter_study::analysis::{Effort, Review};
 use whilter_sys::job::Job;
 
 #[derive(clap::Args, Serialize)]
+#[command(mut_arg("html", |arg| arg.help("Also write a page with a board, a graph and each side's accuracy")))]
 pub(super) struct Args {
-    /// PDN files, folders of them, - for stdin, or the moves of one game
-    #[arg(required = true, value_name = "FILE")]
-    #[serde(skip)]
-    files: Vec<PathBuf>,
-    #[command(flatten)]
-    #[serde(skip)]
-    format: FormatArg,
-    /// Also write a page with a board, a graph and each side's accuracy
-    #[arg(long, value_name = "FILE")]
-    #[serde(skip)]
-    html: Option<PathBuf>,
-    /// Print one JSON object for each game instead of PDN
-    #[arg(long)]
-    json: bool,
     /// Also mark the mistakes in the variations
     #[arg(long)]
     variations: bool,
     #[command(flatten)]
     #[serde(flatten)]
-    batch: BatchArgs,
+    games: GameBatchArgs,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let input = args.format.input(&args.files);
-    let formats = [("json", "--json", args.json), ("html", "--html FILE", false)];
-    args.batch.output.check_ending(&formats);
-    let annotate = Annotate {
-        effort: Effort { limits: args.batch.limits(), variations: args.variations },
-        json: args.json,
-        has_page: args.html.is_some(),
-    };
-    args.batch.run(&args, &input, args.html.as_deref(), annotate, args.batch.filter.games(&input)?)
+    let GameBatchArgs { html, batch, .. } = &args.games;
+    let effort = Effort { limits: batch.limits(), variations: args.variations };
+    args.games.run(&args, Annotate { effort, json: batch.json, has_page: html.is_some() })
 }
 
 struct Annotate {
@@ -92,15 +71,11 @@ impl Command for Annotate {
             return Ok(Piece::default());
         };
         let text = match self.json {
-            true => json_line(&ReviewJson { place, review: &review })?,
+            true => to_json(joined(place, &review)) + "\n",
             false => format!("{}\n", review.annotated()),
         };
         let page = self.on_page(|page| report::write_game(page, &review))?;
         Ok(Piece { text, page, counts: Vec::new() })
-    }
-
-    fn is_json(&self) -> bool {
-        self.json
     }
 
     fn fail(&self, failure: &Failure) -> io::Result<Piece> {
@@ -113,12 +88,4 @@ impl Command for Annotate {
         games.iter().try_for_each(|game| out.write_all(game.as_bytes()))?;
         report::write_end(out)
     }
-}
-
-#[derive(Serialize)]
-struct ReviewJson<'a> {
-    #[serde(flatten)]
-    place: Place,
-    #[serde(flatten)]
-    review: &'a Review,
 }

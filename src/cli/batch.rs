@@ -10,17 +10,20 @@ use std::{
 use serde::Serialize;
 
 use super::{
-    common::{cut_short, status, thread_count, time_or_ms, usage, warn},
-    engine_args::{EngineArgs, start_pool},
+    common::{cut_short, status, time_or_ms, usage, warn},
+    engine_args::{Searchers, start_pool},
     filter::FilterArgs,
     job,
     output::OutputArgs,
+    positions::GameArgs,
 };
 use whilter_engine::Limits;
-use whilter_game::input::{Failure, Input};
+use whilter_game::{
+    input::{Failure, Input, Place},
+    notation::pdn::Record,
+};
 use whilter_study::batch::{Batch, BatchError};
 pub(super) use whilter_study::batch::{Command, Piece};
-use whilter_sys::job::Shard;
 
 /// What is serialised, here and in a command's own flags, is what a resumed run must share.
 #[derive(clap::Args, Serialize)]
@@ -28,6 +31,9 @@ pub(super) struct BatchArgs {
     #[command(flatten)]
     #[serde(skip)]
     pub(super) output: OutputArgs,
+    /// Print one JSON object for each result
+    #[arg(long)]
+    pub(super) json: bool,
     /// Go on with an interrupted run of the same command
     #[arg(long)]
     #[serde(skip)]
@@ -41,13 +47,9 @@ pub(super) struct BatchArgs {
     /// Search each position for this long: milliseconds, or a time such as 90s or 8h
     #[arg(long, value_name = "TIME", value_parser = time_or_ms, help_heading = "Search")]
     movetime: Option<Duration>,
-    /// Positions or games to work on at once [default: as many as there are cores for]
-    #[arg(short, long, value_name = "N", value_parser = thread_count(), help_heading = "Search")]
-    #[serde(skip)]
-    pub(super) jobs: Option<usize>,
     #[command(flatten)]
     #[serde(skip)]
-    pub(super) engine: EngineArgs,
+    pub(super) searchers: Searchers,
     #[command(flatten)]
     #[serde(skip)]
     pub(super) filter: FilterArgs,
@@ -63,7 +65,7 @@ impl BatchArgs {
 
     /// Every file that a run on `input` reads.
     pub(super) fn inputs(&self, input: &Input) -> Vec<PathBuf> {
-        [self.filter.paths(input), self.engine.files()].concat()
+        [self.filter.paths(input), self.searchers.engine.files()].concat()
     }
 
     /// Runs `command`, whose whole command line is `args`, on the `tasks` that `input` holds.
@@ -82,14 +84,16 @@ impl BatchArgs {
         let mut flags = serde_json::to_value(args)?;
         flags["input"] = input.names().collect();
         flags["html"] = page.is_some().into();
-        flags["option"] = self.engine.options.clone().into();
+        flags["option"] = self.searchers.engine.options.clone().into();
         flags["choice_of_games"] = format!("{:?}", self.filter).into();
-        let job = job::start(Shard::default())?;
+        let job = job::start()?;
         let most = input.typed_count().unwrap_or(usize::MAX);
-        let engines = start_pool(&self.engine.options()?, self.jobs, most, &job)?;
+        let engines =
+            start_pool(&self.searchers.engine.options()?, self.searchers.jobs, most, &job)?;
         let batch = Batch {
             output: self.output.path(),
             page,
+            is_json: self.json,
             overwrite: self.output.overwrite,
             resume: self.resume,
             flags,
@@ -114,5 +118,35 @@ impl BatchArgs {
         });
         job.progress.end();
         Ok(status(failed? > 0))
+    }
+}
+
+/// The flags of a batch whose tasks are whole games.
+#[derive(clap::Args, Serialize)]
+pub(super) struct GameBatchArgs {
+    #[command(flatten)]
+    #[serde(skip)]
+    games: GameArgs,
+    #[arg(long, value_name = "FILE")]
+    #[serde(skip)]
+    pub(super) html: Option<PathBuf>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub(super) batch: BatchArgs,
+}
+
+impl GameBatchArgs {
+    /// Runs `command`, whose whole command line is `args`, on the games that fit.
+    pub(super) fn run(
+        &self,
+        args: &impl Serialize,
+        command: impl Command<Task = (Place, Record)>,
+    ) -> anyhow::Result<ExitCode> {
+        let Self { games, html, batch } = self;
+        batch
+            .output
+            .check_ending(&[("json", "--json", batch.json), ("html", "--html FILE", false)]);
+        let input = games.input();
+        batch.run(args, &input, html.as_deref(), command, batch.filter.games(&input)?)
     }
 }

@@ -5,7 +5,7 @@ use std::{process::ExitCode, time::Duration};
 use serde_json::json;
 
 use super::{
-    common::report,
+    answers::report,
     engine_args::{EngineArgs, start_engine},
     job::Meter,
 };

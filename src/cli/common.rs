@@ -9,7 +9,6 @@ use std::{
 
 use anyhow::Context;
 use clap::builder::RangedU64ValueParser;
-use serde::Serialize;
 
 use whilter_sys::job::SEARCH_STACK_BYTES;
 pub(super) use whilter_sys::job::terminal::warn;
@@ -34,33 +33,17 @@ pub(super) fn print(line: impl Display) -> io::Result<()> {
     printed.map_err(|error| io::Error::new(error.kind(), format!("stdout: {error}")))
 }
 
-/// Prints one result, for programs or for people.
-pub(super) fn report(as_json: bool, object: impl Serialize, text: impl Display) -> io::Result<()> {
-    if as_json { print(serde_json::to_string(&object)?) } else { print(text) }
-}
-
 /// Reads a number of threads or jobs.
 pub(super) fn thread_count() -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..=1024)
 }
 
 /// Reads a time such as `90s` or `8h`. A bare number is in milliseconds.
-pub(super) fn time_or_ms(text: &str) -> Result<Duration, String> {
+pub(super) fn time_or_ms(text: &str) -> Result<Duration, &'static str> {
     let bare = text.parse().ok().map(Duration::from_millis);
-    bare.map_or_else(|| time_with_unit(text, "milliseconds"), Ok)
-}
-
-/// The same, where a bare number is in seconds.
-pub(super) fn time_or_seconds(text: &str) -> Result<Duration, String> {
-    let bare = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    bare.map_or_else(|| time_with_unit(text, "seconds"), Ok)
-}
-
-fn time_with_unit(text: &str, bare_unit: &str) -> Result<Duration, String> {
     // In lower case, since `10M` would be ten months.
-    humantime::parse_duration(&text.to_lowercase()).map_err(|_| {
-        format!("expected {bare_unit}, or a time with its unit, such as 90s, 10m or 8h")
-    })
+    let time = bare.or_else(|| humantime::parse_duration(&text.to_lowercase()).ok());
+    time.ok_or("expected milliseconds, or a time with its unit, such as 90s, 10m or 8h")
 }
 
 /// A rayon pool of `threads` threads, or of one for each core.
@@ -93,6 +76,5 @@ mod tests {
         let good = ["0", "250", "250ms", "1.5s", "10M", "1h 30min"].map(read);
         assert_eq!(good, [0, 250, 250, 1500, 600_000, 5_400_000].map(Some));
         assert_eq!(["", "-1", "1.5", "8 horses"].map(read), [None; 4]);
-        assert_eq!(time_or_seconds("0.25").unwrap(), Duration::from_millis(250));
     }
 }

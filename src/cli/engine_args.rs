@@ -2,7 +2,7 @@
 
 use std::{num::NonZero, path::PathBuf, thread};
 
-use super::common::{usage, warn};
+use super::common::{thread_count, usage, warn};
 use whilter_engine::{Engine, OptionError, Options};
 use whilter_sys::job::{Job, Pool};
 
@@ -46,6 +46,16 @@ impl EngineArgs {
     pub(super) fn files(&self) -> Vec<PathBuf> {
         self.options().iter().flat_map(Options::files).cloned().collect()
     }
+}
+
+/// The flags of a command that makes several searches at once.
+#[derive(clap::Args)]
+pub(super) struct Searchers {
+    /// Positions or games to work on at once [default: as many as there are cores for]
+    #[arg(short, long, value_name = "N", value_parser = thread_count(), help_heading = "Engine")]
+    pub(super) jobs: Option<usize>,
+    #[command(flatten)]
+    pub(super) engine: EngineArgs,
 }
 
 pub(super) fn start_engine(options: &Options) -> anyhow::Result<Engine> {

@@ -1,24 +1,24 @@
 //! `whilter explore`.
 
-use std::{io, path::PathBuf, process::ExitCode, sync::Arc};
+use std::{path::PathBuf, process::ExitCode};
 
-use serde::Serialize;
 use serde_json::json;
 
 use super::{
-    common::print,
-    files::{Tally, write_json},
+    answers::{Tally, joined, to_json},
+    book::Source,
     filter::FilterArgs,
     positions::{self, PositionArgs},
 };
 use whilter_engine::book::Book;
 use whilter_game::{
     ballots::Opening,
-    collection::{Exploration, Explorer, Results},
+    collection::{Explorer, Results},
     input::Input,
     rules::{Game, Move},
     score::Score,
 };
+use whilter_sys::job::Job;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -27,9 +27,8 @@ pub(super) struct Args {
     /// PDN files, folders of them, or - for stdin
     #[arg(long, value_name = "FILE", required = true, num_args = 1..)]
     games: Vec<PathBuf>,
-    /// The book whose scores are shown [default: the built-in book]
-    #[arg(long, value_name = "FILE")]
-    book: Option<PathBuf>,
+    #[command(flatten)]
+    source: Source,
     /// Print one JSON object for each position
     #[arg(long)]
     json: bool,
@@ -38,10 +37,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let book = args
-        .book
-        .as_deref()
-        .map_or_else(|| Ok(Book::built_in()), |path| Book::load(path).map(Arc::new))?;
+    let book = args.source.open()?;
     let input = args.position.input();
     let queries = Vec::from_iter(positions::queries(&input));
     // The flag is for the games, unless the positions are in a file too.
@@ -58,51 +54,35 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     for read in args.filter.games(&games)?.take_while(|_| queries.iter().any(Result::is_ok)) {
         match read {
             Ok((_, record)) => explorer.add(&record),
-            Err(failure) => tally.fail(&failure, None)?,
+            Err(failure) => tally.fail(failure),
         }
     }
-    for query in &queries {
-        match query {
-            Ok(query) => {
-                show(&query.game, &explorer.found[query.game.position()], &book, args.json)?
-            }
-            Err(failure) => tally.fail(failure, args.json.then_some(&mut io::stdout()))?,
-        }
-    }
-    Ok(tally.status())
+    let describe = |game| describe(&game, &explorer, &book, args.json);
+    let answers = queries.into_iter().map(|query| Ok(describe(query?.game)));
+    tally.print_each(answers, args.json, &Job::default())
 }
 
-/// A position's or a move's own keys, with the results of its games.
-#[derive(Serialize)]
-struct Counted<T> {
-    #[serde(flatten)]
-    what: T,
-    #[serde(flatten)]
-    results: Results,
-}
-
-fn show(game: &Game, found: &Exploration, book: &Book, json: bool) -> io::Result<()> {
+fn describe(game: &Game, explorer: &Explorer, book: &Book, json: bool) -> String {
     let position = *game.position();
+    let found = &explorer.found[&position];
     let in_book = book.moves(&position);
     let score = |mv: Move| in_book.iter().find(|known| known.mv == mv).map(|known| known.score);
     if json {
-        let moves = Vec::from_iter(found.moves.iter().map(|&(mv, results)| Counted {
-            what: json!({ "move": mv, "score": score(mv) }),
-            results,
-        }));
-        let what = json!({ "fen": position, "moves": moves });
-        return write_json(&mut io::stdout(), &Counted { what, results: found.total });
+        let row = |&(mv, results)| joined(json!({ "move": mv, "score": score(mv) }), results);
+        let moves = Vec::from_iter(found.moves.iter().map(row));
+        return to_json(joined(json!({ "fen": position, "moves": moves }), found.total));
     }
-    print(format!("{position}  {}", Opening::of(game)).trim_end())?;
+    let heading = format!("{position}  {}", Opening::of(game)).trim_end().to_owned();
     if found.total.games == 0 {
-        return print("  no game reaches it");
+        return heading + "\n  no game reaches it";
     }
-    print("  move        games   Black    draw   White  book")?;
+    let mut lines = vec![heading, "  move        games   Black    draw   White  book".into()];
     let words = |score: Score| score.in_words(position.turn());
     for &(mv, results) in &found.moves {
-        print(row(&mv.to_string(), results, &score(mv).map(words).unwrap_or_default()))?;
+        lines.push(row(&mv.to_string(), results, &score(mv).map(words).unwrap_or_default()));
     }
-    print(row("all", found.total, ""))
+    lines.push(row("all", found.total, ""));
+    lines.join("\n")
 }
 
 fn row(name: &str, Results { games, black, draw, white }: Results, score: &str) -> String {

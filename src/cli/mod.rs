@@ -2,6 +2,7 @@
 
 mod analyse;
 mod annotate;
+mod answers;
 mod batch;
 mod bench;
 mod book;
@@ -9,7 +10,6 @@ mod common;
 mod diagram;
 mod engine_args;
 mod explore;
-mod files;
 mod filter;
 mod matches;
 mod output;
@@ -38,7 +38,7 @@ use whilter_sys::{
 };
 
 /// The arguments, of any command, that name positions or games to read.
-const INPUT_ARGUMENTS: [&str; 6] = ["position", "fen", "files", "games", "reaching", "roots"];
+const INPUT_ARGUMENTS: [&str; 5] = ["position", "files", "games", "reaching", "roots"];
 
 /// An English checkers engine.
 ///
@@ -134,7 +134,7 @@ fn inputs(flags: &ArgMatches) -> Vec<PathBuf> {
 
 fn execute(flags: &ArgMatches) -> anyhow::Result<ExitCode> {
     Outputs::new(false, inputs(flags)).check_printing()?;
-    tb::explain_bus_errors();
+    job::explain_bus_errors();
     Simd::requested().map_err(common::usage)?;
     match Cli::from_arg_matches(flags).unwrap_or_else(|error| error.exit()).command {
         None => speak(Dialect::Uci),

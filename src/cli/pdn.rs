@@ -2,31 +2,27 @@
 
 use std::{
     io::{self, Write},
-    path::PathBuf,
     process::ExitCode,
 };
 
-use serde::Serialize;
-
 use super::{
-    common::warn,
-    files::{Tally, write_json},
+    answers::{joined, to_json},
+    common::{status, warn},
     filter::FilterArgs,
     output::OutputArgs,
-    positions::FormatArg,
+    positions::GameArgs,
 };
 use whilter_game::{
     input::Place,
     notation::pdn::{Item, Record},
 };
-use whilter_study::analysis::json::GameJson;
+use whilter_study::{analysis::json::GameJson, batch::BatchError};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("written").args(["json", "fens", "check", "checkerboard"]))]
 pub(super) struct Args {
-    /// PDN files, folders of them, - for stdin, or positions in any form
-    #[arg(required = true, value_name = "FILE")]
-    files: Vec<PathBuf>,
+    #[command(flatten)]
+    games: GameArgs,
     /// Print one JSON object for each game
     #[arg(long)]
     json: bool,
@@ -43,37 +39,41 @@ pub(super) struct Args {
     #[arg(long)]
     main_line: bool,
     #[command(flatten)]
-    format: FormatArg,
-    #[command(flatten)]
     output: OutputArgs,
     #[command(flatten)]
     filter: FilterArgs,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let input = args.format.input(&args.files);
+    let input = args.games.input();
     args.output.check_ending(&[("json", "--json", args.json)]);
     let games = args.filter.games(&input)?;
-    let tally = args.output.open(args.filter.paths(&input))?.fill(|out| {
-        let mut tally = Tally::default();
-        for read in games {
-            match read {
-                Ok((place, record)) => {
-                    write_game(out, &args, place, record)?;
-                    tally.done += 1;
+    let mut out = args.output.open(args.filter.paths(&input))?;
+    let (mut done, mut failed) = (0_u64, 0);
+    for read in games {
+        match read {
+            Ok((place, record)) => {
+                write_game(&mut out, &args, place, record)?;
+                done += 1;
+            }
+            Err(failure) => {
+                failed += 1;
+                if !args.json || out.path().is_some() {
+                    warn(format_args!("error: {failure}"));
                 }
-                Err(failure) => tally.fail(&failure, args.json.then_some(out))?,
+                args.json.then(|| writeln!(out, "{}", to_json(failure))).transpose()?;
             }
         }
-        tally.require_results(args.output.output.as_deref())?;
-        anyhow::Ok(tally)
-    })?;
+    }
+    if let Some(file) = out.path().filter(|_| done == 0) {
+        return Err(BatchError::NoResults(file.into()).into());
+    }
+    out.finish()?;
     if !args.json {
         let plural = |count| if count == 1 { "" } else { "s" };
-        let Tally { done, failed, .. } = tally;
         warn(format_args!("{done} game{}, {failed} error{}", plural(done), plural(failed)));
     }
-    Ok(tally.status())
+    Ok(status(failed > 0))
 }
 
 fn write_game(
@@ -82,19 +82,11 @@ fn write_game(
     place: Place,
     mut record: Record,
 ) -> io::Result<()> {
-    #[derive(Serialize)]
-    struct Json<'a> {
-        #[serde(flatten)]
-        place: Place,
-        #[serde(flatten)]
-        game: GameJson<'a>,
-    }
-
     if args.main_line {
         record.main.items.retain(|item| !matches!(item, Item::Comment(_) | Item::Variation(_)));
     }
     if args.json {
-        write_json(out, &Json { place, game: GameJson::new(&record) })
+        writeln!(out, "{}", to_json(joined(place, GameJson::new(&record))))
     } else if args.fens {
         record.positions().try_for_each(|position| writeln!(out, "{position}"))
     } else if args.checkerboard {

@@ -1,16 +1,17 @@
 //! `whilter perft`.
 
-use std::{ffi::OsString, io, process::ExitCode, time::Instant};
+use std::{process::ExitCode, time::Instant};
 
 use serde_json::json;
 
 use super::{
-    common::{report, thread_count, thread_pool},
-    files::Tally,
+    answers::{Tally, render},
+    common::{thread_count, thread_pool},
     positions::{self, PositionArgs},
 };
 use whilter_engine::perft::{MAX_DEPTH, parallel_perft};
 use whilter_game::rules::Position;
+use whilter_sys::job::Job;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -19,9 +20,6 @@ pub(super) struct Args {
     depth: u32,
     #[command(flatten)]
     position: PositionArgs,
-    /// Another way to give the position
-    #[arg(long, value_name = "POSITION", conflicts_with = "position")]
-    fen: Option<OsString>,
     /// Threads to count on
     #[arg(long, default_value_t = 1, value_parser = thread_count())]
     threads: usize,
@@ -31,31 +29,19 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let input = args
-        .fen
-        .as_ref()
-        .map_or_else(|| args.position.input(), |fen| args.position.format.input([fen]));
     let pool = thread_pool(Some(args.threads))?;
-    let mut tally = Tally::default();
-    for query in positions::queries(&input) {
-        match query {
-            Ok(query) => pool.install(|| count(query.game.position(), &args))?,
-            Err(failure) => tally.fail(&failure, args.json.then_some(&mut io::stdout()))?,
-        }
-    }
-    Ok(tally.status())
+    let answers = positions::queries(&args.position.input())
+        .map(|query| query.map(|query| pool.install(|| count(query.game.position(), &args))));
+    Tally::default().print_each(answers, args.json, &Job::default())
 }
 
-fn count(position: &Position, args: &Args) -> io::Result<()> {
+fn count(position: &Position, args: &Args) -> String {
     let start = Instant::now();
     let nodes = parallel_perft(position, args.depth);
     let seconds = start.elapsed().as_secs_f64();
     let object =
         json!({ "fen": position, "depth": args.depth, "nodes": nodes, "seconds": seconds });
     let speed = nodes as f64 / seconds / 1e6;
-    report(
-        args.json,
-        object,
-        format!("{nodes} nodes in {seconds:.3} s ({speed:.0} million a second)"),
-    )
+    let text = format!("{nodes} nodes in {seconds:.3} s ({speed:.0} million a second)");
+    render(args.json, object, text)
 }

@@ -39,12 +39,28 @@ pub(super) struct PositionArgs {
 }
 
 impl PositionArgs {
+    pub(super) fn given(&self) -> Option<Input> {
+        (!self.position.is_empty()).then(|| self.format.input(&self.position))
+    }
+
     pub(super) fn input(&self) -> Input {
-        if self.position.is_empty() {
-            Input::new(["startpos"])
-        } else {
-            self.format.input(&self.position)
-        }
+        self.given().unwrap_or_else(|| Input::new(["startpos"]))
+    }
+}
+
+/// The positional argument of a command that takes games.
+#[derive(clap::Args)]
+pub(super) struct GameArgs {
+    /// PDN files, folders of them, - for stdin, or moves and positions in any other form
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<OsString>,
+    #[command(flatten)]
+    format: FormatArg,
+}
+
+impl GameArgs {
+    pub(super) fn input(&self) -> Input {
+        self.format.input(&self.files)
     }
 }
 

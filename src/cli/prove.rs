@@ -1,19 +1,18 @@
 //! `whilter prove`, and the printing that `tb probe` shares.
 
-use std::{io, process::ExitCode, time::Duration};
+use std::{process::ExitCode, time::Duration};
 
 use serde::Serialize;
 
 use super::{
+    answers::{Tally, joined, render},
     common::{print, time_or_ms, warn},
     engine_args::{EngineArgs, cores},
-    files::Tally,
     positions::{self, PositionArgs},
 };
 use whilter_engine::{Control, Limits, Options};
 use whilter_game::input::{Failure, Place, Unit};
 use whilter_study::prove::{AnnotatedLine, Prover, Soundness};
-use whilter_sys::job::{Job, Shard};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const DEFAULT_HASH: usize = 256;
@@ -52,7 +51,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     prover.log_warnings(|cause| warn(format_args!("warning: {cause}")));
     let move_time = args.movetime.or(args.nodes.is_none().then_some(DEFAULT_TIME));
     let limits = Limits { nodes: args.nodes, move_time, ..Limits::default() };
-    let (input, job) = (args.position.input(), super::job::start(Shard::default())?);
+    let (input, job) = (args.position.input(), super::job::start()?);
     let control = Control::under(&job.cancel);
     if !args.audit {
         let answers = positions::queries(&input).map(|query| {
@@ -63,9 +62,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
                 job.progress.status(&proof.in_words());
             });
             let line = args.pv.then(|| prover.best_play(&proof, &limits, &control));
-            Ok(Answer { place, heading: format!("{position}  {proof}"), found: proof, line })
+            Ok(with_play(args.json, joined(place, &proof), format!("{position}  {proof}"), line))
         });
-        return print_each(answers, args.json, &job);
+        return Tally::default().print_each(answers, args.json, &job);
     }
 
     let mut counts = [0; Soundness::ALL.len()];
@@ -78,10 +77,11 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         job.progress.advance(1);
         let number = entry.place.game.unwrap_or(number);
         let place = Place { game: Some(number), ..entry.place };
-        Ok(Answer { place, heading: format!("{number:>4}  {audit}"), found: audit, line: None })
+        Ok(render(args.json, joined(place, &audit), format_args!("{number:>4}  {audit}")))
     });
     // Unlike a proof's bounds, half an audit tells nothing.
-    let status = print_each(answers.take_while(|_| !control.is_stopped()), args.json, &job)?;
+    let answers = answers.take_while(|_| !control.is_stopped());
+    let status = Tally::default().print_each(answers, args.json, &job)?;
     let summary = Soundness::ALL.map(|it| format!("{} {it}", counts[it as usize])).join(", ");
     if args.json {
         warn(summary)
@@ -91,39 +91,13 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     Ok(status)
 }
 
-/// What was found of one position.
-#[derive(Serialize)]
-pub(super) struct Answer<T> {
-    #[serde(flatten)]
-    pub(super) place: Place,
-    /// The same as `found`, for people.
-    #[serde(skip)]
-    pub(super) heading: String,
-    #[serde(flatten)]
-    pub(super) found: T,
-    #[serde(flatten)]
-    pub(super) line: Option<AnnotatedLine>,
-}
-
-pub(super) fn print_each<T: Serialize>(
-    answers: impl Iterator<Item = Result<Answer<T>, Failure>>,
-    json: bool,
-    job: &Job,
-) -> anyhow::Result<ExitCode> {
-    let mut tally = Tally::default();
-    for answer in answers {
-        job.aside(|| match answer {
-            Ok(answer) if json => print(serde_json::to_string(&answer)?),
-            Ok(Answer { heading, line, .. }) => {
-                print(heading + &line.unwrap_or_default().to_string())
-            }
-            Err(failure) => tally.fail(&failure, json.then_some(&mut io::stdout())),
-        })?;
-        if job.cancel.is_cancelled() {
-            break;
-        }
-    }
-    job.progress.end();
-    job.cancel.check()?;
-    Ok(tally.status())
+/// What was `found` of a position, which `heading` tells people, and then its play.
+pub(super) fn with_play(
+    as_json: bool,
+    found: impl Serialize,
+    heading: String,
+    line: Option<AnnotatedLine>,
+) -> String {
+    let play = line.as_ref().map(ToString::to_string).unwrap_or_default();
+    render(as_json, joined(found, line), heading + &play)
 }

@@ -3,7 +3,6 @@
 use std::{
     collections::HashSet,
     io::{self, Write},
-    path::PathBuf,
     process::ExitCode,
     sync::{Mutex, PoisonError},
 };
@@ -11,46 +10,28 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    batch::{BatchArgs, Command, Piece},
+    answers::{joined, render, to_json},
+    batch::{Command, GameBatchArgs, Piece},
     common::warn,
-    files::json_line,
 };
 use whilter_engine::{Engine, Limits};
-use whilter_game::{
-    input::{Input, Place},
-    notation::pdn::Record,
-};
+use whilter_game::{input::Place, notation::pdn::Record};
 use whilter_study::{
     analysis::{PrintedPuzzle, Puzzle},
     batch::Totals,
 };
 use whilter_sys::job::Job;
 
-#[derive(clap::Args, Serialize)]
+#[derive(clap::Args)]
+#[command(mut_arg("html", |arg| arg.help("Also write a sheet to print, with the answers on a page of their own")))]
 pub(super) struct Args {
-    /// PDN files, folders of them, - for stdin, or the moves of one game
-    #[arg(required = true, value_name = "FILE")]
-    #[serde(skip)]
-    files: Vec<PathBuf>,
-    /// Also write a sheet to print, with the answers on a page of their own
-    #[arg(long, value_name = "FILE")]
-    #[serde(skip)]
-    html: Option<PathBuf>,
-    /// Print one JSON object for each puzzle instead of PDN
-    #[arg(long)]
-    json: bool,
     #[command(flatten)]
-    #[serde(flatten)]
-    batch: BatchArgs,
+    games: GameBatchArgs,
 }
 
-pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let input = Input::new(&args.files);
-    args.batch
-        .output
-        .check_ending(&[("json", "--json", args.json), ("html", "--html FILE", false)]);
-    let puzzles = Puzzles { limits: args.batch.limits(), json: args.json, seen: Mutex::default() };
-    args.batch.run(&args, &input, args.html.as_deref(), puzzles, args.batch.filter.games(&input)?)
+pub(super) fn run(Args { games }: Args) -> anyhow::Result<ExitCode> {
+    let (limits, json) = (games.batch.limits(), games.batch.json);
+    games.run(&games, Puzzles { limits, json, seen: Mutex::default() })
 }
 
 struct Puzzles {
@@ -68,31 +49,19 @@ struct Draft {
     printed: PrintedPuzzle,
 }
 
-#[derive(Serialize)]
-struct PuzzleJson<'a> {
-    #[serde(flatten)]
-    place: &'a Place,
-    #[serde(flatten)]
-    puzzle: &'a Puzzle,
-}
-
 impl Command for Puzzles {
     type Task = (Place, Record);
     const TASKS: &str = "games";
 
     fn work(&self, engine: &mut Engine, (place, game): Self::Task, _: &Job) -> io::Result<Piece> {
         let place = &Place { game: place.game.or(Some(1)), ply: None, ..place };
-        let draft = |puzzle: &Puzzle| {
-            let text = match self.json {
-                true => json_line(&PuzzleJson { place, puzzle })?,
-                false => format!("{}\n", puzzle.to_record(&game)),
-            };
-            let printed = PrintedPuzzle::new(puzzle, &game);
-            Ok(Draft { fen: puzzle.position.to_string(), text, printed })
+        let draft = |puzzle: &Puzzle| Draft {
+            fen: puzzle.position.to_string(),
+            text: render(self.json, joined(place, puzzle), puzzle.to_record(&game)) + "\n",
+            printed: PrintedPuzzle::new(puzzle, &game),
         };
         let puzzles = Puzzle::find(engine, game.clone(), self.limits.as_ref()).unwrap_or_default();
-        let drafts: Vec<Draft> = puzzles.iter().map(draft).collect::<io::Result<_>>()?;
-        Ok(Piece { page: serde_json::to_string(&drafts)?, ..Piece::default() })
+        Ok(Piece { page: to_json(Vec::from_iter(puzzles.iter().map(draft))), ..Piece::default() })
     }
 
     fn edit(&self, piece: Piece) -> io::Result<Piece> {
@@ -101,13 +70,9 @@ impl Command for Puzzles {
         drafts.retain(|draft| seen.insert(draft.fen.clone()));
         Ok(Piece {
             text: drafts.iter().map(|draft| &*draft.text).collect(),
-            page: drafts.iter().map(|draft| json_line(&draft.printed)).collect::<Result<_, _>>()?,
+            page: drafts.iter().map(|draft| to_json(&draft.printed) + "\n").collect(),
             counts: drafts.iter().map(|_| "puzzles").chain(["games"]).map(String::from).collect(),
         })
-    }
-
-    fn is_json(&self) -> bool {
-        self.json
     }
 
     fn tail(&self, totals: &Totals) -> io::Result<String> {

@@ -7,7 +7,8 @@ use clap::{ValueEnum, value_parser};
 use serde_json::json;
 
 use super::{
-    common::{cut_short, report, thread_count, thread_pool, usage, warn},
+    answers::report,
+    common::{cut_short, thread_count, thread_pool, usage, warn},
     engine_args::cores,
     job,
     output::Outputs,
@@ -15,7 +16,7 @@ use super::{
 use whilter_engine::EvalFile;
 use whilter_sys::{
     job::{Job, Shard},
-    storage::{self, Lock},
+    storage,
 };
 use whilter_tables::Tablebases;
 use whilter_train::{Fit, Gate, Round, Samples, Schedule, SelfPlay, Verdict};
@@ -98,14 +99,14 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     if args.shard.is_some() && args.step != Some(Step::Generate) {
         return Err(usage("--shard goes with `train generate`; fit once every share is done"));
     }
-    let round =
-        Round { dir: args.dir.clone(), champion: args.from.load()?, overwrite: args.overwrite };
-    let samples = round.samples();
+    let (champion, samples) = (args.from.load()?, args.own_samples());
     fs::create_dir_all(&samples).with_context(|| samples.display().to_string())?;
     storage::sweep(&samples);
-    let _locks = args.lock_networks(&round)?;
-    let job = job::start(args.shard.unwrap_or_default())?;
-    args.run_steps(&round, &job).map_err(|error| cut_short(error, "the round"))?;
+    let outputs = Outputs::new(args.overwrite, args.from.path());
+    let steps = [Step::Fit, Step::Gate].map(|step| args.wants(step));
+    let mut round = Round::open(&args.dir, champion, outputs, steps)?;
+    let job = Job { shard: args.shard.unwrap_or_default(), ..job::start()? };
+    args.run_steps(&mut round, &job).map_err(|error| cut_short(error, "the round"))?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -118,17 +119,11 @@ impl Args {
         self.threads.unwrap_or_else(cores)
     }
 
-    fn lock_networks(&self, round: &Round) -> anyhow::Result<Vec<Lock>> {
-        let mut outputs = Outputs::new(self.overwrite, self.from.path());
-        let written = [(Step::Fit, round.candidate()), (Step::Gate, round.accepted())];
-        written
-            .iter()
-            .filter(|(step, _)| self.wants(*step))
-            .map(|(_, it)| Ok(outputs.grow(it)?))
-            .collect()
+    fn own_samples(&self) -> PathBuf {
+        self.dir.join("samples")
     }
 
-    fn run_steps(&self, round: &Round, job: &Job) -> anyhow::Result<()> {
+    fn run_steps(&self, round: &mut Round, job: &Job) -> anyhow::Result<()> {
         if self.wants(Step::Generate) {
             self.generate(round, job)?;
         }
@@ -153,19 +148,17 @@ impl Args {
             nodes: self.nodes,
             seed: self.seed,
         };
-        if self.wants(Step::Fit) {
-            round.check_batch(&batch, self.wants(Step::Gate))?;
-        }
-        Ok(batch.run(&round.samples(), self.threads(), job)?)
+        round.check_batch(&batch, &self.own_samples())?;
+        Ok(batch.run(&self.own_samples(), self.threads(), job)?)
     }
 
-    fn fit(&self, round: &Round, job: &Job) -> anyhow::Result<()> {
-        let samples = Samples::load(&[&[round.samples()], &self.samples[..]].concat())?;
+    fn fit(&self, round: &mut Round, job: &Job) -> anyhow::Result<()> {
+        let samples = Samples::load(&[&[self.own_samples()], &self.samples[..]].concat())?;
         let positions = samples.training_count();
         let Self { epochs, rate, return_weight, seed, .. } = *self;
         let schedule = Schedule { epochs, rate, return_weight, seed };
         let mut fit = Fit::open(samples, schedule, &round.champion, &round.dir)?;
-        round.check_fit(&fit, self.wants(Step::Gate))?;
+        round.check_fit(&fit)?;
         warn(format_args!("fitting to {positions} positions"));
         let epochs_left = u64::from(epochs.saturating_sub(fit.epochs_done()));
         job.progress.begin("fit", Some(fit.batches_per_epoch() as u64 * epochs_left));
@@ -182,9 +175,7 @@ impl Args {
             })?;
         }
         job.progress.end();
-        // Another program may have put a network there meanwhile. The checkpoint keeps the fit.
-        round.check_fit(&fit, false)?;
-        fit.network().save(&round.candidate())?;
+        round.propose(&fit.network())?;
         warn(format_args!("wrote {}", round.candidate().display()));
         Ok(())
     }
@@ -203,7 +194,7 @@ impl Args {
         Ok(())
     }
 
-    fn gate(&self, round: &Round, job: &Job) -> anyhow::Result<()> {
+    fn gate(&self, round: &mut Round, job: &Job) -> anyhow::Result<()> {
         let gate = Gate {
             tablebases: Arc::new(Tablebases::open_default()?),
             pairs: self.pairs,

@@ -13,7 +13,7 @@ fn perft_counts_on_any_number_of_threads() {
 #[test]
 fn bad_input_gives_status_1_and_wrong_usage_2() {
     let mut bad_position = whilter();
-    bad_position.args(["perft", "1", "--fen", "B:W5:B5"]);
+    bad_position.args(["perft", "1", "B:W5:B5"]);
     bad_position.assert().code(1).stdout("").stderr("error: square 5 is used twice\n");
     whilter().args(["perft", "deep"]).assert().code(2);
     whilter().args(["perft", "1"]).env("WHILTER_SIMD", "mmx").assert().code(2);

@@ -87,6 +87,7 @@ fn an_interrupted_run_keeps_what_it_finished_and_resumes_to_the_same_files() {
             let [all, kept] = [whole.path(), broken].map(|it| fs::read(it.join("out")).unwrap());
             assert!(all.starts_with(&kept) && !kept.is_empty());
         }
+        assert_eq!(broken.join("out.unfinished.lock").exists(), signal == libc::SIGKILL);
         assert!(finish(broken, command, 1).contains("add --resume"));
         for change in ["--nodes 9", "--game 2", "Cross"] {
             let other = command.replace(" - ", &format!(" - {change} --resume "));
@@ -333,4 +334,22 @@ fn a_growing_book_is_saved_on_a_signal_and_whole_after_a_kill() {
         assert_eq!(status, (signal != libc::SIGKILL).then_some(1));
         finish(folder, "book stats --book my.book", 0);
     }
+}
+
+#[test]
+fn a_sheet_of_puzzles_has_the_finished_games_when_another_is_cut_short() {
+    let folder = tempfile::tempdir().unwrap();
+    // The tables answer for the first game, and the second takes for ever.
+    fs::write(
+        folder.path().join("g.pdn"),
+        "[FEN \"B:WK32:BK1\"] 1-5 *\n[Event \"b\"] 11-15 23-19 *",
+    )
+    .unwrap();
+    let command = "puzzles g.pdn --format pdn --movetime 30s --jobs 2 --hash 1 --html s.html";
+    let child = start(folder.path(), process(command));
+    wait_for_a_piece(&folder.path().join("s.html.unfinished"));
+    thread::sleep(Duration::from_millis(100));
+    let told = String::from_utf8(interrupt(libc::SIGINT, child).stderr).unwrap();
+    assert!(told.ends_with("error: interrupted\n"), "{told}");
+    assert!(fs::read_to_string(folder.path().join("s.html")).unwrap().contains("<html"));
 }

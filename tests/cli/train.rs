@@ -109,12 +109,12 @@ fn no_network_is_replaced_unasked_and_the_one_to_improve_on_never() {
     let fitted = fs::read(&candidate).unwrap();
 
     assert!(run("--from t/candidate.net --overwrite", 2).contains("both read and written"));
-    assert!(run("fit --seed 2", 1).contains("candidate.net is another fit's"));
+    assert!(run("fit --seed 2", 1).contains("candidate.net exists"));
     // A whole round is refused before it plays, so the first one can still be resumed.
-    assert!(run("--seed 2", 1).contains("candidate.net is another fit's"));
+    assert!(run("--seed 2", 1).contains("candidate.net exists"));
     run("--pairs 1", 0);
     fs::copy("tests/data/version-1.net", &accepted).unwrap();
-    assert!(run("gate --pairs 1", 1).contains("accepted.net is another round's"));
+    assert!(run("gate --pairs 1", 1).contains("accepted.net exists"));
     assert!(fs::read(&candidate).unwrap() == fitted);
     run("--seed 2 --pairs 1 --overwrite", 0);
     assert!(fs::read(&candidate).unwrap() != fitted);
@@ -160,4 +160,19 @@ fn a_closed_stdout_does_not_pass_for_a_finished_round() {
     let output = command.current_dir(&folder).stdout(writer).output().unwrap();
     assert_eq!(output.status.code(), Some(1));
     assert!(String::from_utf8_lossy(&output.stderr).contains("the round was not finished"));
+}
+
+#[test]
+fn a_network_that_another_program_writes_meanwhile_survives_even_overwrite() {
+    use whilter_engine::nnue::{Evaluation, Network};
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name| folder.path().join(name);
+    let outputs = whilter_sys::storage::Outputs::new(true, None::<&Path>);
+    let mut round =
+        whilter_train::Round::open(folder.path(), Evaluation::Simple, outputs, [true; 2]).unwrap();
+    fs::write(path("candidate.net"), "theirs").unwrap();
+    let network = Network::load(Path::new("tests/data/version-1.net")).unwrap();
+    assert!(round.propose(&network).unwrap_err().to_string().ends_with("candidate.1.net"));
+    assert_eq!(fs::read(path("candidate.net")).unwrap(), b"theirs");
+    assert!(Network::load(&path("candidate.1.net")).unwrap().to_bytes() == network.to_bytes());
 }

@@ -21,7 +21,7 @@ use super::{
 };
 use whilter_sys::{
     job::Shard,
-    journal::{Header, Journal, JournalError, JournalFault, Origin, Records, fingerprint},
+    journal::{Header, Journal, Origin, Records, fingerprint},
     storage::{Fault, FileError, Lock, Output, OutputError, Outputs, beside, has_content},
 };
 
@@ -58,9 +58,9 @@ pub(crate) enum JournalLine {
 }
 
 /// Opens a match's journal, only to read it.
-pub(crate) fn read(path: &Path) -> Result<Records<MatchHeader, JournalLine>, JournalError> {
+pub(crate) fn read(path: &Path) -> Result<Records<MatchHeader, JournalLine>, FileError> {
     let lines = Records::<MatchHeader, _>::open(path)?;
-    let damaged = || JournalError { path: path.into(), fault: JournalFault::DamagedHeader };
+    let damaged = || Fault::DamagedHeader.in_file(path);
     if lines.header.setup.engines.len() < 2 { Err(damaged()) } else { Ok(lines) }
 }
 
@@ -221,7 +221,7 @@ impl Archive {
     }
 
     /// Fails if the journal was begun by another program, or with other tables.
-    pub(super) fn check_origin(&self) -> Result<(), JournalError> {
+    pub(super) fn check_origin(&self) -> Result<(), FileError> {
         self.journal.iter().try_for_each(Journal::check_origin)
     }
 

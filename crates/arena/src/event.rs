@@ -3,10 +3,7 @@
 use std::{io, path::PathBuf};
 
 use super::{player::EngineFailure, record::GameRecord};
-use whilter_sys::{
-    journal::JournalError,
-    storage::{FileError, OutputError},
-};
+use whilter_sys::storage::{FileError, OutputError};
 use whilter_tables::TableError;
 
 /// Something to show the user.
@@ -64,8 +61,6 @@ pub enum MatchError {
     Output(#[from] OutputError),
     #[error(transparent)]
     File(#[from] FileError),
-    #[error(transparent)]
-    Journal(#[from] JournalError),
     #[error("{0} exists; add --resume to go on with it, or --overwrite")]
     Exists(PathBuf),
     #[error("{0} cannot be resumed without its journal")]

@@ -19,7 +19,7 @@ use serde::{
 };
 use serde_json::Value;
 
-use crate::storage::{FileError, write_atomically};
+use crate::storage::{Fault, FileError, write_atomically};
 
 const CRC_KEY: &str = r#","crc":"#;
 /// Far more than any result needs. A file of another kind may have no line end at all.
@@ -96,41 +96,8 @@ pub fn fingerprint(path: &Path) -> io::Result<String> {
     Ok(format!("{:08x}-{}", crc.finalize(), file.stream_position()?))
 }
 
-/// Why a journal cannot be read or added to.
-#[derive(Debug, thiserror::Error)]
-#[error("{}: {fault}", path.display())]
-pub struct JournalError {
-    /// The journal.
-    pub path: PathBuf,
-    /// What is wrong with it.
-    pub fault: JournalFault,
-}
-
-/// What is wrong with a journal.
-#[derive(Debug, thiserror::Error)]
-#[allow(missing_docs, reason = "each message says it")]
-pub enum JournalFault {
-    #[error("{0}")]
-    Io(#[from] io::Error),
-    #[error("not the journal of a Whilter {0}")]
-    WrongKind(&'static str),
-    #[error("format version {found} needs a newer Whilter; this one reads up to {newest}")]
-    TooNew { found: u32, newest: u32 },
-    #[error("its first line is damaged")]
-    DamagedHeader,
-    #[error("line {0} is damaged; delete it, and --resume does that part again")]
-    DamagedRecord(u64),
-    #[error("it is of a {kind} with another {what}")]
-    OtherPlan { kind: &'static str, what: String },
-    #[error("it was begun {0}, so nothing can be added to it; its finished results are kept")]
-    OtherOrigin(String),
-}
-
-fn in_file<T>(
-    path: &Path,
-    work: impl FnOnce() -> Result<T, JournalFault>,
-) -> Result<T, JournalError> {
-    work().map_err(|fault| JournalError { path: path.into(), fault })
+fn in_file<T>(path: &Path, work: impl FnOnce() -> Result<T, Fault>) -> Result<T, FileError> {
+    work().map_err(|fault| fault.in_file(path))
 }
 
 #[derive(Serialize, Deserialize)]
@@ -155,7 +122,7 @@ pub struct Bookmark(u64);
 
 impl Bookmark {
     /// The record that lies here in the journal at `path`.
-    pub fn read<R: DeserializeOwned>(self, path: &Path) -> Result<R, JournalError> {
+    pub fn read<R: DeserializeOwned>(self, path: &Path) -> Result<R, FileError> {
         in_file(path, || {
             let line = LineReader::open(path, self.0)?.next()?.unwrap_or_default();
             let record = unseal(&line).map_or_else(|| serde_json::from_str(&line), Ok);
@@ -197,7 +164,7 @@ pub struct Journal<H, R> {
 impl<H: Header, R: Serialize + DeserializeOwned> Journal<H, R> {
     /// Starts a journal, in place of whatever is at `path`. If that fails, no file is left.
     /// Only a copy of results whose origin is unknown has none.
-    pub fn begin(path: &Path, header: &H, origin: Option<&Origin>) -> Result<Self, JournalError> {
+    pub fn begin(path: &Path, header: &H, origin: Option<&Origin>) -> Result<Self, FileError> {
         in_file(path, || {
             let mut file = File::create(path)?;
             FirstLine::sealed(header, origin).and_then(|line| file.write_all(&line)).inspect_err(
@@ -214,7 +181,7 @@ impl<H: Header, R: Serialize + DeserializeOwned> Journal<H, R> {
         path: &Path,
         header: &H,
         origin: &Origin,
-        mut records: impl Iterator<Item = Result<R, JournalError>>,
+        mut records: impl Iterator<Item = Result<R, FileError>>,
     ) -> Result<(), FileError> {
         write_atomically(path, move |out| {
             out.write_all(&FirstLine::sealed(header, Some(origin))?)?;
@@ -228,11 +195,11 @@ impl<H: Header, R: Serialize + DeserializeOwned> Journal<H, R> {
         path: &Path,
         header: &H,
         origin: &Origin,
-    ) -> Result<(Self, Records<H, R>), JournalError> {
+    ) -> Result<(Self, Records<H, R>), FileError> {
         let records = Records::<H, R>::open(path)?;
         let file = in_file(path, || {
             if let Some(what) = header.difference(&records.header) {
-                return Err(JournalFault::OtherPlan { kind: H::KIND, what });
+                return Err(Fault::OtherPlan { kind: H::KIND, what });
             } else if let Some(change) = origin.change_since(records.origin.as_ref()) {
                 return Ok(Err(change));
             }
@@ -249,25 +216,20 @@ impl<H: Header, R: Serialize + DeserializeOwned> Journal<H, R> {
     }
 
     /// Fails, as [`Self::add`] would, if the program or the tables have changed since it was begun.
-    pub fn check_origin(&self) -> Result<(), JournalError> {
+    pub fn check_origin(&self) -> Result<(), FileError> {
         in_file(&self.path, || self.file().map(drop))
     }
 
-    fn file(&self) -> Result<&Mutex<File>, JournalFault> {
-        self.file.as_ref().map_err(|change| JournalFault::OtherOrigin(change.clone()))
+    fn file(&self) -> Result<&Mutex<File>, Fault> {
+        self.file.as_ref().map_err(|change| Fault::OtherOrigin(change.clone()))
     }
 
     /// Adds a finished result.
-    pub fn add(&self, record: &R) -> Result<(), JournalError> {
+    pub fn add(&self, record: &R) -> Result<(), FileError> {
         in_file(&self.path, || {
             let line = seal(record)?;
             Ok(self.file()?.lock().unwrap_or_else(PoisonError::into_inner).write_all(&line)?)
         })
-    }
-
-    /// Reads a record again, so that a long run need keep only where its results are.
-    pub fn get(&self, at: Bookmark) -> Result<R, JournalError> {
-        at.read(&self.path)
     }
 }
 
@@ -285,7 +247,7 @@ pub struct Records<H, R> {
 
 impl<H: Header, R> Records<H, R> {
     /// Opens a journal of this version or an earlier one, only to read it.
-    pub fn open(path: &Path) -> Result<Self, JournalError> {
+    pub fn open(path: &Path) -> Result<Self, FileError> {
         in_file(path, || {
             let mut lines = LineReader::open(path, 0)?;
             let line = lines.next().ok().flatten().unwrap_or_default();
@@ -293,14 +255,12 @@ impl<H: Header, R> Records<H, R> {
             let outline = outline.filter(|it| it.format.strip_prefix("whilter-") == Some(H::KIND));
             let has_checksums = outline.is_some();
             let (header, origin) = match outline {
-                None => {
-                    (H::without_checksums(&line).ok_or(JournalFault::WrongKind(H::KIND))?, None)
-                }
+                None => (H::without_checksums(&line).ok_or(Fault::NoJournal(H::KIND))?, None),
                 Some(FirstLine { version: found, .. }) if found > H::VERSION => {
-                    return Err(JournalFault::TooNew { found, newest: H::VERSION });
+                    return Err(Fault::TooNew { found, newest: H::VERSION });
                 }
                 Some(FirstLine { origin, .. }) => {
-                    let first: FirstLine<H> = unseal(&line).ok_or(JournalFault::DamagedHeader)?;
+                    let first: FirstLine<H> = unseal(&line).ok_or(Fault::DamagedHeader)?;
                     (first.header, origin)
                 }
             };
@@ -315,14 +275,14 @@ impl<H: Header, R> Records<H, R> {
         })
     }
 
-    /// The place of the record that was given last, for [`Journal::get`].
+    /// The place of the record that was given last, for [`Bookmark::read`].
     pub fn bookmark(&self) -> Bookmark {
         Bookmark(self.lines.start)
     }
 }
 
 impl<H, R: DeserializeOwned> Iterator for Records<H, R> {
-    type Item = Result<R, JournalError>;
+    type Item = Result<R, FileError>;
 
     fn next(&mut self) -> Option<Self::Item> {
         let line = self.lines.next().transpose()?;
@@ -330,7 +290,7 @@ impl<H, R: DeserializeOwned> Iterator for Records<H, R> {
             let line = line?;
             let record =
                 if self.has_checksums { unseal(&line) } else { serde_json::from_str(&line).ok() };
-            record.ok_or(JournalFault::DamagedRecord(self.lines.count))
+            record.ok_or(Fault::DamagedRecord(self.lines.count))
         }))
     }
 }
@@ -369,13 +329,13 @@ impl LineReader {
     }
 
     /// The next whole line that is not blank.
-    fn next(&mut self) -> Result<Option<String>, JournalFault> {
+    fn next(&mut self) -> Result<Option<String>, Fault> {
         loop {
             let mut bytes = Vec::new();
             let length = self.file.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes)?;
             self.count += 1;
             if length as u64 == LONGEST_LINE {
-                return Err(JournalFault::DamagedRecord(self.count));
+                return Err(Fault::DamagedRecord(self.count));
             }
             // An editor may have added a byte order mark, or dropped the last line's end.
             let line = String::from_utf8_lossy(&bytes);
@@ -483,7 +443,7 @@ mod tests {
         fs::write(&path, "{\"old\":1}\n{\"Done\":4}\n{\"Done\":5}\n{\"Do").unwrap();
         let (journal, mut records) = Steps::resume(&path, &plan(5), &origin()).unwrap();
         assert_eq!(records.nth(1).unwrap().unwrap(), Step::Done(5));
-        assert_eq!(journal.get(records.bookmark()).unwrap(), Step::Done(5));
+        assert_eq!(records.bookmark().read::<Step>(&path).unwrap(), Step::Done(5));
         assert!(records.next().is_none() && journal.check_origin().is_err());
     }
 }

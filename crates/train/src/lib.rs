@@ -25,13 +25,16 @@ pub use generate::SelfPlay;
 pub use round::Round;
 pub use sample::Samples;
 
-use std::{io, path::PathBuf, sync::Arc};
+use std::{io, sync::Arc};
 
 use indicatif::DecimalBytes;
 use rand::SeedableRng;
 
 use whilter_engine::{Engine, OptionError, Options, TablebasePath, nnue::Evaluation};
-use whilter_sys::{job::Cancelled, storage::FileError};
+use whilter_sys::{
+    job::Cancelled,
+    storage::{FileError, OutputError},
+};
 use whilter_tables::Tablebases;
 
 /// Why a step of a round did not finish.
@@ -41,13 +44,8 @@ pub enum TrainError {
     NoSamples,
     #[error("the samples need {needed} of memory, and {free} is free; fit to fewer")]
     NoMemory { needed: DecimalBytes, free: DecimalBytes },
-    #[error("{} is another fit's network; use a new --dir, or add --overwrite", .0.display())]
-    OtherCandidate(PathBuf),
-    #[error(
-        "{} is another round's network, which this one would not play; \
-         use a new --dir, or add --overwrite", .0.display()
-    )]
-    OtherChampion(PathBuf),
+    #[error("{0}, or give this round a --dir of its own")]
+    OtherRound(OutputError),
     #[error("cannot start the threads: {0}")]
     Threads(io::Error),
     #[error(transparent)]

@@ -1,90 +1,100 @@
-//! A round's folder, and the rule for replacing the networks in it.
+//! A round's folder, and the two networks that it writes there.
 
 use std::path::{Path, PathBuf};
 
 use super::{Fit, Gate, SelfPlay, TrainError, Verdict};
 use whilter_arena::stats::Pentanomial;
 use whilter_engine::nnue::{Evaluation, Network};
-use whilter_sys::job::Job;
+use whilter_sys::{
+    job::Job,
+    storage::{Lock, OutputError, Outputs, Target},
+};
+
+const CANDIDATE: &str = "candidate.net";
 
 /// One attempt to improve on a network.
 pub struct Round {
     pub dir: PathBuf,
     /// The network to improve on.
     pub champion: Evaluation,
-    /// Whether the networks that another round left in the folder may be replaced.
-    pub overwrite: bool,
+    outputs: Outputs,
+    /// Each file, if this run takes the step that writes it.
+    candidate: Option<(Target, Lock)>,
+    accepted: Option<(Target, Lock)>,
 }
 
 impl Round {
-    pub fn samples(&self) -> PathBuf {
-        self.dir.join("samples")
+    /// Takes charge of the candidate if the run `fits`, and of the accepted network if it `gates`.
+    pub fn open(
+        dir: &Path,
+        champion: Evaluation,
+        mut outputs: Outputs,
+        [fits, gates]: [bool; 2],
+    ) -> Result<Self, OutputError> {
+        let mut claim = |name| {
+            let path = dir.join(name);
+            outputs.grow(&path).map(|lock| (Target::new(&path), lock))
+        };
+        let candidate = fits.then(|| claim(CANDIDATE)).transpose()?;
+        let accepted = gates.then(|| claim("accepted.net")).transpose()?;
+        Ok(Self { dir: dir.into(), champion, outputs, candidate, accepted })
     }
 
     pub fn candidate(&self) -> PathBuf {
-        self.dir.join("candidate.net")
+        self.dir.join(CANDIDATE)
     }
 
-    pub fn accepted(&self) -> PathBuf {
-        self.dir.join("accepted.net")
-    }
-
-    /// Refuses, before the games are played, what `check_fit` would refuse after them: new samples
-    /// give a new network.
-    pub fn check_batch(&self, batch: &SelfPlay, then_gate: bool) -> Result<(), TrainError> {
-        if batch.is_done(&self.samples())? { Ok(()) } else { self.check_fitted(None, then_gate) }
+    /// Refuses, before the games are played into `samples`, what `check_fit` would refuse after
+    /// them: new samples give a new network.
+    pub fn check_batch(&self, batch: &SelfPlay, samples: &Path) -> Result<(), TrainError> {
+        if self.candidate.is_none() || batch.is_done(samples)? { Ok(()) } else { self.check(None) }
     }
 
     /// Refuses a fit whose network would take the place of another, at once or through the gate.
-    pub fn check_fit(&self, fit: &Fit, then_gate: bool) -> Result<(), TrainError> {
-        let fitted = fit.is_finished().then(|| Evaluation::Network(fit.network().into()));
-        self.check_fitted(fitted.as_ref(), then_gate)
+    pub fn check_fit(&self, fit: &Fit) -> Result<(), TrainError> {
+        self.check(
+            fit.is_finished().then(|| fit.network().into()).map(Evaluation::Network).as_ref(),
+        )
     }
 
-    fn check_fitted(&self, fitted: Option<&Evaluation>, then_gate: bool) -> Result<(), TrainError> {
-        if !self.may_replace(&self.candidate(), fitted.into_iter())? {
-            return Err(TrainError::OtherCandidate(self.candidate()));
-        }
-        if then_gate { self.check_gate(fitted) } else { Ok(()) }
-    }
-
-    /// An accepted network gives way only to one that has beaten it.
-    fn check_gate(&self, candidate: Option<&Evaluation>) -> Result<(), TrainError> {
-        if !self.may_replace(&self.accepted(), candidate.into_iter().chain([&self.champion]))? {
-            return Err(TrainError::OtherChampion(self.accepted()));
+    /// Holds the files to the rule for all outputs, but for those that are the round's own: the
+    /// network that it has `fitted`, and an accepted one that this must beat.
+    fn check(&self, fitted: Option<&Evaluation>) -> Result<(), TrainError> {
+        for (file, rival) in [(&self.candidate, None), (&self.accepted, Some(&self.champion))] {
+            let Some((target, _)) = file else { continue };
+            let held =
+                Network::load(target.path()).map(|it| Evaluation::Network(it).checksum()).ok();
+            if fitted.into_iter().chain(rival).all(|own| Some(own.checksum()) != held) {
+                self.outputs.check_vacant(target.path()).map_err(TrainError::OtherRound)?;
+            }
         }
         Ok(())
     }
 
-    /// Whether the file at `path` is absent, or a copy of a network that is `kept` elsewhere.
-    fn may_replace<'a>(
-        &self,
-        path: &Path,
-        mut kept: impl Iterator<Item = &'a Evaluation>,
-    ) -> Result<bool, TrainError> {
-        if self.overwrite || !path.exists() {
-            return Ok(true);
-        }
-        let present = Evaluation::Network(Network::load(path)?).checksum();
-        Ok(kept.any(|network| network.checksum() == present))
+    /// Stores what was fitted.
+    pub fn propose(&mut self, network: &Network) -> Result<(), TrainError> {
+        store(&mut self.candidate, network)
     }
 
     /// Plays the candidate against the champion, and stores it as accepted if it passes.
     pub fn gate(
-        &self,
+        &mut self,
         gate: Gate,
         threads: usize,
         job: &Job,
     ) -> Result<(Verdict, Pentanomial), TrainError> {
         let network = Network::load(&self.candidate())?;
         let candidate = Evaluation::Network(network.clone());
-        self.check_gate(Some(&candidate))?;
+        self.check(Some(&candidate))?;
         let (verdict, tally) = gate.run(&candidate, &self.champion, threads, job)?;
         if verdict == Verdict::Accepted {
-            // Another program may have put a network there meanwhile.
-            self.check_gate(Some(&candidate))?;
-            network.save(&self.accepted())?;
+            store(&mut self.accepted, &network)?;
         }
         Ok((verdict, tally))
     }
+}
+
+fn store(file: &mut Option<(Target, Lock)>, network: &Network) -> Result<(), TrainError> {
+    let (target, _) = file.as_mut().expect("the round was opened for this step");
+    Ok(target.write(|out| out.write_all(&network.to_bytes()))?)
 }

@@ -23,7 +23,6 @@ use whilter_study::{
     batch::{Answered, Results},
     bookgen::{BYTES_PER_POSITION, Goal},
 };
-use whilter_sys::job::Shard;
 
 /// All the memory, in MiB, unless `--hash` says otherwise.
 const DEFAULT_HASH: usize = 1024;
@@ -38,7 +37,7 @@ pub(super) fn run(
     path: &Path,
 ) -> anyhow::Result<ExitCode> {
     let defaults = Options { hash: DEFAULT_HASH, multi_pv: DEFAULT_LINES, ..Options::default() };
-    let options = args.engine.options_over(defaults)?;
+    let options = args.searchers.engine.options_over(defaults)?;
     let lines = analyse.limits.lines.unwrap_or(options.multi_pv);
     let mut outputs = Outputs::new(args.output.overwrite, args.inputs(input));
     let mut file = BookFile::open(path, &mut outputs)?;
@@ -47,7 +46,7 @@ pub(super) fn run(
     let queries = Vec::from_iter(entries.flat_map(positions::each_query));
     let roots = Vec::from_iter(queries.iter().flatten().map(|query| *query.game.position()));
 
-    let jobs = args.jobs.unwrap_or(cores() / options.threads).max(1);
+    let jobs = args.searchers.jobs.unwrap_or(cores() / options.threads).max(1);
     let hash = (options.hash / 2 / jobs).clamp(1, LARGEST_TABLE);
     let tree_bytes = options.hash.saturating_sub(jobs * hash).saturating_mul(1 << 20);
     let limits = args.limits().unwrap_or_default();
@@ -56,7 +55,7 @@ pub(super) fn run(
         most_nodes: limits.nodes.unwrap_or(u64::MAX),
         ..Goal::analysis(&roots, tree_bytes / BYTES_PER_POSITION)
     };
-    let job = job::start(Shard::default())?;
+    let job = job::start()?;
     let mut engine = start_engine(&Options { hash: 1, ..options.clone() })?;
     let (mut book, mut nodes) = Default::default();
     if let Some(first) = roots.first() {
@@ -73,7 +72,7 @@ pub(super) fn run(
 
     let time = goal.start.elapsed();
     let remark = Some(format!("{} keeps {} positions", path.display(), Book::entries(&book).len()));
-    let mut results = Results::new(analyse, output, None, &job, |line| warn(line));
+    let mut results = Results::new(analyse, output, None, args.json, &job, |line| warn(line));
     results.begin()?;
     for query in queries {
         results.add(match query {

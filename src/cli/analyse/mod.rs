@@ -8,11 +8,12 @@ use std::{fmt::Display, io, iter, ops::Not, path::PathBuf, process::ExitCode, ti
 
 use clap::builder::RangedU64ValueParser;
 use serde::{Serialize, Serializer};
+use serde_json::json;
 
 use super::{
+    answers::{render, to_json},
     batch::{BatchArgs, Command, Piece},
     common::{time_or_ms, warn},
-    files::json_line,
     positions::{self, PositionArgs},
 };
 use whilter_engine::{Control, Engine, Event, Limits, Purpose, Report};
@@ -58,9 +59,6 @@ pub(super) struct Args {
     /// Check each position against its expected move or value, and count those solved
     #[arg(long)]
     suite: bool,
-    /// Print one JSON object for each position
-    #[arg(long)]
-    json: bool,
     /// Print a CSV row for each line found
     #[arg(long, conflicts_with = "json")]
     csv: bool,
@@ -71,11 +69,13 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let input = args.position.input();
-    args.batch.output.check_ending(&[("json", "--json", args.json), ("csv", "--csv", args.csv)]);
+    args.batch
+        .output
+        .check_ending(&[("json", "--json", args.batch.json), ("csv", "--csv", args.csv)]);
     let moves = args.searchmoves.iter().flat_map(|moves| moves.split_whitespace());
     let limits = args.batch.limits().unwrap_or(Limits::nodes(DEFAULT_NODES));
     // Whoever turns the book on asks what the engine would play.
-    let is_play = args.batch.engine.options()?.own_book && limits.is_timed();
+    let is_play = args.batch.searchers.engine.options()?.own_book && limits.is_timed();
     let purpose = if is_play { Purpose::Play } else { Purpose::Analysis };
     let analyse = Analyse {
         limits: Limits {
@@ -86,7 +86,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         search_moves: moves.map(String::from).collect(),
         is_suite: args.suite,
         has_traps: args.traps,
-        layout: match (args.json, args.csv) {
+        layout: match (args.batch.json, args.csv) {
             (true, _) => Layout::Json,
             (_, true) => Layout::Csv(csv::Columns::new(args.suite, args.traps)),
             _ => Layout::Table,
@@ -97,7 +97,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         return keep::run(&args.batch, &input, &analyse, path);
     }
     let reader = analyse.clone();
-    let unit = if args.json { Unit::Line } else { Unit::Position };
+    let unit = if args.batch.json { Unit::Line } else { Unit::Position };
     let entries = args.batch.filter.entries(&input, unit)?;
     args.batch.run(&args, &input, None, analyse, entries.flat_map(move |it| reader.tasks(it)))
 }
@@ -216,7 +216,7 @@ impl Analyse {
     fn piece(&self, answer: &Answer) -> io::Result<Piece> {
         let text = match &self.layout {
             Layout::Table => table::answer(answer),
-            Layout::Json => json_line(answer)?,
+            Layout::Json => to_json(answer) + "\n",
             Layout::Csv(columns) => columns.rows(answer)?,
         };
         let counts = answer.attempt.iter().flat_map(|attempt| {
@@ -283,10 +283,6 @@ impl Command for Analyse {
         }
     }
 
-    fn is_json(&self) -> bool {
-        matches!(self.layout, Layout::Json)
-    }
-
     fn fail(&self, failure: &Failure) -> io::Result<Piece> {
         let Layout::Csv(columns) = &self.layout else { return Ok(Piece::default()) };
         Ok(Piece { text: columns.row(&[&serde_json::to_value(failure)?])?, ..Piece::default() })
@@ -298,30 +294,18 @@ impl Command for Analyse {
 
     fn tail(&self, totals: &Totals) -> io::Result<String> {
         let total = |name| totals.get(name).copied().unwrap_or(0);
-        let score = SuiteScore {
-            solved: total("solved"),
-            positions: total("positions"),
-            refuted: total("refuted"),
-            second_keys: total("second_key"),
-            skipped: total("skipped"),
-            seconds: self.start.elapsed().as_secs_f64(),
-        };
+        let seconds = self.start.elapsed().as_secs_f64();
+        let object = json!({
+            "solved": total("solved"), "positions": total("positions"), "refuted": total("refuted"),
+            "second_keys": total("second_key"), "skipped": total("skipped"), "seconds": seconds,
+        });
+        let score =
+            render(matches!(self.layout, Layout::Json), object, table::suite_score(total, seconds));
         match self.layout {
             _ if !self.is_suite => {}
-            Layout::Table => return Ok(table::suite_score(&score) + "\n"),
-            Layout::Json => return json_line(&score),
-            Layout::Csv(_) => warn(table::suite_score(&score)),
+            Layout::Csv(_) => warn(score),
+            _ => return Ok(score + "\n"),
         }
         Ok(String::new())
     }
-}
-
-#[derive(Serialize)]
-struct SuiteScore {
-    solved: u64,
-    positions: u64,
-    refuted: u64,
-    second_keys: u64,
-    skipped: u64,
-    seconds: f64,
 }

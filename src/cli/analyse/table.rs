@@ -1,6 +1,6 @@
 //! `analyse`'s answers for people.
 
-use super::{Answer, SuiteScore};
+use super::Answer;
 use whilter_engine::{Source, Traps, WrongReply};
 use whilter_game::{
     notation::{Diagram, join_moves},
@@ -99,7 +99,7 @@ fn problem(answer: &Answer, attempt: &Attempt) -> String {
     };
     let best = best.map_or("none".to_owned(), |mv| mv.to_string());
     format!(
-        "{outcome:<16}  {best:<8} {score:<17} expected {expected:<9} {}{remark}\n",
+        "{outcome:<16}  {best:<8} {score:<17} expected {expected:<9}  {}{remark}\n",
         heading(answer)
     )
 }
@@ -109,12 +109,12 @@ fn heading(answer: &Answer) -> String {
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ")
 }
 
-pub(super) fn suite_score(score: &SuiteScore) -> String {
-    let SuiteScore { solved, positions, seconds, .. } = score;
+pub(super) fn suite_score(total: impl Fn(&'static str) -> u64, seconds: f64) -> String {
+    let (solved, positions) = (total("solved"), total("positions"));
     let others = [
-        (score.refuted, "refuted"),
-        (score.second_keys, "with a second key"),
-        (score.skipped, "skipped as whole games"),
+        (total("refuted"), "refuted"),
+        (total("second_key"), "with a second key"),
+        (total("skipped"), "skipped as whole games"),
     ];
     let others =
         others.iter().filter(|it| it.0 > 0).map(|(count, what)| format!("; {count} {what}"));

@@ -1,26 +1,23 @@
 //! `whilter book audit`.
 
-use std::{ffi::OsString, process::ExitCode};
+use std::process::ExitCode;
 
-use super::{Searchers, Source};
+use super::Source;
 use crate::cli::{
     common::{print, status, usage},
-    engine_args::start_pool,
+    engine_args::{Searchers, start_pool},
     job, positions,
 };
 use whilter_engine::Engine;
 use whilter_game::notation::join_moves;
 use whilter_study::bookgen::audit::{self, Mistake, Trial};
-use whilter_sys::job::Shard;
 
 #[derive(clap::Args)]
+#[command(mut_arg("position", |arg| arg.help("Check only the play from here: a FEN, moves, an \
+    opening's name or a ballot's number [default: the whole book]")))]
 pub(in crate::cli) struct Args {
-    /// Check only the play from here: a FEN, moves, an opening's name or a ballot's number
-    /// [default: the whole book]
-    #[arg(value_name = "POSITION")]
-    position: Vec<OsString>,
     #[command(flatten)]
-    format: positions::FormatArg,
+    position: positions::PositionArgs,
     #[command(flatten)]
     source: Source,
     /// How many of the book's moves to check
@@ -39,14 +36,11 @@ pub(in crate::cli) struct Args {
 /// Prints the mistakes as a file for `book build --roots`.
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let book = args.source.open()?;
-    let roots = if args.position.is_empty() {
-        book.roots.clone()
-    } else {
-        vec![*positions::one(&args.format.input(&args.position)).map_err(usage)?.position()]
-    };
+    let start = args.position.given().map(|it| positions::one(&it)).transpose().map_err(usage)?;
+    let roots = start.map_or_else(|| book.roots.clone(), |game| vec![*game.position()]);
     let moves = audit::sample(&book, &roots, args.moves, args.seed);
     anyhow::ensure!(args.moves == 0 || !moves.is_empty(), "the book has no move to check there");
-    let job = job::start(Shard::default())?;
+    let job = job::start()?;
     let mut engines =
         start_pool(&args.searchers.engine.options()?, args.searchers.jobs, usize::MAX, &job)?;
     engines.each(Engine::warm_up);

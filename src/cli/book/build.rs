@@ -1,41 +1,40 @@
 //! `whilter book build` and `whilter book merge`.
 
 use std::{
-    ffi::OsString,
     path::{Path, PathBuf},
     process::ExitCode,
     time::Duration,
 };
 
-use super::{BookFile, Searchers, file::warn_of_mixture};
+use super::{BookFile, file::warn_of_mixture};
 use crate::cli::{
-    common::{print, time_or_seconds, usage, warn},
-    files::Tally,
+    answers::Tally,
+    common::{print, usage, warn},
+    engine_args::Searchers,
     job,
     output::Outputs,
     positions,
 };
+use whilter_arena::Seconds;
 use whilter_engine::book::Book;
 use whilter_game::{
     ballots::Deck,
     input::{self, Input, Unit},
     rules::Position,
 };
-use whilter_study::bookgen::{Draft, FULL_NODES, Goal, Progress};
-use whilter_sys::job::Shard;
+use whilter_study::bookgen::{Completion, Draft, FULL_NODES, Goal};
+use whilter_sys::job::{Job, Shard};
 
 /// With no limit given: the size of a whole book, and the time for deepening a part of one.
 const DEFAULT_POSITIONS: usize = 100_000;
 const DEFAULT_TIME: Duration = Duration::from_secs(600);
 
 #[derive(clap::Args)]
+#[command(mut_arg("position", |arg| arg.help("Deepen only from here: a FEN, moves, an opening's \
+    name, a ballot's number or a file of those. A new file then starts as a copy of the built-in book")))]
 pub(in crate::cli) struct Args {
-    /// Deepen only from here: a FEN, moves, an opening's name, a ballot's number or a file of those.
-    /// A new file then starts as a copy of the built-in book
-    #[arg(value_name = "POSITION")]
-    position: Vec<OsString>,
     #[command(flatten)]
-    format: positions::FormatArg,
+    position: positions::PositionArgs,
     /// The book to make, or to extend if the file exists
     #[arg(long, value_name = "FILE", default_value = "whilter.book")]
     book: PathBuf,
@@ -45,8 +44,8 @@ pub(in crate::cli) struct Args {
     positions: Option<usize>,
     /// Stop after this time, such as 90s or 8h; a bare number is seconds
     /// [default: 10m for a POSITION, unless there is a size]
-    #[arg(long = "for", value_name = "TIME", value_parser = time_or_seconds)]
-    time: Option<Duration>,
+    #[arg(long = "for", value_name = "TIME")]
+    time: Option<Seconds>,
     /// The nodes for each leaf that the book would play toward; a level one gets a tenth
     #[arg(long, value_name = "N", default_value_t = FULL_NODES,
           value_parser = clap::value_parser!(u64).range(1..))]
@@ -80,14 +79,14 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     // Its time begins now, since a large book takes a while to read.
     let goal = Goal::new(DEFAULT_POSITIONS, args.nodes);
     let options = args.searchers.engine.options()?;
-    let focus = (!args.position.is_empty()).then(|| args.format.input(&args.position));
+    let focus = args.position.given();
     let inputs = [focus.iter().flat_map(Input::paths).collect(), args.roots.clone()].concat();
     let mut file = BookFile::open(&args.book, &mut Outputs::new(false, inputs))?;
     file.refresh = args.refresh;
     let mut draft = args.first_draft(file.load()?)?;
     let mut tally = Tally::default();
-    let focus = args.add_roots(&mut draft, focus.as_ref(), &mut tally)?;
-    if focus.is_empty() && !args.position.is_empty() {
+    let focus = args.add_roots(&mut draft, focus.as_ref(), &mut tally);
+    if focus.is_empty() && args.position.given().is_some() {
         return Err(usage("there is no position to grow from"));
     } else if draft.roots().is_empty() {
         return Err(usage("the book has no roots to grow from"));
@@ -100,8 +99,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     if let Some(usual) = draft.full_nodes().filter(|&usual| args.nodes < usual) {
         warn(format_args!("warning: --nodes is below the {usual} that the book has had so far"));
     }
-    let time =
-        args.time.or((args.positions.is_none() && !focus.is_empty()).then_some(DEFAULT_TIME));
+    let time = args.time.map(Seconds::duration);
+    let time = time.or((args.positions.is_none() && !focus.is_empty()).then_some(DEFAULT_TIME));
     let positions = args.positions.unwrap_or(time.map_or(goal.positions, |_| usize::MAX));
     if (1..=draft.size()).contains(&positions) {
         warn(format_args!(
@@ -109,12 +108,12 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         ));
     }
 
-    let job = job::start(args.shard.unwrap_or_default())?;
+    let job = Job { shard: args.shard.unwrap_or_default(), ..job::start()? };
     let mut builder = file.builder(draft, options, args.searchers.jobs, &job)?;
     let goal = Goal { positions, time, focus, shard: job.shard, ..goal };
-    let (book, progress) = file.grow(&mut builder, &goal, &job, |_| {})?;
+    let (book, completion) = file.grow(&mut builder, &goal, &job, |_| {})?;
     summarise(&args.book, &book)?;
-    if progress == Progress::Stopped {
+    if completion == Completion::Stopped {
         warn(
             "searches are still due: another build of this file goes on, and --positions 0 makes just those",
         );
@@ -132,7 +131,7 @@ impl Args {
             ),
             Some(draft) => draft,
             None if self.no_ballots => Draft::default(),
-            None if self.position.is_empty() && !self.from_built_in => Draft::of_openings(),
+            None if self.position.given().is_none() && !self.from_built_in => Draft::of_openings(),
             None => Draft::from(&*Book::built_in()),
         })
     }
@@ -143,8 +142,8 @@ impl Args {
         draft: &mut Draft,
         focus: Option<&Input>,
         tally: &mut Tally,
-    ) -> anyhow::Result<Vec<Position>> {
-        let mut records = |input: &Input| -> anyhow::Result<Vec<_>> {
+    ) -> Vec<Position> {
+        let mut records = |input: &Input| {
             let mut records = Vec::new();
             for found in positions::entries(input, Unit::Position) {
                 match found {
@@ -155,27 +154,27 @@ impl Args {
                     {
                         warn(format_args!("{} has no roots to add", it.place));
                     }
-                    Err(failure) => tally.fail(&failure, None)?,
+                    Err(failure) => tally.fail(failure),
                 }
             }
-            Ok(records)
+            records
         };
         for roots in &self.roots {
-            let games = records(&self.format.input([roots]))?;
+            let games = records(&self.position.format.input([roots]));
             draft.add_roots(games.iter().flat_map(|game| game.main.positions_within(self.plies)));
         }
         if self.eleven_man {
             draft.add_roots(Deck::ElevenMan.ballots().iter().map(|ballot| *ballot.position()));
         }
         let mut ends = Vec::new();
-        for record in focus.map(records).transpose()?.into_iter().flatten() {
+        for record in focus.into_iter().flat_map(records) {
             let game = record.game();
             // The book must know the way there too.
             let gaps: Vec<_> = game.positions().iter().filter(|&&it| !draft.covers(it)).collect();
             draft.add_roots(gaps.into_iter().chain([game.position()]).copied());
             ends.push(*game.position());
         }
-        Ok(ends)
+        ends
     }
 }
 

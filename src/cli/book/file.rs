@@ -11,7 +11,7 @@ use crate::cli::{
     output::Outputs,
 };
 use whilter_engine::{Engine, Options, book::Book};
-use whilter_study::bookgen::{self, Builder, Draft, Goal, Progress};
+use whilter_study::bookgen::{self, Builder, Completion, Draft, Goal};
 use whilter_sys::{
     job::Job,
     storage::{FileError, Lock, Target},
@@ -78,10 +78,10 @@ impl BookFile {
         goal: &Goal,
         job: &Job,
         show: impl Fn(&Book),
-    ) -> Result<(Book, Progress), FileError> {
+    ) -> Result<(Book, Completion), FileError> {
         job.progress.begin("positions", None);
         let mut saved: Option<Instant> = None;
-        let progress = builder.build(goal, |book| {
+        let completion = builder.build(goal, |book| {
             show(book);
             job.progress.set_done(book.entries().len() as u64);
             // The first time at once, so that a file that cannot be written costs no searching.
@@ -94,7 +94,7 @@ impl BookFile {
         job.progress.end();
         let book = builder.draft.to_book();
         self.save(&book)?;
-        Ok((book, progress))
+        Ok((book, completion))
     }
 }
 

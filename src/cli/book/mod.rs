@@ -9,7 +9,6 @@ mod stats;
 
 use std::{path::PathBuf, process::ExitCode, sync::Arc};
 
-use super::{common::thread_count, engine_args::EngineArgs};
 pub(super) use file::BookFile;
 use whilter_engine::book::Book;
 
@@ -42,25 +41,15 @@ pub(super) fn run(command: Command) -> anyhow::Result<ExitCode> {
 
 /// The book that a command reads.
 #[derive(clap::Args)]
-struct Source {
+pub(super) struct Source {
     /// A book file [default: the built-in book]
     #[arg(long, value_name = "FILE")]
     book: Option<PathBuf>,
 }
 
 impl Source {
-    fn open(&self) -> anyhow::Result<Arc<Book>> {
+    pub(super) fn open(&self) -> anyhow::Result<Arc<Book>> {
         let Some(path) = &self.book else { return Ok(Book::built_in()) };
         Ok(Arc::new(Book::load(path)?))
     }
-}
-
-/// The engines that a command searches with.
-#[derive(clap::Args)]
-struct Searchers {
-    /// Positions to search at once [default: as many as there are cores for]
-    #[arg(short, long, value_name = "N", value_parser = thread_count())]
-    jobs: Option<usize>,
-    #[command(flatten)]
-    engine: EngineArgs,
 }

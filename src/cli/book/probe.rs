@@ -1,14 +1,13 @@
 //! `whilter book probe`.
 
-use std::{io, process::ExitCode};
+use std::process::ExitCode;
 
 use serde::Serialize;
 use serde_json::json;
 
 use super::Source;
 use crate::cli::{
-    common::print,
-    files::Tally,
+    answers::Tally,
     positions::{self, PositionArgs},
 };
 use whilter_engine::book::{Book, BookMove, Variety, critical_move, playable};
@@ -18,6 +17,7 @@ use whilter_game::{
     rules::{Game, Move},
     score::Assessment,
 };
+use whilter_sys::job::Job;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
@@ -32,14 +32,9 @@ pub(in crate::cli) struct Args {
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let book = args.source.open()?;
-    let mut tally = Tally::default();
-    for query in positions::queries(&args.position.input()) {
-        match query {
-            Ok(query) => print(describe(&book, &query.game, args.json))?,
-            Err(failure) => tally.fail(&failure, args.json.then_some(&mut io::stdout()))?,
-        }
-    }
-    Ok(tally.status())
+    let answers = positions::queries(&args.position.input())
+        .map(|query| Ok(describe(&book, &query?.game, args.json)));
+    Tally::default().print_each(answers, args.json, &Job::default())
 }
 
 #[derive(Serialize)]

@@ -5,9 +5,9 @@ use std::process::ExitCode;
 use serde_json::json;
 
 use super::Source;
-use crate::cli::common::{print, report};
+use crate::cli::{answers::report, common::print};
 use whilter_game::ballots::{self, Opening};
-use whilter_study::bookgen::stats::{Branch, Survey};
+use whilter_study::bookgen::stats::{Branch, Survey, Totals};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
@@ -40,19 +40,14 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         report(args.json, object, text)?;
     }
     let totals = survey.totals();
-    if args.json {
-        print(json!(totals))?;
-    } else {
-        print(format_args!(
-            "\n{} searched positions from {} roots; {} are expanded, with {} moves to play",
-            totals.positions, totals.roots, totals.expanded, totals.playable_moves
-        ))?;
-        if let Some(nodes) = totals.fewest_leaf_nodes {
-            print(format_args!("each leaf that those moves reach had {nodes} nodes or more"))?;
-        }
-        if let Some(nodes) = totals.fewest_lead_nodes {
-            print(format_args!("where a side leads, it had {nodes} or more"))?;
-        }
-    }
+    let Totals { positions, roots, expanded, playable_moves, .. } = totals;
+    let mut text = format!(
+        "\n{positions} searched positions from {roots} roots; {expanded} are expanded, with {playable_moves} moves to play"
+    );
+    let leaves = |nodes| format!("\neach leaf that those moves reach had {nodes} nodes or more");
+    let leads = |nodes| format!("\nwhere a side leads, it had {nodes} or more");
+    text.extend(totals.fewest_leaf_nodes.map(leaves));
+    text.extend(totals.fewest_lead_nodes.map(leads));
+    report(args.json, totals, text)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::{engines, output::explain};
 use crate::cli::{
-    common::{print, usage},
+    common::{print, status, usage},
     job,
 };
 use whilter_arena::{EngineLog, Entrant, Seconds, Supervision, check};
@@ -41,7 +41,7 @@ pub(super) fn run(args: &CheckArgs) -> Result<ExitCode> {
         if starts_with_key { text } else { format!("cmd={text}") }.parse().map_err(usage)?;
     let mut outputs = Outputs::new(args.overwrite, engine.files());
     let log = EngineLog::open(args.log.as_deref(), &mut outputs, false).map_err(explain)?;
-    let cancel = job::start(Default::default())?.cancel;
+    let cancel = job::start()?.cancel;
     let supervision = Supervision { timeout: args.timeout.duration(), cancel, log };
 
     let (mut cases, mut failed) = (0, 0);
@@ -58,5 +58,5 @@ pub(super) fn run(args: &CheckArgs) -> Result<ExitCode> {
     if !args.json {
         print(format_args!("{} of {cases} cases passed", cases - failed))?;
     }
-    Ok(ExitCode::from(u8::from(failed > 0)))
+    Ok(status(failed > 0))
 }

@@ -7,8 +7,8 @@ use serde_json::json;
 
 use super::numbers;
 use crate::cli::{
-    common::{print, thread_count, warn},
-    engine_args::{EngineArgs, start_pool},
+    answers::{Tally, report},
+    engine_args::{Searchers, start_pool},
     job,
     positions::{self, FormatArg},
 };
@@ -36,14 +36,11 @@ pub(super) struct OpeningsArgs {
     /// Another number gives other openings
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// Searches to run at once [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = thread_count())]
-    jobs: Option<usize>,
     /// Print a JSON object for each opening
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    engine: EngineArgs,
+    searchers: Searchers,
 }
 
 pub(super) fn run(args: OpeningsArgs) -> Result<ExitCode> {
@@ -51,16 +48,14 @@ pub(super) fn run(args: OpeningsArgs) -> Result<ExitCode> {
     let recipe =
         UnbalancedOpenings { ballots, lead: args.lead, nodes: args.nodes, seed: args.seed };
     let count = args.count.get().into();
-    let options = args.engine.options_over(Options { hash: 8, ..Options::default() })?;
-    let job = job::start(Default::default())?;
-    let mut pool = start_pool(&options, args.jobs, usize::MAX, &job)?;
+    let options = args.searchers.engine.options_over(Options { hash: 8, ..Options::default() })?;
+    let job = job::start()?;
+    let mut pool = start_pool(&options, args.searchers.jobs, usize::MAX, &job)?;
     job.progress.begin("openings", Some(count));
     let mut found = 0;
     for (position, score) in recipe.openings(&mut pool).take(count as usize) {
         let object = json!({ "fen": position.to_string(), "score": { "cp": score.centimen() } });
-        job.aside(|| {
-            print(if args.json { object.to_string() } else { format!("{position} {score}") })
-        })?;
+        job.aside(|| report(args.json, object, format_args!("{position} {score}")))?;
         job.progress.advance(1);
         found += 1;
     }
@@ -78,12 +73,9 @@ pub(super) fn load(
     seed: Option<u64>,
 ) -> Result<(Openings, ExitCode)> {
     let entries = positions::entries(&format.input([source]), Unit::Position);
-    let mut status = ExitCode::SUCCESS;
-    let openings = Openings::new(source, entries, plies, seed, |failure| {
-        warn(format_args!("error: {failure}"));
-        status = ExitCode::FAILURE;
-    })?;
-    Ok((openings, status))
+    let mut tally = Tally::default();
+    let openings = Openings::new(source, entries, plies, seed, |failure| tally.fail(failure))?;
+    Ok((openings, tally.status()))
 }
 
 fn lead(text: &str) -> Result<RangeInclusive<u32>, &'static str> {

@@ -4,6 +4,7 @@ use std::{io, path::PathBuf};
 
 use anyhow::{Result, ensure};
 
+use crate::cli::answers::render;
 use crate::cli::common::{cut_short, print, usage, warn};
 use whilter_arena::{
     Archive, MatchError, MatchEvent, MatchFiles, Standings, journal_of, merge, report,
@@ -59,11 +60,11 @@ impl ResultArgs {
         let blame = |error| if keeps_files { cut_short(error, "the match") } else { error };
         let standings = played.map_err(explain).map_err(blame)?;
         let page = archive.finish(&standings);
-        print(if self.json {
-            report::json_summary(&standings).to_string()
-        } else {
-            report::text_summary(&standings)
-        })?;
+        print(render(
+            self.json,
+            report::json_summary(&standings),
+            report::text_summary(&standings),
+        ))?;
         page?;
         ensure!(!standings.is_all_forfeits(), "every game was forfeited, so there is no result");
         Ok(())

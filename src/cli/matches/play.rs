@@ -19,7 +19,10 @@ use whilter_arena::{
     Supervision, TimeControl, Tournament,
     stats::{EloModel, Sprt},
 };
-use whilter_sys::{job::Shard, storage::Outputs};
+use whilter_sys::{
+    job::{Job, Shard},
+    storage::Outputs,
+};
 use whilter_tables::Tablebases;
 
 #[derive(clap::Args)]
@@ -141,7 +144,7 @@ pub(super) fn run(args: PlayArgs) -> Result<ExitCode> {
     let mut outputs = Outputs::new(args.output.overwrite, inputs);
     let mut archive = args.output.claim(Some(args.resume), &mut outputs)?;
     let log = EngineLog::open(args.log.as_deref(), &mut outputs, args.resume).map_err(explain)?;
-    let job = job::start(args.shard.unwrap_or_default())?;
+    let job = Job { shard: args.shard.unwrap_or_default(), ..job::start()? };
     let (timeout, margin) = (args.timeout.duration(), args.time_margin.duration());
     let supervision = Supervision { timeout, cancel: job.cancel.clone(), log: log.clone() };
     let setup = Setup { engines, gauntlet: args.gauntlet, openings, adjudication, sprt };

@@ -1,12 +1,12 @@
 //! `whilter match rate`.
 
-use std::{collections::BTreeMap, ffi::OsString, path::PathBuf, process::ExitCode};
+use std::{collections::BTreeMap, path::PathBuf, process::ExitCode};
 
 use anyhow::{Result, ensure};
 
 use crate::cli::{
+    answers::{Tally, to_json},
     common::{print, usage, warn},
-    files::Tally,
     job, positions,
 };
 use whilter_arena::{
@@ -18,11 +18,8 @@ use whilter_sys::storage::Outputs;
 
 #[derive(clap::Args)]
 pub(super) struct RateArgs {
-    /// PDN files from any program, folders of them, or - for stdin
-    #[arg(required = true, value_name = "FILE")]
-    files: Vec<OsString>,
     #[command(flatten)]
-    format: positions::FormatArg,
+    games: positions::GameArgs,
     /// Give one player this rating [default: the mean of the ratings is 0]
     #[arg(long, value_name = "NAME=ELO")]
     anchor: Option<Anchor>,
@@ -38,19 +35,20 @@ pub(super) struct RateArgs {
 }
 
 pub(super) fn run(args: &RateArgs) -> Result<ExitCode> {
-    let input = args.format.input(&args.files);
+    let input = args.games.input();
     let mut outputs = Outputs::new(args.overwrite, input.paths());
     let page = args.html.as_deref().map(|path| outputs.create(path)).transpose()?;
-    let job = job::start(Default::default())?;
+    let job = job::start()?;
     let (mut rater, mut tally, mut unusable) =
         (Rater::default(), Tally::default(), BTreeMap::new());
+    let mut has_games = false;
     job.progress.begin("games", None);
     for entry in positions::entries(&input, Unit::Game) {
         job.cancel.check()?;
         match entry.map(|entry| rater.add(&entry.record).map_err(|cause| (cause, entry.place))) {
-            Ok(Ok(())) => tally.done += 1,
+            Ok(Ok(())) => has_games = true,
             Ok(Err((cause, place))) => unusable.entry(cause).or_insert((0, place)).0 += 1,
-            Err(failure) => job.aside(|| tally.fail(&failure, None))?,
+            Err(failure) => job.aside(|| tally.fail(failure)),
         }
         job.progress.advance(1);
     }
@@ -65,12 +63,12 @@ pub(super) fn run(args: &RateArgs) -> Result<ExitCode> {
             "warning: {name} is rated as one player, but its program, options or limits vary"
         ));
     }
-    ensure!(tally.done > 0, "there is no game with two players and a result");
+    ensure!(has_games, "there is no game with two players and a result");
     let list = rater.rate(args.anchor.as_ref()).map_err(usage)?;
     page.map(|page| page.fill(|out| out.write_all(report::ratings_html(&list).as_bytes())))
         .transpose()?;
     if args.json {
-        list.players.iter().try_for_each(|player| print(serde_json::to_string(player)?))?;
+        list.players.iter().try_for_each(|player| print(to_json(player)))?;
     } else {
         print(report::ratings_text(&list))?;
     }

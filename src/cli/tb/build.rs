@@ -11,10 +11,11 @@ use serde_json::json;
 
 use super::Folder;
 use crate::cli::{
-    common::{print, thread_count, thread_pool, usage, warn},
+    answers::report,
+    common::{thread_count, thread_pool, usage, warn},
     job,
 };
-use whilter_sys::job::Shard;
+use whilter_sys::job::{Job, Shard};
 use whilter_tables::{
     Detail, MAX_PIECES, Tablebases,
     generate::{Build, Scope},
@@ -73,12 +74,11 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let complete = build.is_done() || !args.dry_run;
     if !build.is_done() && !args.dry_run {
         warn(&estimate);
-        let job = job::start(args.shard)?;
+        let job = Job { shard: args.shard, ..job::start()? };
         pool.install(|| build.run(&job))?;
     }
     let seconds = start.elapsed().as_secs_f64();
-    if args.json {
-        print(json!({
+    let object = json!({
             "dir": dir.to_string_lossy(),
             "pieces": args.pieces,
             "complete": complete,
@@ -86,11 +86,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
             "memory_estimate": needs.memory,
             "seconds_estimate": needs.time.as_secs_f64(),
             "seconds": seconds,
-        }))?;
-    } else if complete {
-        print(format_args!("{tables} are complete ({seconds:.1} s)"))?;
-    } else {
-        print(estimate)?;
-    }
+    });
+    let done = format!("{tables} are complete ({seconds:.1} s)");
+    report(args.json, object, if complete { done } else { estimate })?;
     Ok(ExitCode::SUCCESS)
 }

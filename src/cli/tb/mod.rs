@@ -45,22 +45,3 @@ impl Folder {
         self.dir.clone().or_else(usual)
     }
 }
-
-/// Tables are mapped into memory, so the system ends the program if one is cut short while it is
-/// open. This has it say why.
-pub(super) fn explain_bus_errors() {
-    #[cfg(unix)]
-    {
-        extern "C" fn explain(_signal: libc::c_int) {
-            let text = "error: an endgame table file was cut short, or its disk failed, while it \
-                was open; `whilter tb verify` names the file\n";
-            // SAFETY: both calls are allowed in a signal handler, and the text outlives them.
-            unsafe {
-                libc::write(libc::STDERR_FILENO, text.as_ptr().cast(), text.len());
-                libc::_exit(1);
-            }
-        }
-        // SAFETY: the handler has the type that `signal` expects.
-        unsafe { libc::signal(libc::SIGBUS, explain as *const () as libc::sighandler_t) };
-    }
-}

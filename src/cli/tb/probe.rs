@@ -4,9 +4,10 @@ use std::process::ExitCode;
 
 use super::Folder;
 use crate::cli::{
+    answers::{Tally, joined},
     common::warn,
     positions::{self, PositionArgs},
-    prove::{Answer, print_each},
+    prove::with_play,
 };
 use whilter_game::input::{Failure, Place, Query};
 use whilter_study::prove::{AnnotatedLine, Proof};
@@ -53,7 +54,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         heading.extend(proof.best.map(|mv| format!(", best {mv}")));
         let line = line.transpose().map_err(unknown)?;
         // Scripts know an error by its line.
-        Ok(Answer { place: Place { line: None, ..place }, heading, found: proof, line })
+        Ok(with_play(args.json, joined(Place { line: None, ..place }, proof), heading, line))
     };
     let answers = positions::queries(&input).map(|query| answer(query?)).inspect(|_| {
         for error in tables.take_errors() {
@@ -61,6 +62,6 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
             is_damaged = true;
         }
     });
-    let status = print_each(answers, args.json, &Job::default())?;
+    let status = Tally::default().print_each(answers, args.json, &Job::default())?;
     Ok(if is_damaged { ExitCode::FAILURE } else { status })
 }

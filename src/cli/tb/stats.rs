@@ -6,7 +6,8 @@ use indicatif::{DecimalBytes, HumanCount};
 use serde_json::json;
 
 use super::Folder;
-use crate::cli::common::{print, report, status, warn};
+use crate::cli::answers::report;
+use crate::cli::common::{print, status, warn};
 use whilter_tables::stats::{Ending, endings};
 
 #[derive(clap::Args)]

@@ -6,10 +6,10 @@ use serde_json::json;
 
 use super::Folder;
 use crate::cli::{
-    common::{report, status, thread_count, thread_pool, warn},
+    answers::report,
+    common::{status, thread_count, thread_pool, warn},
     job,
 };
-use whilter_sys::job::Shard;
 use whilter_tables::generate::Verification;
 
 #[derive(clap::Args)]
@@ -27,7 +27,7 @@ pub(in crate::cli) struct Args {
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let verification = Verification::plan(args.folder.to_read().as_deref())?;
     let (pieces, embedded) = (verification.pieces(), verification.is_of_embedded());
-    let job = job::start(Shard::default())?;
+    let job = job::start()?;
     let mut errors = Vec::new();
     let sound = thread_pool(args.threads)?.install(|| {
         verification.run(&job, |error| {

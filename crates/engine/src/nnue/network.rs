@@ -141,9 +141,9 @@ impl Network {
         crc32fast::hash(narrowed(body, &Self::narrow_parts()).as_deref().unwrap_or(body))
     }
 
-    /// Writes the network in the newest version.
-    pub fn save(&self, path: &Path) -> Result<(), FileError> {
-        FORMAT.save(path, &self.body())
+    /// The network as a file of the newest version.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        FORMAT.seal(&self.body())
     }
 }
 

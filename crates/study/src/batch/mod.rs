@@ -20,7 +20,6 @@ use whilter_engine::Engine;
 use whilter_game::input::Failure;
 use whilter_sys::{
     job::{Cancelled, Job, Pool},
-    journal::JournalError,
     storage::{Fault, FileError, Output, OutputError, Outputs, has_content, vacant_name},
 };
 
@@ -53,9 +52,6 @@ pub trait Command: Send + Sync + 'static {
         Ok(piece)
     }
 
-    /// Whether the main output is JSON lines, among which a failure has its place too.
-    fn is_json(&self) -> bool;
-
     /// What else the outputs say of input that failed.
     fn fail(&self, _failure: &Failure) -> io::Result<Piece> {
         Ok(Piece::default())
@@ -87,13 +83,13 @@ pub enum BatchError {
     )]
     Interrupted(PathBuf),
     #[error("{0}; resume it with the same flags and files, or start again with --overwrite")]
-    OtherPlan(JournalError),
+    OtherPlan(FileError),
     #[error("{0}{1}; to start again, use --overwrite in place of --resume")]
-    OtherOrigin(JournalError, String),
+    OtherOrigin(FileError, String),
     #[error("no input could be used, so {} was not written", .0.display())]
     NoResults(PathBuf),
     #[error(transparent)]
-    Journal(#[from] JournalError),
+    Journal(#[from] FileError),
     #[error(transparent)]
     Output(#[from] OutputError),
     #[error(transparent)]
@@ -116,6 +112,8 @@ pub struct Batch<'a> {
     pub output: &'a Path,
     /// Where the page goes, if one is wanted.
     pub page: Option<&'a Path>,
+    /// Whether the main output is JSON lines, among which a failure has its place too.
+    pub is_json: bool,
     /// Whether files with content may be replaced.
     pub overwrite: bool,
     /// Whether an interrupted run goes on.
@@ -152,7 +150,8 @@ impl Batch<'_> {
         }
 
         let tables = engines.workers()[0].tablebases().identity();
-        let journal = Arc::new(Unfinished::open(self, &files, tables, &mut outputs)?);
+        let (journal, _lock) = Unfinished::open(self, &files, tables, &mut outputs)?;
+        let journal = Arc::new(journal);
         if let Err(refusal) = journal.check_origin() {
             return Err(BatchError::OtherOrigin(refusal, self.salvage(&*command, &journal)?));
         }
@@ -188,7 +187,7 @@ impl Batch<'_> {
         mut open: impl FnMut(&Path) -> Result<Output, OutputError>,
     ) -> Result<Results<'a, C>, BatchError> {
         let (main, page) = (open(self.output)?, self.page.map(open).transpose()?);
-        Ok(Results::new(command, main, page, self.job, self.warn))
+        Ok(Results::new(command, main, page, self.is_json, self.job, self.warn))
     }
 
     fn answer<'a, C: Command>(

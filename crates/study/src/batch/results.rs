@@ -24,6 +24,7 @@ pub struct Results<'a, C> {
     command: &'a C,
     main: Output,
     page: Option<Output>,
+    is_json: bool,
     job: &'a Job,
     warn: fn(&str),
     page_parts: Vec<String>,
@@ -33,16 +34,17 @@ pub struct Results<'a, C> {
 }
 
 impl<'a, C: Command> Results<'a, C> {
-    /// `warn` tells the user what is no result.
+    /// `is_json` and `warn` are as in a [`Batch`](super::Batch).
     pub fn new(
         command: &'a C,
         main: Output,
         page: Option<Output>,
+        is_json: bool,
         job: &'a Job,
         warn: fn(&str),
     ) -> Self {
         let (page_parts, totals) = Default::default();
-        Self { command, main, page, job, warn, page_parts, totals, finished: 0, failed: 0 }
+        Self { command, main, page, is_json, job, warn, page_parts, totals, finished: 0, failed: 0 }
     }
 
     /// The outputs that are files.
@@ -69,20 +71,22 @@ impl<'a, C: Command> Results<'a, C> {
             }
             Answered::Failed(failure) => {
                 self.failed += u64::from(!failure.skipped);
-                if !failure.skipped && (is_file || !self.command.is_json()) {
+                if !failure.skipped && (is_file || !self.is_json) {
                     self.job.aside(|| (self.warn)(&format!("error: {failure}")));
                 }
-                if self.command.is_json() {
+                if self.is_json {
                     self.put(&(serde_json::to_string(&failure)? + "\n"))?;
                 }
                 self.command.fail(&failure)?
             }
             // A file holds only finished work.
             Answered::CutShort(piece) if is_file => {
-                self.job.aside(|| piece.text.lines().for_each(self.warn));
+                let heading = (!piece.text.is_empty()).then_some("cut short, and so not written:");
+                let lines = heading.into_iter().chain(piece.text.lines());
+                self.job.aside(|| lines.for_each(self.warn));
                 return Ok(());
             }
-            Answered::CutShort(piece) => piece,
+            Answered::CutShort(piece) => Piece { page: String::new(), ..piece },
         };
         self.put(&piece.text)?;
         self.page_parts.extend((!piece.page.is_empty()).then_some(piece.page));

@@ -14,11 +14,8 @@ use serde_json::Value;
 use super::{Batch, BatchError, Piece};
 use whilter_game::input::Failure;
 use whilter_sys::{
-    journal::{
-        Bookmark, Header, Journal, JournalError, JournalFault, Origin, Records, fingerprint,
-        first_difference,
-    },
-    storage::{self, Lock, Outputs, has_content},
+    journal::{Bookmark, Header, Journal, Origin, Records, fingerprint, first_difference},
+    storage::{self, Fault, FileError, Lock, Outputs, has_content},
 };
 
 /// All that a resumed run must share with the first. It may be in another folder.
@@ -80,19 +77,19 @@ pub(super) struct Unfinished {
     earlier: BTreeMap<u64, (u32, Bookmark)>,
     outputs: Vec<String>,
     has_grown: AtomicBool,
-    _lock: Lock,
 }
 
 impl Unfinished {
-    /// Goes on with the journal beside the first of the output `files`, or starts it.
+    /// Goes on with the journal beside the first of the output `files`, or starts it. The lock is
+    /// apart, since the workers that share the journal may outlive the run.
     pub(super) fn open(
         batch: &Batch,
         files: &[PathBuf],
         tables: String,
         outputs: &mut Outputs,
-    ) -> Result<Self, BatchError> {
+    ) -> Result<(Self, Lock), BatchError> {
         let path = storage::beside(&files[0], ".unfinished");
-        let _lock = outputs.grow(&path)?;
+        let lock = outputs.grow(&path)?;
         let known = |input: &PathBuf| {
             let name = input.file_name().unwrap_or_default().display().to_string();
             (name, input.is_file().then(|| fingerprint(input).ok()).flatten())
@@ -114,7 +111,7 @@ impl Unfinished {
                     }
                     Ok(Kept::Wrote(output)) => written.push(output),
                     // Its task is simply done again.
-                    Err(JournalError { fault: JournalFault::DamagedRecord(_), .. }) => {}
+                    Err(FileError { fault: Fault::DamagedRecord(_), .. }) => {}
                     Err(error) => return Err(error.into()),
                 }
             }
@@ -124,7 +121,7 @@ impl Unfinished {
             files.iter().try_for_each(|file| outputs.check_vacant(file))?;
             Journal::begin(&path, &plan, Some(&origin))?
         };
-        Ok(Self { path, journal, earlier, outputs: written, has_grown: false.into(), _lock })
+        Ok((Self { path, journal, earlier, outputs: written, has_grown: false.into() }, lock))
     }
 
     /// Reads as far as earlier runs got, before any work, and refuses input that differs from theirs.
@@ -137,8 +134,8 @@ impl Unfinished {
         for (&index, &(known, piece)) in &self.earlier {
             read.extend(steps.by_ref().take(index as usize - read.len()));
             if !matches!(steps.next(), Some(Step::Due(_, task)) if checksum(&task) == known) {
-                let fault = JournalFault::OtherPlan { kind: Plan::KIND, what: "input".into() };
-                return Err(BatchError::OtherPlan(JournalError { path: self.path.clone(), fault }));
+                let fault = Fault::OtherPlan { kind: Plan::KIND, what: "input".into() };
+                return Err(BatchError::OtherPlan(fault.in_file(&self.path)));
             }
             read.push(Step::Done(piece));
         }
@@ -150,20 +147,20 @@ impl Unfinished {
         self.earlier.values().map(|&(_, at)| at)
     }
 
-    pub(super) fn piece(&self, at: Bookmark) -> Result<Piece, JournalError> {
-        let Kept::Piece(_, piece) = self.journal.get(at)? else {
+    pub(super) fn piece(&self, at: Bookmark) -> Result<Piece, FileError> {
+        let Kept::Piece(_, piece) = at.read(&self.path)? else {
             unreachable!("only pieces have bookmarks")
         };
         Ok(piece)
     }
 
-    pub(super) fn add(&self, task: (u64, u32), piece: &Piece) -> Result<(), JournalError> {
+    pub(super) fn add(&self, task: (u64, u32), piece: &Piece) -> Result<(), FileError> {
         self.journal.add(&Kept::Piece(task, piece.clone()))?;
         self.has_grown.store(true, Relaxed);
         Ok(())
     }
 
-    pub(super) fn check_origin(&self) -> Result<(), JournalError> {
+    pub(super) fn check_origin(&self) -> Result<(), FileError> {
         self.journal.check_origin()
     }
 

@@ -47,7 +47,7 @@ const TIME_SLICE: Duration = Duration::from_secs(25);
 
 /// How far a build got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Progress {
+pub enum Completion {
     /// No search is due.
     Finished,
     /// The engines were cancelled, or the time or the nodes ran out.
@@ -77,23 +77,23 @@ impl Builder {
         &mut self,
         goal: &Goal,
         mut on_gain: impl FnMut(&Book) -> Result<(), E>,
-    ) -> Result<Progress, E> {
+    ) -> Result<Completion, E> {
         self.draft.add_roots(goal.focus.iter().copied());
         for stage in goal.stages() {
-            if self.reach(&stage, &mut on_gain)? == Progress::Stopped {
-                return Ok(Progress::Stopped);
+            if self.reach(&stage, &mut on_gain)? == Completion::Stopped {
+                return Ok(Completion::Stopped);
             } else if goal.focus.iter().all(|&root| self.draft.settles(root)) {
                 break;
             }
         }
-        Ok(Progress::Finished)
+        Ok(Completion::Finished)
     }
 
     fn reach<E>(
         &mut self,
         goal: &Goal,
         mut on_gain: impl FnMut(&Book) -> Result<(), E>,
-    ) -> Result<Progress, E> {
+    ) -> Result<Completion, E> {
         let mut plan = Plan::new(&self.draft, goal);
         self.draft.review_trust(&plan.focus, Standard::new(goal.trusted_nodes()));
         loop {
@@ -103,16 +103,16 @@ impl Builder {
             on_gain(&book)?;
             self.handover = self.handover.max(start.elapsed());
             if tasks.is_empty() {
-                return Ok(Progress::Finished);
+                return Ok(Completion::Finished);
             }
             while !tasks.is_empty() {
-                let (progress, has_gained) = self.work(&mut tasks, &book, goal);
-                if has_gained && (progress == Progress::Stopped || !tasks.is_empty()) {
+                let (completion, has_gained) = self.work(&mut tasks, &book, goal);
+                if has_gained && (completion == Completion::Stopped || !tasks.is_empty()) {
                     self.draft.back_up(&[]);
                     on_gain(&self.draft.to_book())?;
                 }
-                if progress == Progress::Stopped {
-                    return Ok(progress);
+                if completion == Completion::Stopped {
+                    return Ok(completion);
                 }
             }
         }
@@ -120,7 +120,7 @@ impl Builder {
 
     /// Works on `tasks` for a time slice, and leaves those that are still to be done. Also tells
     /// whether the draft has gained anything.
-    fn work(&mut self, tasks: &mut Vec<Task>, book: &Book, goal: &Goal) -> (Progress, bool) {
+    fn work(&mut self, tasks: &mut Vec<Task>, book: &Book, goal: &Goal) -> (Completion, bool) {
         let start = Instant::now();
         let nodes = AtomicU64::new(self.nodes);
         let run = |engine: &mut Engine, &task: &Task| {
@@ -152,7 +152,7 @@ impl Builder {
                 Err(put_off) => tasks.extend(put_off),
             }
         }
-        (if is_stopped { Progress::Stopped } else { Progress::Finished }, has_gained)
+        (if is_stopped { Completion::Stopped } else { Completion::Finished }, has_gained)
     }
 }
 

@@ -29,7 +29,7 @@ fn ignore(_: &Book) -> Result<(), Infallible> {
 
 fn grown(draft: Draft, goal: &Goal, jobs: usize) -> Book {
     let mut builder = Builder::new(draft, engines(jobs));
-    assert_eq!(builder.build(goal, ignore), Ok(Progress::Finished));
+    assert_eq!(builder.build(goal, ignore), Ok(Completion::Finished));
     builder.draft.to_book()
 }
 
@@ -83,7 +83,7 @@ fn a_timed_build_leaves_the_time_that_a_large_book_takes_to_hand_over() {
         thread::sleep(handover);
         ignore(book)
     };
-    assert_eq!(builder.build(&goal, slowly), Ok(Progress::Stopped));
+    assert_eq!(builder.build(&goal, slowly), Ok(Completion::Stopped));
     assert!((time / 2..time).contains(&goal.start.elapsed()), "{:?}", goal.start.elapsed());
 }
 
@@ -212,7 +212,7 @@ fn a_build_in_pieces_is_as_deep_as_an_unbroken_one() {
         for piece in 1..=pieces {
             let mut builder = Builder::new(draft, engines(1));
             let goal = Goal { most_nodes: 600_000 * piece / pieces - spent, ..goal(usize::MAX) };
-            assert_eq!(builder.build(&goal, ignore), Ok(Progress::Stopped));
+            assert_eq!(builder.build(&goal, ignore), Ok(Completion::Stopped));
             spent += builder.nodes;
             draft = Draft::from(&builder.draft.to_book());
         }

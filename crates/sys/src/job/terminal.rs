@@ -10,7 +10,7 @@ use std::{
 
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
-use super::{Cancel, Job, Progress, Shard};
+use super::{Cancel, Job, Progress};
 
 /// Signals closer together than this are one: `timeout` and a closing terminal each send two.
 const ONE_SIGNAL: Duration = Duration::from_secs(1);
@@ -20,7 +20,7 @@ const LONGEST_LOG_PAUSE: Duration = Duration::from_secs(60);
 const REDRAW_INTERVAL: Duration = Duration::from_millis(250);
 
 /// The one job of this process. Ctrl-C, SIGTERM and SIGHUP cancel it, and a second ends the process.
-pub fn start(shard: Shard) -> io::Result<Job> {
+pub fn start() -> io::Result<Job> {
     let cancel = Cancel::default();
     let on_signal = {
         let cancel = cancel.clone();
@@ -34,12 +34,31 @@ pub fn start(shard: Shard) -> io::Result<Job> {
     };
     sparing_nohup(|| ctrlc::set_handler(on_signal))
         .map_err(|error| io::Error::other(format!("cannot catch Ctrl-C: {error}")))?;
-    Ok(Job { shard, cancel, progress: Arc::new(Meter::default()) })
+    Ok(Job { cancel, progress: Arc::new(Meter::default()), ..Job::default() })
 }
 
 /// Prints a line of progress or an error. If stderr is closed there is nobody left to tell.
 pub fn warn(line: impl Display) {
     let _ = writeln!(io::stderr().lock(), "{line}");
+}
+
+/// Endgame tables are mapped into memory, so the system ends the program if one is cut short while it is
+/// open. This has it say why.
+pub fn explain_bus_errors() {
+    #[cfg(unix)]
+    {
+        extern "C" fn explain(_signal: libc::c_int) {
+            let text = "error: an endgame table file was cut short, or its disk failed, while it \
+                was open; `whilter tb verify` names the file\n";
+            // SAFETY: both calls are allowed in a signal handler, and the text outlives them.
+            unsafe {
+                libc::write(libc::STDERR_FILENO, text.as_ptr().cast(), text.len());
+                libc::_exit(1);
+            }
+        }
+        // SAFETY: the handler has the type that `signal` expects.
+        unsafe { libc::signal(libc::SIGBUS, explain as *const () as libc::sighandler_t) };
+    }
 }
 
 /// A job that `nohup` started must outlive its terminal, whatever `catch` does about SIGHUP.

@@ -49,6 +49,16 @@ pub enum Fault {
     InUse,
     #[error("another program wrote it meanwhile, so this run's results are in {}", .0.display())]
     WrittenMeanwhile(PathBuf),
+    #[error("not the journal of a Whilter {0}")]
+    NoJournal(&'static str),
+    #[error("its first line is damaged")]
+    DamagedHeader,
+    #[error("line {0} is damaged; delete it, and --resume does that part again")]
+    DamagedRecord(u64),
+    #[error("it is of a {kind} with another {what}")]
+    OtherPlan { kind: &'static str, what: String },
+    #[error("it was begun {0}, so nothing can be added to it; its finished results are kept")]
+    OtherOrigin(String),
 }
 
 impl Fault {
