@@ -269,7 +269,7 @@ impl Command for Analyse {
                 let game = self.has_traps.then(|| query.game.clone());
                 let mut answer = Answer { remark, ..Answer::new(query, report, job) };
                 if let Some(game) = game {
-                    answer.analysis.add_traps(engine, &game, &self.limits);
+                    answer.analysis.add_traps(engine, &game, &limits);
                     answer.interrupted = job.cancel.is_cancelled();
                 }
                 self.piece(&answer)

@@ -2,6 +2,8 @@
 
 use std::process::ExitCode;
 
+use serde_json::json;
+
 use super::Folder;
 use crate::cli::{
     answers::{Tally, joined},
@@ -53,8 +55,10 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         );
         heading.extend(proof.best.map(|mv| format!(", best {mv}")));
         let line = line.transpose().map_err(unknown)?;
+        let Proof { at_least: value, plies, best, .. } = proof;
+        let found = json!({ "fen": position, "value": value, "plies": plies, "best": best });
         // Scripts know an error by its line.
-        Ok(with_play(args.json, joined(Place { line: None, ..place }, proof), heading, line))
+        Ok(with_play(args.json, joined(Place { line: None, ..place }, found), heading, line))
     };
     let answers = positions::queries(&input).map(|query| answer(query?)).inspect(|_| {
         for error in tables.take_errors() {

@@ -49,7 +49,7 @@ struct Keys {
     start: Value,
     r#final: Value,
     setups: Option<IgnoredAny>,
-    lines: Option<IgnoredAny>,
+    lines: Value,
     note: Value,
     expected: Value,
 }
@@ -90,13 +90,14 @@ impl Keys {
         entry.claims =
             self.expected.as_str().or(self.note.as_str()).map_or(entry.claims, str::to_owned);
         // An answer's depth and nodes say how far it got, and ask for nothing.
-        entry.request = self.lines.is_none().then(|| self.request()).transpose()?.map(Box::new);
+        entry.request = (!self.lines.is_array()).then(|| self.request()).transpose()?.map(Box::new);
         Ok(entry)
     }
 
     fn request(&self) -> Result<Request, Error> {
-        let time =
-            |it: &Value| it.as_str().map(str::to_owned).or(it.as_u64().map(|ms| ms.to_string()));
+        let time = |it: &Value| {
+            it.as_str().map(str::to_owned).or(count::<u64>(it).map(|ms| ms.to_string()))
+        };
         Ok(Request {
             depth: value(&self.depth, "depth", COUNT, count)?,
             nodes: value(&self.nodes, "nodes", COUNT, count)?,
@@ -137,5 +138,18 @@ fn words(given: &Value) -> Option<Vec<String>> {
     match given {
         Value::String(text) => Some(text.split_whitespace().map(str::to_owned).collect()),
         _ => given.as_array()?.iter().map(|word| word.as_str().map(str::to_owned)).collect(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_list_of_lines_marks_an_answer_and_a_time_may_be_a_whole_float() {
+        let request = |keys| read(&format!(r#"{{"moves": "11-15", {keys}}}"#)).1.unwrap().request;
+        assert_eq!(request(r#""depth": 2, "lines": 3"#).unwrap().depth, Some(2));
+        assert_eq!(request(r#""depth": 2, "lines": []"#), None);
+        assert_eq!(request(r#""movetime": 20.0"#).unwrap().movetime.unwrap(), "20");
     }
 }

@@ -12,7 +12,7 @@
 //!
 //! let board = Arc::new(Board::new(whilter_engine::Engine::new()?));
 //! let call = Call { board, cancel: Default::default(), listener: Arc::new(drop) };
-//! let answer = call.answer("move", br#"{"fen": "B:W21-32:B1-12", "text": "1115", "laws": false}"#);
+//! let answer = call.answer("move", br#"{"fen": "B:W21-32:B1-12", "text": "11x15", "laws": false}"#);
 //! assert_eq!(answer.unwrap(), r#"{"answer":"11-15"}"#);
 //! # Ok::<(), whilter_engine::OptionError>(())
 //! ```
