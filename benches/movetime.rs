@@ -39,7 +39,7 @@ fn wander(random: &mut Pcg64, game: &mut Game, plies: usize) -> Option<()> {
     game.outcome().is_none().then_some(())
 }
 
-/// A game that is close to the 80-ply limit, or in which a position has occurred twice.
+/// A game that is close to the 40-move rule, or in which a position has occurred twice.
 fn near_a_draw(random: &mut Pcg64, pieces: u32) -> Option<Game> {
     let mut game = Game::new(random_ending(random, pieces)?);
     let is_long = random.random();

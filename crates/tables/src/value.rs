@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 pub use whilter_game::score::Wdl;
 use whilter_game::score::{Assessment, Score};
 
-/// A position's result and its length, both ignoring the 80-ply rule.
+/// A position's result and its length, both ignoring the 40-move rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Probe {

@@ -34,9 +34,11 @@ pub(super) fn random_positions(pieces: RangeInclusive<u32>) -> impl Iterator<Ite
 
 fn engine(folder: Option<&Path>) -> Engine {
     let folders = |folder: &Path| TablebasePath::Folders(vec![folder.to_owned()]);
-    let mut options = Options::default();
-    options.tablebase_path = folder.map_or(TablebasePath::BuiltIn, folders);
-    options.hash = 16;
+    let options = Options {
+        tablebase_path: folder.map_or(TablebasePath::BuiltIn, folders),
+        hash: 16,
+        ..Options::default()
+    };
     Engine::with_options(&options).unwrap()
 }
 

@@ -1,7 +1,7 @@
 //! The mop-up evaluation, which wins a won ending beyond the tables.
 //!
 //! The network learns who wins, so to it all positions of four kings against three look alike. A
-//! search that saw no more would shuffle until the 80-ply rule. Such endings are won by closing in,
+//! search that saw no more would shuffle until the 40-move rule. Such endings are won by closing in,
 //! cramping the defender and exchanging, so each of those earns a bonus here.
 
 use super::Tuning;

@@ -201,7 +201,7 @@ impl<K: Kernel> Worker<'_, K> {
         score
     }
 
-    /// Whether a stored result answers this node. It knows nothing of the 80-ply rule, so it is
+    /// Whether a stored result answers this node. It knows nothing of the 40-move rule, so it is
     /// not believed when that is near.
     #[inline(always)]
     fn can_trust(&self, entry: &TtEntry, node: Node) -> bool {

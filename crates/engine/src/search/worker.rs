@@ -162,7 +162,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
         self.path.play(position, mv, ply)
     }
 
-    /// The evaluation, fading as the 80-ply rule nears so that the side ahead makes progress.
+    /// The evaluation, fading as the 40-move rule nears so that the side ahead makes progress.
     #[inline(always)]
     pub(super) fn evaluate(&mut self, position: &Position, ply: usize) -> Score {
         const FADE_PLIES: i32 = 128;

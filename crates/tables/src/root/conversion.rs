@@ -1,7 +1,7 @@
 //! The depth to conversion: how soon the winner can force a capture, a man's step or the end.
 //!
 //! Knowing that a game is won does not win it, and even the quickest win may be one that the
-//! 80-ply rule cuts short. So the block of the game's position is solved again, as the generator
+//! 40-move rule cuts short. So the block of the game's position is solved again, as the generator
 //! did, and the round that decides each cell is its depth. The work can stop at any step, and goes
 //! on at the next move.
 
