@@ -56,9 +56,8 @@ fn main() {
         return;
     }
     let tables = Tablebases::open_default().unwrap();
-    let mut options = Options::default();
     // With an overhead, the engine would stop early and hide a late answer.
-    options.move_overhead = Duration::ZERO;
+    let options = Options { move_overhead: Duration::ZERO, ..Options::default() };
     let mut engine = Engine::with_options(&options).unwrap();
     let mut random = Pcg64::seed_from_u64(21);
     for pieces in 4..=tables.max_pieces() {

@@ -50,7 +50,7 @@ impl Columns {
     /// Each cell comes from the first of `objects` that has its key.
     pub(super) fn row(&self, objects: &[&Value]) -> io::Result<String> {
         let value = |key| objects.iter().find_map(|object| object.get(key));
-        let mut row = csv::Writer::from_writer(Vec::new());
+        let mut row = csv::WriterBuilder::new().buffer_capacity(512).from_writer(Vec::new());
         row.write_record(self.0.iter().map(|key| value(key).map(cell).unwrap_or_default()))?;
         String::from_utf8(row.into_inner().map_err(|it| it.into_error())?).map_err(io::Error::other)
     }

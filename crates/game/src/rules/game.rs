@@ -1,5 +1,7 @@
 //! A game: its moves so far, and whether it has ended.
 
+use std::fmt;
+
 use super::{Color, Move, Position};
 
 /// The game is drawn after this many plies with no capture and no man moved.
@@ -42,7 +44,7 @@ pub struct IllegalMove(pub Move);
 /// assert_eq!(game.outcome(), Some(Outcome::Draw(DrawRule::Repetition)));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Game {
     /// The start, and the position after each move.
     positions: Vec<Position>,
@@ -153,6 +155,17 @@ impl Game {
             matches!(game.outcome(), Some(Outcome::Draw(_)))
         });
         last.map(|index| index + 1)
+    }
+}
+
+/// Without the positions, which follow from the rest.
+impl fmt::Debug for Game {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Game")
+            .field(self.start())
+            .field(&self.moves)
+            .field(&self.quiet_ply_limit)
+            .finish()
     }
 }
 
