@@ -88,7 +88,7 @@ async function run(name, scenario, context) {
 describe(`the board (${BOARD})`, { concurrency: 2 }, () => {
   const all = { ...play, ...laws, ...clocks, ...analysis, ...edits, ...collections, ...practice, ...report, ...recovery };
   for (const [name, scenario] of Object.entries(all).filter((_, index) => index % SHARES === SHARE - 1)) {
-    const skip = BOARD !== "server" && /\bserver\b/.test(name) && "it needs the server";
+    const skip = BOARD !== "server" && (/\bserver\b/.test(name) || name in report) && "it needs the program";
     test(name, { timeout: 3 * PATIENCE, skip }, (context) => run(name, scenario, context));
   }
 });
