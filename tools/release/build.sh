@@ -18,7 +18,7 @@ compile() (
         flags+=("-Zbuild-std=std,panic_unwind")
     fi
     cargo build "${flags[@]}" --package whilter
-    # As a cdylib alone, because Cargo skips link-time optimisation when it makes an rlib too.
+    # As a cdylib alone: only the tests need the rlib.
     cargo rustc "${flags[@]}" --package whilter-checkerboard --crate-type cdylib
 )
 
