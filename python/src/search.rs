@@ -3,7 +3,7 @@
 use pyo3::{prelude::*, types::PyTuple};
 use whilter::{
     analysis::Analysis,
-    engine::{Control, Event, Limits, Options},
+    engine::{Control, Event, Limits},
     rules::Game,
 };
 
@@ -36,9 +36,7 @@ struct Answer {
 
 impl Request {
     pub(crate) fn new(engine: &EngineLock, game: Game, limits: Limits) -> PyResult<Self> {
-        if let Some(multi_pv) = limits.lines {
-            Options { multi_pv, ..Options::default() }.check().map_err(option_error)?;
-        }
+        limits.check().map_err(option_error)?;
         let control = Control::new();
         Ok(Self { engine: engine.try_lock(control.token())?, game, limits, control })
     }

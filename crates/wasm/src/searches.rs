@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, time::Duration};
 
 use serde::{Deserialize, Serialize};
-use whilter_engine::{self as engine, Engine, Event, Options, Purpose};
+use whilter_engine::{self as engine, Engine, Event, Purpose};
 use whilter_game::{notation::parse_move, rules::Position};
 use whilter_study::{
     analysis::{self, Analysis, Effort, Judgement, Summary},
@@ -102,18 +102,18 @@ impl Limits {
                 moves_to_go: count("movestogo", movestogo)?.map(small),
             })
         };
-        let lines = count("multipv", self.multipv)?.map(|lines| small(lines) as usize);
-        Options { multi_pv: lines.unwrap_or(1), ..Options::default() }.check()?;
         let moves = self.searchmoves.iter().flatten().map(|text| parse_move(position, text));
-        Ok(engine::Limits {
-            lines,
+        let limits = engine::Limits {
+            lines: count("multipv", self.multipv)?.map(|lines| small(lines) as usize),
             depth: count("depth", self.depth)?.map(small),
             nodes: count("nodes", self.nodes)?,
             move_time: self.movetime.map(|it| time("movetime", it)).transpose()?,
             clock: self.clock.map(clock).transpose()?,
             search_moves: moves.collect::<Result<_, _>>()?,
             ..engine::Limits::default()
-        })
+        };
+        limits.check()?;
+        Ok(limits)
     }
 }
 

@@ -123,6 +123,14 @@ impl OptionName {
         }
     }
 
+    /// Holds a number that was not read from text to the option's range.
+    pub(crate) fn admit(self, number: i64) -> Result<(), OptionError> {
+        match self.kind() {
+            Number { min, max, .. } if (min..=max).contains(&number) => Ok(()),
+            _ => Err(self.refuse(&number.to_string())),
+        }
+    }
+
     fn refuse(self, value: &str) -> OptionError {
         let expected = match self.kind() {
             Number { min, max, .. } => format!("a whole number from {min} to {max}"),
@@ -178,11 +186,7 @@ impl Options {
     /// is only what a GUI can hold.
     pub fn check(&self) -> Result<(), OptionError> {
         OptionName::ALL.iter().try_for_each(|&option| match option.kind() {
-            Number { min, max, get, .. }
-                if option != OptionName::Seed && !(min..=max).contains(&get(self)) =>
-            {
-                Err(option.refuse(&get(self).to_string()))
-            }
+            Number { get, .. } if option != OptionName::Seed => option.admit(get(self)),
             _ => Ok(()),
         })
     }

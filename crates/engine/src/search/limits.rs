@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use whilter_game::rules::Move;
 
+use crate::{OptionError, OptionName};
+
 /// The clock of the side to move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Clock {
@@ -83,6 +85,12 @@ impl Limits {
     /// Play under a clock.
     pub fn clock(clock: Clock) -> Self {
         Self { purpose: Purpose::Play, clock: Some(clock), ..Self::default() }
+    }
+
+    /// Holds a user's number of lines to the range of `MultiPV`. A search itself takes any.
+    pub fn check(&self) -> Result<(), OptionError> {
+        let admit = |lines| OptionName::MultiPv.admit(i64::try_from(lines).unwrap_or(i64::MAX));
+        self.lines.map_or(Ok(()), admit)
     }
 
     /// Whether any limit is set, so that the search ends by itself.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use whilter_engine::{self as engine, Control, Event, Limits, Options, Source};
+use whilter_engine::{self as engine, Control, Event, Limits, Source};
 use whilter_game::{notation::parse_move, rules::Position};
 
 use super::{Answer, Call, Evaluation, Path, Played, engines::Role};
@@ -51,8 +51,8 @@ pub(super) fn analyse(call: &Call, search: Search) -> Answer<Report> {
     let mut limits = Limits::nodes(if search.deeper { DEEPER_NODES } else { USUAL_NODES });
     limits.search_moves =
         search.only.iter().map(|text| parse_move(position, text)).collect::<Result<_, _>>()?;
-    Options { multi_pv: search.lines.into(), ..Options::default() }.check()?;
     limits.lines = Some(search.lines.into());
+    limits.check()?;
     call.search(Role::ANALYST, |engine| {
         let last = engine.search_with(&game, &limits, &Control::new(), |event| {
             if let Event::Progress(report) = event {
