@@ -137,6 +137,7 @@ impl Engine {
         let Self { options, settings, .. } = self;
         settings.move_overhead = options.move_overhead;
         settings.solve = options.solve;
+        settings.contempt = options.contempt;
         settings.tablebase_pieces =
             settings.tablebases.max_pieces().min(options.tablebase_pieces as u32);
     }

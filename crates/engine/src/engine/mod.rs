@@ -14,31 +14,36 @@
 
 mod configure;
 mod endgame;
+mod events;
 mod hints;
 mod opening;
 mod option_text;
 mod options;
-mod pressure;
 mod proofs;
 mod skill;
+mod traps;
 
 use std::{sync::Arc, time::Duration};
 
+pub use events::Event;
 pub use hints::Hints;
 pub(crate) use option_text::OptionKind;
 pub use option_text::OptionName;
 pub use options::{EvalFile, OptionError, Options, TablebasePath};
-pub use pressure::{ShallowSearch, Traps, WrongReply};
 pub use skill::Level;
+pub use traps::{Traps, WrongReply};
 
 pub use crate::{
     book::Variety,
-    search::{Clock, Control, Limits, Line, Priority, Purpose, Report, Source, Tuning},
+    search::{
+        Clock, Control, Limits, Line, Priority, Purpose, Report, ShallowSearch, Source, Tuning,
+    },
 };
 use crate::{
     nnue::{Evaluation, Network},
     search::{Budget, Noise, Searcher, Settings},
 };
+use events::Audience;
 use options::unavailable;
 use proofs::Proofs;
 use whilter_game::rules::{Game, Move};
@@ -47,16 +52,6 @@ use whilter_tables::{Conversions, TableError, Tablebases};
 
 /// A search of this many nodes has time to spare for a page fault.
 const LONG_SEARCH: u64 = 1_000_000;
-
-/// Something that happens during a search.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub enum Event<'a> {
-    /// There are new best lines. The last such event matches the search's result.
-    Progress(&'a Report),
-    /// Something is wrong, but the search goes on.
-    Warning(&'a str),
-}
 
 /// A checkers engine with its own transposition table and threads.
 ///
@@ -115,6 +110,7 @@ impl Engine {
             noise: Noise::default(),
             move_overhead: Duration::ZERO,
             solve: false,
+            contempt: 0,
             tuning: Tuning::default(),
         };
         let mut searcher = Searcher::new();
@@ -227,7 +223,7 @@ impl Engine {
         game: &Game,
         limits: &Limits,
         control: &Control,
-        mut listener: Option<&mut dyn FnMut(Event<'_>)>,
+        listener: Option<&mut dyn FnMut(Event<'_>)>,
     ) -> Report {
         let mut candidates = candidates(game, limits);
         if candidates.is_empty() {
@@ -265,27 +261,13 @@ impl Engine {
             .filter(|report| report.source == Source::Book && candidates.len() > 1)
             .and_then(|report| self.nodes_to_overrule(game, report, limits, timing.0));
 
-        let mut announced = (Vec::new(), 0);
+        let mut audience = Audience::new(listener, self.warning_log);
         let mut announce = |report: &Report| {
             if !self.warm && report.nodes > LONG_SEARCH {
                 settings.tt.prefer_huge_pages();
             }
-            if listener.is_none() && self.warning_log.is_none() {
-                return;
-            }
-            for error in
-                self.folder_error.take().into_iter().chain(settings.tablebases.take_errors())
-            {
-                let cause = error.to_string();
-                self.warning_log.iter().for_each(|log| log(&cause));
-                listener.iter_mut().for_each(|listener| listener(Event::Warning(&cause)));
-            }
-            let Some(listener) = &mut listener else { return };
-            if (&report.lines, report.nodes) != (&announced.0, announced.1) {
-                announced = (report.lines.clone(), report.nodes);
-                let hash_full = settings.tt.thousandths_full();
-                listener(Event::Progress(&proofs.settle(Report { hash_full, ..report.clone() })));
-            }
+            audience.warn(&mut self.folder_error, settings);
+            audience.tell(report, settings, &proofs);
         };
         let mut search = |only: Option<Move>, limits: &Limits, budget: &Budget| {
             let moves = only.map_or_else(|| candidates.clone(), |mv| vec![mv]);

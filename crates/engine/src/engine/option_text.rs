@@ -103,6 +103,7 @@ options! {
     TablebasePieces "TablebasePieces" => number!(tablebase_pieces, 0, ALL_PIECES),
     EvalFile "EvalFile" => Text { unset: BUILT_IN, set: |it, name| Ok(it.eval_file) = name.parse() },
     Solve "Solve" => Switch(|it| &mut it.solve),
+    Contempt "Contempt" => number!(contempt, 0, 40),
     Skill "Skill" => number!(skill, RANDOM_MOVER, FULL_SKILL),
 }
 

@@ -55,6 +55,8 @@ pub struct Options {
     pub eval_file: EvalFile,
     /// Whether sacrifices are pruned less, for composed problems.
     pub solve: bool,
+    /// The most that play gives up for a move that is harder to answer, in hundredths of a man.
+    pub contempt: i32,
     /// A [`Level`](super::Level), from -4, which moves at random, to 20, which is full strength.
     pub skill: i32,
 }
@@ -78,6 +80,7 @@ impl Default for Options {
             tablebase_pieces: ALL_PIECES,
             eval_file: EvalFile::BuiltIn,
             solve: false,
+            contempt: 4,
             skill: FULL_SKILL,
         }
     }

@@ -96,5 +96,6 @@ pub(super) fn handicap(
         Pcg64::seed_from_u64(seed ^ position.key()).random_range(0..ALWAYS_ALERT) < level;
     let tuning = if is_alert { settings.tuning } else { settings.tuning.without_horizon_tactics() };
     limits.nodes = Some(limits.nodes.map_or(nodes, |asked| asked.min(nodes)));
-    Settings { tablebase_pieces: 0, noise: Noise { amount, seed }, tuning, ..settings.clone() }
+    let noise = Noise { amount, seed };
+    Settings { tablebase_pieces: 0, noise, contempt: 0, tuning, ..settings.clone() }
 }

@@ -4,12 +4,13 @@ use proptest::prelude::*;
 
 use super::*;
 use whilter_game::{
+    ballots::Deck,
     notation::parse_move,
     rules::{
         Position,
         testing::{any_position, seeded},
     },
-    score::Score,
+    score::{Score, Wdl},
 };
 
 fn engine(options: &[(&str, &str)]) -> Engine {
@@ -127,7 +128,8 @@ fn an_extra_king_wins_without_tables() {
         let mut engine = engine(&[NO_TABLES]);
         let mut game = game(fen, "");
         while game.outcome().is_none() {
-            game.push(engine.search(&game, &Limits::nodes(40_000)).best_move().unwrap());
+            let nodes = if game.moves().len().is_multiple_of(2) { 60_000 } else { 20_000 };
+            game.push(engine.search(&game, &Limits::nodes(nodes)).best_move().unwrap());
         }
         assert!(!game.position().has_move(), "{fen}");
         assert_eq!(game.position().turn(), whilter_game::rules::Color::White, "{fen}");
@@ -211,6 +213,53 @@ fn an_earlier_search_hides_no_stroke_from_solve() {
         let [after, fresh] = [used, solving()].map(|mut engine| engine.search(&stroke, &limits));
         assert_eq!((after.nodes, after.lines), (fresh.nodes, fresh.lines), "{}", stroke.position());
     }
+}
+
+#[test]
+fn a_long_search_of_an_ending_gives_a_man_up_for_a_bind() {
+    let (problem, control) = (game("B:WK3,20,21,22,25:B2,10,13,14,K31", ""), Control::new());
+    let is_win = |report: &Report| report.score().likely_result() == Wdl::Win;
+    let limits = Limits::nodes(5_000_000);
+    let report = engine(&[("Hash", "64")]).search_with(&problem, &limits, &control, |event| {
+        if matches!(event, Event::Progress(report) if is_win(report)) {
+            control.stop();
+        }
+    });
+    assert!(is_win(&report) && best(&report) == "31-27", "{report:?}");
+}
+
+/// Level middle games, which the engine reaches by playing both sides of some ballots.
+fn middle_games() -> Vec<Game> {
+    let mut player = engine(&[]);
+    let play_on = |mut game: Game| {
+        let mut report = Report::default();
+        for _ in 0..16 {
+            report = player.search(&game, &Limits::depth(6));
+            game.push(report.best_move()?);
+        }
+        (report.score().0.abs() < 15).then_some(game)
+    };
+    Deck::ThreeMove.ballots().into_iter().filter_map(play_on).take(30).collect()
+}
+
+#[test]
+fn contempt_presses_in_play_at_little_cost_and_leaves_analysis_alone() {
+    let analysis = Limits::nodes(60_000);
+    let play = Limits { purpose: Purpose::Play, ..analysis.clone() };
+    let (mut judge, mut pressures, mut cost) = (engine(&[]), [0.0; 2], 0);
+    let games = middle_games();
+    for game in &games {
+        let search = |contempt, limits| engine(&[("Contempt", contempt)]).search(game, limits);
+        let [objective, pressing] = ["0", "20"].map(|contempt| search(contempt, &play));
+        assert_eq!(search("20", &analysis).lines, objective.lines);
+        cost += objective.score().0 - pressing.score().0;
+        for (sum, report) in pressures.iter_mut().zip([objective, pressing]) {
+            *sum += judge.traps(game, report.best_move().unwrap(), &Limits::depth(8)).pressure;
+        }
+    }
+    // A bonus in the scores would show as a gain.
+    assert!(cost.abs() < 2 * games.len() as i32, "{cost}");
+    assert!(pressures[1] > 1.2 * pressures[0], "{pressures:?}");
 }
 
 #[test]

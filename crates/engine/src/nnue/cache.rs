@@ -15,6 +15,11 @@ impl Cache {
     }
 
     #[inline(always)]
+    pub(super) fn prefetch(&self, key: u64) {
+        whilter_sys::cpu::prefetch(&self.0[key as usize % SLOTS]);
+    }
+
+    #[inline(always)]
     pub(super) fn get(&self, key: u64) -> Option<Score> {
         let slot = self.0[key as usize % SLOTS];
         ((slot ^ key) >> 16 == 0).then_some(Score((slot as i16).into()))

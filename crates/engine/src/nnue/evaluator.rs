@@ -73,6 +73,12 @@ impl Evaluator {
         }
     }
 
+    /// Starts fetching what it may remember of the position with this key.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, key: u64) {
+        self.cache.prefetch(key);
+    }
+
     /// The score of a position in which the side to move has no capture.
     #[inline(always)]
     pub fn evaluate(&mut self, kernel: impl Kernel, position: &Position) -> Score {

@@ -3,6 +3,8 @@
 //! Read it from the top down: [`threads`] starts the workers, [`root`] deepens, [`node`] searches
 //! one position, and [`quiescence`] plays out the captures at the horizon.
 
+mod claims;
+mod contempt;
 mod control;
 mod endgame;
 mod history;
@@ -11,11 +13,13 @@ mod mop_up;
 mod node;
 mod ordering;
 mod path;
+mod pressure;
 mod priority;
 mod pruning;
 mod quiescence;
 mod report;
 mod root;
+mod solve;
 mod strokes;
 mod threads;
 mod time;
@@ -25,6 +29,8 @@ mod worker;
 
 pub use control::Control;
 pub use limits::{Clock, Limits, Purpose};
+pub use pressure::ShallowSearch;
+pub(crate) use pressure::holds;
 pub use priority::Priority;
 pub use report::{Line, Report, Source};
 pub(crate) use threads::Searcher;

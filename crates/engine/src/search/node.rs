@@ -62,7 +62,7 @@ impl<K: Kernel> Worker<'_, K> {
             self.path.clear_line(node.ply);
             self.deepest_ply = self.deepest_ply.max(node.ply);
         }
-        let node = self.follow_stroke(position, node);
+        let node = self.follow_sacrifice(position, node);
         if self.path.is_draw(position, node.ply) {
             Score::DRAW
         } else if node.depth <= 0 || node.ply >= MAX_PLY - 1 {
@@ -91,6 +91,11 @@ impl<K: Kernel> Worker<'_, K> {
             return node.alpha;
         }
 
+        // Their lines are on the way from memory while the moves are looked at.
+        let key = position.key();
+        self.tt.prefetch(key);
+        self.evaluator.prefetch(key);
+
         // A single reply costs no depth, and is not worth a probe.
         let jumpers = position.jumpers();
         if let Some(mv) = position.only_move(jumpers) {
@@ -108,10 +113,7 @@ impl<K: Kernel> Worker<'_, K> {
             return score;
         }
 
-        // The TT's bucket is on its way from memory while the network runs. With a capture pending
-        // there is nothing to evaluate, and nothing is pruned.
-        let key = position.key();
-        self.tt.prefetch(key);
+        // With a capture pending there is nothing to evaluate, and nothing is pruned.
         let eval = if jumpers.any() { None } else { Some(self.evaluate(position, ply)) };
         if let Some(score) = self.reverse_futility(position, node, eval) {
             return score;
@@ -137,8 +139,13 @@ impl<K: Kernel> Worker<'_, K> {
         let mut best_score = -Score::INFINITE;
         let mut best_move = tt_move;
         let mut tried = ArrayVec::<MoveTag, 16>::new();
-        while let Some(mv) = picker.next(position, self.history, context) {
-            let score = if tried.is_empty() {
+        let mut agenda = self.agenda(node);
+        while let Some((rank, mv)) = agenda.next(
+            position,
+            #[inline(always)]
+            || picker.next(position, self.history, context),
+        ) {
+            let score = if rank == 0 {
                 let depth = node.depth - 1 + self.extension(position, mv, node, entry);
                 let child = self.play(position, mv, ply);
                 -self.search(&child, node.child(depth))
@@ -149,9 +156,10 @@ impl<K: Kernel> Worker<'_, K> {
                 continue;
             } else {
                 let child = self.play(position, mv, ply);
-                let reduction = self.reduction(&child, mv, node, eval, tried.len());
+                let reduction = self.reduction(&child, mv, node, eval, rank);
                 self.search_late_move(&child, node, reduction)
             };
+            let score = self.with_stroke(position, mv, node, score);
             if self.stopped {
                 return Score::DRAW;
             }
@@ -168,7 +176,7 @@ impl<K: Kernel> Worker<'_, K> {
                     break;
                 }
             }
-            // Moves beyond the sixteenth are all reduced alike, and teach nothing.
+            // Moves beyond the sixteenth teach nothing.
             let _ = tried.try_push(tag);
         }
 

@@ -30,8 +30,8 @@ impl Reductions {
 
     /// ln(depth) ln(move number), in 256ths.
     #[inline(always)]
-    fn lateness(&self, depth: i32, moves_tried: usize) -> i32 {
-        i32::from(self.0[(depth as usize).min(63)]) * i32::from(self.0[(moves_tried + 1).min(63)])
+    fn lateness(&self, depth: i32, rank: usize) -> i32 {
+        i32::from(self.0[(depth as usize).min(63)]) * i32::from(self.0[(rank + 1).min(63)])
     }
 }
 
@@ -61,8 +61,8 @@ impl<K: Kernel> Worker<'_, K> {
         (floor >= node.beta).then_some(floor)
     }
 
-    /// Razoring: a score of at most alpha if the side is far behind and has no shot. A stroke
-    /// begins just so, and `Solve` must see it.
+    /// Razoring: a score of at most alpha if the side is far behind and has no shot. A sacrifice
+    /// looks just so, and `Solve` must see it.
     #[inline(always)]
     pub(super) fn razor(
         &mut self,
@@ -161,12 +161,12 @@ impl<K: Kernel> Worker<'_, K> {
         mv: Move,
         node: Node,
         eval: Option<Score>,
-        moves_tried: usize,
+        rank: usize,
     ) -> i32 {
         if node.depth < 2 || mv.is_capture() || self.is_sacrifice(child, node.ply + 1) {
             return 0;
         }
-        debug_assert!(moves_tried > 0, "the first move is never reduced");
+        debug_assert!(rank > 0, "the first move is never reduced");
         let tuning = &self.tuning;
         let offers_capture = child.has_capture();
         let history =
@@ -179,7 +179,7 @@ impl<K: Kernel> Worker<'_, K> {
         let deficit = eval.map_or(0, |eval| (node.alpha.0 - eval.0).clamp(0, 64));
         let threatens = !offers_capture & child.passed().has_capture();
         let sixty_fourths = tuning.reduction_base
-            + tuning.reduction_growth * self.reductions.lateness(node.depth, moves_tried) / 256
+            + tuning.reduction_growth * self.reductions.lateness(node.depth, rank) / 256
             + by_kind
             + tuning.reduction_deficit * deficit / 16
             - tuning.reduction_threat * i32::from(threatens)
@@ -209,10 +209,13 @@ impl<K: Kernel> Worker<'_, K> {
             return 0;
         };
         let test = node.testing(entry.score - self.tuning.singular_margin, NodeType::All);
-        let rival = position.legal_moves().iter().filter(|&&other| other != mv).any(|&other| {
+        let mut others = position.legal_moves().into_iter().filter(|&other| other != mv);
+        let mut agenda = self.agenda(node);
+        let mut rival = false;
+        while !rival && let Some((_, other)) = agenda.next(position, || others.next()) {
             let child = self.play(position, other, node.ply);
-            -self.search(&child, test.child(node.depth / 2 - 2)) >= test.beta
-        });
+            rival = -self.search(&child, test.child(node.depth / 2 - 2)) >= test.beta;
+        }
         match node.kind {
             _ if !rival => 1,
             _ if self.is_sacrifice(&position.play(mv), node.ply + 1) => 0,

@@ -2,17 +2,28 @@
 
 use std::{cmp::Reverse, sync::atomic::Ordering::Relaxed};
 
+use arrayvec::ArrayVec;
+
 use super::{
-    Line, MAX_DEPTH, Report, Source,
+    Line, Report, Source,
+    contempt::Bonus,
     node::{Node, NodeType},
     time::Trend,
     worker::Worker,
 };
 use crate::nnue::Kernel;
-use whilter_game::{rules::Move, score::Score};
+use whilter_game::{
+    rules::{MAX_MOVES, Move},
+    score::Score,
+};
 
 /// The first iteration whose score is steady enough to aim a window at.
 const FIRST_ASPIRATION: i32 = 4;
+
+/// The moves' pressure is first weighed after so many nodes, when its cost no longer counts.
+const FIRST_WEIGHING: u64 = 16_000;
+/// It is weighed anew each time that the search has grown by this factor.
+const WEIGHING_GROWTH: u64 = 6;
 
 /// A thread's part in a search.
 pub(super) enum Role<'a> {
@@ -25,6 +36,13 @@ pub(super) enum Role<'a> {
 struct RootMove {
     line: Line,
     nodes: u64,
+    bonus: Bonus,
+}
+
+impl RootMove {
+    fn mv(&self) -> Move {
+        self.line.pv[0]
+    }
 }
 
 impl<K: Kernel> Worker<'_, K> {
@@ -32,21 +50,32 @@ impl<K: Kernel> Worker<'_, K> {
     /// and a helper until the main thread is done.
     pub(super) fn deepen(&mut self, mut role: Role<'_>) -> Report {
         self.may_stop = matches!(role, Role::Helper);
-        let last_depth =
-            if self.may_stop { MAX_DEPTH as i32 } else { self.job.limits.last_depth() };
-        let unsearched = |&mv| RootMove { line: Line::new(Score::DRAW, vec![mv]), nodes: 0 };
+        let last_depth = self.job.limits.last_depth();
+        let unsearched = |&mv| RootMove {
+            line: Line::new(Score::DRAW, vec![mv]),
+            nodes: 0,
+            bonus: Bonus::default(),
+        };
         let mut moves: Vec<RootMove> = self.job.candidates.iter().map(unsearched).collect();
         let wanted = self.job.limits.line_count().min(moves.len());
         let mut report = Report::default();
         let mut trend = Trend::default();
+        let mut next_weighing = FIRST_WEIGHING;
         for depth in 1..=last_depth {
+            if self.nodes >= next_weighing && depth > 1 {
+                next_weighing = self.nodes * WEIGHING_GROWTH;
+                let order = Vec::from_iter(moves.iter().map(RootMove::mv));
+                let bonuses = self.bonuses(&order, report.score());
+                moves.iter_mut().zip(bonuses).for_each(|(it, bonus)| it.bonus = bonus);
+            }
+            self.tuning = self.tuning.eased(self.job.game.position(), report.nodes);
             self.iteration = depth;
             for rank in 0..wanted {
                 self.aspirate(&mut moves[rank..], depth);
             }
             if self.stopped {
                 // A move that overtook the best before the stop is still the better one.
-                if wanted == 1 && report.best_move() != Some(moves[0].line.pv[0]) {
+                if wanted == 1 && report.best_move() != Some(moves[0].mv()) {
                     report.lines = vec![moves[0].line.clone()];
                 }
                 break;
@@ -65,6 +94,7 @@ impl<K: Kernel> Worker<'_, K> {
                 self.may_stop = true;
                 self.satisfied = self.is_satisfied(&moves, trend);
             }
+            self.job.finished.fetch_or(depth == last_depth, Relaxed);
             self.check_limits();
             if self.stopped {
                 break;
@@ -107,7 +137,7 @@ impl<K: Kernel> Worker<'_, K> {
 
     /// Brings the best of `moves` to the front, starting with a window around its last score.
     fn aspirate(&mut self, moves: &mut [RootMove], depth: i32) {
-        let expected = moves[0].line.score;
+        let expected = moves[0].bonus.added_to(moves[0].line.score);
         let steady = depth >= FIRST_ASPIRATION && !expected.is_decisive();
         let mut reach = if steady {
             self.tuning.aspiration + expected.0.abs() / 16
@@ -138,28 +168,34 @@ impl<K: Kernel> Worker<'_, K> {
     fn search_root(&mut self, moves: &mut [RootMove], mut node: Node) -> Score {
         let position = *self.job.game.position();
         let mut best = -Score::INFINITE;
-        for index in 0..moves.len() {
-            let (mv, nodes_before): (Move, _) = (moves[index].line.pv[0], self.nodes);
-            let child = self.play(&position, mv, 0);
-            let score = if index == 0 {
-                -self.search(&child, node.child(node.depth - 1))
+        let mut order =
+            ArrayVec::<_, MAX_MOVES>::from_iter(moves.iter().map(RootMove::mv)).into_iter();
+        let mut agenda = self.agenda(node);
+        while let Some((rank, mv)) = agenda.next(&position, || order.next()) {
+            let index = moves.iter().position(|it| it.mv() == mv).expect("it is one of them");
+            let (bonus, nodes_before) = (moves[index].bonus, self.nodes);
+            let (child, plain) = (self.play(&position, mv, 0), bonus.taken_from(node));
+            let score = if rank == 0 {
+                -self.search(&child, plain.child(node.depth - 1))
             } else {
-                let reduction = self.reduction(&child, mv, node, None, index);
-                self.search_late_move(&child, node, reduction)
+                let reduction = self.reduction(&child, mv, node, None, rank);
+                self.search_late_move(&child, plain, reduction)
             };
+            let score = self.with_stroke(&position, mv, plain, score);
             moves[index].nodes += self.nodes - nodes_before;
             if self.stopped {
                 break;
             }
-            best = best.max(score);
-            if score > node.alpha {
-                node.alpha = score;
+            let merit = bonus.added_to(score);
+            best = best.max(merit);
+            if merit > node.alpha {
+                node.alpha = merit;
                 self.note_best(mv, node);
                 let line = &mut moves[index].line;
                 line.score = score;
                 self.path.line(0).clone_into(&mut line.pv);
                 moves[..=index].rotate_right(1);
-                if score >= node.beta {
+                if merit >= node.beta {
                     break;
                 }
             }

@@ -1,4 +1,5 @@
-//! Lazy SMP: every thread searches the whole tree, and they share the transposition table.
+//! Lazy SMP: every thread searches the whole tree. They share the transposition table, and
+//! [`claims`](super::claims) keep them out of each other's way.
 
 use std::{
     io,
@@ -10,8 +11,9 @@ use crossbeam::channel::{self, Receiver, Sender};
 
 use super::{
     Control, Limits, Priority, Report, Settings,
+    claims::Claims,
     root::Role,
-    strokes::Problem,
+    solve::Problem,
     time::Budget,
     worker::{Job, Memory, Worker},
 };
@@ -118,6 +120,7 @@ impl Searcher {
             candidates,
             limits: limits.clone(),
             control: control.clone(),
+            claims: (!self.helpers.is_empty()).then(Claims::new),
             finished: false.into(),
             totals: Default::default(),
         });
@@ -127,8 +130,10 @@ impl Searcher {
         let mut best = work(&job, &mut self.memory, Role::Main(on_iteration));
         job.finished.store(true, Relaxed);
         for report in self.helpers.iter().filter_map(|helper| helper.reports.recv().ok()) {
-            let within_limit = report.depth as i32 <= limits.last_depth();
-            if within_limit && report.depth > best.depth && report.score() >= best.score() {
+            // A helper that reached the last depth first has cut the main thread short.
+            let is_trusted =
+                report.depth as i32 == limits.last_depth() || report.score() >= best.score();
+            if report.depth > best.depth && is_trusted {
                 best = report;
             }
         }

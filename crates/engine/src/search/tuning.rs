@@ -1,5 +1,7 @@
 //! The search's constants, each declared once with its range.
 
+use whilter_game::rules::Position;
+
 macro_rules! tunables {
     ($($(#[$doc:meta])+ $name:ident = $value:literal in $range:expr;)+) => {
         /// The constants. Margins are in hundredths of a man, and reductions in 64ths of a ply.
@@ -81,6 +83,18 @@ tunables! {
     singular_depth = 8 in 4..=14;
     /// How far the other moves must fall below it.
     singular_margin = 10 in 2..=40;
+    /// The shallowest node at which a sacrifice is tried as the start of a stroke.
+    stroke_depth = 16 in 8..=30;
+    /// The same on the principal variation.
+    stroke_pv_depth = 12 in 4..=20;
+    /// How much better than the best move so far a stroke must be.
+    stroke_margin = 30 in 5..=100;
+    /// The shallowest node at which threads claim their moves.
+    claim_depth = 4 in 2..=12;
+    /// The most pieces with which a long search prunes sacrifices less.
+    easing_pieces = 12 in 0..=24;
+    /// The thousands of nodes after which it does.
+    easing_kilonodes = 250 in 0..=2000;
     /// The shallowest node that probes the large endgame tables.
     large_tablebase_depth = 5 in 0..=12;
     /// At the horizon, how far above beta a threatened side may still stand pat.
@@ -103,6 +117,18 @@ impl Tuning {
     /// be given again.
     pub fn for_labels(self) -> Self {
         Self { large_tablebase_depth: 0, mop_up_pieces: 0, ..self }
+    }
+
+    /// The same, for the rest of a search of `root` that has taken `nodes`.
+    ///
+    /// Endings are often won by a piece given up for a bind, which looks bad for many plies. By now
+    /// one more ply would hardly change the move, so the time is better spent on such lines.
+    pub(super) fn eased(self, root: &Position, nodes: u64) -> Self {
+        let is_long = nodes / 1000 >= self.easing_kilonodes as u64;
+        if !is_long || root.piece_count() as i32 > self.easing_pieces {
+            return self;
+        }
+        Self { razor_depth: 0, pitch_depth: 0, reduction_offer: 64, reduction_deficit: 0, ..self }
     }
 
     /// The same, but with only captures played out at the horizon.

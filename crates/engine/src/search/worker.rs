@@ -11,8 +11,16 @@ use std::{
 use crossbeam::utils::CachePadded;
 
 use super::{
-    Control, Limits, TranspositionTable, Tuning, endgame::Probing, history::History,
-    mop_up::with_mop_up, path::Path, pruning::Reductions, strokes::Problem, time::Budget,
+    Control, Limits, TranspositionTable, Tuning,
+    claims::{Agenda, Claims},
+    endgame::Probing,
+    history::History,
+    mop_up::with_mop_up,
+    node::Node,
+    path::Path,
+    pruning::Reductions,
+    solve::Problem,
+    time::Budget,
 };
 use crate::nnue::{Evaluation, Evaluator, Kernel};
 use whilter_game::{
@@ -34,6 +42,8 @@ pub(crate) struct Settings {
     pub(crate) move_overhead: Duration,
     /// Follow sacrifices to their end.
     pub(crate) solve: bool,
+    /// The most that a move is preferred for its pressure, in hundredths of a man.
+    pub(crate) contempt: i32,
     pub(crate) tuning: Tuning,
 }
 
@@ -64,7 +74,9 @@ pub(super) struct Job {
     pub(super) control: Control,
     pub(super) budget: Budget,
     pub(super) probing: Probing,
-    /// Raised by the main thread when it is done.
+    /// There are none for a thread that searches alone.
+    pub(super) claims: Option<Claims>,
+    /// Raised by the main thread when it is done, or by any that has finished the last iteration.
     pub(super) finished: AtomicBool,
     pub(super) totals: CachePadded<Totals>,
 }
@@ -105,7 +117,7 @@ pub(super) struct Worker<'a, K> {
     pub(super) path: &'a mut Path,
     pub(super) tuning: Tuning,
     pub(super) reductions: Reductions,
-    evaluator: &'a mut Evaluator,
+    pub(super) evaluator: &'a mut Evaluator,
     noise: Noise,
     pub(super) solve: bool,
     pub(super) probing: Probing,
@@ -153,6 +165,12 @@ impl<'a, K: Kernel> Worker<'a, K> {
             satisfied: false,
             stopped: false,
         }
+    }
+
+    /// For the moves of `node`. Near the horizon a claim would cost more than it saves.
+    #[inline(always)]
+    pub(super) fn agenda(&self, node: Node) -> Agenda<'a> {
+        Agenda::new(self.job.claims.as_ref().filter(|_| node.depth >= self.tuning.claim_depth))
     }
 
     /// Plays `mv` at `ply`. Each move played counts as one node.
