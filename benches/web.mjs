@@ -10,7 +10,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { BROWSER, launchBrowser } from "../tests/browser/harness.mjs";
+import { BROWSER, launchBrowser } from "../tests/browser/driver.mjs";
 import { Host } from "../tests/browser/host.mjs";
 import { project, whilter } from "../tests/browser/installed.mjs";
 import { WHILTER } from "../tests/browser/server.mjs";

@@ -140,15 +140,14 @@ export default {
   async "chosen moves are searched, and a result is remembered"(tab) {
     await tab.analyse("1. 11-15");
     await tab.reads("#effort", /Estimate · depth \d\d/);
-    await tab.page.route("**/api/analyse", () => {});
+    const searches = await tab.hold("analyse");
     await tab.press("Next");
     await tab.reads("#evaluation", "…");
     await tab.press("Back");
     await tab.reads("#effort", /depth \d\d/);
-    await tab.page.unroute("**/api/analyse");
+    await searches.release();
     await tab.press("Engine settings");
-    await tab.page.getByLabel("Lines").fill("7");
-    await tab.page.keyboard.press("Enter");
+    await tab.enter("Lines", "7");
     await tab.page.locator(".pv").nth(6).waitFor();
     await tab.page.locator("#only").getByText("12-16").click();
     await tab.reads("#effort", "Chosen moves");

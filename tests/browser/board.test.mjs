@@ -2,7 +2,8 @@
  * Runs every scenario in one browser, each in a profile and with a server of its own.
  *
  * `BOARD` is `server`, `site` for the static site, or `offline` for that site with the network off
- * after one visit. `SHARE=2/5` runs only the second of every five scenarios.
+ * after one visit. `SHARE=2/5` runs only the second of every five scenarios. A scenario with the word
+ * "server" in its name is about `whilter serve` itself, and one with "phone" gets a small touch screen.
  */
 
 import assert from "node:assert/strict";
@@ -10,9 +11,10 @@ import { after, describe, test } from "node:test";
 import analysis from "./analysis.mjs";
 import clocks from "./clocks.mjs";
 import collections from "./collections.mjs";
+import { BROWSER, launchBrowser } from "./driver.mjs";
 import edits from "./edits.mjs";
-import { PATIENCE, Tab, launchBrowser } from "./harness.mjs";
-import { Host, NeedsServer } from "./host.mjs";
+import { PATIENCE, Tab } from "./harness.mjs";
+import { Host } from "./host.mjs";
 import laws from "./laws.mjs";
 import play from "./play.mjs";
 import practice from "./practice.mjs";
@@ -33,17 +35,15 @@ const BOARD = process.env.BOARD ?? "server";
 const [SHARE = 1, SHARES = 1] = (process.env.SHARE ?? "1/1").split("/").map(Number);
 
 const browser = await launchBrowser();
-after(() => browser.close());
+/** @type {ReturnType<typeof launchBrowser> | undefined} */
+let phone;
+after(async () => Promise.all([browser.close(), (await phone)?.close()]));
 
-/**
- * On the site a question is no request, so no scenario can hold one back.
- * @param {import("playwright-core").Page} page
- * @param {(error: Error) => void} giveUp
- */
-function withoutApi(page, giveUp) {
-  const route = page.route.bind(page);
-  page.route = (url, ...rest) => (`${url}`.includes("/api/") ? new Promise(() => giveUp(new NeedsServer())) : route(url, ...rest));
-  return page;
+/** @param {boolean} isPhone */
+async function newProfile(isPhone) {
+  if (!isPhone) return browser.newContext();
+  const own = BROWSER === "firefox" ? await (phone ??= launchBrowser({ isPhone })) : browser;
+  return own.newContext({ viewport: { width: 360, height: 740 }, hasTouch: true });
 }
 
 /**
@@ -54,18 +54,13 @@ function withoutApi(page, giveUp) {
 async function run(name, scenario, context) {
   const server = await (BOARD === "server" ? new Server() : new Host()).start();
   context.after(() => server.stop());
-  const screen = name.includes("phone") ? { viewport: { width: 360, height: 740 }, hasTouch: true } : {};
-  const profile = await browser.newContext(screen);
+  const profile = await newProfile(name.includes("phone"));
+  // A scenario that has timed out would otherwise go on, and slow all the others.
+  context.after(() => profile.close());
   profile.setDefaultTimeout(PATIENCE);
   /** @type {string[]} */
   const errors = [];
-  /** @type {(error: Error) => void} */
-  let giveUp;
-  const givenUp = new Promise((_, reject) => (giveUp = reject));
-  const newTab = async () => {
-    const page = await profile.newPage();
-    return new Tab(BOARD === "server" ? page : withoutApi(page, giveUp), errors).open(server.url);
-  };
+  const newTab = async () => new Tab(await profile.newPage(), errors).open(server.url);
   try {
     const tab = await newTab();
     if (BOARD !== "server") await tab.keptOffline();
@@ -74,10 +69,7 @@ async function run(name, scenario, context) {
       await profile.setOffline(true);
       await tab.open(server.url);
     }
-    await Promise.race([scenario(tab, { server, errors, newTab }), givenUp]);
-  } catch (error) {
-    if (!(error instanceof NeedsServer)) throw error;
-    context.skip("it needs the server");
+    await scenario(tab, { server, errors, newTab });
   } finally {
     await profile.close();
     assert.deepEqual(errors, []);
@@ -85,7 +77,7 @@ async function run(name, scenario, context) {
 }
 
 // Two at a time, since a game is mostly spent waiting for the other side.
-describe(`the board (${BOARD})`, { concurrency: 2 }, () => {
+describe(`${BOARD} in ${BROWSER}`, { concurrency: 2 }, () => {
   const all = { ...play, ...laws, ...clocks, ...analysis, ...edits, ...collections, ...practice, ...report, ...recovery };
   for (const [name, scenario] of Object.entries(all).filter((_, index) => index % SHARES === SHARE - 1)) {
     const skip = BOARD !== "server" && (/\bserver\b/.test(name) || name in report) && "it needs the program";

@@ -41,8 +41,7 @@ async function comment(tab, text) {
 /** @param {Tab} tab */
 async function savedAll(tab) {
   await tab.page.locator("[data-action=tabGames]").click();
-  const [download] = await Promise.all([tab.page.waitForEvent("download"), tab.press("Save all")]);
-  return readFileSync(await download.path(), "utf8");
+  return (await tab.download("Save all")).text;
 }
 
 /** @type {import("./board.test.mjs").Scenarios} */
@@ -81,9 +80,9 @@ export default {
     await server.start();
     await tab.open(tab.page.url());
     await tab.press("Games (4)");
-    const [download] = await Promise.all([tab.page.waitForEvent("download"), tab.press("Save all")]);
-    assert.equal(download.suggestedFilename(), "club.pdn");
-    assert.match(readFileSync(await download.path(), "utf8"), /Ada[^]*Ben[^]*\{My note\}[^]*Cy[^]*12-16/);
+    const { name, text } = await tab.download("Save all");
+    assert.equal(name, "club.pdn");
+    assert.match(text, /Ada[^]*Ben[^]*\{My note\}[^]*Cy[^]*12-16/);
   },
 
   async "the explorer follows an edit that leaves the position as it is"(tab) {
@@ -128,7 +127,7 @@ export default {
     }
   },
 
-  async "a collection that the command line names is opened"(tab, { server }) {
+  async "a collection that the server's command line names is opened"(tab, { server }) {
     await server.stop();
     await server.start("tools/examples/games.pdn");
     await tab.open(tab.page.url());

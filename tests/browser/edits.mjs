@@ -18,8 +18,8 @@ function give(tab, way, text) {
     const data = new DataTransfer();
     data.setData("text", given.text);
     data.items.add(new File([given.text], "game.pdn"));
-    const paste = new ClipboardEvent("paste", { clipboardData: data });
-    dispatchEvent(given.way === "paste" ? paste : new DragEvent("drop", { dataTransfer: data }));
+    // Firefox gives an event that a script has made none of the data that its constructor is given.
+    dispatchEvent(Object.assign(new Event(given.way), { clipboardData: data, dataTransfer: data }));
   }, { way, text });
 }
 
@@ -28,12 +28,11 @@ function give(tab, way, text) {
  * @param {Tab} tab
  */
 async function heldReview(tab) {
-  /** @type {Promise<import("playwright-core").Route>} */
-  const asked = new Promise((resolve) => void tab.page.route("**/api/review", resolve, { times: 1 }));
+  const reviews = await tab.hold("review");
   await tab.press("Review");
-  const route = await asked;
+  await reviews.asked();
   return async () => {
-    await route.continue();
+    await reviews.release();
     await tab.page.locator("[data-action=review]", { hasText: "Review" }).waitFor({ state: "attached" });
   };
 }
@@ -76,9 +75,11 @@ export default {
   },
 
   async "a double click on Delete deletes once"(tab) {
+    await tab.freezeTime();
     await tab.analyse(`[FEN "${ENDING}"] 1. 1-5 32-28 (32-27) *`);
     await tab.page.locator("#moves .variation button").click();
-    await tab.page.getByRole("button", { name: "Delete from here" }).dblclick();
+    const clickAgain = await tab.beginDoubleClick("Delete from here");
+    await clickAgain();
     assert.match(await tab.savedPdn(), /1\. 1-5 32-28 \*/);
   },
 
@@ -96,7 +97,7 @@ export default {
     await tab.reads("#evaluation", /^White wins/);
   },
 
-  async "a dialog outlasts a paste and the end of a review by the server"(tab) {
+  async "a dialog outlasts a paste and the end of a review"(tab) {
     await tab.analyse(THROWN_AWAY);
     await tab.press("Next");
     const finish = await heldReview(tab);
@@ -109,7 +110,7 @@ export default {
     assert.match(await tab.savedPdn(), /BlackAccuracy[^]*10-14\?\? \{Mine\} \{The losing move/);
   },
 
-  async "a review by the server goes on after its game has left the board"(tab) {
+  async "a review goes on after its game has left the board"(tab) {
     await tab.analyse(`[Event "Left"] ${THROWN_AWAY}`);
     const finish = await heldReview(tab);
     await tab.press("New");

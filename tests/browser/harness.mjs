@@ -1,21 +1,10 @@
-/** A browser with the board open in it. `BROWSER` is chromium or firefox, and `CHROMIUM` or `FIREFOX` names its program. */
+/** A browser with the board open in it. */
 
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import { chromium, firefox } from "playwright-core";
+import { BROWSER, chooseFile, nextDownload, secondClick, touch } from "./driver.mjs";
 
-export const BROWSER = process.env.BROWSER === "firefox" ? "firefox" : "chromium";
 /** Long enough for the busiest machine: it only turns a hang into a failure. */
 export const PATIENCE = Number(process.env.PATIENCE ?? 60_000);
-
-export function launchBrowser() {
-  const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, BROWSER));
-  const executablePath = process.env[BROWSER.toUpperCase()] ?? onPath.find(existsSync);
-  // This channel drives an ordinary Firefox, where the usual one needs a patched build.
-  if (BROWSER === "firefox") return firefox.launch({ executablePath, channel: "moz-firefox" });
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic", "--disable-background-networking"] });
-}
 
 /** The page, as its user handles it. */
 export class Tab {
@@ -28,8 +17,8 @@ export class Tab {
     // Chromium itself logs each question that is refused, or that finds no server or loses it, and on the site each stop.
     const isExpected = (/** @type {string} */ text) => /status of 4(00|09|10)|net::ERR_(CONNECTION|INCOMPLETE|EMPTY|FILE_NOT_FOUND|INTERNET_DISCONNECTED)/.test(text);
     page.on("console", (message) => message.type() === "error" && !isExpected(message.text()) && errors.push(message.text()));
-    // Firefox logs a question that was overtaken, even though the page has dealt with it.
-    page.on("pageerror", (error) => (BROWSER === "firefox" && `${error.stack}`.startsWith("AbortError")) || errors.push(String(error.stack)));
+    // Firefox reports a question that was overtaken or refused, even though `main.js` has dealt with it.
+    page.on("pageerror", (error) => (BROWSER === "firefox" && /^(AbortError|Refusal)/.test(`${error.stack}`)) || errors.push(String(error.stack)));
   }
 
   /** @param {string} url */
@@ -105,6 +94,18 @@ export class Tab {
     for (const square of squares) await this.page.mouse.click(...(await this.centre(square)));
   }
 
+  /**
+   * The first click of a double click on a button, which gives the second. Time must be frozen.
+   * @param {string} name
+   */
+  async beginDoubleClick(name) {
+    const box = await this.page.getByRole("button", { name }).boundingBox();
+    assert.ok(box);
+    const point = /** @type {const} */ ([box.x + box.width / 2, box.y + box.height / 2]);
+    await this.page.mouse.click(...point);
+    return () => secondClick(this.page, point);
+  }
+
   /** A test is quicker than a hand, so its click on a square could pass for the rest of one on a button. */
   #endDoubleClick() {
     return this.page.evaluate(() => dispatchEvent(new PointerEvent("pointerdown", { clientX: -99 })));
@@ -120,10 +121,65 @@ export class Tab {
     await this.page.mouse.up();
   }
 
+  /**
+   * A tap on one square, or a swipe over several.
+   * @param {number[]} squares
+   */
+  async touch(...squares) {
+    await touch(this.page, await Promise.all(squares.map((square) => this.centre(square))));
+  }
+
+  /**
+   * Presses a button, and gives the file that it saves.
+   * @param {string} button
+   */
+  async download(button) {
+    const [file] = await Promise.all([nextDownload(this.page), this.press(button)]);
+    return file;
+  }
+
+  /**
+   * Holds back every question of a name, on its way to the server or to the site's workers, until `release`.
+   * @param {string} name
+   */
+  async hold(name) {
+    const gate = await this.page.evaluateHandle((question) => {
+      /** @type {(() => unknown)[]} */
+      const held = [];
+      const [{ fetch }, { postMessage }] = [window, Worker.prototype];
+      window.fetch = (url, request) => (url === `/api/${question}` ? new Promise((resolve) => held.push(() => resolve(fetch(url, request)))) : fetch(url, request));
+      /** @type {(this: Worker, order: { name: string }) => void} */
+      Worker.prototype.postMessage = function (order) {
+        const send = () => postMessage.call(this, order);
+        if (order.name === `board/${question}`) held.push(send);
+        else send();
+      };
+      function release() {
+        [window.fetch, Worker.prototype.postMessage] = [fetch, postMessage];
+        held.forEach((send) => send());
+      }
+      return { held, release };
+    }, name);
+    return {
+      asked: () => this.page.waitForFunction(({ held }) => held.length > 0, gate),
+      release: () => gate.evaluate(({ release }) => release()),
+    };
+  }
+
   /** @param {string} move */
   async type(move) {
     await this.page.keyboard.type(move);
     await this.page.keyboard.press("Enter");
+  }
+
+  /**
+   * Types over a field, key by key: Firefox takes Enter for a change only after real keys.
+   * @param {string} label
+   * @param {string} text
+   */
+  async enter(label, text) {
+    await this.page.getByLabel(label).selectText();
+    await this.type(text);
   }
 
   /**
@@ -163,8 +219,7 @@ export class Tab {
    */
   async openFile(name, content, button = "Open") {
     await this.press(button);
-    const [chooser] = await Promise.all([this.page.waitForEvent("filechooser"), this.press("Choose a file")]);
-    await chooser.setFiles({ name, mimeType: "text/plain", buffer: Buffer.from(content) });
+    await chooseFile(this.page, "Choose a file", { name, mimeType: "text/plain", buffer: Buffer.from(content) });
     await this.page.locator("#open").waitFor({ state: "hidden" });
   }
 

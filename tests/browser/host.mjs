@@ -11,9 +11,6 @@ const PATH = "/some club/checkers/";
 /** @type {Record<string, string>} */
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".json": "application/json" };
 
-/** A scenario has asked for what only `whilter serve` has. */
-export class NeedsServer extends Error {}
-
 export class Host {
   url = "";
   /** What it has sent, by name. Text counts at its size in gzip, as hosts send it. @type {Map<string, number>} */
@@ -38,12 +35,8 @@ export class Host {
     this.counts = counts;
   }
 
-  /**
-   * Starts it, on the same port if it has run before.
-   * @param {string[]} more Arguments, which only a server takes.
-   */
-  async start(...more) {
-    if (more.length > 0) throw new NeedsServer();
+  /** Starts it, on the same port if it has run before. */
+  async start() {
     await once(this.#server.listen(this.url ? Number(new URL(this.url).port) : 0, "127.0.0.1"), "listening");
     const { port } = /** @type {import("node:net").AddressInfo} */ (this.#server.address());
     this.url = encodeURI(`http://127.0.0.1:${port}${PATH}`);

@@ -24,8 +24,8 @@ export default {
     await tab.click(18, 14);
     await tab.reads("#status", "Black to move");
     await tab.press("Save");
-    const [download] = await Promise.all([tab.page.waitForEvent("download"), tab.press("Download")]);
-    await tab.page.locator("[type=file]").setInputFiles(await download.path());
+    const { path } = await tab.download("Download");
+    await tab.page.locator("[type=file]").setInputFiles(path);
     await tab.shows(ONE_CAPTURE);
     await tab.press("White huffs 15");
     await tab.shows("W:W18,32:B5");
@@ -186,13 +186,8 @@ export default {
   async "on a phone a swipe touches nothing, and the huff's buttons are in the clear"(tab) {
     await tab.page.setViewportSize({ width: 844, height: 390 });
     await tab.newGame({ choose: TWO_PLAYERS, fen: ONE_CAPTURE });
-    const finger = await tab.page.context().newCDPSession(tab.page);
-    for (const [type, square] of /** @type {const} */ ([["touchStart", 15], ["touchMove", 7]])) {
-      const [x, y] = await tab.centre(square);
-      await finger.send("Input.dispatchTouchEvent", { type, touchPoints: [{ x, y }] });
-    }
-    await finger.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
-    for (const square of [1, 5]) await tab.page.touchscreen.tap(...(await tab.centre(square)));
+    await tab.touch(15, 7);
+    for (const square of [1, 5]) await tab.touch(square);
     await tab.reads("#status", "White may huff");
     const huff = await tab.page.locator("#choices").boundingBox();
     const resign = await tab.page.getByRole("button", { name: "Resign" }).boundingBox();

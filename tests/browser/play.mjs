@@ -160,7 +160,7 @@ export default {
 
   async "a phone has the whole board, and takes taps"(tab) {
     await tab.ready();
-    for (const square of [11, 15]) await tab.page.touchscreen.tap(...(await tab.centre(square)));
+    for (const square of [11, 15]) await tab.touch(square);
     await tab.page.locator("#moves .by-white").waitFor();
     for (const screen of [{ width: 360, height: 740 }, { width: 740, height: 360 }]) {
       await tab.page.setViewportSize(screen);
@@ -189,12 +189,9 @@ export default {
     await tab.newGame({ choose: ["A friend"] });
     await tab.press("Resign");
     await tab.press("White");
-    const box = await tab.page.getByRole("button", { name: "Next game" }).boundingBox();
-    assert.ok(box);
-    await tab.page.mouse.click(box.x + box.width / 2, box.y + box.height / 2);
+    const clickAgain = await tab.beginDoubleClick("Next game");
     await tab.reads("#status", "Black to move");
-    await tab.page.mouse.down({ clickCount: 2 });
-    await tab.page.mouse.up({ clickCount: 2 });
+    await clickAgain();
     assert.ok(await tab.page.locator("#question").isHidden());
   },
 

@@ -26,15 +26,14 @@ export default {
     await tab.ready();
     await tab.click(19, 23);
     await tab.reads("#task", /^Solved$/);
-    await tab.page.getByLabel("Problem").fill("2");
-    await tab.page.keyboard.press("Enter");
+    await tab.enter("Problem", "2");
     await tab.reads("#progress", "of 2 · 1 solved");
     await tab.reads("#task", "Black to draw");
     await tab.ready();
-    const held = new Promise((resolve) => tab.page.route("**/api/weigh", resolve, { times: 1 }));
+    const weighing = await tab.hold("weigh");
     await tab.click(10, 14);
     await tab.reads("#advice", "Checking 10-14");
-    await (await held).continue();
+    await weighing.release();
     await tab.reads("#advice", "10-14 loses: that is proven");
     await tab.shows("B:W18:BK10");
   },
@@ -71,8 +70,45 @@ export default {
     await tab.press("Review");
     await tab.press("Practise the mistakes");
     await tab.reads("#task", "White to draw");
+    await tab.reads("#advice", "Find a better move than 27-24");
     await tab.ready();
     await tab.click(27, 23);
     await tab.reads("#moves", "27-23");
+    await tab.reads("#task", /^Solved$/);
+  },
+
+  async "on a phone a game that has ended is reviewed, and its mistake is shown and practised"(tab) {
+    await tab.newGame({ choose: ["A friend"], fen: "B:W18:BK10" });
+    await tab.click(10, 14);
+    await tab.reads("#status", "White to move");
+    await tab.click(18, 9);
+    const reviews = await tab.hold("review");
+    await tab.press("Review");
+    await tab.page.locator("#reviewing").waitFor();
+    await reviews.release();
+    await tab.reads("#notice", "Its summary is below");
+    await tab.page.locator("#review button.blunder").click();
+    await tab.shows("W:W18:BK14");
+    assert.equal(await tab.page.evaluate(() => scrollY), 0);
+    await tab.press("Practise the mistakes");
+    await tab.reads("#advice", "Find a better move than 10-14");
+  },
+
+  async "a phone offers the classic endings and a drill at once, and shows the whole board for each"(tab) {
+    await tab.page.setViewportSize({ width: 360, height: 560 });
+    await tab.press("Practice");
+    const choice = await tab.page.getByRole("button", { name: "Classic endings" }).boundingBox();
+    assert.ok(choice && choice.y + choice.height < 560);
+    await tab.press("Classic endings");
+    await tab.reads("#task", "White to win");
+    await tab.reads("#far", "First Position");
+    await tab.reads("#progress", "of 6");
+    await tab.press("Next problem");
+    await tab.reads("#task", "White to draw");
+    await tab.press("Other practice");
+    await tab.page.locator("#exercises option").nth(1).waitFor({ state: "attached" });
+    await tab.press("Drill it");
+    await tab.page.locator("#exercises").waitFor({ state: "hidden" });
+    assert.equal(await tab.page.evaluate(() => scrollY), 0);
   },
 };

@@ -18,7 +18,7 @@ async function tabWith(tab, newTab, stored) {
 
 /** @type {import("./board.test.mjs").Scenarios} */
 export default {
-  async "a game outlives a restart of the server, a reload and its tab"(tab, { server, newTab }) {
+  async "a game outlives a restart of its host, a reload and its tab"(tab, { server, newTab }) {
     await tab.ready();
     await tab.click(12, 16);
     await tab.page.locator("#moves .by-white").waitFor();
@@ -75,7 +75,7 @@ export default {
     await tab.shows(fen);
   },
 
-  async "a closed tab stops its search"(tab, { server, newTab }) {
+  async "a closed tab stops its search on the server"(tab, { server, newTab }) {
     const question = JSON.stringify({ start: "B:W21-32:B1-12", lines: 1, deeper: true });
     const search = () => fetch(`${server.url}api/analyse`, { method: "POST", body: question });
     // The page's usual search would end by itself.

@@ -30,15 +30,19 @@ export default {
     await tab.page.getByLabel("Game").selectOption({ index: 1 });
     await tab.reads("h1", "Ada");
     assert.match(await tab.page.locator("option:checked").innerText(), /^3\. /);
-    await tab.page.goBack();
+    await tab.page.evaluate(() => history.back());
     await tab.reads("h1", MARKUP);
     assert.match(await tab.page.locator("option:checked").innerText(), /^1\. /);
   },
 
   async "the report prints every move of every game, with a diagram at each fault"(tab) {
     await openReport(tab);
-    await tab.page.emulateMedia({ media: "print" });
-    await tab.page.evaluate(() => dispatchEvent(new Event("beforeprint")));
+    // Playwright cannot have Firefox take the screen for paper, so the rules for paper are given to every medium.
+    await tab.page.evaluate(() => {
+      const rules = [...document.styleSheets].flatMap((sheet) => [...sheet.cssRules]);
+      for (const rule of rules) if (rule instanceof CSSMediaRule && rule.media.mediaText === "print") rule.media.mediaText = "all";
+      dispatchEvent(new Event("beforeprint"));
+    });
     assert.deepEqual(await tab.page.locator("#paper b.move:visible").allInnerTexts(), ["1.\u00a010-14??", "1…\u00a018x9", "1.\u00a01-5", "32-28"]);
     await tab.reads("#paper figure:has([aria-label='B:W18:BK10'])", /Before 1\.\s10-14/);
   },

@@ -4,7 +4,6 @@ import { find } from "#shared/dom.js";
 import { opponentOf } from "#shared/notation.js";
 import { pathTo } from "#shared/tree.js";
 import { analysis, openHome, openSetUp, openStudy } from "./analysis/analysis.js";
-import { collectMistakes } from "./analysis/mistakes.js";
 import { showTables } from "./analysis/tables.js";
 import { collection } from "./collection.js";
 import { control, listen, showKeys } from "./controls.js";
@@ -16,6 +15,7 @@ import { hush, say } from "./notices.js";
 import { askForGame } from "./play/new-game.js";
 import { play } from "./play/play.js";
 import { practice } from "./practice/practice.js";
+import { openMistakes } from "./practice/sets.js";
 import { showSaving } from "./save.js";
 import { Refusal, ask, trouble, watchTrouble } from "./server.js";
 import { face, hand, nearSide, point } from "./stage.js";
@@ -63,6 +63,11 @@ function analyse(study) {
   switchTo("analysis");
 }
 
+function reviewGame() {
+  analyse(mode.study());
+  return analysis.startReview();
+}
+
 /** @param {import("./model/kept.js").Home} home */
 async function analyseKept(home) {
   await openHome(home);
@@ -92,8 +97,7 @@ function showCollection() {
 }
 
 async function practiseMistakes() {
-  if (!(await collectMistakes(analysis.study().game))) return;
-  if (mode !== analysis) return say("The problems are ready, under Practice.");
+  await openMistakes(analysis.study());
   switchTo("practice");
   showCollection();
 }
@@ -110,6 +114,7 @@ const actions = {
   newGame: () => newGame(),
   playFromHere: () => newGame(pathTo(currentOf(mode.study()))),
   analyseGame: () => analyse(mode.study()),
+  reviewGame,
   accept: analyseSetUp,
   practiseMistakes,
   tables: () => showTables(analysis.useNewTables),

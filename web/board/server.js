@@ -14,6 +14,7 @@ export class Refusal extends Error {
    */
   constructor(cause, status) {
     super(cause);
+    this.name = "Refusal";
     this.status = status;
   }
 }
@@ -23,9 +24,16 @@ export class Refusal extends Error {
 /** @type {Transport} */
 let send = (route, request) => fetch(`/api/${route}`, { method: "POST", ...request });
 
-/** @param {Transport} transport Takes the server's place, on the static site. */
-export function useTransport(transport) {
+/** On the static site, until the opening book has arrived. @type {Promise<unknown> | undefined} */
+export let bookToCome;
+
+/**
+ * @param {Transport} transport Takes the server's place, on the static site.
+ * @param {Promise<unknown>} book Ends when it has the opening book.
+ */
+export function useTransport(transport, book) {
   send = transport;
+  bookToCome = book.then(() => (bookToCome = undefined));
 }
 
 /** Ends when the server is back. @type {Promise<void> | undefined} */

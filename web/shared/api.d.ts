@@ -8,7 +8,6 @@ export type Api = {
   analyse: { question: Search, answer: Report },
   problem: { question: GameRef, answer: Posed },
   weigh: { question: Trial, answer: Comparison },
-  mistakes: { question: Game, answer: Mistakes },
   prove: { question: Path, answer: Insight },
   traps: { question: Path, answer: Insight },
   ballots: { question: DeckName, answer: Array<Ballot> },
@@ -195,19 +194,6 @@ export type Judged = { verdict: Verdict, blame: Blame | null, evaluation: Evalua
 export type Line = { evaluation: Evaluation, pv: Array<Played>, };
 
 export type Listing = { total: number, rows: Array<Row>, };
-
-/**
- * The problems that a game's mistakes make.
- */
-export type Mistakes = {
-/**
- * The share of the review that comes first.
- */
-done: number,
-/**
- * In the last answer only. It is empty if no mistake has a single right answer.
- */
-pdn: string, };
 
 /**
  * The collection that the command line names.

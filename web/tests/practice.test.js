@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { readTree } from "#shared/tree.js";
 import { findBallots } from "../board/model/ballots.js";
 import { answered, nextLine, tryFrom } from "../board/model/drill.js";
-import { bestPlay, isSolved, judge, pose, wordsFor } from "../board/model/problem.js";
+import { mistakesOf } from "../board/model/mistakes.js";
+import { bestPlay, briefing, captionOf, isSolved, judge, pose, wordsFor } from "../board/model/problem.js";
 
 const estimate = (move, value) => ({ move, value, evaluation: { proven: false } });
 const proof = (move, value) => ({ move, value, evaluation: { proven: true } });
@@ -59,6 +61,23 @@ test("a problem lasts as long as its solution, and longer if only the search spe
   assert.equal(lasts(posed("win", [], { best: ["a", "b"] }), "win", "keeps", "file"), 1);
   assert.equal(lasts(posed("draw"), "draw", "keeps", "estimate"), 20);
   assert.equal(lasts(posed("draw", ["a"]), "draw", "unsure", "estimate"), undefined);
+});
+
+test("a move to avoid asks for one better move, and a title gives no move away", () => {
+  const avoiding = posed(null, [], { avoid: ["a"] });
+  const problem = pose(avoiding, estimate("b", "loss"));
+  assert.deepEqual([problem.solver, problem.goal], ["Black", "draw"]);
+  assert.match(briefing(problem, avoiding), /^Find a better move than a\. .*estimate/);
+  const solves = (move) => isSolved(problem, [move], judge(problem, [], estimate(move, "draw"), estimate("b", "draw")));
+  assert.deepEqual(["a", "c"].map(solves), [false, true]);
+  assert.deepEqual(["No. 3; bm 23-27", "I am Ada"].map(captionOf), ["No. 3", "I am Ada"]);
+});
+
+test("each mistake that threw something away is a problem", () => {
+  const move = (name, fen, verdict, black) => ({ kind: "move", move: name, fen, judged: { verdict, blame: null, evaluation: { black } } });
+  const items = [move("a", "W:1", "inaccuracy", 0.4), move("b", "B:2", "good", 0.4), move("c", "W:3", "blunder", 0.2), move("d", "B:4", "mistake", 0.24), move("e", "W:5", "mistake", 0)];
+  const problems = mistakesOf(readTree({ start: "B:0", items }));
+  assert.deepEqual(problems.map((pdn) => pdn.match(/Move (\d).*am (\w)"[^]*FEN "(.*)"/).slice(1).join(" ")), ["2 c B:2", "2 d W:3"]);
 });
 
 test("the ballot that is just what was typed comes first", () => {

@@ -1,9 +1,9 @@
 /** The analysis board: a game with its variations, and the engine looking on. All that is done to it goes through `act`. */
 
-import { find } from "#shared/dom.js";
+import { element, find } from "#shared/dom.js";
 import { MoveList } from "#shared/moves.js";
 import { START, facts, opponentOf, tagOf } from "#shared/notation.js";
-import { Review, isFault } from "#shared/review.js";
+import { Review } from "#shared/review.js";
 import { childrenOf, isOnMainLine, neighbour, pathTo, slideBetween, stepsFrom } from "#shared/tree.js";
 import { collection } from "../collection.js";
 import { control } from "../controls.js";
@@ -11,6 +11,7 @@ import { addGame, fileOf, removeGame, watchHomes } from "../database.js";
 import * as edits from "../model/edits.js";
 import { LOOSE, looseHome } from "../model/kept.js";
 import { isSame } from "../model/merge.js";
+import { mistakesOf } from "../model/mistakes.js";
 import { titleOf } from "../model/names.js";
 import { repetitionAt } from "../model/standing.js";
 import { currentOf, gameFrom, rootOf } from "../model/study.js";
@@ -23,7 +24,6 @@ import { EnginePanel } from "./engine.js";
 import { Explorer } from "./explorer.js";
 import { GameList } from "./games.js";
 import { Insights } from "./insights.js";
-import { mistakesButton } from "./mistakes.js";
 import { Reviewer } from "./reviewer.js";
 import { forget, looseVisit, visitFrom, visitTo, visitsTo } from "./visits.js";
 import { askForNotes, askForTags } from "./writing.js";
@@ -59,6 +59,8 @@ const numberInCollection = () => (visit.kept.home.id === collection.open?.id ? v
 
 const moves = new MoveList(find("#moves"), show);
 const review = new Review(find("#review"), show);
+const mistakesButton = element("button", "", "Practise the mistakes");
+Object.assign(mistakesButton.dataset, { action: "practiseMistakes", once: "" });
 const reviewer = new Reviewer();
 const insights = new Insights((line) => act(() => visit.look(line, rootOf(visit.study))));
 const explorer = new Explorer(look, insights.panel);
@@ -145,7 +147,7 @@ function drawButtons() {
   control("keepLine").hidden = !isTrying;
   control("restore").hidden = isTrying || !canPutBack;
   control("takeOut").hidden = !kept.isAdded || !numberInCollection();
-  find("#edited span").textContent = isTrying ? "This line is not in the game." : canPutBack ? "You have edited this game." : "";
+  find("#edited span").textContent = isTrying ? "This line is not in the game." : canPutBack ? "This game has been changed." : "";
 }
 
 /** @param {Study} shown */
@@ -153,7 +155,7 @@ function drawGame(shown) {
   const { game } = shown;
   moves.write(rootOf(shown));
   review.write(game, rootOf(shown));
-  if (stepsFrom(rootOf(shown)).some(isFault)) find("#review").append(mistakesButton);
+  if (mistakesOf(rootOf(shown)).length > 0) find("#review").append(element("div", "row", mistakesButton));
   control("tabReview").hidden = !find("#review").hasChildNodes();
   if (control("tabReview").hidden && document.body.dataset.tab === "Review") showTab("Moves");
   const note = facts(tagOf(game, "Event"), tagOf(game, "Date"), tagOf(game, "Result"));
@@ -187,8 +189,9 @@ async function reviewGame() {
   act(() => engine.stop());
   try {
     await done;
-    if (reviewed !== visit) say(`The review of ${titleOf(reviewed.kept.game)} is done, and kept with that game.`);
-    else if (document.body.dataset.tab === "Moves") showTab("Review");
+    if (reviewed !== visit) return say(`The review of ${titleOf(reviewed.kept.game)} is done, and kept with that game.`);
+    if (document.body.dataset.tab === "Moves") showTab("Review");
+    if (find("#review").getBoundingClientRect().bottom > innerHeight) say("The review is done. Its summary is below.");
   } finally {
     act(() => drawn && showPosition(), reviewed);
   }
@@ -268,7 +271,7 @@ async function takeUp({ kept, origin, place, trial }) {
   if (id !== LOOSE && !(await fileOf(id).catch(() => undefined))) visit.kept.moveTo(looseHome());
 }
 
-/** @type {import("../main.js").Mode & { useNewTables: () => void }} */
+/** @type {import("../main.js").Mode & { useNewTables: () => void, startReview: () => unknown }} */
 export const analysis = {
   async restore() {
     await restore("analysis", async (/** @type {Remembered} */ remembered) => {
@@ -300,6 +303,8 @@ export const analysis = {
     engine.memory.forget();
     if (drawn) void showPosition();
   },
+
+  startReview: () => (reviewer.visit ? say("Another game is being reviewed. Press Review when that is done.") : reviewGame()),
 
   study: () => visit.working,
 
@@ -371,3 +376,6 @@ export const analysis = {
     },
   },
 };
+
+// On a phone, the move that the summary names would be played out of sight.
+find("#review").addEventListener("click", ({ target }) => target instanceof Element && target.matches("button.blunder") && scrollTo(0, 0));

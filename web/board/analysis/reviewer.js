@@ -1,5 +1,6 @@
 /** The review that is running. It goes on in any mode, through any edit, and after its game has left the board. */
 
+import { find, findAs } from "#shared/dom.js";
 import { control } from "../controls.js";
 import { titleOf } from "../model/names.js";
 import { say } from "../notices.js";
@@ -26,7 +27,11 @@ export class Reviewer {
   /** @param {Visit} visit */
   async review(visit) {
     const { sent, end } = visit.beginReview();
-    const showProgress = (/** @type {{ done: number }} */ { done }) => (control("review").textContent = `Stop ${Math.floor(100 * done)}%`);
+    const showProgress = (/** @type {{ done: number }} */ { done }) => {
+      control("review").textContent = `Stop ${Math.floor(100 * done)}%`;
+      findAs(HTMLProgressElement, "#reviewing progress").value = done;
+    };
+    find("#reviewing").hidden = false;
     this.visit = visit;
     keepHere("review", { title: titleOf(sent) });
     showProgress({ done: 0 });
@@ -38,6 +43,7 @@ export class Reviewer {
       this.visit = undefined;
       keepHere("review", {});
       control("review").textContent = "Review";
+      find("#reviewing").hidden = true;
     }
   }
 }

@@ -39,12 +39,31 @@ const isAtLeast = (value, other) => VALUES.indexOf(value) >= VALUES.indexOf(othe
 export function pose({ start, claim }, best) {
   const ground = best.evaluation.proven ? "proof" : claim.value ? "file" : "estimate";
   // A key may save what the search takes for lost.
-  const guess = best.value === "loss" && claim.best.length > 0 ? "draw" : best.value;
+  const guess = best.value === "loss" && claim.best.length + claim.avoid.length > 0 ? "draw" : best.value;
   const value = { proof: best.value, file: claim.value, estimate: guess }[ground];
   const isRefuted = claim.value !== null && claim.value !== value;
   const { best: keys, avoid, solution } = isRefuted ? { best: [], avoid: [], solution: [] } : claim;
   const solver = value === "loss" ? opponentOf(turnOf(start)) : turnOf(start);
-  return { solver, goal: value === "draw" ? "draw" : "win", ground, isRefuted, keys, avoid, solution };
+  return { solver, goal: value === "draw" ? "draw" : "win", ground, isRefuted, keys, avoid: value === "loss" ? [] : avoid, solution };
+}
+
+/**
+ * What the solver is told at the start.
+ * @param {Problem} problem
+ * @param {Posed} posed
+ */
+export function briefing({ ground, isRefuted, keys, avoid }, { claim }) {
+  if (isRefuted) return `The file claims a ${claim.value} for the side to move, which is proven wrong.`;
+  const task = keys.length === 0 && avoid.length > 0 ? `Find a better move than ${avoid.join(" or ")}.` : "Find the best move.";
+  return { proof: task, file: `${task} The aim is the file's claim, which Whilter has not proven.`, estimate: `${task} The aim is Whilter's estimate.` }[ground];
+}
+
+/**
+ * A problem's title without the moves that it claims, which would give the answer away.
+ * @param {string} title
+ */
+export function captionOf(title) {
+  return title.replace(/[\s;,]*\b[ab]m\s+\d.*/i, "");
 }
 
 /**
@@ -89,7 +108,7 @@ export function wordsFor({ outcome, ground }, goal, { move, value, evaluation })
   if (outcome === "unsure") return `Whilter cannot tell whether ${move} keeps the ${goal}.`;
   const [proof, file, estimate] = outcome === "keeps"
     ? [`${move} keeps the ${goal}: that is proven.`, `${move} is the file's move.`, `${move} seems to keep the ${goal} (${evaluation.words}).`]
-    : [`${move} ${value === "draw" ? "only draws" : "loses"}: that is proven.`, `The file calls ${move} wrong.`, `Whilter finds no ${goal} after ${move} (${evaluation.words}).`];
+    : [`${move} ${value === "draw" ? "only draws" : "loses"}: that is proven.`, `${move} is marked as a mistake.`, `Whilter finds no ${goal} after ${move} (${evaluation.words}).`];
   return { proof, file, estimate }[ground];
 }
 
@@ -108,9 +127,11 @@ export function bestPlay({ best, tried }) {
  * @param {string[]} moves
  * @param {Ruling | undefined} last On the solver's last move.
  */
-export function isSolved({ solution, keys, goal }, moves, last) {
+export function isSolved({ solution, keys, avoid, goal }, moves, last) {
   if (last?.outcome !== "keeps") return false;
   const plies = solution.length || Math.min(keys.length, 1);
+  // A move to avoid, with no move to find, asks only for a better one.
+  if (plies === 0 && avoid.length > 0) return true;
   if (plies > 0 && moves.length >= plies && last.ground !== "estimate") return true;
   return goal === "draw" && moves.length >= Math.max(2 * MOVES_TO_HOLD, plies);
 }

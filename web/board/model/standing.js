@@ -77,7 +77,7 @@ export function repetitionAt(step) {
 export function standing(match, view, isLatest) {
   const { ending, turn } = view;
   if (ending) return [outcomeOf(match, view), `${ending.cause}.`];
-  if (!isLatest) return ["An earlier position", "Click the board to return to the game."];
+  if (!isLatest) return ["An earlier position", "Press the board to return to the game."];
   if (match.isPaused) return ["Paused", `${turn} is to move.`];
   const rules = match.sheet.laws ? `Standard Laws, game ${match.sheet.round + 1} of the match.` : "";
   if (isEngine(match, view, turn)) return ["Whilter is thinking…", rules || `It has ${turn}.`];
@@ -86,7 +86,7 @@ export function standing(match, view, isLatest) {
   const last = view.game.items.findLast((item) => item.kind === "move");
   const news = last ? `${opponentOf(turn)} played ${last.move}.` : "";
   if (view.moves[0]?.move.includes("x")) return [heading, `${news} ${turn} must capture.`.trim()];
-  return [heading, news || `${turn} begins. Click or drag a piece.`];
+  return [heading, news || `${turn} begins. Pick a piece, then its square.`];
 }
 
 /**
@@ -145,6 +145,7 @@ export function buttonsOf(match, view) {
     offerDraw: { isShown: isPlayed && isOn, isUsable: view.choices.length === 0 },
     resign: { isShown: isPlayed && isOn, isUsable: true },
     pause: { isShown: !isPlayed && isOn, isUsable: true },
+    reviewGame: { isShown: !isOn, isUsable: view.game.items.some(({ kind }) => kind === "move") },
     nextGame: { isShown: !isOn, isUsable: true },
   };
 }

@@ -3,7 +3,7 @@
 import { counted } from "#shared/notation.js";
 import { readTree, stepsFrom } from "#shared/tree.js";
 import { answered, nextLine, owedIn, tryFrom } from "../model/drill.js";
-import { ask } from "../server.js";
+import { ask, bookToCome } from "../server.js";
 import { point } from "../stage.js";
 
 /**
@@ -33,8 +33,14 @@ export class Drilling {
     const { drill, mistakes } = this.kept;
     if (!drill) return;
     desk.stop();
+    const { signal } = desk;
+    if (bookToCome) {
+      desk.tell("Waiting for the opening book…", "The drill begins when it has arrived.");
+      desk.offer("", {});
+      await bookToCome;
+    }
     const { start, moves } = nextLine(mistakes, drill);
-    const game = await ask("read", { text: `[FEN "${start}"] ${moves.join(" ")} *` }, desk.signal);
+    const game = await ask("read", { text: `[FEN "${start}"] ${moves.join(" ")} *` }, signal);
     desk.setUp(start, drill.side, drill.name);
     desk.play(stepsFrom(readTree(game).next).map(({ move = "", fen }) => ({ move, fen })));
     const isOwed = owedIn(mistakes, drill).length > 0;
@@ -55,7 +61,7 @@ export class Drilling {
    */
   #offer(drill, actions) {
     const owed = owedIn(this.kept.mistakes, drill).length;
-    this.#desk.offer(owed > 0 ? `${counted(owed, "mistake")} will come back` : "No mistake is waiting", { ...actions, "Next line": () => this.resume() });
+    this.#desk.offer(owed > 0 ? `${counted(owed, "mistake")} will come back` : "", { ...actions, "Next line": () => this.resume() });
   }
 
   /**

@@ -11,6 +11,7 @@ import { rootOf } from "../model/study.js";
 import { keep, restore } from "../store.js";
 import { Desk } from "./desk.js";
 import { Drilling } from "./drilling.js";
+import { openClassicEndings } from "./sets.js";
 import { Solving } from "./solving.js";
 
 /** @typedef {"solving" | "drilling" | ""} Exercise */
@@ -43,6 +44,8 @@ async function start(next) {
   find("#exercises").hidden = doing !== "";
   for (const part of ["#exercise", "#moves", "#steps", "#practice-tools"]) find(part).hidden = doing === "";
   for (const part of ["#jump", "#unread"]) find(part).hidden = true;
+  // On a phone, the button that led here may be far down the page.
+  scrollTo(0, 0);
   if (doing) return { solving, drilling }[doing].resume();
   desk.setUp(START, "Black", "");
   const { open } = collection;
@@ -79,6 +82,7 @@ export const practice = {
     forward: () => desk.show(desk.shown?.next),
     last: () => desk.show(stepsFrom(rootOf(desk.study)).at(-1)),
     solveProblems: () => start("solving"),
+    classicEndings: () => openClassicEndings().then(() => (isOpen ? start("solving") : undefined)),
     stopPractice: () => start(""),
 
     drill() {

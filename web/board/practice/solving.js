@@ -3,7 +3,7 @@
 import { element, find, findAs } from "#shared/dom.js";
 import { counted } from "#shared/notation.js";
 import { collection } from "../collection.js";
-import { bestPlay, expected, isSolved, judge, pose, wordsFor } from "../model/problem.js";
+import { bestPlay, briefing, captionOf, expected, isSolved, judge, pose, wordsFor } from "../model/problem.js";
 import { sentence } from "../notices.js";
 import { Refusal, ask } from "../server.js";
 import { point } from "../stage.js";
@@ -23,11 +23,6 @@ import { point } from "../stage.js";
 /** @type {Omit<Selection, "problems" | "skip" | "count">} */
 const UNFILTERED = { words: "", result: null, reaching: null, eitherColour: false, unique: false, order: "number" };
 const MOST_FAULTS = 100;
-const OPENING_WORDS = {
-  proof: "Find the best move.",
-  file: "That is the file's claim, which Whilter has not proven.",
-  estimate: "The file states no result, so that is Whilter's estimate.",
-};
 
 export class Solving {
   /** For each collection: the problem on show, and those that were solved with no slip or hint. */
@@ -92,15 +87,15 @@ export class Solving {
       desk.tell("This problem cannot be set", `${sentence(error.message)}.`, "warning");
     });
     if (!posed) return;
-    const { start, title, claim } = posed;
+    const { start, title } = posed;
     const { best } = await ask("weigh", { start, moves: [], move: null }, signal);
     if (!best) return desk.tell("No problem here", "The side to move has no move.", "warning");
     const problem = pose(posed, best);
     const progress = this.#progress;
     const attempt = (progress.attempt = progress.attempt?.start === start ? progress.attempt : { start, moves: [], isClean: true });
-    desk.setUp(start, problem.solver, title);
+    desk.setUp(start, problem.solver, captionOf(title));
     desk.play(attempt.moves);
-    desk.tell(aimOf(problem), problem.isRefuted ? `The file claims a ${claim.value} for the side to move, which is proven wrong.` : OPENING_WORDS[problem.ground]);
+    desk.tell(aimOf(problem), briefing(problem, posed));
     await this.#playOut(problem, attempt, () => isSolved(problem, desk.path.moves, attempt.last));
   }
 

@@ -32,8 +32,9 @@ impl Board {
         let solve = solves || usual.solve;
         let options = Options { skill, multi_pv: 1, seed: seed.into(), solve, ..usual };
         // A change of options may empty the transposition table.
-        idle.sort_by_key(|engine| *engine.options() == options);
-        let engine = idle.pop().map_or_else(|| model.sibling(), Ok);
+        let fitting = idle.iter().rposition(|engine| *engine.options() == options);
+        let engine = fitting.map(|at| idle.remove(at)).or_else(|| idle.pop());
+        let engine = engine.map_or_else(|| model.sibling(), Ok);
         let mut engine = engine.map_err(|error| Failed.because(error))?;
         engine.configure(&options)?;
         if !Arc::ptr_eq(&engine.tablebases(), &model.tablebases()) {

@@ -71,9 +71,11 @@ impl Cache {
         work: impl FnOnce(&GameFile) -> T,
     ) -> Answer<T> {
         let mut files = locked(&self.0);
-        files.sort_by_key(|file| file.id == id);
-        let file = files.last_mut().filter(|file| file.id == id);
-        let file = file.ok_or_else(|| Gone.because("send the file again"))?;
+        let at = files.iter().position(|file| file.id == id);
+        let at = at.ok_or_else(|| Gone.because("send the file again"))?;
+        // The last is the last to be dropped.
+        files[at..].rotate_left(1);
+        let file = files.last_mut().expect("it has just been found");
         file.take_edits(edits)?;
         Ok(work(file))
     }

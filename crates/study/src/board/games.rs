@@ -266,26 +266,37 @@ impl Selection {
 impl Order {
     /// Games that lack the tag come last.
     fn sort<'a>(self, games: &mut [usize], record: impl Fn(usize) -> &'a Record) {
-        let mut by_tag = |name| {
-            games.sort_by_cached_key(|&index| {
-                let text = known_tag(record(index), name).to_lowercase();
-                (text.is_empty(), text)
-            });
+        let by_tag = |record, name| {
+            let text = known_tag(record, name).to_lowercase();
+            (!text.is_empty()).then_some(SortKey::Text(text))
         };
-        match self {
-            Self::Number => {}
-            Self::Oldest => games.sort_by_cached_key(|&index| {
-                let date = date_of(record(index));
-                (date.is_none(), date)
-            }),
-            Self::Black => by_tag("Black"),
-            Self::White => by_tag("White"),
-            Self::Event => by_tag("Event"),
-            Self::Newest => games.sort_by_cached_key(|&index| Reverse(date_of(record(index)))),
-            Self::Shortest => games.sort_by_cached_key(|&index| record(index).moves().count()),
-            Self::Longest => games.sort_by_cached_key(|&it| Reverse(record(it).moves().count())),
+        let key = |record: &'a Record| match self {
+            Self::Number => None,
+            Self::Black => by_tag(record, "Black"),
+            Self::White => by_tag(record, "White"),
+            Self::Event => by_tag(record, "Event"),
+            Self::Oldest => date_of(record).map(SortKey::Oldest),
+            Self::Newest => date_of(record).map(|date| SortKey::Newest(Reverse(date))),
+            Self::Shortest => Some(SortKey::Shortest(record.moves().count())),
+            Self::Longest => Some(SortKey::Longest(Reverse(record.moves().count()))),
+        };
+        if !matches!(self, Self::Number) {
+            games.sort_by_cached_key(|&index| {
+                let key = key(record(index));
+                (key.is_none(), key)
+            });
         }
     }
+}
+
+/// One type for every order, since each sort that is compiled adds to the site's download.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum SortKey {
+    Text(String),
+    Oldest(Vec<u32>),
+    Newest(Reverse<Vec<u32>>),
+    Shortest(usize),
+    Longest(Reverse<usize>),
 }
 
 /// The year, then the month and the day if they follow it. Old collections have it only in `Event`.

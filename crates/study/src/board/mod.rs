@@ -79,7 +79,6 @@ questions! {
     "analyse" => analysis::analyse,
     "problem" => practice::pose,
     "weigh" => practice::weigh,
-    "mistakes" => practice::mistakes,
     "prove" => insights::prove,
     "traps" => insights::traps,
     "ballots" => ballots::list,
@@ -101,8 +100,7 @@ questions! {
 
 /// The questions that borrow an engine. Whoever asks bounds how many of them run at once, and
 /// keeps the others from waiting behind them.
-pub const SEARCHES: &[&str] =
-    &["analyse", "weigh", "mistakes", "prove", "traps", "review", "act", "draw"];
+pub const SEARCHES: &[&str] = &["analyse", "weigh", "prove", "traps", "review", "act", "draw"];
 
 /// What all questions share.
 pub struct Board {

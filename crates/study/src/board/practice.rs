@@ -1,4 +1,4 @@
-//! Problems: those of a game, what one claims, and what a move is worth beside the best.
+//! Problems: what one claims, and what a move is worth beside the best.
 
 use serde::{Deserialize, Serialize};
 use whilter_engine::{Engine, Limits};
@@ -8,38 +8,11 @@ use whilter_game::{
     rules::{Game, Move},
     score::Wdl,
 };
-use whilter_sys::job::Cancelled;
 
-use super::{Answer, Call, Evaluation, GameTree, Path, Played, engines::Role, games::GameRef};
-use crate::analysis::{Effort, Puzzle, Review};
+use super::{Answer, Call, Evaluation, Path, Played, engines::Role, games::GameRef};
 
 /// Someone is waiting to hear whether a move is right.
 const WEIGHING_NODES: u64 = 1_500_000;
-
-/// The problems that a game's mistakes make.
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub(super) struct Mistakes {
-    /// The share of the review that comes first.
-    done: f64,
-    /// In the last answer only. It is empty if no mistake has a single right answer.
-    pdn: String,
-}
-
-pub(super) fn mistakes(call: &Call, game: GameTree) -> Answer<Mistakes> {
-    let record = game.into_record()?;
-    let go_on = |done| {
-        call.tell(Mistakes { done, pdn: String::new() });
-        true
-    };
-    let puzzles = call.search(Role::ANALYST, |engine| {
-        let review = Review::new(engine, record.clone(), &Effort::default(), &go_on);
-        review.ok_or(Cancelled)?.puzzles(engine)
-    })??;
-    let missed = puzzles.into_iter().filter(Puzzle::is_missed);
-    let pdn = Vec::from_iter(missed.map(|puzzle| puzzle.to_record(&record).to_string())).join("\n");
-    Ok(Mistakes { done: 1.0, pdn })
-}
 
 /// A game of a collection, as a problem.
 #[derive(Serialize)]
