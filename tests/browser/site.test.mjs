@@ -3,7 +3,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
-import { BROWSER, PATIENCE, Tab, launchBrowser } from "./harness.mjs";
+import { BROWSER, launchBrowser } from "./driver.mjs";
+import { PATIENCE, Tab } from "./harness.mjs";
 import { Host, SITE } from "./host.mjs";
 
 const MIDDLE_GAME = "B:W17,19,21,22,25,26,27,28,30,31:B1,2,3,5,6,7,9,10,11,12";
@@ -24,6 +25,18 @@ async function firstVisit(context) {
   return { host, profile, page, tab: new Tab(page, []) };
 }
 
+/**
+ * Gives what lets the host send those files.
+ * @param {Host} host
+ * @param {RegExp} names
+ */
+function holdBack(host, names) {
+  let release = () => {};
+  const held = new Promise((resolve) => (release = () => resolve(null)));
+  host.tamper = async (name, file) => (names.test(name) && (await held), file);
+  return release;
+}
+
 /** @param {Tab} tab */
 async function playFirstMove(tab) {
   await tab.ready();
@@ -34,9 +47,7 @@ async function playFirstMove(tab) {
 
 test("a first visit plays after 2.5 MB, takes the book and the tables later, and sends nothing anywhere", async (context) => {
   const { host, profile, tab } = await firstVisit(context);
-  let release = () => {};
-  const held = new Promise((resolve) => (release = () => resolve(null)));
-  host.tamper = async (name, file) => (/^(book|tables)/.test(name) && (await held), file);
+  const release = holdBack(host, /^(book|tables)/);
   /** @type {string[]} */
   const strays = [];
   profile.on("request", (request) => request.url().startsWith("blob:") || (request.method() === "GET" && request.url().startsWith(host.url)) || strays.push(request.url()));
@@ -53,6 +64,19 @@ test("a first visit plays after 2.5 MB, takes the book and the tables later, and
   await tab.keptOffline();
   assert.equal(await tab.page.locator("#site-status").innerText(), "");
   assert.deepEqual(strays.filter((url) => !url.endsWith("favicon.ico")), []);
+});
+
+test("a drill waits for the book", async (context) => {
+  const { host, page, tab } = await firstVisit(context);
+  const release = holdBack(host, /^book/);
+  await tab.open(host.url);
+  await tab.press("Practice");
+  await page.locator("#exercises option").nth(1).waitFor({ state: "attached" });
+  await tab.press("Drill it");
+  await tab.reads("#task", "Waiting for the opening book");
+  release();
+  await tab.reads("#task", "Play Black");
+  await tab.ready();
 });
 
 test("a failed or damaged download is told and tried again, and the game goes on", async (context) => {
@@ -88,9 +112,9 @@ test("an update in mid-game is told, loses nothing, and then works offline", asy
   await tab.keptOffline();
   await tab.newGame({ choose: ["A friend"], moves: "11-15" });
   const [old = ""] = readFileSync(`${SITE}/index.html`, "utf8").match(/app-\w+/) ?? [];
-  // The new version is the old one in another folder, and the old folder is gone.
-  const renewed = (/** @type {string} */ text) => text.replaceAll(old, "app-new").replace(/'sha256-.*?'/, "'unsafe-inline'");
-  host.alias = (name) => (name.startsWith(old) ? "gone" : name.replace("app-new", old));
+  // The new version is the old one with other names for its folder and its engine, and the old names are gone.
+  const renewed = (/** @type {string} */ text) => text.replaceAll(old, "app-new").replaceAll(/engine-(\w+\.bin)/g, "new-engine-$1").replace(/'sha256-.*?'/, "'unsafe-inline'");
+  host.alias = (name) => (name.startsWith(old) || name.startsWith("engine") ? "gone" : name.replace("app-new", old).replace("new-engine", "engine"));
   host.tamper = (name, file) => (name.includes("/") || name.endsWith(".bin") ? file : Buffer.from(renewed(`${file}`)));
   await page.evaluate(() => dispatchEvent(new Event("online")));
   await tab.reads("#site-status", "has been updated");
@@ -104,6 +128,8 @@ test("an update in mid-game is told, loses nothing, and then works offline", asy
   await Promise.all([page.waitForEvent("load"), tab.press("Reload")]);
   await tab.shows(fen);
   assert.match(`${await page.locator("script[src]").getAttribute("src")}`, /app-new/);
+  const kept = await page.evaluate(async () => (await (await caches.open(`whilter files ${location.href}`)).keys()).map(({ url }) => url.replace(/.*\/|-\w+\.bin/g, "")));
+  assert.deepEqual(kept.sort(), ["book", "new-engine", "tables"]);
 });
 
 test("a search stops with no shared memory, keeps its worker, and never holds the page up", async (context) => {

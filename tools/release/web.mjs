@@ -20,7 +20,7 @@ function gzip(bytes) {
   const [PIECE, WINDOW] = [1 << 17, 1 << 15];
   const pieces = [];
   for (let at = 0; at < bytes.length; at += PIECE) {
-    const options = { level: 9, finishFlush: constants.Z_SYNC_FLUSH, dictionary: bytes.subarray(Math.max(at - WINDOW, 0), at) };
+    const options = { level: 9, memLevel: 9, finishFlush: constants.Z_SYNC_FLUSH, dictionary: bytes.subarray(Math.max(at - WINDOW, 0), at) };
     const ways = [constants.Z_DEFAULT_STRATEGY, constants.Z_RLE].map((strategy) => deflateRawSync(bytes.subarray(at, at + PIECE), { ...options, strategy }));
     pieces.push(ways.reduce((best, way) => (way.length < best.length ? way : best)));
   }
@@ -46,6 +46,16 @@ const stamp = (...parts) => digest(...parts).toString("hex").slice(0, 10);
 function write(path, content) {
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, content);
+}
+
+/**
+ * @param {string} flags
+ * @param {string} folder Gets what it writes.
+ * @param {string[]} files
+ */
+function tsc(flags, folder, files) {
+  const all = `${flags} --allowJs --skipLibCheck --target es2023 --module nodenext`.split(" ");
+  execFileSync(process.execPath, ["target/linters/node_modules/typescript/bin/tsc", ...all, "--outDir", folder, ...files], { stdio: "inherit" });
 }
 
 /** @param {string} folder Under `web`. */
@@ -78,6 +88,9 @@ async function buildSite() {
   const sources = [...files, "board/index.html"].map((name) => readFileSync(join("web", name)));
   const folder = `app-${stamp(...files, ...sources, ...stamped.map(({ file }) => file))}`;
   for (const name of files) cpSync(join("web", name), join(SITE, folder, name));
+  // A first visit waits for the scripts, and a quarter of their download would be comments.
+  const scripts = files.filter((name) => name.endsWith(".js")).map((name) => join("web", name));
+  tsc("--removeComments --noCheck --noResolve --rootDir web", join(SITE, folder), scripts);
   for (const { file, bytes } of stamped) write(join(SITE, file), bytes);
   for (const name of LICENSES) cpSync(name, join(SITE, name));
 
@@ -99,8 +112,11 @@ async function buildSite() {
   write(join(SITE, "index.html"), page(folder, board, head));
 
   const kept = ["manifest.json", ...files.map((name) => `${folder}/${name}`)];
-  const worker = readFileSync("web/site/service-worker.js", "utf8");
-  write(join(SITE, "service-worker.js"), worker.replace('FOLDER = ""', `FOLDER = "${folder}"`).replace("FILES = []", `FILES = ${JSON.stringify(kept)}`));
+  const worker = readFileSync("web/site/service-worker.js", "utf8")
+    .replace('FOLDER = ""', `FOLDER = "${folder}"`)
+    .replace(" FILES = []", ` FILES = ${JSON.stringify(kept)}`)
+    .replace("LARGE_FILES = []", `LARGE_FILES = ${JSON.stringify(stamped.map(({ file }) => file))}`);
+  write(join(SITE, "service-worker.js"), worker);
 }
 
 function buildPackage() {
@@ -120,9 +136,7 @@ function buildPackage() {
     engines: { node: "^20.16 || >=22.3" },
   };
   write(join(PACKAGE, "package.json"), JSON.stringify(description, null, 2));
-  const flags = "--allowJs --declaration --emitDeclarationOnly --strict --skipLibCheck --target es2023 --module nodenext".split(" ");
-  const tsc = "target/linters/node_modules/typescript/bin/tsc";
-  execFileSync(process.execPath, [tsc, ...flags, "--outDir", PACKAGE, "web/engine/index.js"], { stdio: "inherit" });
+  tsc("--declaration --emitDeclarationOnly --strict", PACKAGE, ["web/engine/index.js"]);
   execFileSync("npm", ["pack", "--silent", "--pack-destination", "target/dist", `./${PACKAGE}`]);
 }
 

@@ -7,8 +7,8 @@
 
 /** @typedef {Int32Array | string | boolean} FlagHandle What is sent to the worker. A boolean never changes. */
 
-/** How often a worker looks. A look at a URL takes about half a millisecond. */
-const LOOK_MILLISECONDS = 25;
+/** How often a worker looks. A look at a URL takes half a millisecond or more, in which it does not search. */
+const LOOK_MILLISECONDS = 50;
 
 const newUrl = () => URL.createObjectURL(new Blob());
 

@@ -18,6 +18,16 @@ import { instantiate } from "./instance.js";
 const port = nodeModule?.("worker_threads").parentPort ?? globalThis;
 const reply = (/** @type {Reply} */ message) => port.postMessage(message);
 
+/**
+ * A worker makes too little garbage for its copy of a large file ever to be collected, so the copy is sent to nobody.
+ * @param {ArrayBuffer} buffer
+ */
+function free(buffer) {
+  const { port1, port2 } = new MessageChannel();
+  port1.postMessage(null, [buffer]);
+  port2.close();
+}
+
 /** @type {import("./instance.js").Ask | undefined} */
 let ask;
 
@@ -26,8 +36,7 @@ port.onmessage = async (/** @type {MessageEvent<Order>} */ { data: { module, nam
     ask ??= await instantiate(module);
     const bytes = typeof body === "string" ? body : new Uint8Array(await body.arrayBuffer());
     reply({ last: ask(name, bytes, { hear: (line) => reply({ line }), flags: flags.map(watch) }) });
-    // A worker makes too little garbage for its copy of a large file ever to be collected.
-    if (typeof bytes !== "string") Reflect.get(bytes.buffer, "transfer")?.call(bytes.buffer, 0);
+    if (typeof bytes !== "string") free(bytes.buffer);
   } catch (error) {
     reply({ failure: error instanceof Error ? error.message : `${error}` });
   }

@@ -51,12 +51,3 @@ export async function fetchKept(url, title, comfort) {
     }
   }
 }
-
-/**
- * Frees the room of other versions' files. A tab that still runs one has them in its memory.
- * @param {string[]} urls
- */
-export async function keepOnly(urls) {
-  const [cache, wanted] = [await store, urls.map((url) => new URL(url, location.href).href)];
-  for (const { url } of (await cache?.keys()) ?? []) if (!wanted.includes(url)) await cache?.delete(url);
-}

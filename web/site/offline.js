@@ -1,6 +1,6 @@
 /** Has the service worker keep the page, and tells of a new version. */
 
-import { isKept, keepOnly, reportFullStore } from "./downloads.js";
+import { isKept, reportFullStore } from "./downloads.js";
 import { report } from "./status.js";
 
 /**
@@ -23,7 +23,6 @@ export async function keepForOffline(files, fetched) {
   document.addEventListener("visibilitychange", () => document.hidden || look());
   addEventListener("online", look);
   await Promise.all([look(), fetched]);
-  await keepOnly(files);
   await workers.ready;
   if ((await Promise.all(files.map(isKept))).every(Boolean)) document.body.dataset.offline = "ready";
 }

@@ -9,18 +9,42 @@
 const FOLDER = "";
 /** @type {string[]} */
 const FILES = [];
+/** @type {string[]} */
+const LARGE_FILES = [];
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 const HOME = worker.registration.scope;
 const PREFIX = `whilter page ${HOME} `;
+/** The page fills this store on a first visit, in `downloads.js`. */
+const LARGE_STORE = `whilter files ${HOME}`;
 /** This version and those before it that open tabs may still run. */
 const KEPT_VERSIONS = 3;
+
+/** An update takes over only when it has all that it needs, since the next visit may be offline. */
+async function fetchLargeFiles() {
+  const store = await caches.open(LARGE_STORE);
+  for (const name of LARGE_FILES) {
+    if (await store.match(name)) continue;
+    const response = await fetch(name, { cache: "reload" });
+    const file = await response.blob();
+    // This fails on anything but a whole file.
+    await file.stream().pipeThrough(new DecompressionStream("gzip")).pipeTo(new WritableStream());
+    await store.put(name, new Response(file));
+  }
+}
+
+/** A tab that still runs another version has that one's in its memory. */
+async function dropOtherLargeFiles() {
+  const store = await caches.open(LARGE_STORE);
+  for (const { url } of await store.keys()) if (!LARGE_FILES.some((name) => url === HOME + name)) await store.delete(url);
+}
 
 async function install() {
   const page = await fetch(HOME + "index.html", { cache: "reload" });
   const html = await page.text();
   if (!html.includes(FOLDER)) throw new Error("the host is in the midst of an update");
   try {
+    if (worker.registration.active) await fetchLargeFiles();
     const cache = await caches.open(PREFIX + FOLDER);
     await cache.addAll(FILES);
     await cache.put(HOME, new Response(html, { headers: { "content-type": "text/html; charset=utf-8" } }));
@@ -36,6 +60,7 @@ async function install() {
 async function activate() {
   const others = (await caches.keys()).filter((name) => name.startsWith(PREFIX) && name !== PREFIX + FOLDER);
   await Promise.all(others.slice(0, 1 - KEPT_VERSIONS).map((name) => caches.delete(name)));
+  await dropOtherLargeFiles();
   await worker.clients.claim();
 }
 

@@ -14,10 +14,14 @@ const EXTRAS = { tables: "the endgame tables", book: "the opening book" };
 const module = fetchKept(urlOf("engine"), "the engine", "").then(compile);
 const workers = module.then((compiled) => new Workers(compiled));
 
+let tellOfBook = () => {};
+const book = new Promise((resolve) => (tellOfBook = () => resolve(null)));
+
 /** @param {[string, string]} extra */
 async function supply([name, title]) {
   const file = await fetchKept(urlOf(name), title, "You can play meanwhile.");
   (await workers).supply(name, file);
+  if (name === "book") tellOfBook();
   dispatchEvent(new Event("knowledge"));
 }
 
@@ -33,7 +37,7 @@ const started = start();
 useTransport(async (name, request) => {
   await started;
   return (await workers).answer(name, request);
-});
+}, book);
 
 started.catch(() => report("engine", "This browser cannot run the engine, which needs WebAssembly with SIMD. A newer version can."));
 await import("../board/main.js").catch((error) => {
