@@ -19,11 +19,16 @@ jobs:
       matrix:
         os: [ubuntu-latest, windows-latest, macos-latest]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 45
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v5
       - if: runner.os == 'Linux'
         run: .ci/run
+        env:
+          CHROMIUM: /usr/bin/google-chrome
+      - name: Run every scenario in every browser before a release
+        if: runner.os == 'Linux' && github.ref_type == 'tag'
+        run: .ci/web target/debug/whilter --full
         env:
           CHROMIUM: /usr/bin/google-chrome
       - if: runner.os != 'Linux'

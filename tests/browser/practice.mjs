@@ -55,6 +55,34 @@ export default {
     await tab.reads("#exercises .ballot", /random\s*1 mistake as White · 11-15 22-18/);
   },
 
+  async "a tab keeps what another has solved and owes"(tab, { newTab }) {
+    await tab.press("Practice");
+    await tab.press("Classic endings");
+    await tab.reads("#progress", "0 solved");
+    await tab.press("Other practice");
+    const other = await newTab();
+    await other.openFile("problems.pdn", PROBLEMS, "Open a file");
+    await other.reads("#task", "White to win");
+    await other.ready();
+    await other.click(23, 27);
+    await other.reads("#moves", "28-32");
+    await other.ready();
+    await other.click(19, 23);
+    await other.reads("#task", /^Solved$/);
+    await other.press("Other practice");
+    await other.page.locator("#exercises option").nth(1).waitFor({ state: "attached" });
+    await other.page.locator("#exercises").getByLabel("Find a ballot").fill("ballot 120");
+    await other.page.locator("#exercises").getByRole("radio", { name: "White" }).check();
+    await other.press("Drill it");
+    await other.press("Hint");
+    await other.reads("#progress", "1 mistake will come back");
+    await other.page.close();
+    await tab.open(tab.page.url());
+    await tab.reads("#exercises .ballot", "1 mistake as");
+    await tab.openFile("problems.pdn", PROBLEMS, "Open a file");
+    await tab.reads("#progress", "1 solved");
+  },
+
   async "a drawing move is not praised for keeping a win"(tab) {
     await tab.press("Practice");
     await tab.openFile("problems.txt", "W:W30,22,K11,K2:B23,K20,9,5 White to win", "Open a file");

@@ -1,4 +1,4 @@
-/** The page that `annotate --html` writes. */
+/** What `annotate` writes. */
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
@@ -33,6 +33,13 @@ export default {
     await tab.page.evaluate(() => history.back());
     await tab.reads("h1", MARKUP);
     assert.match(await tab.page.locator("option:checked").innerText(), /^1\. /);
+  },
+
+  async "the PDN that annotate writes opens with its graph"(tab) {
+    const { stdout } = spawnSync(WHILTER, ["annotate", "-", "--depth=6"], { input: GAMES.split("\n")[0] });
+    await tab.analyse(`${stdout}`);
+    await tab.page.locator(".graph circle.blunder").click();
+    await tab.shows("W:W18:BK14");
   },
 
   async "the report prints every move of every game, with a diagram at each fault"(tab) {

@@ -106,6 +106,60 @@ test("a full store is told, and all else works", chromiumOnly, async (context) =
   await tab.reads("#effort", "Proven by the endgame tables");
 });
 
+test("notes that a full store refuses stay under Open, and the page asks before it closes", async (context) => {
+  const { host, page, tab } = await firstVisit(context);
+  await tab.open(host.url);
+  await page.evaluate(() => {
+    IDBObjectStore.prototype.put = () => {
+      throw new DOMException("full", "QuotaExceededError");
+    };
+  });
+  await tab.analyse('[Black "Ann"] [White "Bob"] *');
+  await tab.click(11, 15);
+  await tab.reads("#notice", "cannot keep your changes");
+  await tab.analyse(MIDDLE_GAME);
+  await tab.reads("#notice", "Save it before you close the page");
+  assert.equal(await page.evaluate(() => dispatchEvent(new Event("beforeunload", { cancelable: true }))), false);
+  await tab.press("Open");
+  await page.locator("#kept button", { hasText: "Ann" }).click();
+  await tab.reads("#moves", "11-15");
+});
+
+test("a worker that does not load is told, and the game is there after a reload", async (context) => {
+  const { host, page, tab } = await firstVisit(context);
+  // With the book held back there is no offline copy, so the worker comes from the host.
+  host.tamper = (name, file) => (/^book|service-worker/.test(name) ? undefined : file);
+  await tab.open(host.url);
+  const fen = await playFirstMove(tab);
+  const working = host.tamper;
+  host.tamper = (name, file) => (name.endsWith("/worker.js") ? undefined : working(name, file));
+  await page.reload();
+  await tab.reads("#site-status", "Your games are kept");
+  host.tamper = working;
+  await tab.open(host.url);
+  await tab.shows(fen);
+});
+
+test("a browser that cannot run the engine is told so, and not of a server", async (context) => {
+  const { host, page, tab } = await firstVisit(context);
+  await page.addInitScript(() => void (WebAssembly.compile = () => Promise.reject(new WebAssembly.CompileError())));
+  await page.goto(host.url);
+  await tab.reads("#site-status", "cannot run the engine");
+  await tab.reads("#site-status", "could not be loaded in full");
+  assert.ok(await page.locator("#trouble").isHidden());
+});
+
+test("with no clipboard, as over plain HTTP, Save shows the link", async (context) => {
+  const { host, page, tab } = await firstVisit(context);
+  await page.addInitScript(() => Reflect.deleteProperty(Navigator.prototype, "clipboard"));
+  await tab.open(host.url);
+  await tab.analyse(MIDDLE_GAME);
+  await tab.press("Save");
+  await page.locator("#save[open]").waitFor();
+  assert.equal(await page.getByLabel("A link to this position").inputValue(), `${host.url}#fen=${MIDDLE_GAME}`);
+  assert.ok(await page.locator("#copy-link").isHidden());
+});
+
 test("an update in mid-game is told, loses nothing, and then works offline", async (context) => {
   const { host, page, tab } = await firstVisit(context);
   await tab.open(host.url);
@@ -143,8 +197,9 @@ test("a search stops with no shared memory, keeps its worker, and never holds th
   const { stops, ticks, workers, isolated } = await page.evaluate(async (start) => {
     /** @type {typeof import("../../web/board/server.js")} */
     const { ask } = await import(new URL("../board/server.js", document.scripts[1]?.src).href);
-    let ticks = 0;
-    setInterval(() => ticks++, 10);
+    /** @type {number[]} */
+    const ticks = [];
+    setInterval(() => ticks.push(performance.now()), 10);
     const stops = [];
     for (let round = 0; round < 5; round++) {
       const controller = new AbortController();
@@ -155,9 +210,10 @@ test("a search stops with no shared memory, keeps its worker, and never holds th
     }
     return { stops, ticks, workers: Reflect.get(window, "workers"), isolated: crossOriginIsolated };
   }, MIDDLE_GAME);
-  context.diagnostic(`from a stop to the next answer: ${stops} ms`);
+  const longest = Math.round(Math.max(...ticks.slice(1).map((tick, at) => tick - (ticks[at] ?? 0))));
+  context.diagnostic(`from a stop to the next answer: ${stops} ms; the longest gap in a timer of 10 ms: ${longest} ms`);
   assert.deepEqual({ workers, isolated }, { workers: 2, isolated: false });
-  assert.ok(ticks > 0);
+  assert.ok(ticks.length > 1);
 });
 
 test("it can be installed, and uses under 256 MB with every worker searching", chromiumOnly, async (context) => {

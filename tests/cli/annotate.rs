@@ -104,6 +104,7 @@ fn the_page_stands_alone_and_names_stay_text() {
     let page = fs::read_to_string(path).unwrap();
     assert!(page.contains(r"\u003c/script>\u003cb>") && page.contains(r"mine \u003c!--"));
     assert_eq!(page.matches("</script>").count(), page.matches("<script").count());
+    let page = page.replace(r#"<link rel="icon" href="data:,">"#, "");
     for reference in ["src=", "<link", "\nimport ", "url("] {
         assert!(!page.contains(reference), "{reference}");
     }
@@ -173,11 +174,7 @@ fn variations_are_checked_if_asked() {
 #[test]
 fn a_thrown_win_is_called_that_and_the_review_says_how_deep_it_went() {
     let game = "[FEN \"B:W12,13,K32:B3,4,K6\"] 1. 3-7 32-27 2. 7-10 27-23 *";
-    let run = whilter()
-        .args(["annotate", "-", "--json", "--nodes=300000"])
-        .write_stdin(game)
-        .assert()
-        .success();
+    let run = whilter().args(["annotate", "-", "--json"]).write_stdin(game).assert().success();
     let review = json_lines(&run.get_output().stdout).remove(0);
     let first = &review["moves"][0];
     assert_eq!(json!([first["misses"], first["best"]]), json!(["win", "4-8"]));

@@ -62,11 +62,16 @@ class Collection {
     await this.readEdits();
   }
 
+  /** @param {string} id A collection's, or `LOOSE`. */
+  unsavedIn(id) {
+    return [...this.inUse].filter(({ home, isUnsaved }) => home.id === id && isUnsaved);
+  }
+
   /** Reads the games from their homes, where any tab may have changed them. */
   async readEdits() {
     const { open } = this;
     if (!open) return [];
-    const unsaved = [...this.inUse].filter(({ home, isUnsaved }) => home.id === open.id && isUnsaved);
+    const unsaved = this.unsavedIn(open.id);
     const games = new Map((await storedIn(open.id)).map(({ number, game }) => [number, game]));
     for (const { home, game } of unsaved) games.set(home.number, game);
     const edits = [...games].map(([number, game]) => ({ number, game }));

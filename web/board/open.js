@@ -106,7 +106,9 @@ function gameRow({ number, game }) {
 
 async function listKept() {
   const files = await Promise.all((await allFiles()).map(fileRow));
-  const games = (await storedIn(LOOSE)).filter(({ game, original }) => !isSame(game, original)).reverse().map(gameRow);
+  const loose = new Map((await storedIn(LOOSE)).map((stored) => [stored.number, stored]));
+  for (const { home, game, original } of collection.unsavedIn(LOOSE)) loose.set(home.number, { number: home.number, game, original });
+  const games = [...loose.values()].filter(({ game, original }) => !isSame(game, original)).reverse().map(gameRow);
   const under = (/** @type {string} */ heading, /** @type {HTMLElement[]} */ rows) => (rows.length > 0 ? [element("h3", "", heading), ...rows] : []);
   find("#kept").replaceChildren(...under("Collections kept in this browser", files), ...under("Analyses kept in this browser", games));
 }

@@ -31,18 +31,17 @@ export async function saveCollection() {
 /** @param {Study} study */
 export async function showSaving(study) {
   const { pdn } = await ask("save", study.game);
-  const { fen } = currentOf(study);
-  findAs(HTMLInputElement, "#save input").value = fen;
-  findAs(HTMLTextAreaElement, "#save textarea").value = pdn;
   const dialog = findAs(HTMLDialogElement, "#save");
-  const copy = async (/** @type {string} */ text) => {
-    await navigator.clipboard.writeText(text);
-    dialog.close();
-    say("Copied.");
-  };
-  find("#copy-link").onclick = () => copy(linkTo(pathTo(currentOf(study))));
-  find("#copy-fen").onclick = () => copy(fen);
-  find("#copy-pdn").onclick = () => copy(pdn);
+  for (const [name, text] of Object.entries({ link: linkTo(pathTo(currentOf(study))), fen: currentOf(study).fen, pdn })) {
+    Object.assign(find(`#save [name=${name}]`), { value: text });
+    // Over plain HTTP a page may not use the clipboard.
+    find(`#copy-${name}`).hidden = !navigator.clipboard;
+    find(`#copy-${name}`).onclick = async () => {
+      await navigator.clipboard.writeText(text);
+      dialog.close();
+      say("Copied.");
+    };
+  }
   find("#download").onclick = () => {
     download(pdn, gameFileName(study.game, new Date()));
     dialog.close();

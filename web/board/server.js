@@ -4,6 +4,8 @@
 
 const RETRY_MILLISECONDS = 700;
 const TOO_MANY_REQUESTS = 429;
+/** The static site's answer to every question if its engine cannot start. */
+export const UNAVAILABLE = 503;
 const GONE = "The server does not answer. Start “whilter serve” again on this port, and the game goes on.";
 
 /** The server's own words on what is wrong with a question. */

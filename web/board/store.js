@@ -5,10 +5,11 @@
 
 import { VERSION, upgrade } from "./model/upgrade.js";
 import { say } from "./notices.js";
+import { Refusal, UNAVAILABLE } from "./server.js";
 
 /** @typedef {(part: string, value: object) => void} Keeper `keep`, `keepUp` or `keepHere`. */
 
-/** The text that this tab started from or last kept for new tabs, by part. @type {Map<string, string>} */
+/** The text that this tab started from or last kept for new tabs, by part. @type {Map<string, string | null>} */
 const shared = new Map();
 
 /** @param {string} part */
@@ -28,7 +29,7 @@ function read(storage, part) {
 }
 
 /**
- * Gives what was kept to `use`. If that fails, the text is set aside and not overwritten.
+ * Gives what was kept to `use`. If the text is at fault, it is set aside and not overwritten.
  * @template Kept
  * @param {string} part
  * @param {(kept: Kept) => unknown} use
@@ -40,6 +41,7 @@ export async function restore(part, use) {
     await use(/** @type {Kept} */ (upgrade(part, JSON.parse(text))));
     shared.set(part, text);
   } catch (error) {
+    if (error instanceof Refusal && error.status === UNAVAILABLE) throw error;
     write(() => localStorage, `${part}.unread`, text);
     const cause = error instanceof Error ? error.message : error;
     say(`The saved ${part} cannot be read (${cause}). It is set aside in the browser's storage.`);
@@ -63,7 +65,22 @@ export function keepHere(part, value) {
 export function keep(part, value) {
   const text = JSON.stringify({ version: VERSION, ...value });
   for (const storage of [() => sessionStorage, () => localStorage]) write(storage, part, text);
-  shared.set(part, text);
+  shared.set(part, read(() => localStorage, part));
+}
+
+/** @param {string} part */
+const isOurs = (part) => read(() => localStorage, part) === (shared.get(part) ?? null);
+
+/**
+ * What another tab has kept since this one last did, if anything.
+ * @param {string} part
+ */
+export function keptElsewhere(part) {
+  try {
+    return isOurs(part) ? undefined : upgrade(part, JSON.parse(read(() => localStorage, part) ?? ""));
+  } catch {
+    return undefined;
+  }
 }
 
 /**
@@ -72,8 +89,7 @@ export function keep(part, value) {
  * @param {object} value
  */
 export function keepUp(part, value) {
-  const isOurs = read(() => localStorage, part) === (shared.get(part) ?? null);
-  (isOurs ? keep : keepHere)(part, value);
+  (isOurs(part) ? keep : keepHere)(part, value);
 }
 
 let hasWarned = false;

@@ -16,7 +16,7 @@ const keptCopy = async (url) => (await store)?.match(url).catch(() => undefined)
 export const isKept = async (url) => Boolean(await keptCopy(url));
 
 export function reportFullStore() {
-  report("store", "This browser has no room to keep Whilter, so it will not work offline. All else works, and no game is lost.");
+  report("store", "This browser has no room to keep Whilter, so it will not work offline. Save the games that you want to keep.");
 }
 
 /** @param {number} milliseconds */

@@ -5,7 +5,7 @@ import { useTransport } from "../board/server.js";
 import { fetchKept, isKept } from "./downloads.js";
 import { keepForOffline } from "./offline.js";
 import { report } from "./status.js";
-import { Workers } from "./workers.js";
+import { Workers, refuse } from "./workers.js";
 
 /** `web.mjs` names each large file in the page, since the name changes with the content. */
 const urlOf = (/** @type {string} */ name) => /** @type {HTMLMetaElement} */ (document.querySelector(`meta[name=${name}-file]`)).content;
@@ -34,10 +34,8 @@ async function start() {
 }
 
 const started = start();
-useTransport(async (name, request) => {
-  await started;
-  return (await workers).answer(name, request);
-}, book);
+const answering = started.then(() => workers).catch(() => undefined);
+useTransport(async (name, request) => (await answering)?.answer(name, request) ?? refuse("unavailable", "the engine cannot run"), book);
 
 started.catch(() => report("engine", "This browser cannot run the engine, which needs WebAssembly with SIMD. A newer version can."));
 await import("../board/main.js").catch((error) => {

@@ -1,5 +1,6 @@
 /** Answers the board's questions as its server does, from workers. */
 
+import { UNAVAILABLE } from "../board/server.js";
 import { answerIn } from "../engine/instance.js";
 import { Runner } from "../engine/runner.js";
 
@@ -7,9 +8,9 @@ import { Runner } from "../engine/runner.js";
 const MOST_SEARCHES = 2;
 const HASH_MEBIBYTES = 16;
 /** The status that `server.js` knows each kind of refusal by. @type {Record<string, number>} */
-const STATUSES = { bad: 400, conflict: 409, gone: 410, busy: 429, failed: 500 };
+const STATUSES = { bad: 400, conflict: 409, gone: 410, busy: 429, failed: 500, unavailable: UNAVAILABLE };
 
-const refuse = (/** @type {string} */ kind, /** @type {string} */ cause) => new Response(cause, { status: STATUSES[kind] });
+export const refuse = (/** @type {string} */ kind, /** @type {string} */ cause) => new Response(cause, { status: STATUSES[kind] });
 
 export class Workers {
   #module;
@@ -50,7 +51,7 @@ export class Workers {
       return await streamed((hear) => runner.run(`board/${name}`, body, { signal, hear, isSearch: true }));
     } catch (error) {
       signal?.throwIfAborted();
-      return refuse("failed", /** @type {Error} */ (error).message);
+      return refuse(this.#searches ? "failed" : "unavailable", /** @type {Error} */ (error).message);
     }
   }
 

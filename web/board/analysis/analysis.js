@@ -215,8 +215,9 @@ function beginEdit() {
 
 /** @param {Visit} next */
 function open(next) {
-  const { home, game, isEdited, original } = visit.kept;
-  if (next !== visit && home.id === LOOSE && (isEdited || !original)) say(`Your analysis of ${titleOf(game)} is kept, under Open.`);
+  const { home, game, isEdited, isUnsaved, original } = visit.kept;
+  const where = isUnsaved ? "under Open. Save it before you close the page" : "kept, under Open";
+  if (next !== visit && home.id === LOOSE && (isEdited || !original)) say(`Your analysis of ${titleOf(game)} is ${where}.`);
   visit = next;
   beforeSetUp = undefined;
   near = nearSide();
@@ -376,6 +377,11 @@ export const analysis = {
     },
   },
 };
+
+// With a full store, only the game on show outlasts the page.
+addEventListener("beforeunload", (event) => {
+  if ([...collection.inUse].some((kept) => kept.isUnsaved && kept !== visit.kept)) event.preventDefault();
+});
 
 // On a phone, the move that the summary names would be played out of sight.
 find("#review").addEventListener("click", ({ target }) => target instanceof Element && target.matches("button.blunder") && scrollTo(0, 0));

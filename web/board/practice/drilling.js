@@ -20,7 +20,7 @@ export class Drilling {
 
   /**
    * @param {Desk} desk
-   * @param {() => void} save
+   * @param {import("./practice.js").Save} save
    */
   constructor(desk, save) {
     this.#desk = desk;
@@ -75,9 +75,8 @@ export class Drilling {
     const sound = book.filter((entry) => entry.sound).map(({ move }) => move);
     let isMarked = false;
     const mark = (/** @type {boolean} */ isRight) => {
-      if (!isMarked) this.kept.mistakes = answered(this.kept.mistakes, path, drill.side, isRight);
+      if (!isMarked) this.#save(() => (this.kept.mistakes = answered(this.kept.mistakes, path, drill.side, isRight)));
       isMarked = true;
-      this.#save();
       this.#offer(drill, { Hint: hint });
     };
     const hint = () => {

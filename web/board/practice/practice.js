@@ -8,13 +8,17 @@ import { collection } from "../collection.js";
 import { watchHomes } from "../database.js";
 import { owedIn } from "../model/drill.js";
 import { rootOf } from "../model/study.js";
-import { keep, restore } from "../store.js";
+import { keep, keptElsewhere, restore } from "../store.js";
 import { Desk } from "./desk.js";
 import { Drilling } from "./drilling.js";
 import { openClassicEndings } from "./sets.js";
 import { Solving } from "./solving.js";
 
-/** @typedef {"solving" | "drilling" | ""} Exercise */
+/**
+ * @typedef {"solving" | "drilling" | ""} Exercise
+ * @typedef {{ doing: Exercise, solving: Solving["kept"], drilling: Drilling["kept"] }} Kept
+ * @typedef {(change?: () => unknown) => void} Save
+ */
 
 const desk = new Desk();
 const solving = new Solving(desk, save);
@@ -32,7 +36,18 @@ function owedNote({ path }) {
   }));
 }
 
-function save() {
+/**
+ * Each tab has its own place, but all share what is solved and what is owed. So a change to those
+ * is made after taking in what other tabs have done.
+ * @type {Save}
+ */
+function save(change) {
+  const theirs = /** @type {Kept | undefined} */ (keptElsewhere("practice"));
+  if (theirs) {
+    solving.takeIn(theirs.solving);
+    drilling.kept.mistakes = theirs.drilling.mistakes;
+  }
+  change?.();
   keep("practice", { doing, solving: solving.kept, drilling: drilling.kept });
 }
 
@@ -58,7 +73,7 @@ async function start(next) {
 /** @type {import("../main.js").Mode} */
 export const practice = {
   restore: () =>
-    restore("practice", (/** @type {{ doing: Exercise, solving: Solving["kept"], drilling: Drilling["kept"] }} */ kept) => {
+    restore("practice", (/** @type {Kept} */ kept) => {
       doing = kept.doing;
       solving.kept = kept.solving;
       drilling.kept = kept.drilling;

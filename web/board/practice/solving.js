@@ -34,7 +34,7 @@ export class Solving {
 
   /**
    * @param {Desk} desk
-   * @param {() => void} save
+   * @param {import("./practice.js").Save} save
    */
   constructor(desk, save) {
     this.#desk = desk;
@@ -44,6 +44,14 @@ export class Solving {
 
   get #progress() {
     return (this.kept[collection.open?.id ?? ""] ??= { index: 0, solved: [] });
+  }
+
+  /** @param {Solving["kept"]} theirs Another tab's, which is newer. */
+  takeIn(theirs) {
+    for (const [id, progress] of Object.entries(theirs)) {
+      const ours = id === collection.open?.id && this.kept[id];
+      this.kept[id] = ours ? Object.assign(ours, { solved: progress.solved }) : progress;
+    }
   }
 
   async resume() {
@@ -190,9 +198,10 @@ export class Solving {
    * @returns {undefined}
    */
   #end({ isClean }, isReached, cause, actions) {
-    const { index, solved } = this.#progress;
-    if (isReached && isClean && !solved.includes(index)) solved.push(index);
-    this.#save();
+    this.#save(() => {
+      const { index, solved } = this.#progress;
+      if (isReached && isClean && !solved.includes(index)) solved.push(index);
+    });
     const heading = isClean ? "Solved" : "Solved, with help";
     this.#desk.tell(isReached ? heading : "Not solved", cause, isReached ? "success" : "warning");
     this.#offer(actions);
