@@ -22,6 +22,8 @@ const positions = readFileSync("src/cli/bench.txt", "utf8").trim().split("\n");
 async function bench({ positions, depth }) {
   const { Engine } = /** @type {typeof whilter} */ (Reflect.get(globalThis, "whilter"));
   const engine = await Engine.create({ OwnBook: false, TablebasePieces: 0 });
+  // The program too claims its transposition table's memory before it starts its clock.
+  await engine.analyse(positions[0] ?? "", { nodes: 1_000_000 });
   const start = performance.now();
   let nodes = 0;
   for (const position of positions) {

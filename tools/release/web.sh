@@ -13,8 +13,8 @@ fi
 # The stack is that of SEARCH_STACK_BYTES. No path of this machine goes into the module.
 flags=(-Ctarget-feature=+simd128 "-Clink-arg=-zstack-size=$((8 << 20))" "--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}=cargo")
 CARGO_ENCODED_RUSTFLAGS=$(IFS=$'\x1f' && echo "${flags[*]}") \
-    cargo rustc --locked --package whilter-wasm --crate-type cdylib --profile web --target $triple --target-dir target/web \
-    -- -Clink-arg=--compress-relocations
+    cargo rustc --locked --package whilter-wasm --example module --profile web --target $triple --target-dir target/web \
+    -- -Copt-level=3 -Clink-arg=--compress-relocations
 
 # TypeScript writes the package's declarations, and takes the comments out of the site.
 mkdir -p target/linters
@@ -22,4 +22,4 @@ cp .ci/package.json target/linters
 npm install --silent --no-audit --prefix target/linters
 
 version=$(cargo pkgid --package whilter | sed 's/.*[#@]//')
-node tools/release/web.mjs "target/web/$triple/web/whilter_wasm.wasm" "$version"
+node tools/release/web.mjs "target/web/$triple/web/examples/module.wasm" "$version"
