@@ -263,6 +263,22 @@ fn contempt_presses_in_play_at_little_cost_and_leaves_analysis_alone() {
 }
 
 #[test]
+fn contempt_lets_a_dead_draw_go() {
+    let play = Limits { purpose: Purpose::Play, ..Limits::nodes(60_000) };
+    let mut game = Game::new("B:WK32,K27,21,22,24:BK1,K6,9,11,12".parse().unwrap());
+    let presses = |game: &Game| {
+        let search = |contempt| engine(&[("Contempt", contempt)]).search(game, &play);
+        let [objective, pressing] = ["0", "20"].map(search);
+        (objective.lines, objective.depth) != (pressing.lines, pressing.depth)
+    };
+    assert!(presses(&game));
+    for mv in "1-5 32-28 6-1 27-32 1-6 32-27 6-2 27-31 5-1 28-32 2-6 31-27".split(' ') {
+        game.push(parse_move(game.position(), mv).unwrap());
+    }
+    assert!(!presses(&game));
+}
+
+#[test]
 fn configuring_changes_only_what_differs_and_nothing_if_any_is_refused() {
     let mut engine = engine(&[]);
     let nodes = |engine: &mut Engine| engine.search(&Game::default(), &Limits::depth(12)).nodes;

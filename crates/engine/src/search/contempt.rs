@@ -34,6 +34,11 @@ impl Bonus {
         if score.is_decisive() { score } else { score + self.0 }
     }
 
+    /// Itself, unless the `best` move now scores too little for pressing.
+    pub(super) fn unless_behind(self, best: Score) -> Self {
+        if best >= WORST_SCORE { self } else { Self::default() }
+    }
+
     /// The same question, about the score alone.
     pub(super) fn taken_from(self, node: Node) -> Node {
         let without = |score| Self(-self.0).added_to(score);

@@ -89,6 +89,7 @@ impl<K: Kernel> Worker<'_, K> {
             };
             trend.note(&report, &deeper);
             report = deeper;
+            moves.iter_mut().for_each(|it| it.bonus = it.bonus.unless_behind(report.score()));
             if let Role::Main(on_iteration) = &mut role {
                 on_iteration(&report);
                 self.may_stop = true;
