@@ -326,6 +326,10 @@ fn every_letter_of_a_printed_repertoire_leads_to_its_note() {
     assert_eq!(values("href=\"#note-"), values("id=\"note-"));
     assert!(page.contains(">A</a></b>") && page.contains("<svg") && page.contains("Octopus"));
 
+    let traps = page.split("<small class=\"trap\">").skip(1);
+    let traps = Vec::from_iter(traps.map(|rest| rest.split("</small>").next().unwrap()));
+    assert!(!traps.is_empty() && traps.iter().all(|it| it.contains("%.") && it.contains('?')));
+
     // Each line of the PDN is the trunk, a note, or one of the tries listed after those.
     let lists = page.split("<small>").skip(1).map(|rest| rest.split("</small>").next().unwrap());
     let listed: usize = lists.map(|list| list.split("; ").count()).sum();

@@ -132,11 +132,11 @@ fn within_the_tables_the_play_is_that_of_a_probe() {
 #[test]
 fn without_a_proof_the_search_gives_its_move_and_its_play_as_an_estimate() {
     let (flags, fen) =
-        ("prove --pv --threads=1 --nodes=3000000", "B:WK6,12,16,20,21:B3,5,8,14,K19");
+        ("prove --pv --threads=1 --nodes=6000000", "B:WK6,12,16,20,21:B3,5,8,14,K19");
     let answer = answers(flags, fen).remove(0);
     assert_eq!(json!([answer["value"], answer["estimated"]]), json!(["unknown", true]));
     assert_eq!([&answer["estimate"]["move"], &answer["pv"][0]], ["14-18"; 2], "{answer}");
-    assert!(answer["estimate"]["score"]["cp"].as_i64().unwrap() > 50, "{answer}");
+    assert!(answer["estimate"]["score"]["cp"].as_i64().unwrap() > 65, "{answer}");
     let run = whilter().args(["prove", "--pv", "--nodes=5000", fen]).assert().success();
     let text = String::from_utf8_lossy(&run.get_output().stdout);
     assert!(text.contains("; estimate: ") && text.contains("\n  estimate: "), "{text}");

@@ -6,6 +6,7 @@ pub mod batch;
 pub mod board;
 #[cfg(not(target_family = "wasm"))]
 pub mod bookgen;
+mod html;
 pub mod prove;
 #[cfg(feature = "typescript")]
 pub mod typescript;

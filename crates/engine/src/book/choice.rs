@@ -17,8 +17,6 @@ const EQUAL_MARGIN: i32 = 3;
 const SOUND_MARGIN: i32 = 15;
 /// Below this, about one game in five is lost.
 pub const SOUND_FLOOR: Score = Score(-35);
-/// Beside an only move, every other gives away this many thousandths of the point.
-const ONLY_MOVE_MARGIN: u32 = 250;
 /// A run of only moves is followed no further than this.
 const LONGEST_RUN: usize = 6;
 
@@ -61,13 +59,10 @@ pub fn playable(moves: &[BookMove], variety: Variety) -> impl Iterator<Item = Bo
     good_enough(moves, variety).filter(|found| found.trusted)
 }
 
-/// The one move among `moves`, given best first, that keeps the draw or the win: the book's only
-/// move. It asks less than `Assessment::is_only_move`, since an opening seldom shows a loss
-/// outright. A choice of captures is too plain to have one.
+/// The only move among `moves`, given best first. A choice of captures is too plain to have one.
 pub fn critical_move(moves: &[BookMove]) -> Option<Move> {
     let [best, next, ..] = moves else { return None };
-    let is_alone = best.score.expectation() >= next.score.expectation() + ONLY_MOVE_MARGIN;
-    (is_alone && !best.mv.is_capture()).then_some(best.mv)
+    (best.score.is_only_move(next.score) && !best.mv.is_capture()).then_some(best.mv)
 }
 
 /// How hard a move makes the opponent's task; greater is harder.

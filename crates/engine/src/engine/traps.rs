@@ -2,12 +2,12 @@
 
 use serde::Serialize;
 use whilter_game::{
-    rules::{Game, Move},
+    rules::{Game, Move, Position},
     score::{Assessment, Score},
 };
 
 use super::{Engine, Limits, Line, Purpose, ShallowSearch};
-use crate::search::holds;
+use crate::{book::Book, search::holds};
 
 /// The plies of a refutation that are worth reading.
 const REFUTATION_PLIES: usize = 7;
@@ -66,6 +66,14 @@ impl Traps {
                 refutation: line.pv[1..].iter().copied().take(REFUTATION_PLIES).collect(),
             }),
         }
+    }
+}
+
+impl Book {
+    /// The traps of the move that led to `position`, by the book's scores. Out of book it sets none.
+    pub fn traps(&self, position: &Position, opponent: &mut ShallowSearch) -> Traps {
+        let line = |it| Line::valued(self.value(position, it), self.line(position, it.mv));
+        Traps::new(&Vec::from_iter(self.moves(position).iter().map(line)), &opponent.odds(position))
     }
 }
 

@@ -82,24 +82,6 @@ impl Assessment {
         }
     }
 
-    /// Whether a move with this value is an only move, when the next best has `runner_up`: no other
-    /// keeps its draw or its win. For proven values that is exact.
-    ///
-    /// ```
-    /// use whilter_game::score::{Assessment, Score};
-    ///
-    /// assert!(Assessment::DRAWN.is_only_move(Assessment::of_score(Score::loss_in(8))));
-    /// assert!(!Assessment::DRAWN.is_only_move(Assessment::of_score(Score(-30))));
-    /// ```
-    pub fn is_only_move(self, runner_up: Self) -> bool {
-        /// The thousandths of the point that every other move gives away.
-        const MARGIN: u32 = 400;
-        let other = runner_up.score.expectation();
-        // A search that finds a move to lose is right, but one that finds no win may be too short.
-        let is_sure = runner_up.proven.is_some() || other < 500 - MARGIN;
-        is_sure && self.score.expectation() >= other + MARGIN
-    }
-
     /// As [`Score::in_words`], but a proven draw is `drawn` and not `even`.
     pub fn in_words(self, side: Color) -> String {
         if self == Self::DRAWN { "drawn".to_owned() } else { self.score.in_words(side) }

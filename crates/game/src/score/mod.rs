@@ -123,6 +123,21 @@ impl Score {
         let chances = self.chances();
         chances.win + chances.draw / 2
     }
+
+    /// Whether a move with this score is an only move, when the next best has `runner_up`: it keeps
+    /// a win or a draw that the other gives away, and with it a quarter of the point or more.
+    ///
+    /// ```
+    /// use whilter_game::score::Score;
+    ///
+    /// assert!(Score::DRAW.is_only_move(Score::loss_in(8)) && Score(90).is_only_move(Score(10)));
+    /// assert!(!Score(-55).is_only_move(Score(-70)) && !Score(55).is_only_move(Score(-50)));
+    /// ```
+    pub fn is_only_move(self, runner_up: Self) -> bool {
+        const MARGIN: u32 = 250;
+        self.likely_result() > runner_up.likely_result()
+            && self.expectation() >= runner_up.expectation() + MARGIN
+    }
 }
 
 /// The chances of each result for the side to move, in thousandths that add up to 1000.

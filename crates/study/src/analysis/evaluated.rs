@@ -15,7 +15,7 @@ use whilter_game::{
     input,
     notation::pdn::{Item, Line, Record},
     rules::{Game, Move, Outcome, Position, QUIET_PLY_LIMIT, laws},
-    score::Score,
+    score::{Score, Wdl},
 };
 
 /// The plies that are kept of a line of best play.
@@ -263,6 +263,8 @@ impl Turn {
         debug_assert!(!is_lapse || rival.is_some(), "a lapse misses a capture");
         let best = rival.filter(|it| is_lapse || it.value.score > score).unwrap_or(played);
         let missed = best.value.score.likely_result();
+        // The game has followed up the move played, while a rival's search may be too short to win.
+        let is_sure = |it: Assessment| it.proven.is_some() || it.score.likely_result() == Wdl::Loss;
         Some(Judgement {
             misses: (self.is_fault() && missed > score.likely_result()).then_some(missed),
             depth: self.depth,
@@ -277,7 +279,7 @@ impl Turn {
             loss: self.loss(),
             verdict: rival.map_or(Verdict::Forced, |_| Verdict::of(score, best.value.score)),
             only_move: !position.has_capture()
-                && rival.is_some_and(|rival| played.value.is_only_move(rival.value)),
+                && rival.is_some_and(|it| is_sure(it.value) && score.is_only_move(it.value.score)),
             draw_by_rule: self.draw_by_rule,
             source: best.source,
             is_lapse,

@@ -18,17 +18,6 @@ pub(super) fn loss(score: Score, best: Score) -> u32 {
     best.expectation().saturating_sub(score.expectation())
 }
 
-/// The result that one move clearly keeps and the next best clearly does not, if there is one.
-///
-/// Unlike [`Assessment::is_only_move`], it takes a level score for a draw, so it is an estimate.
-pub(crate) fn only_result(best: Score, runner_up: Score) -> Option<Wdl> {
-    match (best.expectation(), runner_up.expectation()) {
-        (950.., ..=550) => Some(Wdl::Win),
-        (450..=550, ..=50) => Some(Wdl::Draw),
-        _ => None,
-    }
-}
-
 /// What is said of a move, from harmless to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]

@@ -17,7 +17,6 @@ mod svg;
 mod turning;
 
 pub use answer::{AnalysedLine, Analysis};
-pub(crate) use judge::only_result;
 pub use judge::{DrawByRule, Judgement, Verdict};
 pub use puzzle::{PrintedPuzzle, Puzzle};
 pub use review::{Review, SideSummary, Summary};

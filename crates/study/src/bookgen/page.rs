@@ -2,10 +2,11 @@
 
 use std::iter;
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, PreEscaped, html};
 
 use super::repertoire::{Repertoire, Step, StepId, Variation, VariationId};
-use crate::analysis::Svg;
+use crate::{analysis::Svg, html::page};
+use whilter_engine::Traps;
 use whilter_game::{
     ballots::Opening,
     notation::join_moves,
@@ -13,6 +14,8 @@ use whilter_game::{
 };
 
 const STYLE: &str = include_str!("page.css");
+/// A trap with less pressure is not worth the room.
+const LEAST_PRESSURE: f64 = 0.1;
 
 impl Repertoire {
     /// A page that needs no other file.
@@ -34,43 +37,33 @@ impl Page<'_> {
     fn render(&self, title: &str) -> String {
         let Repertoire { opening, variations, .. } = self.repertoire;
         let trunk = &variations[0];
-        let page = html! {
-            (DOCTYPE)
-            html lang="en" {
-                head {
-                    meta charset="utf-8";
-                    meta name="viewport" content="width=device-width, initial-scale=1";
-                    title { (title) }
-                    style { (PreEscaped(STYLE)) }
+        let body = html! {
+            h1 { (unbroken(title)) }
+            p.legend {
+                @if let Some(side) = self.repertoire.side {
+                    "One move for " (side) ", and every serious try for " (!side) ". "
                 }
-                body {
-                    h1 { (unbroken(title)) }
-                    p.legend {
-                        @if let Some(side) = self.repertoire.side {
-                            "One move for " (side) ", and every serious try for " (!side) ". "
-                        }
-                        "A star marks an only move, and a question mark a try that loses or probably does. "
-                        "A letter leads to a note that plays another move "
-                        "in that place. Tries that go no further are listed after the line. "
-                        "Scores are Whilter's, in men."
-                    }
-                    h2 #note-0 { "Trunk" }
-                    ol.trunk {
-                        @for mv in opening.moves() { li.opening { (mv) } }
-                        @for step in &trunk.steps { li { (self.step(step)) } }
-                    }
-                    p { (self.last_word(trunk)) (self.other_tries(trunk)) }
-                    div.diagrams {
-                        (self.diagram(*opening.position(), "The opening"))
-                        (self.first_only_move(0))
-                        (self.diagram(trunk.last().after(), "The end of the trunk"))
-                    }
-                    @if !self.lettered.is_empty() { h2 { "Notes" } }
-                    div.notes { @for &id in &self.lettered { (self.note(id)) } }
-                }
+                "A star marks an only move, and a question mark a try that loses or probably does. "
+                "A letter leads to a note that plays another move "
+                "in that place. Tries that go no further are listed after the line. "
+                "Pressure is the chance that a fallible player then goes wrong. "
+                "Scores are Whilter's, in men."
             }
+            h2 #note-0 { "Trunk" }
+            ol.trunk {
+                @for mv in opening.moves() { li.opening { (mv) } }
+                @for step in &trunk.steps { li { (self.step(step)) } }
+            }
+            p { (self.last_word(trunk)) (self.other_tries(trunk)) (hardest_trap(trunk)) }
+            div.diagrams {
+                (self.diagram(*opening.position(), "The opening"))
+                (self.first_only_move(0))
+                (self.diagram(trunk.last().after(), "The end of the trunk"))
+            }
+            @if !self.lettered.is_empty() { h2 { "Notes" } }
+            div.notes { @for &id in &self.lettered { (self.note(id)) } }
         };
-        page.into_string()
+        page(title, STYLE, body)
     }
 
     fn note(&self, id: VariationId) -> Markup {
@@ -86,6 +79,7 @@ impl Page<'_> {
                     }
                     @for step in &variation.steps { " " (self.step(step)) "," }
                     " " (self.last_word(variation)) (self.other_tries(variation))
+                    (hardest_trap(variation))
                 }
                 (self.first_only_move(id))
             }
@@ -163,6 +157,29 @@ impl Page<'_> {
 
     fn letters(&self, id: VariationId) -> Option<String> {
         self.lettered.binary_search(&id).ok().map(letters)
+    }
+}
+
+/// The move of a variation that is hardest to answer, whichever side plays it.
+fn hardest_trap(variation: &Variation) -> Markup {
+    let steps = variation.steps.iter().filter(|step| step.traps.pressure >= LEAST_PRESSURE);
+    let hardest = steps.max_by(|one, other| one.traps.pressure.total_cmp(&other.traps.pressure));
+    html! {
+        @if let Some(Step { position, mv, traps: Traps { pressure, holds, trap: Some(trap) }, .. }) = hardest {
+            small.trap {
+                (unbroken(&format!(
+                    "{mv} has pressure {:.0}%. {}. The likely slip: {}? {} ({})",
+                    100.0 * pressure,
+                    match holds.len() {
+                        ..=3 => format!("The answer is {}", join_moves(holds, " or ")),
+                        count => format!("{count} replies hold"),
+                    },
+                    trap.mv,
+                    join_moves(&trap.refutation, " "),
+                    trap.value.in_words(position.turn())
+                )))
+            }
+        }
     }
 }
 

@@ -10,7 +10,6 @@ use whilter_game::rules::{Game, Move};
 use whilter_tables::Wdl;
 
 use super::{AnnotatedLine, Proof, Prover, Try, line::Choice, share_of};
-use crate::analysis::only_result;
 
 /// A line that has not reached the tables by then ends, unless a capture is due.
 const SEARCHED_PLIES: usize = 20;
@@ -86,8 +85,11 @@ impl<E: BorrowMut<Engine>> LinePlayer<'_, E> {
             let (ply, value) = (game.moves().len() + 1, line.score.likely_result());
             Some(Try { ply, mv: line.pv[0], value, refutation: *line.pv.get(1)? })
         };
-        let only = rivals.first().and_then(|rival| only_result(score, rival.score));
-        let tries = only.map(|_| rivals.iter().filter_map(attempt).collect());
+        // A win that takes a longer search than the rivals had may not be the only one.
+        let alone = Limits { search_moves: vec![best], ..self.limits.clone() };
+        let seen = self.search(&Game::new(*game.position()), alone).first()?.score.min(score);
+        let is_only = rivals.first().is_some_and(|rival| seen.is_only_move(rival.score));
+        let tries = is_only.then(|| rivals.iter().filter_map(attempt).collect());
         Some(Choice { best, value: score.likely_result(), tries })
     }
 

@@ -7,7 +7,7 @@ use whilter_engine::Engine;
 use whilter_game::rules::{Color, Move, Position};
 use whilter_tables::Wdl;
 
-use super::audit::Auditor;
+use super::{audit::Auditor, estimate::rows_to_go};
 
 /// How many plies another move may take to come back to the solution.
 pub(super) const DETOUR_PLIES: u32 = 8;
@@ -85,16 +85,8 @@ fn may_reach(position: &Position, target: &Position, plies: u32) -> bool {
             let have = position.pieces(color);
             let want = target.pieces(color);
             let turns = (plies + u32::from(color == position.turn())) / 2;
-            // How far each side's men have still to go can only shrink.
-            let road = |position: &Position| -> u32 {
-                let men = (position.pieces(color) & position.men()).into_iter();
-                men.map(|man| {
-                    u32::from(if color == Color::Black { 7 - man.row() } else { man.row() })
-                })
-                .sum()
-            };
             want.count() <= have.count()
                 && (want & !have).count() <= turns
-                && road(target) <= road(position)
+                && rows_to_go(target, color) <= rows_to_go(position, color)
         })
 }

@@ -7,32 +7,45 @@
 //! Every position is taken to be safe until one of its moves has no answer. Then it falls, and
 //! those that relied on it look for other answers. When none is left to look at, all that stand
 //! are proven together. Nothing is stored before that, so an assumption never leaks.
+//!
+//! It grows breadth first, since the later an answer is chosen, the likelier it is to be there
+//! already. All threads choose the answers for a batch of nodes, and then one writes them down.
 
-use std::collections::{BinaryHeap, HashMap};
+use std::{collections::VecDeque, iter};
 
-use super::{goal::ProofNumber, search::ProofSearch};
-use whilter_game::{
-    rules::{Bitboard, Position},
-    score::Score,
+use rustc_hash::FxHashMap;
+use whilter_game::rules::Position;
+
+use super::{
+    defence::{Answer, Defender, Standard},
+    formation::Formations,
+    goal::{Goal, ProofNumber},
+    task::ProofTask,
+    team::Team,
 };
 
-/// About what a node takes with its share of the index, the queue and the links, when every one
-/// of those has just doubled.
-pub(super) const BYTES_PER_NODE: usize = 400;
-
-/// The nodes spent on finding a way into the tables, before the fortress is made larger.
-const LOOKAHEAD: u64 = 40;
-/// How far below the root's score a first attempt lets the defender go.
-const MARGIN: i32 = 40;
+/// The nodes of one batch do not see each other's answers, so it takes one in so many that wait.
+const BATCH_SHARE: usize = 16;
+const LARGEST_BATCH: usize = 2048;
 
 type NodeId = u32;
+type LinkId = u32;
+
+const ROOT: NodeId = 0;
+const NO_LINK: LinkId = LinkId::MAX;
 
 /// A position of the fortress.
 struct FortressNode {
     position: Position,
     state: NodeState,
-    /// The nodes that have an answer which leads here.
-    dependents: Vec<NodeId>,
+    /// The first of the nodes that have an answer which leads here.
+    dependents: LinkId,
+}
+
+/// An item of a list of dependents. All the lists share one vector.
+struct Link {
+    node: NodeId,
+    next: LinkId,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,22 +57,13 @@ enum NodeState {
     Fallen,
 }
 
-/// How an attempt ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum FortressOutcome {
-    Holds,
-    /// The root has no defence among the moves that looked safe, or the memory ran out.
-    Fails,
-    /// The nodes ran out. It can go on later.
-    Unfinished,
+/// A node whose attacks want answers: all of them, or those that a fallen node answered.
+struct Demand {
+    node: NodeId,
+    fallen: Option<NodeId>,
 }
 
-enum Reply {
-    Proven,
-    Node(NodeId),
-}
-
-/// The attempts to build one side a fortress.
+/// The attempts to build one side a fortress, each to a lower [`Standard`] than the last.
 #[derive(Default)]
 pub(super) struct FortressSearch {
     fortress: Option<Fortress>,
@@ -67,173 +71,211 @@ pub(super) struct FortressSearch {
 }
 
 impl FortressSearch {
-    /// Goes on for about `nodes`. If a fortress holds, the table then has its positions as proven.
-    pub(super) fn resume(&mut self, search: &mut ProofSearch<'_>, nodes: u64) {
-        let root = search.task.root;
+    /// Goes on for about `nodes`, within `bytes` of memory. If a fortress holds, the table then has
+    /// its positions as proven.
+    pub(super) fn resume(&mut self, team: &mut Team<'_>, goal: Goal, nodes: u64, bytes: usize) {
+        let task = team.task;
+        let node_limit = task.proof().nodes + nodes;
         let fortress = self.fortress.get_or_insert_with(|| {
-            // A wider margin lets in fortresses that the evaluation misjudges, and more blunders.
-            let margin = MARGIN << (self.failures % 5);
-            Fortress::new(root, search.estimator.lead(&root, search.goal).min(Score::DRAW) - margin)
+            let lead = team.alone(goal, |search| search.estimator.lead(&task.root, goal));
+            Fortress::new(task.root, goal, Standard::new(lead, self.failures))
         });
-        let outcome = fortress.build(search, nodes);
-        if outcome != FortressOutcome::Unfinished {
-            self.fortress = None;
-            self.failures += 1;
+        while fortress.state(ROOT) != NodeState::Fallen && fortress.bytes() <= bytes {
+            if fortress.is_closed() {
+                fortress.record(task);
+                break;
+            } else if !task.wants(goal) || task.proof().nodes >= node_limit {
+                return;
+            }
+            fortress.grow(team);
         }
+        self.fortress = None;
+        self.failures += 1;
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.fortress.as_ref().map_or(0, Fortress::bytes)
     }
 }
 
 struct Fortress {
+    goal: Goal,
+    standard: Standard,
     /// The first is the root, which may have either side to move.
     nodes: Vec<FortressNode>,
-    index: HashMap<Position, NodeId>,
-    /// The most dangerous first, since a fall undoes the work beyond it.
-    queue: BinaryHeap<(u32, NodeId)>,
-    /// How many nodes have each arrangement of the defender's pieces.
-    formations: HashMap<Bitboard, u32>,
-    /// The worst evaluation that the defender will enter.
-    floor: Score,
+    links: Vec<Link>,
+    index: FxHashMap<Position, NodeId>,
+    formations: Formations,
+    /// The second has the nodes in which the defender has won a piece. They seldom fall, so they
+    /// wait until it is clear which of them are needed.
+    queues: [VecDeque<NodeId>; 2],
+    /// The nodes that have fallen, and whose dependents have yet to find other answers.
+    breaches: Vec<NodeId>,
 }
 
 impl Fortress {
-    fn new(root: Position, floor: Score) -> Self {
+    fn new(root: Position, goal: Goal, standard: Standard) -> Self {
         let mut fortress = Self {
+            goal,
+            standard,
             nodes: Vec::new(),
-            index: HashMap::new(),
-            queue: BinaryHeap::new(),
-            formations: HashMap::new(),
-            floor,
+            links: Vec::new(),
+            index: FxHashMap::default(),
+            formations: Formations::default(),
+            queues: Default::default(),
+            breaches: Vec::new(),
         };
-        fortress.add(root, ProofNumber::HOPELESS);
+        fortress.add(root);
         fortress
     }
 
-    fn build(&mut self, search: &mut ProofSearch<'_>, effort: u64) -> FortressOutcome {
-        let node_limit = search.nodes + effort;
-        let most = search.task.fortress_limit;
-        while self.nodes[0].state != NodeState::Fallen && self.nodes.len() <= most {
-            if search.is_stopped || search.nodes >= node_limit {
-                return FortressOutcome::Unfinished;
-            }
-            let Some((_, id)) = self.queue.pop() else {
-                self.record(search);
-                return FortressOutcome::Holds;
-            };
-            self.visit(search, id);
-        }
-        FortressOutcome::Fails
+    /// The index counts twice, for the moment at which it grows.
+    fn bytes(&self) -> usize {
+        size_of_val(&self.nodes[..])
+            + size_of_val(&self.links[..])
+            + self.queues.iter().map(VecDeque::capacity).sum::<usize>() * size_of::<NodeId>()
+            + self.index.capacity() * size_of::<(Position, NodeId)>() * 2
     }
 
-    fn visit(&mut self, search: &mut ProofSearch<'_>, id: NodeId) {
-        let node = &self.nodes[id as usize];
-        debug_assert!(node.state == NodeState::Queued);
-        let is_wanted = |&other: &NodeId| {
-            matches!(self.nodes[other as usize].state, NodeState::Queued | NodeState::Standing)
-        };
-        if id != 0 && !node.dependents.iter().any(is_wanted) {
-            self.nodes[id as usize].state = NodeState::Idle;
-            return;
-        }
-        let position = node.position;
-        let stands = if search.goal.prover_moves(&position) {
-            self.defend(search, id, &position)
-        } else {
-            position.legal_moves().iter().all(|&mv| self.defend(search, id, &position.play(mv)))
-        };
-        self.nodes[id as usize].state =
-            if stands { NodeState::Standing } else { NodeState::Fallen };
-        if !stands {
-            for dependent in std::mem::take(&mut self.nodes[id as usize].dependents) {
-                self.requeue(dependent, NodeState::Standing);
-            }
-        }
+    fn is_closed(&self) -> bool {
+        self.breaches.is_empty() && self.queues.iter().all(VecDeque::is_empty)
     }
 
-    /// Finds an answer in a position that the node `id` leads to, and says whether there is one.
-    fn defend(&mut self, search: &mut ProofSearch<'_>, id: NodeId, position: &Position) -> bool {
-        let answer = self.answer(search, position);
-        if let Some(Reply::Node(next)) = answer {
-            self.requeue(next, NodeState::Idle);
-            let dependents = &mut self.nodes[next as usize].dependents;
-            if !dependents.contains(&id) {
-                dependents.push(id);
-            }
-        }
-        answer.is_some()
+    fn state(&self, id: NodeId) -> NodeState {
+        self.nodes[id as usize].state
     }
 
-    fn answer(&mut self, search: &mut ProofSearch<'_>, position: &Position) -> Option<Reply> {
-        let moves = position.legal_moves();
-        let replies = || moves.iter().map(|&mv| position.play(mv));
-        let members = replies().filter_map(|reply| self.index.get(&reply).copied());
-        let mut standing = members.filter(|&id| self.nodes[id as usize].state != NodeState::Fallen);
-        if let Some(id) = standing.next() {
-            return Some(Reply::Node(id));
-        }
-        let mut number = search.look_up(position);
-        if !number.is_settled() {
-            number = search.run(position, LOOKAHEAD);
-        }
-        if number.is_settled() {
-            return (number == ProofNumber::PROVEN).then_some(Reply::Proven);
-        }
-        self.new_answer(search, position)
+    fn position(&self, id: NodeId) -> Position {
+        self.nodes[id as usize].position
     }
 
-    /// A reply that is not in the fortress yet. One that keeps to a formation in use is best, since
-    /// the fortress then closes sooner.
-    fn new_answer(&mut self, search: &mut ProofSearch<'_>, position: &Position) -> Option<Reply> {
-        let hint = search.task.hints.get(position).map(|(mv, _)| mv);
-        let mut best: Option<(f32, ProofNumber, Position)> = None;
-        for mv in position.legal_moves() {
-            let reply = position.play(mv);
-            let danger = search.look_up(&reply);
-            if danger == ProofNumber::PROVEN {
-                return Some(Reply::Proven);
-            } else if danger == ProofNumber::REFUTED || self.index.contains_key(&reply) {
-                continue;
-            }
-            let uses = self.formations.get(&reply.theirs()).copied().unwrap_or(0);
-            let cost = danger.0 / ((1 + uses) << u32::from(hint == Some(mv))) as f32;
-            if best.is_none_or(|(least, ..)| cost < least)
-                && search.estimator.lead(&reply, search.goal) >= self.floor
-            {
-                best = Some((cost, danger, reply));
-            }
-        }
-        best.map(|(_, danger, reply)| Reply::Node(self.add(reply, danger)))
+    /// The node of a position, unless it has fallen.
+    fn member(&self, position: &Position) -> Option<NodeId> {
+        self.index.get(position).copied().filter(|&id| self.state(id) != NodeState::Fallen)
     }
 
-    fn add(&mut self, position: Position, danger: ProofNumber) -> NodeId {
-        debug_assert!(!self.index.contains_key(&position), "a position has one node");
-        let id = self.nodes.len() as NodeId;
-        self.nodes.push(FortressNode {
-            position,
-            state: NodeState::Queued,
-            dependents: Vec::new(),
+    /// The standing nodes that rely on one.
+    fn dependents(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        let link = |id: LinkId| self.links.get(id as usize);
+        iter::successors(link(self.nodes[id as usize].dependents), move |it| link(it.next))
+            .map(|it| it.node)
+            .filter(|&id| self.state(id) == NodeState::Standing)
+    }
+
+    /// Answers one batch of demands.
+    fn grow(&mut self, team: &mut Team<'_>) {
+        let demands = if self.breaches.is_empty() { self.visits() } else { self.repairs() };
+        let answers = team.map(self.goal, &demands, |search, demand| {
+            // A batch can be long. A node that falls for want of time proves nothing wrongly.
+            search.task.wants(self.goal).then_some(())?;
+            let stands =
+                |it: &Position| self.index.get(it).map(|&id| self.state(id) != NodeState::Fallen);
+            let mut defender =
+                Defender { search, standard: self.standard, formations: &self.formations, stands };
+            let attacks = self.attacks(demand);
+            attacks.map(|it| Some((it, defender.answer(&it)?))).collect::<Option<Vec<_>>>()
         });
-        self.index.insert(position, id);
-        // Positive floats are ordered as their bits are.
-        self.queue.push((danger.0.to_bits(), id));
-        *self.formations.entry(position.theirs()).or_default() += 1;
+        debug_assert_eq!(answers.len(), demands.len());
+        for (Demand { node, .. }, answers) in demands.into_iter().zip(answers) {
+            match answers {
+                _ if self.state(node) == NodeState::Fallen => {}
+                Some(answers) => {
+                    answers.iter().for_each(|(it, answer)| self.rely(node, it, answer))
+                }
+                None => {
+                    self.nodes[node as usize].state = NodeState::Fallen;
+                    self.breaches.push(node);
+                }
+            }
+        }
+    }
+
+    fn visits(&mut self) -> Vec<Demand> {
+        let queue = usize::from(self.queues[0].is_empty());
+        let batch = self.queues[queue].len().div_ceil(BATCH_SHARE).min(LARGEST_BATCH);
+        let mut demands = Vec::new();
+        for node in Vec::from_iter(self.queues[queue].drain(..batch)) {
+            debug_assert!(self.state(node) == NodeState::Queued);
+            if node == ROOT || self.dependents(node).next().is_some() {
+                self.nodes[node as usize].state = NodeState::Standing;
+                self.formations.note(&self.position(node), self.goal);
+                demands.push(Demand { node, fallen: None });
+            } else {
+                self.nodes[node as usize].state = NodeState::Idle;
+            }
+        }
+        demands
+    }
+
+    fn repairs(&mut self) -> Vec<Demand> {
+        let mut demands = Vec::new();
+        while demands.len() < LARGEST_BATCH
+            && let Some(id) = self.breaches.pop()
+        {
+            demands.extend(self.dependents(id).map(|node| Demand { node, fallen: Some(id) }));
+        }
+        demands
+    }
+
+    /// The positions of a demand, which have the defender to move.
+    fn attacks(&self, demand: &Demand) -> impl Iterator<Item = Position> {
+        let position = self.position(demand.node);
+        let is_attack = self.goal.prover_moves(&position);
+        let attacks = (!is_attack).then(|| successors(position)).into_iter().flatten();
+        let fallen = demand.fallen.map(|id| self.position(id));
+        (is_attack.then_some(position).into_iter().chain(attacks))
+            .filter(move |&it| fallen.is_none_or(|fallen| successors(it).any(|it| it == fallen)))
+    }
+
+    /// Writes down an answer to one of the attacks on `dependent`.
+    fn rely(&mut self, dependent: NodeId, attack: &Position, answer: &Answer) {
+        let id = match answer {
+            Answer::Proven => return,
+            // If it has fallen in this batch, its repair is still to come.
+            Answer::Member(reply) => self.index[reply],
+            // The batch may have added it, or another that serves.
+            Answer::New(reply) => (successors(*attack).find_map(|it| self.member(&it)))
+                .unwrap_or_else(|| self.add(*reply)),
+        };
+        let node = &mut self.nodes[id as usize];
+        self.links.push(Link { node: dependent, next: node.dependents });
+        node.dependents = self.links.len() as LinkId - 1;
+        if node.state == NodeState::Idle {
+            self.enqueue(id);
+        }
+    }
+
+    fn add(&mut self, position: Position) -> NodeId {
+        let id = self.nodes.len() as NodeId;
+        self.nodes.push(FortressNode { position, state: NodeState::Idle, dependents: NO_LINK });
+        let old = self.index.insert(position, id);
+        debug_assert!(old.is_none(), "a position has one node");
+        self.enqueue(id);
         id
     }
 
-    /// Has a node looked at again, and soon, if it is in the state `from`.
-    fn requeue(&mut self, id: NodeId, from: NodeState) {
+    fn enqueue(&mut self, id: NodeId) {
         let node = &mut self.nodes[id as usize];
-        if node.state == from {
-            node.state = NodeState::Queued;
-            self.queue.push((u32::MAX, id));
-        }
+        node.state = NodeState::Queued;
+        let is_ahead = node.position.theirs().count() > node.position.ours().count();
+        self.queues[usize::from(is_ahead)].push_back(id);
     }
 
     /// Stores the standing nodes, those near the root last so that they are sure to be kept.
-    fn record(&self, search: &ProofSearch<'_>) {
-        debug_assert!(self.nodes.iter().all(|node| node.state != NodeState::Queued));
-        for node in self.nodes.iter().rev().filter(|node| node.state == NodeState::Standing) {
-            let work = self.nodes.len() as u64;
-            search.task.table.store(&node.position, search.goal, ProofNumber::PROVEN, work);
+    fn record(&self, task: &ProofTask<'_>) {
+        let work = self.nodes.len() as u64;
+        for id in (0..self.nodes.len() as NodeId).rev() {
+            match self.state(id) {
+                NodeState::Standing => {
+                    task.table.store(&self.position(id), self.goal, ProofNumber::PROVEN, work);
+                }
+                NodeState::Idle => debug_assert!(self.dependents(id).next().is_none()),
+                state => debug_assert!(state == NodeState::Fallen),
+            }
         }
     }
+}
+
+fn successors(position: Position) -> impl Iterator<Item = Position> {
+    position.legal_moves().into_iter().map(move |mv| position.play(mv))
 }

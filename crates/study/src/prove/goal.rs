@@ -64,9 +64,23 @@ impl ProofNumber {
         if other > self { other } else { self }
     }
 
+    /// An estimate of about two to this power: the inverse of [`rough_log2`].
+    pub(super) fn from_doublings(doublings: f32) -> Self {
+        Self(f32::from_bits(((doublings.clamp(-80.0, 80.0) + EXPONENT_BIAS) * MANTISSA) as u32))
+    }
+
     fn capped(value: f32) -> Self {
         Self(if value.is_finite() { value.min(Self::HOPELESS.0) } else { value })
     }
+}
+
+const EXPONENT_BIAS: f32 = 127.0;
+const MANTISSA: f32 = (1 << 23) as f32;
+
+/// A float's bits are its logarithm, exactly at the powers of two and in a straight line between.
+/// Unlike `log2`, that is the same on every system.
+pub(super) fn rough_log2(value: f32) -> f32 {
+    value.to_bits() as f32 / MANTISSA - EXPONENT_BIAS
 }
 
 impl ops::Add for ProofNumber {

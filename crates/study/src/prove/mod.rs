@@ -2,12 +2,15 @@
 //!
 //! A value is settled by `goal`s, such as "White holds". `search` proves those whose every line
 //! ends in the tables, and `fortress` those that rest on cycles. Neither leaves out a move of the
-//! opponent. The engine and the network only choose what to try first: see `schedule` and `estimate`.
+//! opponent. The engine and the network only choose what to try first: see `schedule`, `estimate`
+//! and `defence`.
 
 mod audit;
 mod best_play;
+mod defence;
 mod detour;
 mod estimate;
+mod formation;
 mod fortress;
 mod goal;
 mod line;
@@ -16,6 +19,7 @@ mod schedule;
 mod search;
 mod table;
 mod task;
+mod team;
 #[cfg(test)]
 mod tests;
 
@@ -54,6 +58,7 @@ const NODES_PER_SLOT: u64 = 16;
 pub struct Prover<E = Engine> {
     engine: E,
     table: ProofTable,
+    fortress_bytes: usize,
     /// The nodes of all its proofs, and how many there had been when the table was last empty.
     nodes: u64,
     emptied_at: u64,
@@ -64,10 +69,11 @@ pub struct Prover<E = Engine> {
 
 impl Prover {
     /// A prover with the threads, tables and network of `options`. All its memory is within `hash`:
-    /// a half for the engine that guides it, a quarter for proofs and a quarter for fortresses.
+    /// a quarter for the engine that guides it, a quarter for proofs and a half for fortresses.
     pub fn new(options: &Options) -> Result<Self, OptionError> {
-        let (hash, skill) = (options.hash.div_ceil(2), Options::default().skill);
-        Self::with_engine(Engine::with_options(&Options { hash, skill, ..options.clone() })?)
+        let (hash, skill) = (options.hash.div_ceil(4), Options::default().skill);
+        let engine = Engine::with_options(&Options { hash, skill, ..options.clone() })?;
+        Self::with_memory(engine, 3 * (options.hash << 18))
     }
 }
 
@@ -75,13 +81,20 @@ impl<E: BorrowMut<Engine>> Prover<E> {
     /// A prover that owns or borrows `engine`, and takes as much memory again as its `Hash`.
     pub fn with_engine(engine: E) -> Result<Self, OptionError> {
         let guide: &Engine = engine.borrow();
-        let Options { hash, threads, .. } = *guide.options();
-        let table = ProofTable::new(hash << 19)
+        let bytes = guide.options().hash << 20;
+        Self::with_memory(engine, bytes)
+    }
+
+    fn with_memory(engine: E, bytes: usize) -> Result<Self, OptionError> {
+        let guide: &Engine = engine.borrow();
+        let table = ProofTable::new(bytes / 3)
             .map_err(|cause| OptionError::Unavailable { option: "Hash", cause: cause.into() })?;
-        let estimators = (0..threads).map(|_| Estimator::new(guide.evaluation())).collect();
+        let estimators =
+            (0..guide.options().threads).map(|_| Estimator::new(guide.evaluation())).collect();
         Ok(Self {
             engine,
             table,
+            fortress_bytes: bytes / 3 * 2,
             nodes: 0,
             emptied_at: 0,
             conversions: Conversions::default(),
@@ -166,6 +179,7 @@ impl<E: BorrowMut<Engine>> Prover<E> {
         let start = Instant::now();
         if self.nodes - self.emptied_at > NODES_PER_SLOT * self.table.capacity() {
             self.table.clear();
+            self.estimators.iter_mut().for_each(|it| it.formations = Default::default());
             self.emptied_at = self.nodes;
         }
         let engine: &mut Engine = self.engine.borrow_mut();
@@ -177,8 +191,7 @@ impl<E: BorrowMut<Engine>> Prover<E> {
             hints: engine.hints(),
             limits,
             control,
-            // Each side may have a fortress.
-            fortress_limit: (engine.options().hash << 18) / fortress::BYTES_PER_NODE,
+            fortress_bytes: self.fortress_bytes,
             start,
             nodes: 0.into(),
             found: Mutex::new(bounds),

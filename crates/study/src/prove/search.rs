@@ -20,15 +20,17 @@ use whilter_tables::Wdl;
 
 /// What each of the prover's steps multiplies a number by, so that a long way counts as harder and
 /// no cycle can be followed for ever.
-const GROWTH: f32 = 1.3;
+const GROWTH: f32 = 1.27;
 /// How far a child's number may pass its rival's before the search turns to that. Some slack saves
 /// going to and fro.
-const SLACK: f32 = 1.3;
+const SLACK: f32 = 1.4;
 /// The share of a threshold's room that one of the opponent's moves may use up.
-const ROOM_SHARE: f32 = 0.4;
+const ROOM_SHARE: f32 = 0.9;
+/// What its number may be multiplied by, however little room there is.
+const LEAST_STRIDE: f32 = 1.23;
 /// The handicap of the prover's other moves, when the engine has one that wins, or one that holds.
 const AGAINST_A_WIN: f32 = 64.0;
-const AGAINST_A_HOLD: f32 = 4.0;
+const AGAINST_A_HOLD: f32 = 1.4;
 /// The longest line that is followed, in plies.
 const MAX_DEPTH: usize = 400;
 /// The nodes between two looks at the limits.
@@ -112,6 +114,9 @@ impl<'a> ProofSearch<'a> {
             };
         };
         self.path.pop();
+        if number == ProofNumber::PROVEN && !self.goal.prover_moves(position) {
+            self.estimator.formations.note(position, self.goal);
+        }
         self.children.truncate(first);
         self.task.table.store(position, self.goal, number, self.nodes - nodes_before);
         number
@@ -196,7 +201,7 @@ impl<'a> ProofSearch<'a> {
         let with_threshold = |index: usize| {
             let room = ProofNumber((threshold.0 - sum.0).max(0.0));
             let number = self.children[index].number;
-            (index, (number + room * ROOM_SHARE).max(number * SLACK))
+            (index, (number + room * ROOM_SHARE).max(number * LEAST_STRIDE))
         };
         (sum, hardest.map(with_threshold))
     }
@@ -220,10 +225,13 @@ impl<'a> ProofSearch<'a> {
         if let Some(number) = self.task.table.get(position, self.goal) {
             return number;
         }
-        if jumpers.is_empty() {
-            return self.estimator.estimate(position, self.goal);
-        }
         let prover_moves = self.goal.prover_moves(position);
+        if jumpers.is_empty() {
+            // The network sees only the cost of a sacrifice. The engine may have seen its point.
+            let is_behind = prover_moves && position.ours().count() < position.theirs().count();
+            let hint = is_behind.then(|| self.task.hints.get(position)).flatten();
+            return self.estimator.estimate(position, self.goal, hint.map(|(_, score)| score));
+        }
         let mut number = self.goal.judge(position, Wdl::Loss);
         position.for_each_capture(jumpers, |mv| {
             let child = self.look_up(&position.play(mv));
@@ -232,7 +240,35 @@ impl<'a> ProofSearch<'a> {
         number
     }
 
-    fn count_node(&mut self) {
+    /// Whether the prover, to move, reaches its goal in the tables by an offer or a capture.
+    pub(super) fn can_exchange(&mut self, position: &Position) -> bool {
+        if position.has_capture() {
+            return self.is_exchanged(position);
+        }
+        let mut can = false;
+        position.for_each_offer(|mv| can = can || self.is_exchanged(&position.play(mv)));
+        can
+    }
+
+    /// Whether the captures that are due end in the tables, with the goal met.
+    fn is_exchanged(&mut self, position: &Position) -> bool {
+        let jumpers = position.jumpers();
+        if jumpers.is_empty() {
+            let value =
+                if position.has_step() { self.task.table_value(position) } else { Some(Wdl::Loss) };
+            let Some(value) = value else { return false };
+            self.count_node();
+            return self.goal.judge(position, value) == ProofNumber::PROVEN;
+        }
+        let prover_moves = self.goal.prover_moves(position);
+        let mut is_decided = false;
+        position.for_each_capture(jumpers, |mv| {
+            is_decided = is_decided || self.is_exchanged(&position.play(mv)) == prover_moves;
+        });
+        is_decided == prover_moves
+    }
+
+    pub(super) fn count_node(&mut self) {
         self.nodes += 1;
         if self.nodes.is_multiple_of(CHECK_INTERVAL) {
             self.task.add_nodes(CHECK_INTERVAL);

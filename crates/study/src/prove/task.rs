@@ -20,8 +20,8 @@ pub(super) struct ProofTask<'a> {
     pub(super) hints: Hints,
     pub(super) limits: &'a Limits,
     pub(super) control: &'a Control,
-    /// The most positions in a fortress.
-    pub(super) fortress_limit: usize,
+    /// The most memory for the fortresses of both sides.
+    pub(super) fortress_bytes: usize,
     pub(super) start: Instant,
     pub(super) nodes: AtomicU64,
     pub(super) found: Mutex<Proof>,

@@ -1,6 +1,6 @@
 //! Puzzles to print: the diagrams, and then the answers on a page of their own.
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, PreEscaped, html};
 use serde::{Deserialize, Serialize};
 use whilter_game::{
     notation::pdn::Record,
@@ -8,7 +8,9 @@ use whilter_game::{
 };
 
 use super::{GRADES, Puzzle};
-use crate::analysis::Svg;
+use crate::{analysis::Svg, html::page};
+
+const TITLE: &str = "Checkers puzzles";
 
 /// A puzzle as a sheet shows it. It is plain text, so that an interrupted run can keep it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -28,7 +30,8 @@ impl PrintedPuzzle {
         let tag = |name| game.tag(name).filter(|value| value.chars().any(char::is_alphanumeric));
         let players =
             tag("Black").zip(tag("White")).map(|(black, white)| format!("{black} v {white}"));
-        let source = [players.as_deref(), tag("Event"), tag("Date")];
+        let date = tag("Date").map(|date| date.trim_end_matches(['?', '.', '-']));
+        let source = [players.as_deref(), tag("Event"), date];
         Self {
             fen: puzzle.position.to_string(),
             task: puzzle.task(),
@@ -42,34 +45,23 @@ impl PrintedPuzzle {
 
     /// One HTML page, which needs no other file.
     pub fn sheet(puzzles: &[Self]) -> String {
-        let page = html! {
-            (DOCTYPE)
-            html lang="en" {
-                head {
-                    meta charset="utf-8";
-                    meta name="viewport" content="width=device-width, initial-scale=1";
-                    title { "Checkers puzzles" }
-                    style { (PreEscaped(include_str!("sheet.css"))) }
+        let body = html! {
+            h1 { (TITLE) }
+            @if puzzles.is_empty() {
+                p { "These games have no position in which one move alone wins or draws." }
+            } @else {
+                p.legend {
+                    "Only one move does it. You play up the board. More dots mean a harder puzzle."
                 }
-                body {
-                    h1 { "Checkers puzzles" }
-                    @if puzzles.is_empty() {
-                        p { "These games have no position in which one move alone wins or draws." }
-                    } @else {
-                        p.legend {
-                            "Only one move does it. You play up the board. More dots mean a harder puzzle."
-                        }
-                        div.puzzles { @for (it, number) in puzzles.iter().zip(1..) { (it.figure(number)) } }
-                        section.answers {
-                            h2 { "Answers" }
-                            p.legend { "Your moves are in bold. An answer that is not marked as proven rests on a search." }
-                            ol { @for puzzle in puzzles { (puzzle.answer()) } }
-                        }
-                    }
+                div.puzzles { @for (it, number) in puzzles.iter().zip(1..) { (it.figure(number)) } }
+                section.answers {
+                    h2 { "Answers" }
+                    p.legend { "Your moves are in bold. An answer that is not marked as proven rests on a search." }
+                    ol { @for puzzle in puzzles { (puzzle.answer()) } }
                 }
             }
         };
-        page.into_string()
+        page(TITLE, include_str!("sheet.css"), body)
     }
 
     fn figure(&self, number: usize) -> Markup {

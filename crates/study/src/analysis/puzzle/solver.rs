@@ -3,17 +3,19 @@
 use whilter_engine::{Engine, Limits};
 use whilter_game::{
     rules::{Game, Move, Position},
-    score::Wdl,
+    score::{Score, Wdl},
 };
-
-use crate::analysis::only_result;
 
 /// A solution that is this long ends as soon as no capture is due.
 const LONGEST_SOLUTION: usize = 11;
 /// The defence, and a first look at each of the solver's moves, get this fraction of the nodes.
 const FIRST_LOOK: u64 = 8;
+/// An only move that is not proven gets a last look of so many times the nodes, since a second win is often slow.
+const LAST_LOOK: u64 = 5;
 /// Two moves that are closer than this many thousandths of the point are as good as each other.
 const LEAST_GAP: u32 = 150;
+/// A longer search is unlikely to overturn a score within this many thousandths of a result.
+const DOUBT: i32 = 50;
 
 pub(super) struct Solution {
     /// It has at least one move, and ends with the solver's.
@@ -92,17 +94,31 @@ impl Solver<'_> {
         let search_moves = position.distinct_moves().to_vec();
         let mut limits = Limits { lines: Some(2), search_moves, ..Limits::default() };
         let mut only = None;
-        for nodes in [self.nodes / FIRST_LOOK, self.nodes] {
+        for nodes in [self.nodes / FIRST_LOOK, self.nodes, self.nodes * LAST_LOOK] {
             limits.nodes = Some(nodes);
             let report = self.engine.search(&Game::new(*position), &limits);
             let [best, runner_up] = &report.lines[..] else { return None };
             let is_proven = best.proven.and(runner_up.proven).is_some();
-            let result = only_result(best.score, runner_up.score);
-            only = result.map(|result| OnlyMove { mv: best.pv[0], result, is_proven });
-            if is_proven || best.score.expectation() < runner_up.score.expectation() + LEAST_GAP {
+            let is_clear = best.score.is_only_move(runner_up.score)
+                && excess(best.score).abs() <= DOUBT
+                && excess(runner_up.score) <= DOUBT;
+            let result = best.score.likely_result();
+            only = is_clear.then_some(OnlyMove { mv: best.pv[0], result, is_proven });
+            let has_gap = best.score.expectation() >= runner_up.score.expectation() + LEAST_GAP;
+            if is_proven || !(is_clear || has_gap && nodes < self.nodes) {
                 break;
             }
         }
         only
     }
+}
+
+/// The thousandths of the point that a score promises beyond its likely result.
+fn excess(score: Score) -> i32 {
+    let result = match score.likely_result() {
+        Wdl::Loss => 0,
+        Wdl::Draw => 500,
+        Wdl::Win => 1000,
+    };
+    score.expectation() as i32 - result
 }
