@@ -42,6 +42,7 @@ export class EnginePanel {
     this.#listener = listener;
     this.#count.addEventListener("change", () => {
       this.settings.count = Math.min(Math.max(Math.round(this.#count.valueAsNumber) || 1, 1), MOST_LINES);
+      this.#count.value = `${this.settings.count}`;
       listener.changed();
     });
   }
@@ -71,7 +72,8 @@ export class EnginePanel {
     const search = { ...path, lines: Math.max(count, this.#only.length), only: this.#only, deeper };
     control("toggleEngine").ariaChecked = `${isOn}`;
     control("deeper").hidden = true;
-    this.#count.value = `${count}`;
+    // A search may begin again while a number is half typed.
+    if (document.activeElement !== this.#count) this.#count.value = `${count}`;
     const known = isOn ? this.memory.recall(search) : undefined;
     this.#show(known?.report);
     if (!isOn) return;
