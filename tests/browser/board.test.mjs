@@ -76,8 +76,8 @@ async function run(name, scenario, context) {
   }
 }
 
-// Two at a time, since a game is mostly spent waiting for the other side.
-describe(`${BOARD} in ${BROWSER}`, { concurrency: 2 }, () => {
+// Two at a time, since a game is mostly spent waiting for the other side. Firefox's windows would share one focus.
+describe(`${BOARD} in ${BROWSER}`, { concurrency: BROWSER === "firefox" ? 1 : 2 }, () => {
   const all = { ...play, ...laws, ...clocks, ...analysis, ...edits, ...collections, ...practice, ...report, ...recovery };
   for (const [name, scenario] of Object.entries(all).filter((_, index) => index % SHARES === SHARE - 1)) {
     const skip = BOARD !== "server" && (/\bserver\b/.test(name) || name in report) && "it needs the program";

@@ -53,6 +53,7 @@ export default {
     await tab.reads("#detail", "Black resigned");
     await tab.newGame({ fen: "B:WK32:BK1" });
     await tab.page.keyboard.press("d");
+    await tab.page.locator("#question :focus").waitFor();
     await tab.page.keyboard.press("Enter");
     await tab.page.locator("#question").waitFor({ state: "hidden" });
     await tab.reads("#status", "Your move");
