@@ -2,7 +2,9 @@
 
 use std::{fmt, str::FromStr};
 
-use super::{digits, excerpt, span};
+use arrayvec::ArrayString;
+
+use super::{digits, excerpt, moves::push_square, span};
 use crate::rules::{Bitboard, Color, Position, PositionError, Square};
 
 /// Why a text is not a position.
@@ -89,26 +91,31 @@ impl Position {
 /// What follows the pieces that the last `list` of a FEN begins with. A space is part of the list
 /// if the FEN is spaced like that, or if no words follow.
 fn after_list<'a>(first: &str, list: &'a str) -> Result<&'a str, FenError> {
-    let piece = |text: &'a str, joint: &str| {
-        let entry = text.trim_start_matches(' ').strip_prefix(joint)?;
+    let piece = |text: &'a str, joint: Option<char>| {
+        let text = span(text, |c| c == ' ').1;
+        let entry = joint.map_or(Some(text), |joint| text.strip_prefix([joint]))?;
         let number = entry.trim_start_matches([' ', 'K', 'k']);
         let (square, rest) = digits(number);
         let is_fraction = rest.strip_prefix(['.', '/']).is_some_and(|it| !digits(it).0.is_empty());
-        (!square.is_empty() && (joint != "," || !(is_fraction || is_date(number)))).then_some(rest)
+        (!square.is_empty() && (joint != Some(',') || !(is_fraction || is_date(number))))
+            .then_some(rest)
     };
     let entry = |text: &'a str, joint| {
         let rest = piece(text, joint)?;
         let is_range = |end: &&'a str| {
-            rest.starts_with('-') || first.contains(" -") || piece(end, ",").is_some()
+            rest.starts_with('-') || first.contains(" -") || piece(end, Some(',')).is_some()
         };
-        Some(piece(rest, "-").filter(is_range).unwrap_or(rest))
+        Some(piece(rest, Some('-')).filter(is_range).unwrap_or(rest))
     };
-    let mut rest = entry(list, "").unwrap_or(list);
-    while let Some(after) = entry(rest, ",") {
-        let is_usual = first.contains(", ") || list[..list.len() - rest.len()].contains(", ");
-        let words = after.trim_start();
-        let has_words = words.starts_with(char::is_alphanumeric) && !words.starts_with("moves ");
-        if rest[..rest.len() - after.len()].contains(' ') && has_words && !is_usual {
+    let mut rest = entry(list, None).unwrap_or(list);
+    while let Some(after) = entry(rest, Some(',')) {
+        let is_usual = || first.contains(", ") || list[..list.len() - rest.len()].contains(", ");
+        let has_words = || {
+            let words = after.trim_start();
+            words.starts_with(char::is_alphanumeric) && !words.starts_with("moves ")
+        };
+        let is_spaced = rest.bytes().take(rest.len() - after.len()).any(|byte| byte == b' ');
+        if is_spaced && has_words() && !is_usual() {
             return Err(FenError::PieceOrNote(excerpt(rest.trim())));
         }
         rest = after;
@@ -119,7 +126,8 @@ fn after_list<'a>(first: &str, list: &'a str) -> Result<&'a str, FenError> {
 
 /// Whether `text` begins as `2024-01-05`, `5/1/24` or `05.01.2024` does.
 pub(crate) fn is_date(text: &str) -> bool {
-    ['-', '/', '.'].into_iter().any(|separator| {
+    let separator = digits(text).1.chars().next().filter(|c| matches!(c, '-' | '/' | '.'));
+    separator.is_some_and(|separator| {
         let word = span(text, |c| c.is_ascii_digit() || c == separator).0;
         let mut lengths = word.split(separator).map(str::len);
         let lengths = [(); 4].map(|()| lengths.next().unwrap_or(0));
@@ -160,14 +168,15 @@ fn split_color(field: &str) -> Option<(Color, &str)> {
 /// Reads one side's pieces, and adds its kings to `kings`.
 fn read_list(list: &str, kings: &mut Bitboard) -> Result<Bitboard, FenError> {
     let mut pieces = Bitboard::EMPTY;
-    for entry in list.split(',').map(str::trim).filter(|entry| !entry.is_empty()) {
+    // An array is matched by a plain loop, which suits entries this short.
+    for entry in list.split([',']).map(str::trim).filter(|entry| !entry.is_empty()) {
         let crowned = entry.strip_prefix(['K', 'k']);
         let range = crowned.unwrap_or(entry);
-        let (first, last) = range.split_once('-').unwrap_or((range, range));
+        let (first, last) = range.split_once(['-']).map_or((range, None), |it| (it.0, Some(it.1)));
         // `K1-K4` says the same as `K1-4`.
-        let last = crowned.and(last.trim().strip_prefix(['K', 'k'])).unwrap_or(last);
+        let last = last.map(|it| crowned.and(it.trim().strip_prefix(['K', 'k'])).unwrap_or(it));
         let first = read_square(first, entry)?;
-        let last = read_square(last, entry)?;
+        let last = last.map_or(Ok(first), |last| read_square(last, entry))?;
         if first > last {
             return Err(FenError::Entry(excerpt(entry)));
         }
@@ -191,19 +200,28 @@ fn read_square(digits: &str, entry: &str) -> Result<Square, FenError> {
     digits.parse().ok().and_then(Square::new).ok_or_else(|| FenError::OffBoard(excerpt(digits)))
 }
 
+/// It has room for the three letters, and for a king on every square.
+fn fen_text(position: &Position) -> ArrayString<{ 5 + 4 * 32 }> {
+    let mut text = ArrayString::new();
+    text.push(if position.turn() == Color::Black { 'B' } else { 'W' });
+    for (color, heading) in [(Color::White, ":W"), (Color::Black, ":B")] {
+        text.push_str(heading);
+        for (index, square) in position.pieces(color).into_iter().enumerate() {
+            if index > 0 {
+                text.push(',');
+            }
+            if position.kings().contains(square) {
+                text.push('K');
+            }
+            push_square(&mut text, square);
+        }
+    }
+    text
+}
+
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let letter = |color| if color == Color::Black { 'B' } else { 'W' };
-        write!(f, "{}", letter(self.turn()))?;
-        for color in [Color::White, Color::Black] {
-            write!(f, ":{}", letter(color))?;
-            for (index, square) in self.pieces(color).into_iter().enumerate() {
-                let comma = if index > 0 { "," } else { "" };
-                let crown = if self.kings().contains(square) { "K" } else { "" };
-                write!(f, "{comma}{crown}{square}")?;
-            }
-        }
-        Ok(())
+        f.write_str(&fen_text(self))
     }
 }
 
@@ -215,7 +233,7 @@ impl fmt::Debug for Position {
 
 impl serde::Serialize for Position {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
+        serializer.serialize_str(&fen_text(self))
     }
 }
 

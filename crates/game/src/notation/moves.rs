@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use arrayvec::ArrayVec;
+use arrayvec::{ArrayString, ArrayVec};
 
 use super::excerpt;
 use crate::rules::{Move, MoveList, Position, Square};
@@ -151,21 +151,37 @@ pub(crate) fn may_join(from: Square, to: Square) -> bool {
 
 /// The moves as text, with `separator` between them.
 pub fn join_moves(moves: &[Move], separator: &str) -> String {
-    moves.iter().map(Move::to_string).collect::<Vec<_>>().join(separator)
+    let mut text = String::with_capacity(6 * moves.len());
+    for (index, &mv) in moves.iter().enumerate() {
+        text.push_str(if index > 0 { separator } else { "" });
+        text.push_str(&move_text(mv));
+    }
+    text
+}
+
+/// Adds a square's number. Through `write!`, that would take most of the time of writing a game.
+pub(super) fn push_square<const N: usize>(text: &mut ArrayString<N>, square: Square) {
+    let digit = |value: u8| char::from(b'0' + value % 10);
+    if square.number() >= 10 {
+        text.push(digit(square.number() / 10));
+    }
+    text.push(digit(square.number()));
+}
+
+fn move_text(mv: Move) -> ArrayString<32> {
+    let mut text = ArrayString::new();
+    for square in mv.route() {
+        if !text.is_empty() {
+            text.push(if mv.is_capture() { 'x' } else { '-' });
+        }
+        push_square(&mut text, square);
+    }
+    text
 }
 
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        use fmt::Write;
-        // Built whole first, so that a width in the format pads the move and not each square.
-        let mut text = arrayvec::ArrayString::<32>::new();
-        for square in self.route() {
-            if !text.is_empty() {
-                text.push(if self.is_capture() { 'x' } else { '-' });
-            }
-            write!(text, "{square}")?;
-        }
-        f.pad(&text)
+        f.pad(&move_text(*self))
     }
 }
 
@@ -177,7 +193,7 @@ impl fmt::Debug for Move {
 
 impl serde::Serialize for Move {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
+        serializer.serialize_str(&move_text(*self))
     }
 }
 

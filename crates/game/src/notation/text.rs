@@ -97,14 +97,18 @@ impl<R: Read> Text<R> {
         if bytes.ends_with(b"\r\n") {
             bytes.remove(bytes.len() - 2);
         }
-        let text = decode(&bytes);
-        // Counting is quicker than stopping at the first, since it takes many bytes at a time.
-        if text.bytes().filter(|byte| !matches!(byte, b' '..=b'~' | b'\n')).count() == 0 {
-            self.buffer.push_str(&text);
-        } else {
-            self.buffer.extend(text.replace('\r', "\n").chars().filter_map(plain));
-        }
+        push_plain(&mut self.buffer, &bytes);
         Ok(())
+    }
+}
+
+fn push_plain(buffer: &mut String, line: &[u8]) {
+    let text = decode(line);
+    // Going on is quicker than stopping at the first, since it takes many bytes at a time.
+    if text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~' | b'\n')) {
+        buffer.push_str(&text);
+    } else {
+        buffer.extend(text.replace('\r', "\n").chars().filter_map(plain));
     }
 }
 

@@ -107,18 +107,13 @@ impl<R: Read> Lexer<R> {
     pub(super) fn next(&mut self) -> Option<Token> {
         let context = &mut self.context;
         loop {
-            let first = self.text.ahead(1).chars().next()?;
-            let gap = match first {
-                '0'..='9' => break,
-                '\n' if context.gap == Gap::LineEnd => break,
-                '\n' => Gap::LineEnd,
-                ';' if context.gap != Gap::None => break,
-                ' ' | '.' | '…' | ',' | ';' | ':' => Gap::Space,
-                _ if first.is_whitespace() || is_dash(first) => Gap::Space,
-                _ => break,
-            };
-            context.gap = context.gap.max(gap);
-            self.text.skip(first.len_utf8());
+            let text = Some(self.text.ahead(1)).filter(|text| !text.is_empty())?;
+            let gap = context.pass_gap(text);
+            let has_token = gap < text.len();
+            self.text.skip(gap);
+            if has_token {
+                break;
+            }
         }
         // A token that runs to the end of what has been read is scanned again with twice as much.
         let mut wanted = 1;
@@ -156,6 +151,23 @@ impl<R: Read> Lexer<R> {
 }
 
 impl Context {
+    /// Notes what `text` has before its first token, and gives the bytes of that.
+    fn pass_gap(&mut self, text: &str) -> usize {
+        for (at, c) in text.char_indices() {
+            let gap = match c {
+                '0'..='9' => return at,
+                '\n' if self.gap == Gap::LineEnd => return at,
+                '\n' => Gap::LineEnd,
+                ';' if self.gap != Gap::None => return at,
+                ' ' | '.' | '…' | ',' | ';' | ':' => Gap::Space,
+                _ if c.is_whitespace() || is_dash(c) => Gap::Space,
+                _ => return at,
+            };
+            self.gap = self.gap.max(gap);
+        }
+        text.len()
+    }
+
     /// The token that `text` begins with. `is_all` says that no more text will come.
     fn scan(self, text: &str, is_all: bool) -> Scanned<'_> {
         let found = match text.as_bytes()[0] {

@@ -11,6 +11,19 @@ const QUOTES: [char; 4] = ['"', '“', '”', '„'];
 /// The name, the value and the length of the tag that `line` begins with. `None` means that there
 /// are no brackets, or that they hold something else.
 pub(crate) fn tag(line: &str) -> Option<Result<(String, String, usize), Fault>> {
+    well_formed(line).map(Ok).or_else(|| any_spelling(line))
+}
+
+/// A short cut for a tag with no slip and no escape.
+fn well_formed(line: &str) -> Option<(String, String, usize)> {
+    let (name, rest) = span(line.strip_prefix('[')?, |c| c.is_ascii_alphabetic());
+    let (value, rest) = span(rest.strip_prefix(" \"")?, |c| !matches!(c, '"' | '\\' | ']'));
+    let length = line.len() - rest.strip_prefix("\"]")?.len();
+    (!name.is_empty() && value.len() <= MAX_TAG_CHARS)
+        .then(|| (usual_name(name.to_owned()), value.to_owned(), length))
+}
+
+fn any_spelling(line: &str) -> Option<Result<(String, String, usize), Fault>> {
     let inside = line.strip_prefix('[')?.trim_start();
     let in_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
     let is_joint = |c: char| c.is_whitespace() || c == ':' || c == '=';
@@ -63,4 +76,21 @@ fn quoted(text: &str) -> Option<(String, &str)> {
     }
     let parts = Vec::from_iter(value.split("\\\\").map(|part| part.replace("\\\"", "\"")));
     Some((parts.join("\\"), after))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_short_cut_changes_no_tag() {
+        for name in ["Event", "event", "fen", "Own", "own", "ANameOfMoreThanTwentyFourLetters"] {
+            for value in ["", " a ", "“Zoë”", "[x", "'a'", ": 1"] {
+                for after in ["", " [Site \"b\"]", "\"]"] {
+                    let line = format!("[{name} \"{value}\"]{after}");
+                    assert_eq!(Some(Ok(well_formed(&line).unwrap())), any_spelling(&line));
+                }
+            }
+        }
+    }
 }

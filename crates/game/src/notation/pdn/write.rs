@@ -29,6 +29,9 @@ impl fmt::Display for Record {
 }
 
 fn write_tag(f: &mut fmt::Formatter<'_>, name: &str, value: &str) -> fmt::Result {
+    if !value.contains(['"', '\\']) {
+        return writeln!(f, "[{name} \"{value}\"]");
+    }
     write!(f, "[{name} \"")?;
     let mut chars = value.chars().peekable();
     while let Some(c) = chars.next() {

@@ -10,6 +10,10 @@ use crate::{
 pub(super) const MAX_DIGITS: usize = 3;
 
 pub(super) fn scan(text: &str, in_variation: bool, is_all: bool) -> Option<Scanned<'_>> {
+    usual(text).or_else(|| any_spelling(text, in_variation, is_all))
+}
+
+fn any_spelling(text: &str, in_variation: bool, is_all: bool) -> Option<Scanned<'_>> {
     if let Some(rest) = after_half(text) {
         let second = spaces(rest).strip_prefix(is_dash).and_then(|it| after_half(spaces(it)));
         return Some((Kind::Result("1/2-1/2"), second.or(rest.starts_with('\n').then_some(rest))?));
@@ -34,6 +38,25 @@ pub(super) fn scan(text: &str, in_variation: bool, is_all: bool) -> Option<Scann
         next => move_or_result(first, rest, is_all)
             .or_else(|| spaced_move(value, rest))
             .or_else(|| number().filter(|_| next.is_none_or(|c| c.is_whitespace() || c == '…'))),
+    }
+}
+
+/// A short cut for nearly all tokens of a clean file: `7.` or `11-15`, before the next number.
+fn usual(text: &str) -> Option<Scanned<'_>> {
+    let (first, rest) = Some(digits(text)).filter(|it| (1..=2).contains(&it.0.len()))?;
+    match rest.as_bytes() {
+        [b'.', b' ', b'0'..=b'9', ..] => {
+            Some((Kind::Number { value: first.parse().ok()?, dots: 1 }, &rest[1..]))
+        }
+        [b'-' | b'x', ..] => {
+            let (second, rest) = digits(&rest[1..]);
+            let written = &text[..text.len() - rest.len()];
+            let is_whole = matches!(rest.as_bytes(), [b'\n', ..] | [b' ', b'0'..=b'9' | b'{', ..]);
+            // Three bytes could be a result.
+            let is_move = is_whole && (1..=2).contains(&second.len()) && written.len() > 3;
+            is_move.then_some((Kind::Move(MoveText::from(written).ok()?), rest))
+        }
+        _ => None,
     }
 }
 
@@ -83,4 +106,30 @@ fn move_or_result<'a>(first: &str, mut rest: &'a str, is_all: bool) -> Option<Sc
         _ => Kind::Move(text),
     };
     Some((kind, rest))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_short_cut_changes_no_token() {
+        let shown = |(kind, rest): Scanned| match kind {
+            Kind::Move(text) => format!("move {text}|{rest}"),
+            Kind::Number { value, dots } => format!("number {value} {dots}|{rest}"),
+            _ => String::new(),
+        };
+        let parts = ["0", "1", "2", "15", "-", "x", ".", ". ", " ", "\n", "{", "/", ":"];
+        let mut taken = 0;
+        for index in 0..parts.len().pow(5) {
+            let part = |place| parts[index / parts.len().pow(place) % parts.len()];
+            let text = String::from_iter((0..5).map(part));
+            let Some(quick) = usual(&text).map(shown) else { continue };
+            taken += 1;
+            for is_all in [false, true] {
+                assert_eq!(any_spelling(&text, false, is_all).map(shown).as_ref(), Some(&quick));
+            }
+        }
+        assert!(taken > 1000, "{taken}");
+    }
 }
