@@ -25,6 +25,20 @@ fn small_ending() -> impl Strategy<Value = Position> {
     })
 }
 
+proptest! {
+    #![proptest_config(seeded(600))]
+
+    #[test]
+    fn a_verdict_has_the_winning_move_that_the_whole_ranking_has(position in small_ending()) {
+        let tables = Tablebases::embedded();
+        let (probe, best) = tables.probe_with_move(&position).unwrap();
+        if probe.value == Wdl::Win {
+            let ranked = tables.rank_without_history(&position, &mut Conversions::default());
+            prop_assert_eq!(best, Some(ranked.unwrap()[0].mv));
+        }
+    }
+}
+
 #[test]
 fn the_longest_wins_take_exactly_their_distance() {
     let tables = Tablebases::embedded();

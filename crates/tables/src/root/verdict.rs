@@ -4,6 +4,9 @@ use super::{Conversions, History, RankedMove, Ranking};
 use crate::{Probe, Tablebases, Unknown, Wdl, value::Cell};
 use whilter_game::rules::{Move, Position};
 
+/// Most wins convert within so many plies, which a few probes show sooner than a solved block.
+const NEAR_CONVERSION: u32 = 7;
+
 impl Tablebases {
     /// Like [`probe`](Self::probe), with the best move unless there is no move.
     pub fn probe_with_move(&self, position: &Position) -> Option<(Probe, Option<Move>)> {
@@ -18,7 +21,9 @@ impl Tablebases {
         conversions: &mut Conversions,
     ) -> Result<(Probe, Option<Move>), Unknown<'_>> {
         let cell = self.cell(position)?;
-        let best = self.ranked_alone(position, conversions, Wdl::Win)?.first().copied();
+        let moves = self.valued_moves(position, &position.legal_moves(), &|_| true)?;
+        let best = (self.plain_win(position, &moves))
+            .or_else(|| self.ranked_alone(position, moves, conversions, Wdl::Win).first().copied());
         let is_borne_out = best.is_none_or(|best| best.cell == cell);
         let cell = if is_borne_out { cell } else { cell.wdl().into() };
         Ok((cell.into(), best.map(|best| best.mv)))
@@ -30,19 +35,45 @@ impl Tablebases {
         position: &Position,
         conversions: &mut Conversions,
     ) -> Result<Vec<RankedMove>, Unknown<'_>> {
-        self.ranked_alone(position, conversions, Wdl::Loss)
+        let moves = self.valued_moves(position, &position.legal_moves(), &|_| true)?;
+        Ok(self.ranked_alone(position, moves, conversions, Wdl::Loss))
     }
 
-    /// The moves of a position that has no history. Without distances, the winner takes the
+    /// The best of the wins that have no distance, if there is only one or it converts soon.
+    fn plain_win(&self, position: &Position, moves: &[RankedMove]) -> Option<RankedMove> {
+        let wins = &moves[..moves.iter().take_while(|it| it.cell == Cell::WIN).count()];
+        if let [only] = wins {
+            return Some(*only);
+        }
+        let within = |plies| wins.iter().find(|it| self.converts(position, it.mv, plies));
+        (1..=NEAR_CONVERSION).find_map(within).copied()
+    }
+
+    /// Whether `mv` wins, and forces a capture, a man's step or the end within `plies`.
+    fn converts(&self, position: &Position, mv: Move, plies: u32) -> bool {
+        let after = position.play(mv);
+        let wins = || self.result(&after).is_ok_and(|result| result == Wdl::Loss);
+        if !position.is_reversible(mv) || !after.has_move() {
+            return wins();
+        }
+        let is_met = |reply| {
+            let next = after.play(reply);
+            plies > 2 && next.legal_moves().iter().any(|&mv| self.converts(&next, mv, plies - 2))
+        };
+        let fails = |&reply: &Move| !after.is_reversible(reply) || is_met(reply);
+        plies > 1 && wins() && after.legal_moves().iter().all(fails)
+    }
+
+    /// Ranks the valued moves of a position with no history. Without distances, the winner takes the
     /// shortest way to conversion, so that following the best moves ends the game. If `least` is
     /// a loss, the loser takes the longest.
     fn ranked_alone(
         &self,
         position: &Position,
+        mut moves: Vec<RankedMove>,
         conversions: &mut Conversions,
         least: Wdl,
-    ) -> Result<Vec<RankedMove>, Unknown<'_>> {
-        let mut moves = self.valued_moves(position, &position.legal_moves(), &|_| true)?;
+    ) -> Vec<RankedMove> {
         if moves.first().is_some_and(|best| best.cell.is_unmeasured() && best.cell.wdl() >= least) {
             // A move that converts at once leaves nothing to work out.
             let converts = |it: &RankedMove| it.cell >= Cell::WIN && !position.is_reversible(it.mv);
@@ -50,6 +81,6 @@ impl Tablebases {
             History::new(self, &[*position], 0).judge(&mut moves, 1, conversions, &|_| is_needed);
             moves.iter_mut().for_each(|ranked| ranked.drawn_by_rule = false);
         }
-        Ok(Ranking::new(moves).moves)
+        Ranking::new(moves).moves
     }
 }
