@@ -1,10 +1,19 @@
 //! `analyse`'s answers for spreadsheets: the values of its JSON, with a row for each line.
 
-use std::io;
+use std::{
+    fmt::Display,
+    io::{self, Write},
+};
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::Answer;
+use whilter_game::{
+    input::Failure,
+    notation::{join_moves, pdn::GameResult},
+    rules::Move,
+    score::Chances,
+};
 
 #[rustfmt::skip]
 const COLUMNS: &[&str] = &[
@@ -33,38 +42,95 @@ impl Columns {
 
     /// A row for each line, or one row with no move if the position has none.
     pub(super) fn rows(&self, answer: &Answer) -> io::Result<String> {
-        let Answer { place, analysis, .. } = answer;
-        let whole = serde_json::to_value(answer)?;
-        let row = |index: usize| {
-            let line = &whole["lines"][index];
+        let Answer { place, note, played, analysis, attempt, .. } = answer;
+        let attempt = serde_json::to_value(attempt)?;
+        self.table(analysis.lines.len().max(1), |index, column, cell| {
+            let line = analysis.lines.get(index);
+            let traps = line.and_then(|line| line.traps.as_ref());
             // The first row speaks for the position.
-            let [first, second] = if index == 0 { [&whole, line] } else { [line, &whole] };
-            let value = if index == 0 { analysis.value } else { analysis.lines[index].value };
-            let expectation = value.chances().share_of_point();
-            let own = json!({ "rank": index + 1, "line": place.line, "expectation": expectation });
-            self.row(&[&own, &first["score"], first, second])
-        };
-        (0..analysis.lines.len().max(1)).map(row).collect()
+            let value = line.filter(|_| index > 0).map_or(analysis.value, |line| line.value);
+            match column {
+                "fen" => cell.show(Some(analysis.fen)),
+                "rank" => cell.show(Some(index + 1)),
+                "move" => cell.show(line.map(|line| line.mv)),
+                "cp" => cell.show(value.score.mate().is_none().then_some(value.score.0)),
+                "mate" => cell.show(value.score.mate()),
+                "depth" => cell.show(Some(analysis.depth)),
+                "nodes" => cell.show(Some(analysis.nodes)),
+                "source" => cell.text(analysis.source.name()),
+                "pv" => cell.moves(line.map_or(&[], |line| &line.pv)),
+                "played" => cell.show(*played),
+                "note" => cell.text(note),
+                "file" => cell.text(place.file.as_deref().unwrap_or_default()),
+                "game" => cell.show(place.game),
+                "ply" => cell.show(place.ply),
+                "line" => cell.show(place.line),
+                "proven" => cell.show(value.proven),
+                "wdl" => {
+                    let Chances { win, draw, loss } = value.chances();
+                    write!(cell.0, "{win} {draw} {loss}")
+                }
+                "legal" => cell.moves(&analysis.legal),
+                "outcome" => cell.show(analysis.outcome.map(|it| GameResult::from(it).name())),
+                "expectation" => cell.json(&value.chances().share_of_point().into()),
+                "pressure" => cell.json(&traps.map(|traps| traps.pressure).into()),
+                "holds" => cell.moves(traps.map_or(&[], |traps| &traps.holds)),
+                _ => cell.json(&attempt[column]),
+            }
+        })
     }
 
-    /// Each cell comes from the first of `objects` that has its key.
-    pub(super) fn row(&self, objects: &[&Value]) -> io::Result<String> {
-        let value = |key| objects.iter().find_map(|object| object.get(key));
-        let mut row = csv::WriterBuilder::new().buffer_capacity(512).from_writer(Vec::new());
-        row.write_record(self.0.iter().map(|key| value(key).map(cell).unwrap_or_default()))?;
-        String::from_utf8(row.into_inner().map_err(|it| it.into_error())?).map_err(io::Error::other)
+    pub(super) fn failure(&self, failure: &Failure) -> io::Result<String> {
+        let object = serde_json::to_value(failure)?;
+        self.table(1, |_, column, cell| cell.json(&object[column]))
+    }
+
+    /// So many rows, whose cells `fill` writes, given the row's index and the column's name.
+    fn table(
+        &self,
+        rows: usize,
+        fill: impl Fn(usize, &str, &mut Cell) -> io::Result<()>,
+    ) -> io::Result<String> {
+        let mut table = csv::WriterBuilder::new().buffer_capacity(512).from_writer(Vec::new());
+        let mut cell = Cell(Vec::with_capacity(128));
+        for index in 0..rows {
+            for column in &self.0 {
+                cell.0.clear();
+                fill(index, column, &mut cell)?;
+                table.write_field(&cell.0)?;
+            }
+            table.write_record(None::<&str>)?;
+        }
+        String::from_utf8(table.into_inner().map_err(|it| it.into_error())?)
+            .map_err(io::Error::other)
     }
 }
 
-fn cell(value: &Value) -> String {
-    match value {
-        Value::Null => String::new(),
+/// A cell's text, before any quotes.
+struct Cell(Vec<u8>);
+
+impl Cell {
+    fn show(&mut self, value: Option<impl Display>) -> io::Result<()> {
+        value.map_or(Ok(()), |value| write!(self.0, "{value}"))
+    }
+
+    fn moves(&mut self, moves: &[Move]) -> io::Result<()> {
+        self.text(&join_moves(moves, " "))
+    }
+
+    fn text(&mut self, text: &str) -> io::Result<()> {
         // A spreadsheet would run text that begins like a formula.
-        Value::String(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => {
-            format!("'{text}")
+        if text.trim_start().starts_with(['=', '+', '-', '@']) {
+            self.0.push(b'\'');
         }
-        Value::String(text) => text.clone(),
-        Value::Array(parts) => Vec::from_iter(parts.iter().map(cell)).join(" "),
-        other => other.to_string(),
+        self.0.write_all(text.as_bytes())
+    }
+
+    fn json(&mut self, value: &Value) -> io::Result<()> {
+        match value {
+            Value::Null => Ok(()),
+            Value::String(text) => self.text(text),
+            other => self.show(Some(other)),
+        }
     }
 }

@@ -127,7 +127,7 @@ enum Task {
     Skip,
 }
 
-/// What is said of a position. Its JSON is the CSV's too.
+/// What is said of a position.
 #[derive(Serialize)]
 struct Answer {
     #[serde(flatten, serialize_with = "without_line")]
@@ -285,7 +285,7 @@ impl Command for Analyse {
 
     fn fail(&self, failure: &Failure) -> io::Result<Piece> {
         let Layout::Csv(columns) = &self.layout else { return Ok(Piece::default()) };
-        Ok(Piece { text: columns.row(&[&serde_json::to_value(failure)?])?, ..Piece::default() })
+        Ok(Piece { text: columns.failure(failure)?, ..Piece::default() })
     }
 
     fn head(&self) -> String {
