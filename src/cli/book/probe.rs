@@ -52,13 +52,18 @@ struct Row {
 fn describe(book: &Book, game: &Game, as_json: bool) -> String {
     let (position, opening) = (game.position(), Opening::of(game));
     let moves = book.moves(position);
-    let row = |found: &BookMove| Row {
-        r#move: found.mv,
-        value: book.value(position, found),
-        depth: book.depth(position, found.mv),
-        only_move: critical_move(&moves) == Some(found.mv),
-        variety: Variety::ALL.iter().position(|&it| playable(&moves, it).any(|it| it == *found)),
-        pv: book.line(position, found.mv),
+    let row = |found: &BookMove| {
+        let pv = book.line(position, found.mv);
+        Row {
+            r#move: found.mv,
+            value: book.value(position, found),
+            depth: pv.len(),
+            only_move: critical_move(&moves) == Some(found.mv),
+            variety: Variety::ALL
+                .iter()
+                .position(|&it| playable(&moves, it).any(|it| it == *found)),
+            pv,
+        }
     };
     let rows = Vec::from_iter(moves.iter().map(row));
     if as_json {
