@@ -66,6 +66,8 @@ struct Queue {
     /// Each waiting command with its size.
     waiting: VecDeque<(Command, usize)>,
     bytes: usize,
+    /// Whether an `isready` may be waiting. Without it, each search would walk a long queue.
+    may_ask: bool,
     running: Option<Pending>,
     input_ended: bool,
 }
@@ -95,7 +97,7 @@ impl Session {
         let (command, bytes) = queue.waiting.pop_front()?;
         queue.bytes -= bytes;
         queue.running = command.search();
-        if queue.running.is_some() {
+        if queue.running.is_some() && std::mem::take(&mut queue.may_ask) {
             // An `isready` that came before the search got going must not wait for its end.
             let Queue { waiting, bytes, .. } = &mut *queue;
             waiting.retain(|(command, size)| {
@@ -154,6 +156,7 @@ impl Session {
             self.output.send(&Reply::error("too many commands are waiting; stopping the search"));
             search.control.stop();
         }
+        queue.may_ask |= matches!(command, Command::IsReady);
         queue.bytes += bytes;
         queue.waiting.push_back((command, bytes));
         self.changed.notify_all();
