@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+use arrayvec::ArrayString;
+
+use super::moves::push_square;
 use crate::rules::{Color, Piece, Position, Square};
 
 /// Prints a position beside a key to the square numbers. Kings are capitals.
@@ -18,14 +21,22 @@ pub struct Diagram<'a>(pub &'a Position);
 impl fmt::Display for Diagram<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for row in 0..8 {
-            let cells = |text: &dyn Fn(Square) -> String| -> String {
-                let cell = |column| Square::at(row, column).map(text).unwrap_or_default();
-                (0..8).map(|column| format!("{:>2}", cell(column))).collect()
-            };
-            let pieces =
-                cells(&|square| self.0.piece_at(square).map_or('.', Piece::letter).to_string());
-            let numbers = cells(&|square| square.to_string());
-            writeln!(f, "{pieces}    {}", numbers.trim_end())?;
+            let mut line = ArrayString::<40>::new();
+            for square in (0..8).map(|column| Square::at(row, column)) {
+                let letter = |square| self.0.piece_at(square).map_or('.', Piece::letter);
+                line.push(' ');
+                line.push(square.map_or(' ', letter));
+            }
+            line.push_str("    ");
+            for square in (0..8).map(|column| Square::at(row, column)) {
+                let Some(square) = square else {
+                    line.push_str("  ");
+                    continue;
+                };
+                line.push_str(if square.number() < 10 { " " } else { "" });
+                push_square(&mut line, square);
+            }
+            writeln!(f, "{}", line.trim_end())?;
         }
         write!(f, "{} to move", self.0.turn())
     }
