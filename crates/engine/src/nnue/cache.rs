@@ -2,31 +2,40 @@
 
 use whilter_game::score::Score;
 
-/// Few enough to stay in a core's own cache.
-const SLOTS: usize = 1 << 14;
-
 /// The high 48 bits of a position's key over its score, in the slot that the low bits choose.
-/// With 62 bits compared, a stale cache is as good as an empty one and never needs clearing.
-pub(super) struct Cache(Box<[u64; SLOTS]>);
+/// With 62 bits or more compared, a stale cache is as good as an empty one and never needs clearing.
+pub(super) struct Cache(Box<[u64]>);
 
 impl Cache {
-    pub(super) fn new() -> Self {
-        Self(bytemuck::zeroed_box())
+    /// One that is quick to make, and stays in a core's own cache.
+    pub(super) fn small() -> Self {
+        Self(bytemuck::zeroed_slice_box(1 << 14))
+    }
+
+    /// One that saves a long search a fifth more of its evaluations. A larger one saves more
+    /// still, but loses that time in waiting for memory.
+    pub(super) fn large() -> Self {
+        Self(bytemuck::zeroed_slice_box(1 << 17))
+    }
+
+    #[inline(always)]
+    fn slot(&self, key: u64) -> usize {
+        key as usize & (self.0.len() - 1)
     }
 
     #[inline(always)]
     pub(super) fn prefetch(&self, key: u64) {
-        whilter_sys::cpu::prefetch(&self.0[key as usize % SLOTS]);
+        whilter_sys::cpu::prefetch(&self.0[self.slot(key)]);
     }
 
     #[inline(always)]
     pub(super) fn get(&self, key: u64) -> Option<Score> {
-        let slot = self.0[key as usize % SLOTS];
+        let slot = self.0[self.slot(key)];
         ((slot ^ key) >> 16 == 0).then_some(Score((slot as i16).into()))
     }
 
     #[inline(always)]
     pub(super) fn put(&mut self, key: u64, score: Score) {
-        self.0[key as usize % SLOTS] = key & !0xFFFF | u64::from(score.0 as u16);
+        self.0[self.slot(key)] = key & !0xFFFF | u64::from(score.0 as u16);
     }
 }

@@ -53,6 +53,15 @@ pub struct Evaluator {
 impl Evaluator {
     /// An evaluator that has seen no position yet.
     pub fn new(evaluation: Evaluation) -> Self {
+        Self::with_cache(evaluation, Cache::small())
+    }
+
+    /// The same, with the memory that a search thread can put to use.
+    pub(crate) fn for_search(evaluation: Evaluation) -> Self {
+        Self::with_cache(evaluation, Cache::large())
+    }
+
+    fn with_cache(evaluation: Evaluation, cache: Cache) -> Self {
         let accumulator = match &evaluation {
             Evaluation::Network(network) => network.layers.first_biases,
             Evaluation::Simple => Accumulator([0; ACCUMULATOR_WIDTH]),
@@ -60,16 +69,16 @@ impl Evaluator {
         Self {
             evaluation,
             latest: [Perspective { accumulator, features: Features::default() }; 2],
-            cache: Cache::new(),
+            cache,
         }
     }
 
-    /// Changes to another evaluation, unless it is the present one.
-    pub(crate) fn adopt(&mut self, evaluation: &Evaluation) {
+    /// Whether it judges by this very `evaluation`.
+    pub(crate) fn uses(&self, evaluation: &Evaluation) -> bool {
         match (&self.evaluation, evaluation) {
-            (Evaluation::Network(old), Evaluation::Network(new)) if Arc::ptr_eq(old, new) => {}
-            (Evaluation::Simple, Evaluation::Simple) => {}
-            _ => *self = Self::new(evaluation.clone()),
+            (Evaluation::Network(ours), Evaluation::Network(other)) => Arc::ptr_eq(ours, other),
+            (Evaluation::Simple, Evaluation::Simple) => true,
+            _ => false,
         }
     }
 
@@ -82,7 +91,18 @@ impl Evaluator {
     /// The score of a position in which the side to move has no capture.
     #[inline(always)]
     pub fn evaluate(&mut self, kernel: impl Kernel, position: &Position) -> Score {
-        let key = position.key();
+        self.evaluate_keyed(kernel, position, position.key())
+    }
+
+    /// The same, for a caller that has the position's key at hand.
+    #[inline(always)]
+    pub(crate) fn evaluate_keyed(
+        &mut self,
+        kernel: impl Kernel,
+        position: &Position,
+        key: u64,
+    ) -> Score {
+        debug_assert_eq!(key, position.key());
         if let Some(score) = self.cache.get(key) {
             return score;
         }

@@ -1,9 +1,12 @@
-//! The second layer's byte dot products, for each instruction set.
+//! The integer steps from the accumulator to the second layer, for each instruction set.
 //!
-//! This is the one step that the compiler does not vectorise well by itself. Inputs are at most
-//! 127, so no 16-bit step saturates and every version is exact.
+//! A set spells out only the steps that the compiler does not vectorise well for it. Products are
+//! at most 127, so no 16-bit sum saturates and every version is exact.
 
-use super::network::{PRODUCTS, SECOND, WeightBlock};
+use super::{
+    PatternRow,
+    network::{Accumulator, PRODUCTS, SECOND, WeightBlock},
+};
 use whilter_sys::cpu::{self, Isa};
 
 type Weights = [WeightBlock; PRODUCTS / 4];
@@ -12,6 +15,30 @@ type Weights = [WeightBlock; PRODUCTS / 4];
 pub trait Kernel: Isa {
     /// Whether the whole accumulator fits in its vector registers at once.
     const HOLDS_ACCUMULATOR: bool = false;
+
+    /// Multiplies the two halves of the clipped accumulator. A product fires only when two patterns
+    /// are both present, and it halves the work of the next layer.
+    #[inline(always)]
+    fn products(self, accumulator: &Accumulator) -> [u8; PRODUCTS] {
+        let mut products = [0; PRODUCTS];
+        for (index, product) in products.iter_mut().enumerate() {
+            let clipped = |index: usize| accumulator.0[index].clamp(0, 255) as u16;
+            *product = ((clipped(index) * clipped(index + PRODUCTS) + 256) >> 9) as u8;
+        }
+        products
+    }
+
+    /// What the patterns' `rows` add to each neuron.
+    #[inline(always)]
+    fn pattern_sums<'a>(self, rows: impl Iterator<Item = &'a PatternRow>) -> [i16; SECOND] {
+        let mut sums = [0; SECOND];
+        for row in rows {
+            for (sum, &weight) in sums.iter_mut().zip(row) {
+                *sum += i16::from(weight);
+            }
+        }
+        sums
+    }
 
     /// The dot product of `inputs` with the weights of each neuron.
     fn second_layer(self, inputs: &[u8; PRODUCTS], weights: &Weights) -> [i32; SECOND];
@@ -41,6 +68,41 @@ impl Kernel for cpu::Scalar {
 
 #[cfg(target_arch = "x86_64")]
 impl Kernel for cpu::Avx2 {
+    #[inline(always)]
+    fn products(self, accumulator: &Accumulator) -> [u8; PRODUCTS] {
+        use std::arch::x86_64::*;
+        let [left, right]: &[[[__m256i; 2]; PRODUCTS / 32]; 2] = bytemuck::cast_ref(accumulator);
+        // SAFETY: `self` proves that the processor has AVX2.
+        unsafe {
+            let (zero, one) = (_mm256_setzero_si256(), _mm256_set1_epi16(255));
+            let mut products = [zero; PRODUCTS / 32];
+            for (index, product) in products.iter_mut().enumerate() {
+                let mut pair = [zero; 2];
+                for half in 0..2 {
+                    // A negative right factor needs no clipping: the packing makes its product zero.
+                    let left = _mm256_min_epi16(_mm256_max_epi16(left[index][half], zero), one);
+                    let right = _mm256_min_epi16(right[index][half], one);
+                    pair[half] = _mm256_mulhrs_epi16(_mm256_slli_epi16::<6>(left), right);
+                }
+                *product = _mm256_permute4x64_epi64::<0xD8>(_mm256_packus_epi16(pair[0], pair[1]));
+            }
+            bytemuck::cast(products)
+        }
+    }
+
+    #[inline(always)]
+    fn pattern_sums<'a>(self, rows: impl Iterator<Item = &'a PatternRow>) -> [i16; SECOND] {
+        use std::arch::x86_64::*;
+        // SAFETY: `self` proves that the processor has AVX2.
+        unsafe {
+            let mut sums = _mm256_setzero_si256();
+            for &row in rows {
+                sums = _mm256_add_epi16(sums, _mm256_cvtepi8_epi16(bytemuck::cast(row)));
+            }
+            bytemuck::cast(sums)
+        }
+    }
+
     #[inline(always)]
     fn second_layer(self, inputs: &[u8; PRODUCTS], weights: &Weights) -> [i32; SECOND] {
         use std::arch::x86_64::*;

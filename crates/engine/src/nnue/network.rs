@@ -159,8 +159,8 @@ impl Head {
         accumulator: &Accumulator,
         lookup: &PatternLookup,
     ) -> i32 {
-        let dots = kernel.second_layer(&products(accumulator), &self.second_weights);
-        let pattern_sums = lookup.sums();
+        let dots = kernel.second_layer(&kernel.products(accumulator), &self.second_weights);
+        let pattern_sums = kernel.pattern_sums(lookup.rows());
         let mut second = [0.0; SECOND];
         for neuron in 0..SECOND {
             let patterns = i32::from(pattern_sums[neuron]) * (DOT_ONE / PATTERN_ONE) as i32;
@@ -208,19 +208,6 @@ pub(super) fn to_fixed_point(term: f32) -> i32 {
 #[inline(always)]
 fn rectify(value: f32) -> f32 {
     if value > 0.0 { value } else { 0.0 }
-}
-
-/// Multiplies the two halves of the clipped accumulator. A product fires only when two patterns
-/// are both present, and it halves the work of the next layer.
-#[inline(always)]
-fn products(accumulator: &Accumulator) -> [u8; PRODUCTS] {
-    let mut products = [0; PRODUCTS];
-    for (index, product) in products.iter_mut().enumerate() {
-        let clip = |sum: i16| sum.clamp(0, 255) as u16;
-        *product =
-            ((clip(accumulator.0[index]) * clip(accumulator.0[index + PRODUCTS]) + 256) >> 9) as u8;
-    }
-    products
 }
 
 #[cfg(test)]

@@ -77,17 +77,6 @@ impl<'a> PatternLookup<'a> {
         let patterns = std::hint::black_box(&self.patterns);
         patterns.iter().map(|&pattern| &self.rows[pattern as usize % PATTERNS])
     }
-
-    #[inline(always)]
-    pub(super) fn sums(&self) -> [i16; SECOND] {
-        let mut sums = [0; SECOND];
-        for row in self.rows() {
-            for (sum, &weight) in sums.iter_mut().zip(row) {
-                *sum += i16::from(weight);
-            }
-        }
-        sums
-    }
 }
 
 #[cfg(test)]

@@ -68,6 +68,8 @@ impl<K: Kernel> Worker<'_, K> {
         } else if node.depth <= 0 || node.ply >= MAX_PLY - 1 {
             self.search_horizon(position, node)
         } else {
+            // The entry is on its way from memory while the position is looked at.
+            self.tt.prefetch(self.path.key(node.ply));
             self.kernel.enter(
                 #[inline(always)]
                 move || self.search_node(position, node),
@@ -91,11 +93,6 @@ impl<K: Kernel> Worker<'_, K> {
             return node.alpha;
         }
 
-        // Their lines are on the way from memory while the moves are looked at.
-        let key = position.key();
-        self.tt.prefetch(key);
-        self.evaluator.prefetch(key);
-
         // A single reply costs no depth, and is not worth a probe.
         let jumpers = position.jumpers();
         if let Some(mv) = position.only_move(jumpers) {
@@ -118,8 +115,10 @@ impl<K: Kernel> Worker<'_, K> {
         if let Some(score) = self.reverse_futility(position, node, eval) {
             return score;
         }
-        let entry = self.tt.probe(key, ply);
-        if let Some(entry) = entry.filter(|entry| self.can_trust(entry, node)) {
+        let entry = self.tt.probe(self.path.key(ply), ply);
+        if let Some(entry) = entry
+            && self.can_trust(&entry, node)
+        {
             return entry.score;
         }
         if let Some(score) = self.razor(position, node, eval) {
@@ -183,7 +182,7 @@ impl<K: Kernel> Worker<'_, K> {
         debug_assert!(best_score > -Score::INFINITE, "no move was searched");
         let bound = Bound::of(best_score, original_alpha, node.beta);
         let entry = TtEntry { best: best_move, score: best_score, depth: node.depth, bound };
-        self.tt.store(key, ply, entry);
+        self.tt.store(self.path.key(ply), ply, entry);
         best_score
     }
 

@@ -12,7 +12,8 @@ use whilter_game::{
 
 #[derive(Clone, Copy, Default)]
 struct Frame {
-    position: Position,
+    /// The position's key, worked out once for the caches and for repetitions.
+    key: u64,
     /// The plies since a capture or the move of a man.
     quiet_plies: u8,
     /// The moves that led here.
@@ -42,7 +43,7 @@ impl Path {
         let count = game.draw_count();
         let counted = recent.iter().rev().chain(iter::repeat(&Position::START)).take(count + 1);
         for (frame, position) in self.frames[..=ROOT].iter_mut().rev().zip(counted) {
-            *frame = Frame { position: *position, ..Frame::default() };
+            *frame = Frame { key: position.key(), ..Frame::default() };
         }
         self.frames[ROOT].quiet_plies = count.min(QUIET_PLY_LIMIT) as u8;
     }
@@ -51,14 +52,19 @@ impl Path {
     #[inline(always)]
     pub(super) fn play(&mut self, position: &Position, mv: Move, ply: usize) -> Position {
         let parent = &self.frames[ROOT + ply];
-        debug_assert!(parent.position == *position, "the path has lost its place");
+        debug_assert!(parent.key == position.key(), "the path has lost its place");
         let child = position.play(mv);
         self.frames[ROOT + ply + 1] = Frame {
-            position: child,
+            key: child.key(),
             quiet_plies: (parent.quiet_plies + 1) * u8::from(position.is_reversible(mv)),
             context: [MoveTag::new(position.turn(), mv), parent.context[0]],
         };
         child
+    }
+
+    #[inline(always)]
+    pub(super) fn key(&self, ply: usize) -> u64 {
+        self.frames[ROOT + ply].key
     }
 
     #[inline(always)]
@@ -82,7 +88,7 @@ impl Path {
         let mut seen_in_game = false;
         let mut back = 4;
         while back <= quiet_plies {
-            if self.frames[ROOT + ply - back].position == *position {
+            if self.frames[ROOT + ply - back].key == self.key(ply) {
                 if back < ply || seen_in_game {
                     return true;
                 }

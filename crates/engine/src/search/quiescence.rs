@@ -35,7 +35,6 @@ impl<K: Kernel> Worker<'_, K> {
     #[inline(always)]
     fn quiesce_leaf(&mut self, position: &Position, leaf: Leaf) -> Score {
         let Leaf { alpha, beta, ply, may_step } = leaf;
-        self.evaluator.prefetch(position.key());
         let jumpers = position.jumpers();
         debug_assert!(alpha < beta && ply < MAX_PLY);
         if jumpers.is_empty() && !position.has_step() {

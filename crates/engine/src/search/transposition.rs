@@ -211,13 +211,15 @@ impl TranspositionTable {
             bucket.epoch.store(epoch, Relaxed);
         }
         // The slot's index rides in the low bits, so that one `min` finds it without branches.
-        let ranked = bucket.slots.iter().zip(0..).map(|(slot, index)| {
-            let slot = Packed(slot.load(Relaxed));
+        let mut least = i32::MAX;
+        for index in 0..bucket.slots.len() {
+            let slot = Packed(bucket.slots[index].load(Relaxed));
             let worth = slot.depth() - 4 * slot.searches_before(age);
             let worth = std::hint::select_unpredictable(slot.0 == 0, -500, worth);
-            std::hint::select_unpredictable(slot.is_for(key), -1000, worth) * 8 + index
-        });
-        let slot = &bucket.slots[(ranked.fold(i32::MAX, i32::min) & 7).min(6) as usize];
+            let worth = std::hint::select_unpredictable(slot.is_for(key), -1000, worth);
+            least = least.min(worth * 8 + index as i32);
+        }
+        let slot = &bucket.slots[(least & 7).min(6) as usize];
         let old = Packed(slot.load(Relaxed));
         if old.is_for(key) && old.depth() > entry.depth + DEPTH_SLACK {
             slot.store(old.renewed(age).0, Relaxed);

@@ -92,16 +92,12 @@ pub(super) struct Totals {
 pub(super) struct Memory {
     pub(super) history: Box<History>,
     path: Box<Path>,
-    evaluator: Evaluator,
+    evaluator: Option<Evaluator>,
 }
 
 impl Memory {
     pub(super) fn new() -> Self {
-        Self {
-            history: bytemuck::zeroed_box(),
-            path: Box::new(Path::new()),
-            evaluator: Evaluator::new(Evaluation::Simple),
-        }
+        Self { history: bytemuck::zeroed_box(), path: Box::new(Path::new()), evaluator: None }
     }
 }
 
@@ -140,7 +136,8 @@ pub(super) struct Worker<'a, K> {
 impl<'a, K: Kernel> Worker<'a, K> {
     pub(super) fn new(kernel: K, job: &'a Job, memory: &'a mut Memory) -> Self {
         let settings = &job.settings;
-        memory.evaluator.adopt(&settings.evaluation);
+        memory.evaluator.take_if(|it| !it.uses(&settings.evaluation));
+        let new_evaluator = || Evaluator::for_search(settings.evaluation.clone());
         memory.path.start_from(&job.game);
         Self {
             kernel,
@@ -150,7 +147,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
             path: &mut memory.path,
             tuning: settings.tuning,
             reductions: Reductions::new(),
-            evaluator: &mut memory.evaluator,
+            evaluator: memory.evaluator.get_or_insert_with(new_evaluator),
             noise: settings.noise,
             solve: Problem::of(settings, &job.limits, job.game.position()).is_some(),
             probing: job.probing,
@@ -177,14 +174,16 @@ impl<'a, K: Kernel> Worker<'a, K> {
     #[inline(always)]
     pub(super) fn play(&mut self, position: &Position, mv: Move, ply: usize) -> Position {
         self.nodes += 1;
-        self.path.play(position, mv, ply)
+        let child = self.path.play(position, mv, ply);
+        self.evaluator.prefetch(self.path.key(ply + 1));
+        child
     }
 
     /// The evaluation, fading as the 40-move rule nears so that the side ahead makes progress.
     #[inline(always)]
     pub(super) fn evaluate(&mut self, position: &Position, ply: usize) -> Score {
         const FADE_PLIES: i32 = 128;
-        let judged = self.evaluator.evaluate(self.kernel, position);
+        let judged = self.evaluator.evaluate_keyed(self.kernel, position, self.path.key(ply));
         let mut score = with_mop_up(position, judged, &self.tuning);
         if self.noise.amount != 0 {
             score = self.noise.apply(score, position);
