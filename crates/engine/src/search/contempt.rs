@@ -1,7 +1,7 @@
 //! Playing for a win: of the moves that are about as good as the best, the one with most pressure.
 //!
-//! The preference is a bonus at the root, and nowhere else. So every score in the tree, in the
-//! transposition table and in a report is the same as in analysis.
+//! The preference is a bonus at the root, and nowhere else. So no score in the tree, in the
+//! transposition table or in a report includes it.
 
 use super::{
     Purpose,

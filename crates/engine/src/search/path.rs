@@ -12,7 +12,7 @@ use whilter_game::{
 
 #[derive(Clone, Copy, Default)]
 struct Frame {
-    /// The position's key, worked out once for the caches and for repetitions.
+    /// The position's key, worked out once for the caches. Its 64 bits also tell a repetition.
     key: u64,
     /// The plies since a capture or the move of a man.
     quiet_plies: u8,
