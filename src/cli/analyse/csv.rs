@@ -53,7 +53,7 @@ impl Columns {
                 "fen" => cell.show(Some(analysis.fen)),
                 "rank" => cell.show(Some(index + 1)),
                 "move" => cell.show(line.map(|line| line.mv)),
-                "cp" => cell.show(value.score.mate().is_none().then_some(value.score.0)),
+                "cp" => cell.show(value.score.centimen()),
                 "mate" => cell.show(value.score.mate()),
                 "depth" => cell.show(Some(analysis.depth)),
                 "nodes" => cell.show(Some(analysis.nodes)),

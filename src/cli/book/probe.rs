@@ -52,13 +52,14 @@ struct Row {
 fn describe(book: &Book, game: &Game, as_json: bool) -> String {
     let (position, opening) = (game.position(), Opening::of(game));
     let moves = book.moves(position);
+    let only_move = critical_move(&moves);
     let row = |found: &BookMove| {
         let pv = book.line(position, found.mv);
         Row {
             r#move: found.mv,
             value: book.value(position, found),
             depth: pv.len(),
-            only_move: critical_move(&moves) == Some(found.mv),
+            only_move: only_move == Some(found.mv),
             variety: Variety::ALL
                 .iter()
                 .position(|&it| playable(&moves, it).any(|it| it == *found)),

@@ -211,6 +211,7 @@ impl TranspositionTable {
             bucket.epoch.store(epoch, Relaxed);
         }
         // The slot's index rides in the low bits, so that one `min` finds it without branches.
+        // A plain loop, since the compiler leaves a `fold` of these out of line.
         let mut least = i32::MAX;
         for index in 0..bucket.slots.len() {
             let slot = Packed(bucket.slots[index].load(Relaxed));

@@ -57,8 +57,8 @@ pub(crate) struct Noise {
 
 impl Noise {
     #[cold]
-    fn apply(self, score: Score, position: &Position) -> Score {
-        let mixed = (position.key() ^ self.seed).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    fn apply(self, score: Score, key: u64) -> Score {
+        let mixed = (key ^ self.seed).wrapping_mul(0x9E37_79B9_7F4A_7C15);
         let error = i32::from((mixed >> 56) as i8) * self.amount / 128;
         (score + error).clamp(-Score::MAX_ESTIMATE, Score::MAX_ESTIMATE)
     }
@@ -183,10 +183,11 @@ impl<'a, K: Kernel> Worker<'a, K> {
     #[inline(always)]
     pub(super) fn evaluate(&mut self, position: &Position, ply: usize) -> Score {
         const FADE_PLIES: i32 = 128;
-        let judged = self.evaluator.evaluate_keyed(self.kernel, position, self.path.key(ply));
+        let key = self.path.key(ply);
+        let judged = self.evaluator.evaluate_keyed(self.kernel, position, key);
         let mut score = with_mop_up(position, judged, &self.tuning);
         if self.noise.amount != 0 {
-            score = self.noise.apply(score, position);
+            score = self.noise.apply(score, key);
         }
         let quiet_plies = self.path.quiet_plies(ply).min(QUIET_PLY_LIMIT) as i32;
         Score(score.0 * (FADE_PLIES - quiet_plies) / FADE_PLIES)
