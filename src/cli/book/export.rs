@@ -59,7 +59,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         let (known, wanted) = (repertoire.trunk_plies(), args.plies);
         warn(format_args!("the book's main line ends after {known} of the {wanted} plies"));
     }
-    page.map(|page| page.fill(|out| out.write_all(repertoire.to_html().as_bytes()))).transpose()?;
+    page.map(|page| page.fill(|out| out.write_all(repertoire.to_html(&book).as_bytes())))
+        .transpose()?;
     let Some(pdn) = pdn else { return Ok(ExitCode::SUCCESS) };
     let text_to = |plies: u8| {
         let text = tree(plies)?.to_record().to_string();

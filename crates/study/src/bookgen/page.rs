@@ -6,7 +6,11 @@ use maud::{Markup, PreEscaped, html};
 
 use super::repertoire::{Repertoire, Step, StepId, Variation, VariationId};
 use crate::{analysis::Svg, html::page};
-use whilter_engine::Traps;
+use whilter_engine::{
+    ShallowSearch, Traps,
+    book::Book,
+    nnue::{Evaluation, Network},
+};
 use whilter_game::{
     ballots::Opening,
     notation::join_moves,
@@ -18,17 +22,18 @@ const STYLE: &str = include_str!("page.css");
 const LEAST_PRESSURE: f64 = 0.1;
 
 impl Repertoire {
-    /// A page that needs no other file.
-    pub fn to_html(&self) -> String {
+    /// A page that needs no other file, with the traps that its `book` knows.
+    pub fn to_html(&self, book: &Book) -> String {
         let lettered = (1..self.variations.len()).filter(|&id| self.variations[id].steps.len() > 1);
         let opening = Some(Opening::of(&self.opening)).filter(|it| *it != Opening::default());
         let title = opening.map_or_else(|| self.title(), |it| format!("{}: {it}", self.title()));
-        Page { repertoire: self, lettered: lettered.collect() }.render(&title)
+        Page { repertoire: self, book, lettered: lettered.collect() }.render(&title)
     }
 }
 
 struct Page<'a> {
     repertoire: &'a Repertoire,
+    book: &'a Book,
     /// The variations that get a letter, in order. One of a single move is not worth turning to.
     lettered: Vec<VariationId>,
 }
@@ -54,7 +59,7 @@ impl Page<'_> {
                 @for mv in opening.moves() { li.opening { (mv) } }
                 @for step in &trunk.steps { li { (self.step(step)) } }
             }
-            p { (self.last_word(trunk)) (self.other_tries(trunk)) (hardest_trap(trunk)) }
+            p { (self.last_word(trunk)) (self.other_tries(trunk)) (hardest_trap(self.book, trunk)) }
             div.diagrams {
                 (self.diagram(*opening.position(), "The opening"))
                 (self.first_only_move(0))
@@ -79,7 +84,7 @@ impl Page<'_> {
                     }
                     @for step in &variation.steps { " " (self.step(step)) "," }
                     " " (self.last_word(variation)) (self.other_tries(variation))
-                    (hardest_trap(variation))
+                    (hardest_trap(self.book, variation))
                 }
                 (self.first_only_move(id))
             }
@@ -161,11 +166,13 @@ impl Page<'_> {
 }
 
 /// The move of a variation that is hardest to answer, whichever side plays it.
-fn hardest_trap(variation: &Variation) -> Markup {
-    let steps = variation.steps.iter().filter(|step| step.traps.pressure >= LEAST_PRESSURE);
-    let hardest = steps.max_by(|one, other| one.traps.pressure.total_cmp(&other.traps.pressure));
+fn hardest_trap(book: &Book, variation: &Variation) -> Markup {
+    let mut opponent = ShallowSearch::new(Evaluation::Network(Network::built_in()));
+    let steps = variation.steps.iter().map(|step| (step, book.traps(&step.after(), &mut opponent)));
+    let steps = steps.filter(|(_, traps)| traps.pressure >= LEAST_PRESSURE);
+    let hardest = steps.max_by(|one, other| one.1.pressure.total_cmp(&other.1.pressure));
     html! {
-        @if let Some(Step { position, mv, traps: Traps { pressure, holds, trap: Some(trap) }, .. }) = hardest {
+        @if let Some((Step { position, mv, .. }, Traps { pressure, holds, trap: Some(trap) })) = &hardest {
             small.trap {
                 (unbroken(&format!(
                     "{mv} has pressure {:.0}%. {}. The likely slip: {}? {} ({})",

@@ -2,11 +2,7 @@
 
 use std::collections::HashMap;
 
-use whilter_engine::{
-    ShallowSearch, Traps,
-    book::{Book, BookMove, Link, SOUND_FLOOR, Variety, critical_move},
-    nnue::{Evaluation, Network},
-};
+use whilter_engine::book::{Book, BookMove, Link, SOUND_FLOOR, Variety, critical_move};
 use whilter_game::{
     ballots::Opening,
     notation::{
@@ -68,8 +64,6 @@ pub(super) struct Step {
     pub(super) is_only_move: bool,
     /// Whether it is lost, at least probably, where the best move is not.
     pub(super) loses: bool,
-    /// What it leaves the other side to find.
-    pub(super) traps: Traps,
     /// The variations that begin in its place.
     pub(super) notes: Vec<VariationId>,
 }
@@ -110,9 +104,7 @@ impl Repertoire {
     /// Up to `plies` of the book's play after `opening`, or `None` if that is out of book. `side`
     /// gets the one move that the book would play, and any other side every serious try.
     pub fn new(book: &Book, opening: &Game, side: Option<Color>, plies: usize) -> Option<Self> {
-        let opponent = ShallowSearch::new(Evaluation::Network(Network::built_in()));
-        let mut compiler =
-            Compiler { book, side, opponent, variations: Vec::new(), written: HashMap::new() };
+        let mut compiler = Compiler { book, side, variations: Vec::new(), written: HashMap::new() };
         compiler.branch(*opening.position(), None, plies);
         let mut next = 0;
         while next < compiler.variations.len() {
@@ -186,7 +178,6 @@ impl Repertoire {
 struct Compiler<'a> {
     book: &'a Book,
     side: Option<Color>,
-    opponent: ShallowSearch,
     variations: Vec<Variation>,
     /// Where each position has its moves.
     written: HashMap<Position, StepId>,
@@ -205,7 +196,6 @@ impl Compiler<'_> {
             score,
             is_only_move: only == Some(mv),
             loses: is_lost(score) && !is_lost(moves[0].score),
-            traps: self.book.traps(&position.play(mv), &mut self.opponent),
             notes: Vec::new(),
         };
         let mut steps = Vec::from_iter(given.into_iter().map(step)).into_iter();
