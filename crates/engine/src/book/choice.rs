@@ -6,6 +6,10 @@ use rand::{SeedableRng, seq::IndexedRandom};
 use rand_pcg::Pcg64;
 
 use super::{Book, BookMove};
+use crate::{
+    nnue::{Evaluation, Network},
+    search::ShallowSearch,
+};
 use whilter_game::{
     rules::{Game, Move, Position, QUIET_PLY_LIMIT},
     score::Score,
@@ -17,8 +21,8 @@ const EQUAL_MARGIN: i32 = 3;
 const SOUND_MARGIN: i32 = 15;
 /// Below this, about one game in five is lost.
 pub const SOUND_FLOOR: Score = Score(-35);
-/// A run of only moves is followed no further than this.
-const LONGEST_RUN: usize = 6;
+/// What a move with no pressure counts as, so that it is still played now and then.
+const LEAST_PRESSURE: f64 = 0.05;
 
 /// How freely the book chooses: the values of `BookVariety`, in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,20 +69,6 @@ pub fn critical_move(moves: &[BookMove]) -> Option<Move> {
     (best.score.is_only_move(next.score) && !best.mv.is_capture()).then_some(best.mv)
 }
 
-/// How hard a move makes the opponent's task; greater is harder.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Difficulty {
-    only_moves: usize,
-    safe_replies: Reverse<usize>,
-}
-
-impl Difficulty {
-    /// Its share of the games, among moves that are as good.
-    fn weight(self) -> f64 {
-        ((self.only_moves + 1) as f64 / (self.safe_replies.0 + 1) as f64).powi(2)
-    }
-}
-
 impl Book {
     /// The move to play among `allowed`, or `None` if a search must decide. The same seed gives
     /// the same move in the same position.
@@ -97,58 +87,35 @@ impl Book {
             return None;
         }
         let is_ahead = moves.first()?.score > Score::DRAW;
-        let options: Vec<(BookMove, Difficulty)> = playable(&moves, variety)
+        let options: Vec<BookMove> = playable(&moves, variety)
             .filter(|found| !(is_ahead && risks_repetition(game, found.mv)))
-            .map(|found| (found, self.difficulty(position.play(found.mv))))
             .collect();
         let mut random = Pcg64::seed_from_u64(seed ^ position.key());
-        let chosen = match variety {
-            Variety::Best => options.iter().min_by_key(|&&(_, difficulty)| Reverse(difficulty)),
-            Variety::Equal => options.choose_weighted(&mut random, |option| option.1.weight()).ok(),
-            Variety::Sound => options.choose(&mut random),
+        if variety == Variety::Sound || options.len() < 2 {
+            return options.choose(&mut random).copied();
+        }
+        let mut opponent = ShallowSearch::new(Evaluation::Network(Network::built_in()));
+        let press = |found: BookMove| (found, self.pressure(position, found.mv, &mut opponent));
+        let options = Vec::from_iter(options.into_iter().map(press));
+        let chosen = if variety == Variety::Best {
+            options.iter().min_by(|a, b| b.1.total_cmp(&a.1))
+        } else {
+            options.choose_weighted(&mut random, |it| (it.1 + LEAST_PRESSURE).powi(2)).ok()
         };
         chosen.map(|&(found, _)| found)
     }
 
-    /// How hard the side to move has it.
-    fn difficulty(&self, position: Position) -> Difficulty {
-        Difficulty {
-            only_moves: self.only_moves(position, LONGEST_RUN),
-            safe_replies: Reverse(self.safe_replies(position)),
-        }
-    }
-
-    /// The longest run of only moves that the side to move can be made to find within `turns`, by
-    /// an opponent who gives nothing away. Captures neither count nor end the run.
-    fn only_moves(&self, position: Position, turns: usize) -> usize {
-        let moves = self.moves(&position);
-        let is_only = critical_move(&moves).is_some();
-        let Some(best) = moves.first().filter(|it| turns > 0 && (is_only || it.mv.is_capture()))
-        else {
-            return 0;
-        };
-        let after = position.play(best.mv);
-        let attacks = self.moves(&after);
-        let runs = playable(&attacks, Variety::Equal)
-            .map(|attack| self.only_moves(after.play(attack.mv), turns - 1));
-        usize::from(is_only) + runs.max().unwrap_or(0)
-    }
-
-    /// The sound moves that the side to move has at its next real choice. Where the book does not
-    /// say, every move counts.
-    fn safe_replies(&self, mut position: Position) -> usize {
-        let defender = position.turn();
-        for mv in self.best_play(position) {
-            if position.turn() == defender && position.legal_moves().len() > 1 {
-                return good_enough(&self.moves(&position), Variety::Sound).count();
+    /// The chance that the opponent goes wrong at the first choice after `mv`, which an exchange
+    /// may put off. It is 0 if the book ends before that.
+    fn pressure(&self, position: &Position, mv: Move, opponent: &mut ShallowSearch) -> f64 {
+        let mut next = position.play(mv);
+        for best in self.best_play(next) {
+            if next.turn() != position.turn() && next.legal_moves().len() > 1 {
+                return self.traps(&next, opponent).pressure;
             }
-            position = position.play(mv);
+            next = next.play(best);
         }
-        let count = |position: Position| position.legal_moves().len();
-        if position.turn() == defender {
-            return count(position);
-        }
-        position.legal_moves().iter().map(|&mv| count(position.play(mv))).max().unwrap_or(0)
+        0.0
     }
 }
 

@@ -10,7 +10,8 @@ use whilter_game::rules::Game;
 fn choices(book: &Book, game: &Game, variety: Variety) -> Vec<String> {
     let legal = game.position().legal_moves();
     let choose = |seed| Some(book.choose(game, &legal, variety, seed)?.mv.to_string());
-    (0..200).filter_map(choose).collect()
+    let seeds = if variety == Variety::Best { 3 } else { 100 };
+    (0..seeds).filter_map(choose).collect()
 }
 
 fn distinct(moves: Vec<String>) -> String {
@@ -35,13 +36,27 @@ fn a_defender_in_trouble_gives_nothing_away_for_variety() {
 }
 
 #[test]
-fn among_equals_it_prefers_to_leave_fewest_safe_replies() {
-    let wide = [("9-14", 0), ("9-14 22-17", 0), ("9-14 22-18", 0), ("9-14 24-20", -2)];
-    let narrow = [("11-15", 0), ("11-15 23-19", 0)];
-    let book = book_of(Position::START, &[&wide[..], &narrow].concat());
+fn among_equals_it_prefers_the_most_pressure() {
+    let wide = ["9-14", "9-14 22-17", "9-14 22-18", "9-14 23-19", "9-14 24-19", "9-14 24-20"];
+    let lines = wide.into_iter().chain(["11-15", "11-15 23-19"]).map(|line| (line, 0));
+    let book = book_of(Position::START, &Vec::from_iter(lines));
     assert_eq!(distinct(choices(&book, &Game::default(), Variety::Best)), "11-15");
     let chosen = choices(&book, &Game::default(), Variety::Equal);
-    assert!((175..199).contains(&chosen.iter().filter(|mv| *mv == "11-15").count()));
+    assert!((80..100).contains(&chosen.iter().filter(|mv| *mv == "11-15").count()));
+}
+
+#[test]
+fn an_only_move_presses_more_if_it_looks_bad() {
+    let game = play(Position::START, "9-14");
+    // In each pair, the second answer gives a man away.
+    for (answers, expected) in [
+        (["9-14 23-19 11-16", "9-14 24-19 14-18"], "24-19"),
+        (["9-14 24-19 11-16", "9-14 23-19 12-16"], "23-19"),
+    ] {
+        let lines = ["9-14 23-19", "9-14 24-19"].into_iter().chain(answers).map(|line| (line, 0));
+        let book = book_of(Position::START, &Vec::from_iter(lines));
+        assert_eq!(distinct(choices(&book, &game, Variety::Best)), expected);
+    }
 }
 
 #[test]
@@ -50,17 +65,6 @@ fn an_exchange_that_leaves_the_book_does_not_count_as_pressure() {
     let lines = ["11-15 22-18", "11-15 23-19"].into_iter().chain(replies).map(|line| (line, 0));
     let book = book_of(Position::START, &Vec::from_iter(lines));
     assert_eq!(distinct(choices(&book, &play(Position::START, "11-15"), Variety::Best)), "23-19");
-}
-
-#[test]
-fn among_equals_it_prefers_the_longest_run_of_only_moves() {
-    let short = [("9-14", 0), ("9-14 22-17", 0)];
-    let long =
-        [("11-15", 0), ("11-15 23-19", 0), ("11-15 23-19 8-11", 0), ("11-15 23-19 8-11 22-17", 0)];
-    let book = book_of(Position::START, &[&long[..], &short].concat());
-    assert_eq!(distinct(choices(&book, &Game::default(), Variety::Best)), "11-15");
-    let chosen = choices(&book, &Game::default(), Variety::Equal);
-    assert!((120..160).contains(&chosen.iter().filter(|mv| *mv == "11-15").count()));
 }
 
 #[test]
