@@ -17,13 +17,14 @@ use super::{
     output::OutputArgs,
     positions::GameArgs,
 };
-use whilter_engine::Limits;
+use whilter_engine::{Engine, Limits};
 use whilter_game::{
     input::{Failure, Input, Place},
     notation::pdn::Record,
 };
 use whilter_study::batch::{Batch, BatchError};
 pub(super) use whilter_study::batch::{Command, Piece};
+use whilter_sys::job::Pool;
 
 /// What is serialised, here and in a command's own flags, is what a resumed run must share.
 #[derive(clap::Args, Serialize)]
@@ -110,15 +111,26 @@ impl BatchArgs {
         if !(io::stdin().is_terminal() && batch.inputs.iter().any(|path| path == stdio)) {
             job.progress.begin(C::TASKS, None);
         }
-        let failed = batch.run(command, tasks, engines).map_err(|error| match error {
-            BatchError::Output(error) => error.into(),
-            BatchError::Io(error) if page.is_some() => cut_short(error.into(), "the page"),
-            BatchError::Io(error) => error.into(),
-            error => anyhow::Error::from(error),
-        });
-        job.progress.end();
-        Ok(status(failed? > 0))
+        let failed = finish(&batch, command, tasks, engines)?;
+        Ok(status(failed > 0))
     }
+}
+
+/// Runs a batch and ends its progress. Gives the number of tasks that failed.
+pub(super) fn finish<C: Command>(
+    batch: &Batch,
+    command: C,
+    tasks: impl Iterator<Item = Result<C::Task, Failure>> + Send + 'static,
+    engines: Pool<Engine>,
+) -> anyhow::Result<u64> {
+    let failed = batch.run(command, tasks, engines).map_err(|error| match error {
+        BatchError::Output(error) => error.into(),
+        BatchError::Io(error) if batch.page.is_some() => cut_short(error.into(), "the page"),
+        BatchError::Io(error) => error.into(),
+        error => anyhow::Error::from(error),
+    });
+    batch.job.progress.end();
+    failed
 }
 
 /// The flags of a batch whose tasks are whole games.

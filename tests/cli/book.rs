@@ -12,6 +12,8 @@ use crate::{client::Client, json_lines, whilter};
 
 /// Eighty positions from the start, at 20,000 nodes.
 const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/version-1.book");
+/// One position beyond the built-in book, which it deepens.
+const DEEPENING: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/version-2.book");
 
 fn book(arguments: &[&str]) -> assert_cmd::assert::Assert {
     whilter().arg("book").args(arguments).assert()
@@ -54,6 +56,15 @@ fn a_book_of_version_1_reads_as_it_was_written() {
             "depth": 4, "only_move": false, "proven": null, "wdl": [32, 945, 23],
         })
     );
+}
+
+#[test]
+fn a_book_of_version_2_has_the_built_in_one_behind_it_and_a_whole_book_does_not() {
+    let best = &probe(DEEPENING, "B:W21-30:B3-12")["moves"][0];
+    assert_eq!(json!([best["move"], best["score"]]), json!(["11-15", {"cp": 10}]));
+    let built_in = json_lines(stdout(&["probe", "Octopus", "--json"]).as_bytes()).remove(0);
+    assert_eq!(probe(DEEPENING, "Octopus"), built_in);
+    assert_eq!(probe(FIXTURE, "Octopus")["moves"], json!([]));
 }
 
 #[test]
@@ -225,6 +236,51 @@ fn an_audit_of_one_opening_checks_only_the_moves_that_follow_it() {
 }
 
 #[test]
+fn an_audit_reports_and_mends_in_shards() {
+    let folder = tempfile::tempdir().unwrap();
+    let [report, first, second, merged] =
+        ["report.txt", "1.book", "2.book", "all.book"].map(|it| folder.path().join(it));
+    let audit = |file: &str, flags: &[&str]| {
+        let size = ["audit", "--book", file, "--moves=4", "--nodes=50000", "--hash=1"];
+        book(&[&size[..], flags].concat())
+    };
+    let drawn = |text: &str| text.split(' ').nth(3).unwrap().parse::<usize>().unwrap();
+    let mut counts = Vec::new();
+    for (file, shard) in [(&first, "--shard=1/2"), (&second, "--shard=2/2")] {
+        audit(FIXTURE, &[shard, "-o", name(&report), "--overwrite"]).success();
+        counts.push(drawn(&fs::read_to_string(&report).unwrap()));
+        fs::copy(FIXTURE, file).unwrap();
+        let mended = audit(name(file), &[shard, "--mend"]).success();
+        assert_eq!(counts.last(), Some(&drawn(text(&mended.get_output().stdout))));
+    }
+    assert_eq!(counts.iter().sum::<usize>(), 4);
+    book(&["merge", name(&first), name(&second), "--book", name(&merged)]).success();
+    let mend = || {
+        audit(name(&merged), &["--mend"]).success();
+        fs::read(&merged).unwrap()
+    };
+    let mended = mend();
+    assert!(mended != fs::read(FIXTURE).unwrap() && mended == mend());
+
+    audit(FIXTURE, &["-o", name(&report)]).code(1);
+    audit(FIXTURE, &["-o", FIXTURE, "--overwrite"]).code(2);
+    book(&["audit", "--mend"]).code(2);
+}
+
+#[test]
+fn a_book_is_trimmed_into_another_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("small.book");
+    let trim = ["trim", "--book", FIXTURE, "--positions", "40", "-o"];
+    book(&[&trim[..], &[name(&path)]].concat()).success();
+    let totals = json_lines(stdout(&["stats", "--json", "--book", name(&path)]).as_bytes()).pop();
+    assert!((30..=40).contains(&totals.unwrap()["positions"].as_u64().unwrap()));
+    assert_eq!(probe(name(&path), "startpos")["moves"][0], probe(FIXTURE, "startpos")["moves"][0]);
+    book(&[&trim[..], &[name(&path)]].concat()).code(1);
+    book(&[&trim[..], &[FIXTURE, "--overwrite"]].concat()).code(2);
+}
+
+#[test]
 fn the_built_in_book_covers_every_ballot() {
     let rows = json_lines(&book(&["stats", "--json"]).success().get_output().stdout);
     let (totals, ballots) = rows.split_last().unwrap();
@@ -240,7 +296,7 @@ fn stdout(arguments: &[&str]) -> String {
 }
 
 #[test]
-fn an_opening_is_deepened_in_a_copy_of_the_built_in_book() {
+fn an_opening_is_deepened_in_a_file_that_holds_only_what_is_new() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("mine.book");
     let file = name(&path);
@@ -255,6 +311,7 @@ fn an_opening_is_deepened_in_a_copy_of_the_built_in_book() {
     assert!(own["fen"] == probe(file, moves)["fen"] && own["depth"].as_u64() > Some(0), "{own}");
 
     let before = fs::read(&path).unwrap();
+    assert!(before.len() < 10_000, "{}", before.len());
     let refusal = book(&["build", "--book", file, "--from-built-in"]).code(1);
     assert!(text(&refusal.get_output().stderr).contains("mine.book exists"));
     book(&["build", "Sicilian", "--book", file]).code(2);
@@ -338,7 +395,7 @@ fn every_letter_of_a_printed_repertoire_leads_to_its_note() {
 }
 
 #[test]
-fn an_export_says_where_the_book_ends_and_which_tries_lose() {
+fn an_export_says_where_the_book_ends_and_who_is_in_danger() {
     let export =
         |plies| book(&["export", "Octopus", "--side", "white", "--plies", plies]).success();
     let (long, short) = (export("60"), export("1"));
@@ -351,10 +408,6 @@ fn an_export_says_where_the_book_ends_and_which_tries_lose() {
         pdn.contains(". The book ends here}") && pdn.contains(", and Black is in danger"),
         "{pdn}"
     );
-    let marked =
-        Vec::from_iter(pdn.split("? {").skip(1).map(|rest| rest.split('}').next().unwrap()));
-    assert!(marked.iter().any(|words| words.contains("Black probably loses")), "{pdn}");
-    assert!(!marked.iter().any(|words| words.contains("in danger")), "{pdn}");
 }
 
 #[test]

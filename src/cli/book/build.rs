@@ -1,12 +1,11 @@
 //! `whilter book build` and `whilter book merge`.
 
-use std::{
-    path::{Path, PathBuf},
-    process::ExitCode,
-    time::Duration,
-};
+use std::{path::PathBuf, process::ExitCode, time::Duration};
 
-use super::{BookFile, file::warn_of_mixture};
+use super::{
+    BookFile,
+    file::{summary, warn_of_mixture},
+};
 use crate::cli::{
     answers::Tally,
     common::{print, usage, warn},
@@ -31,7 +30,7 @@ const DEFAULT_TIME: Duration = Duration::from_secs(600);
 
 #[derive(clap::Args)]
 #[command(mut_arg("position", |arg| arg.help("Deepen only from here: a FEN, moves, an opening's \
-    name, a ballot's number or a file of those. A new file then starts as a copy of the built-in book")))]
+    name, a ballot's number or a file of those. A new file then deepens the built-in book")))]
 pub(in crate::cli) struct Args {
     #[command(flatten)]
     position: positions::PositionArgs,
@@ -56,15 +55,18 @@ pub(in crate::cli) struct Args {
     /// How many plies of each game in --roots become roots
     #[arg(long, value_name = "N", default_value_t = 30, requires = "roots")]
     plies: usize,
-    /// Start a new file as a copy of the built-in book
+    /// Start a new file that deepens the built-in book, and holds only what it adds
     #[arg(long)]
     from_built_in: bool,
     /// Start a new file with no roots but POSITION and those in --roots
     #[arg(long, conflicts_with = "from_built_in")]
     no_ballots: bool,
-    /// Also cover the first plies of the eleven-man ballots
+    /// Also cover four plies of best play after each playable eleven-man ballot
     #[arg(long)]
     eleven_man: bool,
+    /// Grow where people's games most often leave the book, and not along the best play
+    #[arg(long)]
+    broad: bool,
     /// Search the leaves again, if another network or search scored them
     #[arg(long, conflicts_with = "position")]
     refresh: bool,
@@ -110,9 +112,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
 
     let job = Job { shard: args.shard.unwrap_or_default(), ..job::start()? };
     let mut builder = file.builder(draft, options, args.searchers.jobs, &job)?;
-    let goal = Goal { positions, time, focus, shard: job.shard, ..goal };
+    let goal = Goal { positions, time, focus, shard: job.shard, is_broad: args.broad, ..goal };
     let (book, completion) = file.grow(&mut builder, &goal, &job, |_| {})?;
-    summarise(&args.book, &book)?;
+    print(summary(&args.book, &book))?;
     if completion == Completion::Stopped {
         warn(
             "searches are still due: another build of this file goes on, and --positions 0 makes just those",
@@ -132,7 +134,7 @@ impl Args {
             Some(draft) => draft,
             None if self.no_ballots => Draft::default(),
             None if self.position.given().is_none() && !self.from_built_in => Draft::of_openings(),
-            None => Draft::from(&*Book::built_in()),
+            None => Draft::deepening(),
         })
     }
 
@@ -164,7 +166,9 @@ impl Args {
             draft.add_roots(games.iter().flat_map(|game| game.main.positions_within(self.plies)));
         }
         if self.eleven_man {
-            draft.add_roots(Deck::ElevenMan.ballots().iter().map(|ballot| *ballot.position()));
+            draft.add_roots(
+                Deck::ElevenManPlayable.ballots().iter().map(|ballot| *ballot.position()),
+            );
         }
         let mut ends = Vec::new();
         for record in focus.into_iter().flat_map(records) {
@@ -198,10 +202,6 @@ pub(super) fn merge(args: MergeArgs) -> anyhow::Result<ExitCode> {
     }
     let book = draft.to_book();
     file.save(&book)?;
-    summarise(&args.book, &book)?;
+    print(summary(&args.book, &book))?;
     Ok(ExitCode::SUCCESS)
-}
-
-fn summarise(path: &Path, book: &Book) -> std::io::Result<()> {
-    print(format_args!("{} has {} positions", path.display(), book.entries().len()))
 }

@@ -10,7 +10,10 @@ use crate::cli::{
     engine_args::{start_engine, start_pool},
     output::Outputs,
 };
-use whilter_engine::{Engine, Options, book::Book};
+use whilter_engine::{
+    Engine, Options,
+    book::{Book, Extent},
+};
 use whilter_study::bookgen::{self, Builder, Completion, Draft, Goal};
 use whilter_sys::{
     job::Job,
@@ -96,6 +99,14 @@ impl BookFile {
         self.save(&book)?;
         Ok((book, completion))
     }
+}
+
+pub(super) fn summary(path: &Path, book: &Book) -> String {
+    let behind = match book.extent {
+        Extent::Whole => "",
+        Extent::Deepening => ", with those of the built-in book behind it",
+    };
+    format!("{} has {} positions{behind}", path.display(), book.entries().len())
 }
 
 pub(super) fn warn_of_mixture(path: &Path) {

@@ -6,6 +6,7 @@ mod export;
 mod file;
 mod probe;
 mod stats;
+mod trim;
 
 use std::{path::PathBuf, process::ExitCode, sync::Arc};
 
@@ -24,8 +25,10 @@ pub(super) enum Command {
     Build(build::Args),
     /// Join books, such as the shards of one build
     Merge(build::MergeArgs),
-    /// Check random book moves with long searches
+    /// Check a sample of book moves with long searches, or mend a book by them
     Audit(audit::Args),
+    /// Write a smaller book, without the positions that games are least likely to reach
+    Trim(trim::Args),
 }
 
 pub(super) fn run(command: Command) -> anyhow::Result<ExitCode> {
@@ -36,6 +39,7 @@ pub(super) fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Build(args) => build::run(args),
         Command::Merge(args) => build::merge(args),
         Command::Audit(args) => audit::run(args),
+        Command::Trim(args) => trim::run(args),
     }
 }
 

@@ -91,6 +91,21 @@ impl Entry {
         self.score.is_decisive() || self.effort == Effort::ENDLESS
     }
 
+    /// Whether a search of so many nodes has no more to tell it.
+    pub fn has_had(self, nodes: u64) -> bool {
+        self.is_settled() || self.effort >= Effort::of(nodes)
+    }
+
+    /// Of two entries for one position, the one with more of this counts.
+    pub fn knowledge(self) -> impl Ord + Copy {
+        (self.expanded, self.effort)
+    }
+
+    /// What orders the moves of a position, for one that has this `score` and leads here.
+    pub fn rank(self, score: Score) -> impl Ord + Copy {
+        (score, self.trusted, self.expanded)
+    }
+
     pub(super) fn pack(self, key: Key) -> Record {
         let [a, b, c, d, e, f, ..] = key.0.to_le_bytes();
         let [low, high] = (self.score.0 as i16).to_le_bytes();

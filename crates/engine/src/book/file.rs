@@ -7,7 +7,7 @@ use std::{
 };
 
 use super::{
-    Book,
+    Book, Extent,
     entry::{Entry, Key, Record},
 };
 use whilter_game::{
@@ -19,7 +19,9 @@ use whilter_sys::{
     storage::{self, Fault, FileError, Format},
 };
 
-const FORMAT: Format = Format { name: "book", magic: *b"WHILBOOK", version: 1 };
+const WHOLE: Format = Format { name: "book", magic: *b"WHILBOOK", version: 1 };
+/// The same body, which a program that knows only whole books must not take for one.
+const DEEPENING: Format = Format { version: 2, ..WHOLE };
 
 /// Black's pieces, White's, the kings and the side to move, each a little-endian word.
 type RootRecord = [[u8; 4]; 4];
@@ -43,12 +45,16 @@ impl Book {
         BOOK.get_or_init(|| Arc::new(book().expect("a test checks the built-in book"))).clone()
     }
 
-    /// The book in a file, which is checked in full.
+    /// The book in a file, which is checked in full, with the built-in one behind it if it
+    /// deepens that.
     pub fn load(path: &Path) -> Result<Self, FileError> {
-        FORMAT.load(path, |_, body| Self::from_body(body))
+        DEEPENING.load(path, |version, body| {
+            let book = Self::from_body(body)?;
+            Ok(if version == WHOLE.version { book } else { book.over(&Self::built_in()) })
+        })
     }
 
-    /// The book in a file's body, which is checked in full.
+    /// The whole book in a file's body, which is checked in full.
     pub fn from_body(body: &[u8]) -> Result<Self, Fault> {
         let book = Self::decode(body, |records| records.to_vec().into())?;
         if !book.records.is_sorted_by(|a, b| Key::in_record(a) < Key::in_record(b)) {
@@ -77,6 +83,7 @@ impl Book {
         Ok(Self {
             signature: Signature { network, search },
             roots: bytemuck::cast_slice(roots).iter().map(unpack_root).collect::<Result<_, _>>()?,
+            extent: Extent::Whole,
             records: keep(records),
         })
     }
@@ -88,6 +95,13 @@ impl Book {
 
     /// The whole of its file.
     pub fn to_bytes(&self) -> Vec<u8> {
+        match self.extent {
+            Extent::Whole => WHOLE.seal(&self.body()),
+            Extent::Deepening => DEEPENING.seal(&self.without(&Self::built_in()).body()),
+        }
+    }
+
+    fn body(&self) -> Vec<u8> {
         let signature = [self.signature.network, self.signature.search].map(u16::to_le_bytes);
         let root_count = (self.roots.len() as u32).to_le_bytes();
         let roots: Vec<RootRecord> = self.roots.iter().map(pack_root).collect();
@@ -97,7 +111,7 @@ impl Book {
             bytemuck::cast_slice(&roots),
             self.records.as_flattened(),
         ];
-        FORMAT.seal(&parts.concat())
+        parts.concat()
     }
 }
 
@@ -119,7 +133,7 @@ mod tests {
 
     #[test]
     fn the_built_in_book_is_whole_and_small() {
-        let book = Book::from_body(FORMAT.unseal(whilter_book::FILE).unwrap().1).unwrap();
+        let book = Book::from_body(WHOLE.unseal(whilter_book::FILE).unwrap().1).unwrap();
         assert_eq!(book.records, Book::built_in().records);
         assert!(whilter_book::FILE.len() < 10_000_000);
     }

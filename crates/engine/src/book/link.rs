@@ -42,6 +42,11 @@ impl Link {
 }
 
 impl Plies {
+    /// How many they are.
+    pub fn count(self) -> usize {
+        self.0 as usize
+    }
+
     /// Whether the other side is to move at the far end.
     pub fn pass_the_turn(self) -> bool {
         self.0 % 2 == 1

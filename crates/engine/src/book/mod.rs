@@ -5,6 +5,7 @@
 
 mod choice;
 mod entry;
+mod extent;
 mod file;
 mod link;
 mod lookup;
@@ -18,6 +19,7 @@ use std::{borrow::Cow, cmp::Reverse, collections::HashSet, iter};
 pub use choice::Variety;
 pub use choice::{SOUND_FLOOR, critical_move, good_enough, playable};
 pub use entry::{Effort, Entry, Key};
+pub use extent::Extent;
 pub use file::Signature;
 pub use link::{Link, Plies};
 use lookup::Lookup;
@@ -43,6 +45,8 @@ pub struct Book {
     pub signature: Signature,
     /// The positions that it grows from.
     pub roots: Vec<Position>,
+    /// What its file holds of it.
+    pub extent: Extent,
     /// In the order of their keys.
     records: Cow<'static, [entry::Record]>,
 }
@@ -59,7 +63,7 @@ pub struct BookMove {
 }
 
 impl Book {
-    /// A book of these entries, which may come in any order.
+    /// A whole book of these entries, which may come in any order.
     pub fn new(
         signature: Signature,
         roots: Vec<Position>,
@@ -71,7 +75,7 @@ impl Book {
             records.is_sorted_by(|a, b| Key::in_record(a) < Key::in_record(b)),
             "a key twice"
         );
-        Self { signature, roots, records: records.into() }
+        Self { signature, roots, extent: Extent::Whole, records: records.into() }
     }
 
     /// Every entry, in the order of the keys.
@@ -99,10 +103,11 @@ impl Book {
         let mut moves = Vec::with_capacity(legal.len());
         for ((&mv, plies), lookup) in legal.iter().zip(plies).zip(lookups) {
             let Some(entry) = lookup.finish(records) else { return Vec::new() };
-            moves.push(BookMove { mv, score: plies.back_up(entry.score), trusted: entry.trusted });
+            let score = plies.back_up(entry.score);
+            moves.push((entry.rank(score), BookMove { mv, score, trusted: entry.trusted }));
         }
-        moves.sort_by_key(|found| Reverse((found.score, found.trusted)));
-        moves
+        moves.sort_by_key(|&(rank, _)| Reverse(rank));
+        moves.into_iter().map(|(_, found)| found).collect()
     }
 
     /// The best moves from a position, until the book ends or the play repeats.
@@ -113,11 +118,6 @@ impl Book {
             position = position.play(best);
             Some(best)
         })
-    }
-
-    /// How deep a move is known: the plies of its [`line`](Self::line).
-    pub fn depth(&self, position: &Position, mv: Move) -> usize {
-        1 + self.best_play(position.play(mv)).count()
     }
 
     /// Whether a move's score is proven.
@@ -144,7 +144,7 @@ impl Book {
             .fold(0, u64::saturating_add)
     }
 
-    /// A move, and the best play after it.
+    /// A move, and the best play after it. Its length is the depth to which the move is known.
     pub fn line(&self, position: &Position, mv: Move) -> Vec<Move> {
         iter::once(mv).chain(self.best_play(position.play(mv))).collect()
     }

@@ -98,7 +98,7 @@ fn book_moves(book: &Book, position: &Position) -> Vec<BookMove> {
         evaluation: Evaluation::new(book.value(position, found), position.turn()),
         sound: book::good_enough(&moves, Variety::Sound).any(|sound| sound.mv == found.mv),
         only: only_move == Some(found.mv),
-        depth: book.depth(position, found.mv),
+        depth: book.line(position, found.mv).len(),
     };
     moves.iter().map(describe).collect()
 }

@@ -8,7 +8,7 @@ use super::{
     budget::{Budget, Standard},
     graph::Graph,
 };
-use whilter_engine::book::{Book, Effort, Entry, Key, Link, Signature};
+use whilter_engine::book::{Book, Effort, Entry, Extent, Key, Link, Signature};
 use whilter_game::{
     ballots::{Deck, Opening},
     rules::{Game, Position},
@@ -19,6 +19,7 @@ use whilter_game::{
 pub struct Draft {
     signature: Signature,
     roots: Vec<Position>,
+    extent: Extent,
     entries: FxHashMap<Key, Entry>,
 }
 
@@ -26,7 +27,18 @@ impl Draft {
     /// The book as play reads it.
     pub fn to_book(&self) -> Book {
         let entries = self.entries.iter().map(|(&key, &entry)| (key, entry));
-        Book::new(self.signature, self.roots.clone(), entries)
+        let mut book = Book::new(self.signature, self.roots.clone(), entries);
+        book.extent = self.extent;
+        book
+    }
+
+    /// The built-in book, for a file that holds only what is added to it.
+    pub fn deepening() -> Self {
+        Self { extent: Extent::Deepening, ..Self::from(&*Book::built_in()) }
+    }
+
+    pub(super) fn signature(&self) -> Signature {
+        self.signature
     }
 
     /// The number of searched positions.
@@ -69,7 +81,7 @@ impl Draft {
     /// the number of cores, makes no difference.
     pub(super) fn learn(&mut self, key: Key, entry: Entry) {
         debug_assert!(entry.score.0.abs() <= i32::from(i16::MAX), "a file holds 16 bits");
-        let rank = |it: &Entry| (it.expanded, it.effort, it.favourite, it.score);
+        let rank = |it: &Entry| (it.knowledge(), it.favourite, it.score);
         let known = self.entries.entry(key).or_insert(entry);
         *known = cmp::max_by_key(*known, entry, rank);
     }
@@ -94,9 +106,11 @@ impl Draft {
     }
 
     /// Has every leaf searched again, unless the engine with this signature scored the book. So a
-    /// second call, after a kill, keeps the work done since the first.
+    /// second call, after a kill, keeps the work done since the first. The book becomes whole,
+    /// since the built-in one's longer searches would hide the new scores.
     pub fn outdate_leaves(&mut self, signature: Signature) {
         if std::mem::replace(&mut self.signature, signature) != signature {
+            self.extent = Extent::Whole;
             let estimates = self.entries.values_mut().filter(|entry| !entry.is_settled());
             estimates.for_each(|entry| entry.effort = Effort::NONE);
         }
@@ -124,13 +138,16 @@ impl Draft {
     }
 
     /// Takes in another book. Where both have a position, the one that knows more counts, or else
-    /// the newcomer. Says whether one network scored both.
+    /// the newcomer. An empty draft takes its extent too. Says whether one network scored both.
     pub fn merge(&mut self, other: &Book) -> bool {
+        if self.entries.is_empty() {
+            self.extent = other.extent;
+        }
         let is_alike = self.admit_scores_of(other.signature);
         self.add_roots(other.roots.iter().copied());
         for (key, theirs) in other.entries() {
             let ours = self.entries.entry(key).or_insert(theirs);
-            if (theirs.expanded, theirs.effort) >= (ours.expanded, ours.effort) {
+            if theirs.knowledge() >= ours.knowledge() {
                 *ours = theirs;
             }
         }
@@ -151,6 +168,6 @@ impl Draft {
 impl From<&Book> for Draft {
     fn from(book: &Book) -> Self {
         let entries = book.entries().collect();
-        Self { signature: book.signature, roots: book.roots.clone(), entries }
+        Self { signature: book.signature, roots: book.roots.clone(), extent: book.extent, entries }
     }
 }

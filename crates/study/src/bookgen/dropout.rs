@@ -12,11 +12,12 @@ use std::{
     collections::{BinaryHeap, HashSet},
 };
 
-use once_cell::sync::Lazy;
-
-use super::graph::{Edge, Graph, NodeId};
-use whilter_engine::book::{Key, Link, Variety};
-use whilter_game::{ballots::Deck, rules::Position, score::Score};
+use super::{
+    graph::{Edge, Graph, NodeId},
+    openings::is_eleven_man,
+};
+use whilter_engine::book::{Key, Variety};
+use whilter_game::{rules::Position, score::Score};
 
 /// The loss of score that makes a move `e` times less likely.
 const TOLERANCE: f64 = 5.0;
@@ -49,12 +50,9 @@ pub(super) fn leaves_to_expand(
     foreign_roots: &HashSet<Key>,
     count: usize,
 ) -> Vec<NodeId> {
-    let is_open = |id: NodeId| {
-        graph.nodes[id].entry.is_some_and(|entry| !entry.expanded && !entry.is_settled())
-    };
     let mut leaves: Vec<(Cost, NodeId)> = cheapest_lines(graph, roots, foreign_roots)
         .chain(roots.iter().filter_map(|root| end_of_trunk(graph, root, foreign_roots)))
-        .filter(|&(_, id)| is_open(id))
+        .filter(|&(_, id)| graph.is_open(id))
         .map(|(cost, id)| (cost.plus(lack_of_interest(graph.entry(id).score)), id))
         .collect();
     leaves.sort_unstable();
@@ -62,35 +60,20 @@ pub(super) fn leaves_to_expand(
     leaves.iter().map(|&(_, id)| id).filter(|&id| seen.insert(id)).take(count).collect()
 }
 
-/// Whether a root stands for an eleven-man ballot, which it may follow by some forced moves.
-pub(super) fn is_eleven_man(root: &Position) -> bool {
-    static ROOTS: Lazy<HashSet<Position>> = Lazy::new(|| {
-        Deck::ElevenMan.ballots().iter().map(|it| Link::from(*it.position()).position).collect()
-    });
-    ROOTS.contains(root)
-}
-
 fn cost_of_root(root: &Position) -> Cost {
     Cost::default().plus(if is_eleven_man(root) { ELEVEN_MAN_COST } else { 0.0 })
 }
 
-/// Where the best play from `root` ends, unless it goes round a cycle or crosses `foreign_roots`.
+/// Where the best play from `root` ends, unless it crosses `foreign_roots`.
 fn end_of_trunk(
     graph: &Graph,
     root: &Position,
     foreign_roots: &HashSet<Key>,
 ) -> Option<(Cost, NodeId)> {
-    let rank = |edge: &&Edge| Reverse((graph.score(edge), graph.entry(edge.child).trusted));
-    let mut id = graph.id(root);
-    let mut seen = HashSet::new();
-    while let Some(best) = graph.nodes[id].edges.iter().min_by_key(rank) {
-        if !seen.insert(id) {
-            return None;
-        }
-        id = best.child;
-    }
-    let is_ours = seen.iter().chain([&id]).all(|&id| !foreign_roots.contains(&graph.nodes[id].key));
-    is_ours.then(|| (cost_of_root(root).plus(TRUNK_COST * seen.len() as f64), id))
+    let trunk = Vec::from_iter(graph.trunk(graph.id(root)));
+    let (&end, choices) = trunk.split_last()?;
+    let is_ours = trunk.iter().all(|&id| !foreign_roots.contains(&graph.nodes[id].key));
+    is_ours.then(|| (cost_of_root(root).plus(TRUNK_COST * choices.len() as f64), end))
 }
 
 /// The cost of the cheapest line to each node, with the book on either side (Dijkstra's method).

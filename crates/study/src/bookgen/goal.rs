@@ -5,6 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use super::audit::Audit;
 use whilter_game::rules::Position;
 use whilter_sys::job::Shard;
 
@@ -28,6 +29,10 @@ pub struct Goal {
     pub shard: Shard,
     /// Whether the focus is analysed for as long as that is allowed, with no self-play.
     pub is_analysis: bool,
+    /// Whether it grows where games most often leave the book, and not along the best play.
+    pub is_broad: bool,
+    /// The moves whose long searches the book takes in.
+    pub audit: Option<Audit>,
     /// When its time began.
     pub start: Instant,
     /// How long it may take, with its last save.
@@ -45,6 +50,8 @@ impl Goal {
             focus: Vec::new(),
             shard: Shard::default(),
             is_analysis: false,
+            is_broad: false,
+            audit: None,
             start: Instant::now(),
             time: None,
             most_nodes: u64::MAX,

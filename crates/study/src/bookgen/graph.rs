@@ -1,6 +1,8 @@
 //! The positions that the roots lead to, and minimax over them.
 
-use rustc_hash::FxHashMap;
+use std::{cmp::Reverse, iter};
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Draft;
 use whilter_engine::book::{Effort, Entry, Key, Link, Plies};
@@ -78,6 +80,11 @@ impl Graph {
         !edges.is_empty() && edges.iter().all(|edge| self.nodes[edge.child].entry.is_some())
     }
 
+    /// Whether a node is a leaf that more moves could tell more about.
+    pub(super) fn is_open(&self, id: NodeId) -> bool {
+        self.nodes[id].entry.is_some_and(|entry| !entry.expanded && !entry.is_settled())
+    }
+
     /// A node's entry, which is blank until it is searched.
     pub(super) fn entry(&self, id: NodeId) -> Entry {
         self.nodes[id].entry.unwrap_or_default()
@@ -86,6 +93,19 @@ impl Graph {
     /// The score of a move for the side that makes it.
     pub(super) fn score(&self, edge: &Edge) -> Score {
         edge.plies.back_up(self.entry(edge.child).score)
+    }
+
+    /// The move that the book lists first.
+    pub(super) fn best_edge(&self, id: NodeId) -> Option<&Edge> {
+        let rank = |edge: &&Edge| Reverse(self.entry(edge.child).rank(self.score(edge)));
+        self.nodes[id].edges.iter().min_by_key(rank)
+    }
+
+    /// A node and those of the best play after it, until that ends or repeats.
+    pub(super) fn trunk(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        let mut seen = FxHashSet::default();
+        iter::successors(Some(id), |&id| Some(self.best_edge(id)?.child))
+            .take_while(move |&id| seen.insert(id))
     }
 
     /// Gives each inner node the score of its best move, and that move's trust. A node whose

@@ -2,8 +2,8 @@
 //!
 //! A build goes in rounds. `graph` backs the scores of the leaves up to the roots, and `plan`
 //! lists the work that is due: the leaves that `dropout` picks, the games of `selfplay`, and the
-//! searches that `budget` asks for. The engines then take a `task` each. All the state is the book
-//! itself, so a build resumes from any saved file.
+//! searches that `budget` or an `audit` asks for. The engines then take a `task` each. All the state
+//! is the book itself, so a build resumes from any saved file.
 
 pub mod audit;
 mod budget;
@@ -11,14 +11,17 @@ mod draft;
 mod dropout;
 mod goal;
 mod graph;
+mod openings;
 mod page;
 mod plan;
+mod reach;
 pub mod repertoire;
 mod selfplay;
 pub mod stats;
 mod task;
 #[cfg(test)]
 mod tests;
+mod trim;
 
 use std::{
     sync::{
@@ -95,7 +98,9 @@ impl Builder {
         mut on_gain: impl FnMut(&Book) -> Result<(), E>,
     ) -> Result<Completion, E> {
         let mut plan = Plan::new(&self.draft, goal);
-        self.draft.review_trust(&plan.focus, Standard::new(goal.trusted_nodes()));
+        if goal.audit.is_none() {
+            self.draft.review_trust(&plan.focus, Standard::new(goal.trusted_nodes()));
+        }
         loop {
             let start = Instant::now();
             let mut tasks = plan.next_round(&mut self.draft);

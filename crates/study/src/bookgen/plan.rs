@@ -1,12 +1,14 @@
-//! What to do in each round of a build: cover the roots, mend what is due, and grow.
+//! What to do in each round of a build: cover the roots, make the searches that are due, and
+//! audit or grow.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use super::{
     Draft, Goal,
     budget::{Choice, Standard},
     dropout,
     graph::{Edge, Graph, NodeId},
+    openings, reach,
     selfplay::SelfPlayGame,
     task::{RUN, Task},
 };
@@ -45,7 +47,7 @@ impl<'a> Plan<'a> {
         let grown = if chosen.is_empty() { draft.roots() } else { &chosen };
         let focus = share(grown);
         let ours: HashSet<Key> = focus.iter().map(Key::of).collect();
-        let is_opening = |root: &Position| !goal.is_analysis && !dropout::is_eleven_man(root);
+        let is_opening = |root: &Position| !goal.is_analysis && !openings::is_eleven_man(root);
         Self {
             goal,
             roots: [share(draft.roots()), focus.clone()].concat(),
@@ -74,20 +76,55 @@ impl<'a> Plan<'a> {
         }
         let due = self.due(&graph);
         let batch = (graph.focus_end.isqrt() / 2).clamp(FEWEST_LEAVES, MOST_LEAVES);
+        let trunks = self.short_trunks(&graph, &due, batch);
+        if !trunks.is_empty() {
+            return trunks;
+        }
+        if let Some(audit) = self.goal.audit.filter(|_| due.is_empty() && !self.goal.is_late()) {
+            let unchecked = audit.unchecked_in(&graph, &self.focus).into_iter().take(batch);
+            let check = |(position, mv)| Task::Check { position, mv, nodes: audit.nodes };
+            return unchecked.map(check).collect();
+        }
         let room = self.goal.positions.saturating_sub(draft.size());
         // A few reviews go along with the next batch, to keep every core busy.
         let is_ready = due.len() <= batch && due.iter().all(|&(id, _)| graph.is_inner(id));
         let mut leaves = Vec::new();
-        if is_ready && room > 0 && !self.goal.is_late() {
+        let grows = is_ready && room > 0 && !self.goal.is_late();
+        if grows && self.goal.is_broad {
+            let count = batch.min(room.div_ceil(POSITIONS_PER_EXPANSION));
+            leaves = reach::leaves_to_expand(&graph, &self.focus, count);
+            let extend = |&id: &NodeId| Task::Extend(graph.nodes[id].position, 0);
+            tasks.extend(leaves.iter().map(extend));
+        } else if grows {
             let count = batch.min(room.div_ceil(POSITIONS_PER_EXPANSION * (1 + RUN)));
             leaves = dropout::leaves_to_expand(&graph, &self.focus, &self.foreign_roots, count);
             tasks.extend(self.games(draft.size()).map(Task::Play));
-            tasks.extend(leaves.iter().map(|&id| Task::Extend(graph.nodes[id].position)));
+            tasks.extend(leaves.iter().map(|&id| Task::Extend(graph.nodes[id].position, RUN)));
         }
         // A leaf that is extended needs no search of its own.
         let reviews = due.iter().filter(|(_, leaf)| !leaves.contains(leaf));
         tasks.extend(reviews.map(|&(id, _)| Task::Review(graph.nodes[id].position)));
         tasks
+    }
+
+    /// At most `count` tasks for the roots that are owed more plies of best play than they have.
+    fn short_trunks(&self, graph: &Graph, due: &[(NodeId, NodeId)], count: usize) -> Vec<Task> {
+        let due: HashSet<NodeId> = due.iter().map(|&(id, _)| id).collect();
+        let mut owed = BTreeMap::new();
+        for root in &self.roots {
+            let (mut id, mut plies) = (graph.id(root), openings::plies_owed(root));
+            while plies > 0 && !graph.entry(id).is_settled() {
+                let Some(best) = graph.best_edge(id).filter(|_| !due.contains(&id)) else {
+                    let most = owed.entry(id).or_default();
+                    *most = plies.max(*most);
+                    break;
+                };
+                (id, plies) = (best.child, plies.saturating_sub(best.plies.count()));
+            }
+        }
+        // Neighbours transpose, and so save searches if they come in different rounds.
+        let spread = owed.iter().step_by(owed.len() / count + 1);
+        spread.map(|(&id, &plies)| Task::Cover(graph.nodes[id].position, plies)).collect()
     }
 
     /// Each node with a move that is due a search, and the leaf that the move leads to. Out of

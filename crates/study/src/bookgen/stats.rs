@@ -100,7 +100,7 @@ impl<'a> Survey<'a> {
     }
 
     /// Every move that the book may choose at `roots` and beyond, with its position.
-    pub(super) fn playable_moves(&self, roots: &[Position]) -> Vec<(Position, BookMove)> {
+    fn playable_moves(&self, roots: &[Position]) -> Vec<(Position, BookMove)> {
         let graph = Graph::new(&self.draft, roots);
         let mut all = Vec::new();
         for node in graph.nodes.iter().filter(|node| !node.edges.is_empty()) {

@@ -1,7 +1,11 @@
 use std::convert::Infallible;
 
-use super::{stats::Survey, *};
-use whilter_engine::book::{Entry, Key, Link, Variety, playable};
+use super::{
+    audit::{Audit, Mistake, Weight},
+    stats::Survey,
+    *,
+};
+use whilter_engine::book::{Entry, Key, Link, Variety, playable, testing::book_of};
 use whilter_game::{ballots::Deck, notation::parse_move, score::Score};
 
 const NODES: u64 = 2_000;
@@ -255,17 +259,22 @@ fn a_root_with_little_or_no_play_ends_the_build() {
     assert_eq!(book.moves(&roots[1])[0].score, Score::win_in(1));
 }
 
+fn audit(moves: usize, nodes: u64) -> Audit {
+    Audit { moves, nodes, weight: Weight::Risk, seed: 1, shard: Default::default() }
+}
+
+fn mistake(book: &Book, position: Position, mv: &str, nodes: u64) -> Option<Mistake> {
+    let drawn = (position, parse_move(&position, mv).unwrap());
+    audit(1, nodes).check(&mut engines(1).workers()[0], book, drawn)
+}
+
 #[test]
 fn an_audit_finds_the_move_that_gives_up_a_man() {
     let position: Position = "B:W18,26,27,30:B2,3,9,10".parse().unwrap();
-    let moves = ["9-14", "3-7"].map(|mv| (position, parse_move(&position, mv).unwrap()));
-    let book = whilter_engine::book::testing::book_of(
-        position,
-        &[("9-14", 90), ("10-15", 80), ("2-7", -90)],
-    );
-    let verdicts = audit::check(&book, &moves, 100_000, &mut engines(2), || {});
-    let [Some(mistake), None] = &verdicts[..] else { panic!("only 9-14 is a mistake") };
-    assert!(mistake.loses() && mistake.played.line[0] == moves[0].1);
+    let book = book_of(position, &[("9-14", 90), ("10-15", 80), ("2-7", -90)]);
+    assert!(mistake(&book, position, "3-7", 100_000).is_none());
+    let mistake = mistake(&book, position, "9-14", 100_000).unwrap();
+    assert!(mistake.loses() && mistake.played.line[0].to_string() == "9-14");
     // The book would turn to this move next, so it must learn what follows that one too.
     let rivals = mistake.rivals.iter().map(|rival| rival.line[0].to_string());
     assert_eq!(Vec::from_iter(rivals), ["10-15"]);
@@ -273,34 +282,138 @@ fn an_audit_finds_the_move_that_gives_up_a_man() {
 
 #[test]
 fn an_audit_blames_a_move_only_if_another_is_better() {
-    let fen = "B:W17,19,21,22,25-27,30-32:B1,2,4-8,10,14,20";
-    let position: Position = fen.parse().unwrap();
-    let moves = [(position, parse_move(&position, "7-11").unwrap())];
-    assert!(audit::check(&Book::built_in(), &moves, 30_000, &mut engines(1), || {})[0].is_none());
+    let position = "B:W17,19,21,22,25-27,30-32:B1,2,4-8,10,14,20".parse().unwrap();
+    assert!(mistake(&Book::built_in(), position, "7-11", 30_000).is_none());
 }
 
 #[test]
 fn an_audit_tells_of_a_move_that_only_endangers_the_game() {
-    let position = after("11-15 23-19 9-14 22-17");
-    let moves = [(position, parse_move(&position, "12-16").unwrap())];
-    let mistakes = audit::check(&Book::built_in(), &moves, 100_000, &mut engines(1), || {});
-    assert!(mistakes[0].as_ref().is_some_and(|mistake| !mistake.loses()));
+    let found = mistake(&Book::built_in(), after("11-15 23-19 9-14 22-17"), "12-16", 100_000);
+    assert!(found.is_some_and(|mistake| !mistake.loses()));
+}
+
+#[test]
+fn an_audit_draws_moves_as_games_reach_them_or_by_their_risk_too() {
+    let lines = [
+        ("11-15", 0),
+        ("11-15 23-19", 0),
+        ("10-14", 0),
+        ("10-14 22-17", -40),
+        ("9-13", -30),
+        ("9-13 22-18", 30),
+    ];
+    let book = book_of(Position::START, &lines);
+    let share = |weight, mv: &str| {
+        let first = |seed| Audit { weight, seed, ..audit(1, 1) }.sample(&book, &book.roots)[0].1;
+        (0..400).filter(|&seed| first(seed).to_string() == mv).count() / 4
+    };
+    // Only a person plays 9-13, and seldom. The book is White in half of the games.
+    assert!(share(Weight::Games, "9-13") == 0 && share(Weight::Games, "22-18") < 3);
+    assert!((18..32).contains(&share(Weight::Games, "22-17")));
+    assert!(share(Weight::Risk, "22-17") > 65);
+}
+
+#[test]
+fn the_shards_of_an_audit_share_out_its_sample() {
+    let book = grown(rooted(&[Position::START]), &goal(200), 1);
+    let drawn = |shard: &str| {
+        Audit { shard: shard.parse().unwrap(), ..audit(20, 1) }.sample(&book, &book.roots)
+    };
+    let [whole, first, second] = ["1/1", "1/2", "2/2"].map(drawn);
+    assert!(whole.len() == 20 && first.len() + second.len() == 20 && first.len() % 20 > 0);
+    assert!(whole.iter().all(|it| first.contains(it) != second.contains(it)));
+}
+
+#[test]
+fn an_audit_mends_a_careless_book_and_does_no_search_twice() {
+    // 12-16 gives up two men for one, though the book believes that it has an answer.
+    let position = after("9-14 23-19");
+    let lines = [("12-16", 9), ("12-16 19x12 11-15", 9), ("11-15", 0)];
+    let careless = book_of(position, &lines);
+    let searched = |(key, entry): (Key, Entry)| {
+        (key, Entry { effort: whilter_engine::book::Effort::of(NODES), trusted: true, ..entry })
+    };
+    let careless = Book::new(Default::default(), vec![position], careless.entries().map(searched));
+    let best = |book: &Book| book.moves(&position)[0].mv.to_string();
+    assert_eq!(best(&grown(Draft::from(&careless), &goal(0), 1)), "12-16");
+
+    let goal = Goal { audit: Some(audit(2, 20_000)), ..goal(0) };
+    let mended = grown(Draft::from(&careless), &goal, 1);
+    assert_eq!(best(&mended), "11-15");
+    assert_finished(&mended);
+    let mut again = Builder::new(Draft::from(&mended), engines(1));
+    assert_eq!((again.build(&goal, ignore), again.nodes), (Ok(Completion::Finished), 0));
+}
+
+#[test]
+fn a_trimmed_book_keeps_its_scores_and_its_best_play() {
+    let whole = grown(rooted(&[Position::START]), &goal(600), 1);
+    let trunk = |book: &Book| Vec::from_iter(book.best_play(Position::START));
+    let scores = Draft::from(&whole);
+    for size in [300, 0] {
+        let trimmed = Draft::from(&whole).trim(size);
+        assert!(size == 0 || (size - 10..=size).contains(&trimmed.entries().len()));
+        assert!(trimmed.entries().all(|(key, it)| scores.get(key).unwrap().score == it.score));
+        assert_eq!(trunk(&trimmed), trunk(&whole));
+        assert_finished(&trimmed);
+    }
+    assert!(Draft::from(&whole).trim(usize::MAX).entries().eq(whole.entries()));
+}
+
+#[test]
+fn trimming_drops_first_what_follows_a_poor_move() {
+    let lines = [("11-15", 0), ("9-14", -5), ("9-14 22-18", 5), ("9-13", -30), ("9-13 22-18", 30)];
+    let whole = book_of(Position::START, &lines);
+    let trimmed = Draft::from(&whole).trim(whole.entries().len() - 1);
+    assert!(trimmed.moves(&after("9-13")).is_empty() && !trimmed.moves(&after("9-14")).is_empty());
+}
+
+#[test]
+fn a_broad_book_answers_more_first_moves_than_a_deep_one() {
+    let answered = |is_broad| {
+        let book = grown(rooted(&[Position::START]), &Goal { is_broad, ..goal(200) }, 1);
+        assert_finished(&book);
+        let firsts = Position::START.legal_moves().into_iter().map(|mv| Position::START.play(mv));
+        let seconds = firsts.flat_map(|it| it.legal_moves().into_iter().map(move |mv| it.play(mv)));
+        seconds.filter(|position| !book.moves(position).is_empty()).count()
+    };
+    assert!(answered(true) > answered(false));
+}
+
+#[test]
+fn an_eleven_man_ballot_gets_four_plies_of_best_play() {
+    let ballots = Deck::ElevenManPlayable.ballots();
+    let ballots = Vec::from_iter(ballots.iter().step_by(300).map(|it| *it.position()));
+    let book = grown(rooted(&ballots), &goal(0), 1);
+    assert!(ballots.iter().all(|&ballot| book.best_play(ballot).count() >= 4));
+    assert_finished(&book);
 }
 
 #[test]
 fn an_eleven_man_ballot_is_known_beyond_its_forced_moves() {
     let ballots = Vec::from_iter(Deck::ElevenMan.ballots().iter().map(|it| *it.position()));
     assert!(ballots.iter().any(|ballot| ballot.legal_moves().len() == 1));
-    assert!(rooted(&ballots).roots().iter().all(dropout::is_eleven_man));
-    assert!(!dropout::is_eleven_man(&after("11-15 23-19 9-14")));
+    assert!(rooted(&ballots).roots().iter().all(openings::is_eleven_man));
+    assert!(!openings::is_eleven_man(&after("11-15 23-19 9-14")));
 }
 
 #[test]
 fn a_line_where_both_sides_leave_the_best_play_is_grown_late() {
     let lines = [("11-15", 0), ("9-13", -20), ("9-14", -4), ("9-14 22-18", 4), ("9-14 22-17", 0)];
-    let mut draft = Draft::from(&whilter_engine::book::testing::book_of(Position::START, &lines));
+    let mut draft = Draft::from(&book_of(Position::START, &lines));
     let graph = draft.back_up(&[Position::START]);
     let leaves = dropout::leaves_to_expand(&graph, &[Position::START], &[].into(), 4);
     let expected = ["11-15", "9-14 22-18", "9-13", "9-14 22-17"];
     assert_eq!(leaves, expected.map(|moves| graph.id(&after(moves))));
+}
+
+#[test]
+fn a_repertoire_marks_the_tries_that_probably_lose() {
+    let lines =
+        [("11-15", 0), ("9-14", -40), ("9-14 22-18", 40), ("9-13", -90), ("9-13 22-18", 90)];
+    let book = book_of(Position::START, &lines);
+    let tree = repertoire::Repertoire::new(&book, &Game::default(), None, 1).unwrap();
+    let pdn = tree.to_record().to_string().replace('\n', " ");
+    assert!(pdn.contains("9-13? {White +0.90, and Black probably loses}"), "{pdn}");
+    assert!(pdn.contains("9-14 {White +0.40, and Black is in danger}"), "{pdn}");
 }
