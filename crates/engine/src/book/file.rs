@@ -135,7 +135,7 @@ mod tests {
     fn the_built_in_book_is_whole_and_small() {
         let book = Book::from_body(WHOLE.unseal(whilter_book::FILE).unwrap().1).unwrap();
         assert_eq!(book.records, Book::built_in().records);
-        assert!(whilter_book::FILE.len() < 10_000_000);
+        assert!(whilter_book::FILE.len() <= 8_000_000);
     }
 
     #[test]

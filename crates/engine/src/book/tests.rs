@@ -4,7 +4,7 @@ use super::{
     testing::{book_of, play},
     *,
 };
-use whilter_game::rules::Game;
+use whilter_game::{ballots::Deck, rules::Game};
 
 /// The move that each of many seeds chooses.
 fn choices(book: &Book, game: &Game, variety: Variety) -> Vec<String> {
@@ -114,5 +114,13 @@ fn the_built_in_book_plays_no_move_that_is_refuted() {
     ] {
         let played = choices(&Book::built_in(), &game, Variety::Equal);
         assert!(!played.is_empty() && !played.contains(&refuted.to_owned()), "{played:?}");
+    }
+}
+
+#[test]
+fn the_built_in_book_has_four_plies_after_each_playable_eleven_man_ballot() {
+    let book = Book::built_in();
+    for ballot in Deck::ElevenManPlayable.ballots() {
+        assert!(book.best_play(*ballot.position()).count() >= 4, "{}", ballot.position());
     }
 }
