@@ -337,6 +337,20 @@ fn a_growing_book_is_saved_on_a_signal_and_whole_after_a_kill() {
 }
 
 #[test]
+fn a_killed_audit_resumes_with_the_same_sample() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    fs::write(folder.join("my.book"), include_bytes!("../data/version-1.book")).unwrap();
+    let audit = "book audit --book my.book --moves 8 --nodes 100000 --hash 1 --jobs 1 -o out";
+    let child = start(folder, process(audit));
+    wait_for_a_piece(&folder.join("out.unfinished"));
+    interrupt(libc::SIGKILL, child);
+    assert!(finish(folder, &format!("{audit} --resume --seed 2"), 1).contains("another seed"));
+    finish(folder, &format!("{audit} --resume"), 0);
+    assert!(fs::read_to_string(folder.join("out")).unwrap().contains("# 0 of 8 book moves"));
+}
+
+#[test]
 fn a_sheet_of_puzzles_has_the_finished_games_when_another_is_cut_short() {
     let folder = tempfile::tempdir().unwrap();
     // The tables answer for the first game, and the second takes for ever.

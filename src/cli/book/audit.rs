@@ -208,7 +208,14 @@ fn mend(
     let goal = Goal { nodes, focus: Vec::from_iter(start), ..goal };
     let job = job::start()?;
     let mut builder = file.builder(draft, options, args.searchers.jobs, &job)?;
-    let (book, completion) = file.grow(&mut builder, &goal, &job, |_| {})?;
+    let unchecked = |book: &Book, moves: &[(Position, Move)]| {
+        let entries = moves.iter().map(|(at, mv)| book.entry(&Link::after(at, *mv).position));
+        entries.filter(|entry| entry.is_none_or(|it| !it.has_had(audit.nodes))).count()
+    };
+    let show = |book: &Book| {
+        job.progress.status(&format!("{} drawn moves to check", unchecked(book, &drawn)));
+    };
+    let (book, completion) = file.grow(&mut builder, &goal, &job, show)?;
 
     let mut refuted = 0;
     for (position, mv) in &drawn {
@@ -223,10 +230,7 @@ fn mend(
     }
     print(format_args!("# {refuted} of {} book moves are no longer sound", drawn.len()))?;
     print(format_args!("# {}", summary(path, &book)))?;
-    let is_unchecked = |(position, mv): &(Position, Move)| {
-        book.entry(&Link::after(position, *mv).position).is_none_or(|it| !it.has_had(audit.nodes))
-    };
-    if completion == Completion::Stopped || sample(&audit, &book, start)?.iter().any(is_unchecked) {
+    if completion == Completion::Stopped || unchecked(&book, &sample(&audit, &book, start)?) > 0 {
         warn("searches are still due: the same command goes on");
     }
     job.cancel.check()?;
