@@ -83,7 +83,7 @@ impl<K: Kernel> Worker<'_, K> {
     /// Whether `mv`, played at `ply`, scores at least `beta`.
     fn reaches(&mut self, position: &Position, mv: Move, ply: usize, beta: Score) -> bool {
         let child = self.play(position, mv, ply);
-        let depth = self.iteration / 2;
+        let depth = (self.iteration - 1) / 2;
         let test = Node { alpha: beta - 1, beta, depth, ply, kind: NodeType::Cut };
         -self.search(&child, test.child(depth)) >= beta
     }

@@ -6,6 +6,7 @@
 mod claims;
 mod contempt;
 mod control;
+mod deepest;
 mod endgame;
 mod history;
 mod limits;

@@ -45,9 +45,16 @@ impl RootMove {
     }
 }
 
+/// Brings the move of `line` to the front.
+fn promote(moves: &mut [RootMove], line: &Line) {
+    let index = moves.iter().position(|it| it.mv() == line.pv[0]).expect("it is one of them");
+    moves[index].line.clone_from(line);
+    moves[..=index].rotate_right(1);
+}
+
 impl<K: Kernel> Worker<'_, K> {
     /// Searches ever deeper. The main thread goes on until it has a move and a limit is reached,
-    /// and a helper until the main thread is done.
+    /// and a helper until the main thread is done. The first to finish an iteration finishes it for all.
     pub(super) fn deepen(&mut self, mut role: Role<'_>) -> Report {
         self.may_stop = matches!(role, Role::Helper);
         let last_depth = self.job.limits.last_depth();
@@ -61,7 +68,8 @@ impl<K: Kernel> Worker<'_, K> {
         let mut report = Report::default();
         let mut trend = Trend::default();
         let mut next_weighing = FIRST_WEIGHING;
-        for depth in 1..=last_depth {
+        while (report.depth as i32) < last_depth {
+            let depth = report.depth as i32 + 1;
             if self.nodes >= next_weighing && depth > 1 {
                 next_weighing = self.nodes * WEIGHING_GROWTH;
                 let order = Vec::from_iter(moves.iter().map(RootMove::mv));
@@ -73,17 +81,21 @@ impl<K: Kernel> Worker<'_, K> {
             for rank in 0..wanted {
                 self.aspirate(&mut moves[rank..], depth);
             }
-            if self.stopped {
+            let own = (!self.stopped).then(|| {
+                moves[..wanted].sort_by_key(|root_move| Reverse(root_move.line.score));
+                Vec::from_iter(moves[..wanted].iter().map(|root_move| root_move.line.clone()))
+            });
+            let Some((finished, lines)) = self.job.deepest.finish(depth, own) else {
                 // A move that overtook the best before the stop is still the better one.
                 if wanted == 1 && report.best_move() != Some(moves[0].mv()) {
                     report.lines = vec![moves[0].line.clone()];
                 }
                 break;
-            }
-            moves[..wanted].sort_by_key(|root_move| Reverse(root_move.line.score));
+            };
+            lines.iter().rev().for_each(|line| promote(&mut moves, line));
             let deeper = Report {
-                lines: moves[..wanted].iter().map(|root_move| root_move.line.clone()).collect(),
-                depth: depth as u32,
+                lines,
+                depth: finished as u32,
                 source: Source::Search,
                 ..self.statistics()
             };
@@ -93,9 +105,10 @@ impl<K: Kernel> Worker<'_, K> {
             if let Role::Main(on_iteration) = &mut role {
                 on_iteration(&report);
                 self.may_stop = true;
-                self.satisfied = self.is_satisfied(&moves, trend);
+                self.satisfied = self.is_satisfied(&moves, report.depth, trend);
             }
-            self.job.finished.fetch_or(depth == last_depth, Relaxed);
+            // Only the iteration may have been cut short. What ends the search is found again.
+            (self.stopped, self.iteration) = (false, finished + 1);
             self.check_limits();
             if self.stopped {
                 break;
@@ -115,7 +128,7 @@ impl<K: Kernel> Worker<'_, K> {
     }
 
     /// Whether another iteration would be wasted.
-    fn is_satisfied(&self, moves: &[RootMove], trend: Trend) -> bool {
+    fn is_satisfied(&self, moves: &[RootMove], depth: u32, trend: Trend) -> bool {
         let job = self.job;
         let score = moves[0].line.score;
         if let (Some(wanted), Some(found @ 1..)) = (job.limits.mate, score.mate())
@@ -127,7 +140,7 @@ impl<K: Kernel> Worker<'_, K> {
             return true;
         }
         let proven =
-            score.plies_to_end().is_some_and(|plies| self.iteration as u32 > 2 * plies + 4);
+            score.plies_to_end().is_some_and(|plies| depth > 2 * plies + 4);
         let effort = if moves.len() == 1 || proven {
             0.0
         } else {

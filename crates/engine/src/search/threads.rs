@@ -1,5 +1,5 @@
-//! Lazy SMP: every thread searches the whole tree. They share the transposition table, and
-//! [`claims`](super::claims) keep them out of each other's way.
+//! Every thread searches the whole tree. They share the transposition table and the
+//! [`deepest`](super::deepest) result, and [`claims`](super::claims) keep them out of each other's way.
 
 use std::{
     io,
@@ -28,14 +28,14 @@ enum Order {
 /// A thread that sleeps between searches.
 struct Helper {
     orders: Sender<Order>,
-    reports: Receiver<Report>,
+    done: Receiver<()>,
     thread: JoinHandle<()>,
 }
 
 impl Helper {
     fn spawn() -> io::Result<Self> {
         let (orders, inbox) = channel::unbounded();
-        let (outbox, reports) = channel::unbounded();
+        let (outbox, done) = channel::unbounded();
         let priority = Priority::current();
         let builder = thread::Builder::new().stack_size(whilter_sys::job::SEARCH_STACK_BYTES);
         let thread = builder.name("search helper".into()).spawn(move || {
@@ -44,11 +44,14 @@ impl Helper {
             for order in inbox {
                 match order {
                     Order::Forget => memory.history.clear(),
-                    Order::Search(job) => drop(outbox.send(work(&job, &mut memory, Role::Helper))),
+                    Order::Search(job) => {
+                        work(&job, &mut memory, Role::Helper);
+                        let _ = outbox.send(());
+                    }
                 }
             }
         })?;
-        Ok(Self { orders, reports, thread })
+        Ok(Self { orders, done, thread })
     }
 }
 
@@ -121,6 +124,7 @@ impl Searcher {
             limits: limits.clone(),
             control: control.clone(),
             claims: (!self.helpers.is_empty()).then(Claims::new),
+            deepest: Default::default(),
             finished: false.into(),
             totals: Default::default(),
         });
@@ -129,13 +133,10 @@ impl Searcher {
         }
         let mut best = work(&job, &mut self.memory, Role::Main(on_iteration));
         job.finished.store(true, Relaxed);
-        for report in self.helpers.iter().filter_map(|helper| helper.reports.recv().ok()) {
-            // A helper that reached the last depth first has cut the main thread short.
-            let is_trusted =
-                report.depth as i32 == limits.last_depth() || report.score() >= best.score();
-            if report.depth > best.depth && is_trusted {
-                best = report;
-            }
+        self.helpers.iter().for_each(|helper| _ = helper.done.recv());
+        // A helper may have finished an iteration since this thread last looked.
+        if let Some((depth, lines)) = job.deepest.finish(best.depth as i32 + 1, None) {
+            (best.depth, best.lines) = (depth as u32, lines);
         }
         Report {
             nodes: job.totals.nodes.load(Relaxed),

@@ -13,6 +13,7 @@ use crossbeam::utils::CachePadded;
 use super::{
     Control, Limits, TranspositionTable, Tuning,
     claims::{Agenda, Claims},
+    deepest::Deepest,
     endgame::Probing,
     history::History,
     mop_up::with_mop_up,
@@ -76,7 +77,8 @@ pub(super) struct Job {
     pub(super) probing: Probing,
     /// There are none for a thread that searches alone.
     pub(super) claims: Option<Claims>,
-    /// Raised by the main thread when it is done, or by any that has finished the last iteration.
+    pub(super) deepest: Deepest,
+    /// Raised by the main thread when it is done.
     pub(super) finished: AtomicBool,
     pub(super) totals: CachePadded<Totals>,
 }
@@ -216,6 +218,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
         // Early nodes may be slow: each can be the first to touch a page of the TT.
         let interval = (self.nodes / 64).clamp(CHECK_INTERVAL / 16, CHECK_INTERVAL);
         self.next_check = self.nodes + nodes_left.min(interval);
+        self.stopped |= job.deepest.has_reached(self.iteration);
         self.stopped |= self.may_stop
             && (nodes_left == 0
                 || job.finished.load(Relaxed)
