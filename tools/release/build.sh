@@ -59,7 +59,7 @@ for target in "$@"; do
     done
     cp tools/release/README.txt tools/checkerboard/whilter.html LICENSE-* "$dist/$name"
     mkdir "$dist/$name/tablebases"
-    cp "$tables"/*.wdl "$dist/$name/tablebases"
+    cp "$tables"/*.wdl "$tables"/*.dtc "$dist/$name/tablebases"
     if [ $system = windows ]; then
         (cd "$dist" && zip --quiet --recurse-paths "$name.zip" "$name")
     else

@@ -8,7 +8,7 @@ use std::ops::Range;
 /// The bits in a word.
 pub(super) const WORD: usize = 64;
 /// The bytes after the last bit, so that a whole vector can be read from any bit.
-pub(super) const PADDING: usize = 40;
+pub(super) const PADDING: usize = 64;
 /// The side of the squares in which a matrix is transposed.
 const TILE: usize = 32;
 
@@ -80,40 +80,12 @@ impl<'a> BitSlice<'a> {
         let in_word = |at| u64::from((self.word(at) & low_bits(bits - at)).count_ones());
         (0..bits).step_by(WORD).map(in_word).sum()
     }
-
-    /// Copies its first `bits` to the same number from `at` on in `to`, which must be clear.
-    #[cfg(feature = "generate")]
-    #[inline(always)]
-    pub(super) fn paste(self, bits: usize, to: &mut [u8], at: usize) {
-        if bits == 1 {
-            to[at / 8] |= u8::from(self.get(0)) << (at % 8);
-        } else {
-            to[at / 8..][..bits / 8].copy_from_slice(&self.bytes[self.start / 8..][..bits / 8]);
-        }
-    }
 }
 
-/// Owned bits.
-#[derive(Clone, Default)]
-pub(super) struct Bits(Vec<u8>);
+/// Borrowed bits that can be changed, followed by at least [`PADDING`] bytes.
+pub(super) struct BitsMut<'a>(&'a mut [u8]);
 
-impl Bits {
-    pub(super) fn bytes_mut(&mut self) -> &mut [u8] {
-        &mut self.0
-    }
-
-    /// Makes it `bits` long, all clear.
-    #[inline(always)]
-    pub(super) fn reset(&mut self, bits: usize) {
-        self.0.clear();
-        self.0.resize(bits.div_ceil(8) + PADDING, 0);
-    }
-
-    #[inline(always)]
-    pub(super) fn view(&self) -> BitSlice<'_> {
-        BitSlice::new(&self.0)
-    }
-
+impl BitsMut<'_> {
     #[inline(always)]
     pub(super) fn flip(&mut self, at: usize) {
         self.0[at / 8] ^= 1 << (at % 8);
@@ -138,40 +110,51 @@ impl Bits {
         bytes.copy_from_slice(&change(old).to_le_bytes());
     }
 
-    /// Replaces each bit of `range` by `operation` of it and the next bit of `other`.
+    /// Sets those of `range` for which the next bit of `other` is set.
     #[inline(always)]
-    pub(super) fn combine(
-        &mut self,
-        range: Range<usize>,
-        other: BitSlice,
-        operation: impl Fn(u8, u8) -> u8,
-    ) {
-        if range.len() == 1 {
-            let byte = &mut self.0[range.start / 8];
-            let bit = range.start % 8;
-            *byte ^= (*byte ^ operation(*byte, (other.word(0) as u8) << bit)) & 1 << bit;
+    pub(super) fn add(&mut self, range: Range<usize>, other: BitSlice) {
+        self.combine(range, other, |own, other| own | other);
+    }
+
+    /// Clears those of `range` for which the next bit of `other` is set.
+    #[inline(always)]
+    pub(super) fn remove(&mut self, range: Range<usize>, other: BitSlice) {
+        self.combine(range, other, |own, other| own & !other);
+    }
+
+    /// Zeros in `other` must leave the bits as they are.
+    #[inline(always)]
+    fn combine(&mut self, range: Range<usize>, other: BitSlice, change: impl Fn(u64, u64) -> u64) {
+        if (range.start | range.end | other.start).is_multiple_of(8) && range.len() >= WORD {
+            let bytes = &mut self.0[range.start / 8..range.end / 8];
+            for (byte, &other) in bytes.iter_mut().zip(&other.bytes[other.start / 8..]) {
+                *byte = change((*byte).into(), other.into()) as u8;
+            }
             return;
         }
-        let bytes = &mut self.0[range.start / 8..range.end / 8];
-        for (byte, &other) in bytes.iter_mut().zip(&other.bytes[other.start / 8..]) {
-            *byte = operation(*byte, other);
+        // So many bits fit in a word wherever in a byte they start.
+        const STEP: usize = WORD - 8;
+        for done in (0..range.len()).step_by(STEP) {
+            let at = range.start + done;
+            let word = other.word(done) & low_bits(STEP.min(range.len() - done));
+            self.change_word(at, |old| change(old, word << (at % 8)));
         }
     }
 
     /// Becomes a matrix whose rows are the columns of `from`.
     #[inline(always)]
-    pub(super) fn transpose(&mut self, from: &Self, height: usize, width: usize) {
+    pub(super) fn transpose(&mut self, from: &Bits, height: usize, width: usize) {
+        let from = from.bytes();
         if height == 1 || width == 1 {
-            return self.clone_from_bits(from);
+            return self.0.copy_from_slice(from);
         }
-        self.0.resize(from.0.len(), 0);
         // A band of 512 rows fills each cache line that it writes to.
         for top in cover(height, height.min(512)) {
             for column in cover(width, TILE) {
                 for row in cover(height.min(512), TILE).map(|row| top + row) {
                     let mut tile = [0; TILE];
                     for (nth, word) in tile.iter_mut().enumerate() {
-                        let bytes = &from.0[((row + nth) * width + column) / 8..][..4];
+                        let bytes = &from[((row + nth) * width + column) / 8..][..4];
                         *word = u32::from_le_bytes(bytemuck::pod_read_unaligned(bytes));
                     }
                     for (nth, word) in transposed(tile).into_iter().enumerate() {
@@ -182,12 +165,86 @@ impl Bits {
             }
         }
     }
+}
 
-    /// Becomes a copy, in the memory that it has.
-    #[inline(always)]
-    pub(super) fn clone_from_bits(&mut self, other: &Self) {
-        self.0.clone_from(&other.0);
+/// Owned bits.
+pub(super) enum Bits {
+    Heap(Vec<u8>),
+    /// A large matrix of the generator's.
+    #[cfg(feature = "generate")]
+    Mapped(crate::generate::Mapping),
+}
+
+impl Default for Bits {
+    fn default() -> Self {
+        Self::Heap(Vec::new())
     }
+}
+
+impl Bits {
+    /// The bytes that so many bits take.
+    #[inline(always)]
+    pub(super) fn size_for(bits: usize) -> usize {
+        bits.div_ceil(8) + PADDING
+    }
+
+    /// So many bits, all clear.
+    pub(super) fn new(bits: usize) -> Self {
+        Self::Heap(vec![0; Self::size_for(bits)])
+    }
+
+    /// The same, in the memory that it has if that fits.
+    #[inline(always)]
+    pub(super) fn reset(&mut self, bits: usize) {
+        match self {
+            Self::Heap(bytes) if bytes.len() == Self::size_for(bits) => bytes.fill(0),
+            _ => *self = Self::new(bits),
+        }
+    }
+
+    /// Gives its memory back, unless there is so little that it is better used again.
+    #[inline(always)]
+    pub(super) fn release(&mut self) {
+        #[cfg(feature = "generate")]
+        if matches!(self, Self::Mapped(_)) {
+            *self = Self::default();
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn bytes(&self) -> &[u8] {
+        match self {
+            Self::Heap(bytes) => bytes,
+            #[cfg(feature = "generate")]
+            Self::Mapped(mapping) => &mapping.bytes,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn bytes_mut(&mut self) -> &mut [u8] {
+        match self {
+            Self::Heap(bytes) => bytes,
+            #[cfg(feature = "generate")]
+            Self::Mapped(mapping) => &mut mapping.bytes,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn view(&self) -> BitSlice<'_> {
+        BitSlice::new(self.bytes())
+    }
+
+    #[inline(always)]
+    pub(super) fn edit(&mut self) -> BitsMut<'_> {
+        BitsMut(self.bytes_mut())
+    }
+}
+
+/// Eight flags as the bits of a byte.
+#[inline(always)]
+pub(super) fn pack(flags: [bool; 8]) -> u8 {
+    // The product gathers the low bit of each byte into the top byte.
+    (u64::from_le_bytes(flags.map(u8::from)).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
 }
 
 /// The starts of spans that cover `length`, which is at least one span. The last may overlap.
@@ -224,10 +281,10 @@ mod tests {
     #[test]
     fn transposes_matrices_of_the_sizes_in_the_index() {
         for (height, width) in [(1, 32), (32, 1), (32, 496), (35_960, 32), (496, 4960)] {
-            let [mut from, mut to] = [Bits::default(), Bits::default()];
-            from.reset(height * width);
-            (0..height * width).filter(|nth| nth * nth % 251 < 99).for_each(|nth| from.flip(nth));
-            to.transpose(&from, height, width);
+            let [mut from, mut to] = [height * width; 2].map(Bits::new);
+            let set = (0..height * width).filter(|nth| nth * nth % 251 < 99);
+            set.for_each(|nth| from.edit().flip(nth));
+            to.edit().transpose(&from, height, width);
             let turned = |nth: usize| to.view().get(nth % width * height + nth / width);
             assert!((0..height * width).all(|nth| turned(nth) == from.view().get(nth)));
         }

@@ -30,7 +30,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use file::TableError;
 pub use foreign::{DriverOptions, Maker};
-pub use index::MAX_PIECES;
+pub use index::{MAX_PIECES, MOST_PIECES_OF_ANY_SPLIT};
 pub use probe::Tablebases;
 pub use probe::Unknown;
 pub use root::{Conversions, RankedMove, Ranking};

@@ -22,6 +22,14 @@ impl Tablebases {
         Self::new(FileCache::embedded(), None)
     }
 
+    /// The tables of one source alone.
+    #[cfg(all(test, feature = "generate"))]
+    pub(crate) fn of_source(source: Source) -> Self {
+        let (mut files, listing) = (FileCache::default(), source.list().unwrap());
+        files.add(source, listing);
+        Self::new(files, None)
+    }
+
     /// The embedded tables and those in a folder. It fails only if the folder cannot be read.
     pub fn open(dir: impl AsRef<Path>) -> Result<Self, TableError> {
         Self::open_all(&[dir.as_ref().to_owned()], &DriverOptions::default())

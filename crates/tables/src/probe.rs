@@ -3,10 +3,10 @@
 use std::{fmt, sync::Mutex};
 
 use super::{
-    MAX_PIECES, TableError, at_full_speed,
-    file::{FileCache, PAGE_CELLS, build_command},
+    MAX_PIECES, MOST_PIECES_OF_ANY_SPLIT, TableError, at_full_speed,
+    file::{Content, Extent, FileCache, PAGE_CELLS},
     foreign::{Database, Maker},
-    index::{Place, Slice},
+    index::{Place, Slice, can_hold},
     lock,
     value::{Cell, Detail, Probe, Wdl},
 };
@@ -14,8 +14,8 @@ use whilter_game::rules::Position;
 
 /// The decoded pages of distances that are kept: 8 MiB at most.
 const CACHED_PAGES: usize = 256;
-/// The most steps that are tried in search of stored values. Whilter's own files need one, and
-/// other programs' as many as there are threats in a row.
+/// The most steps that are tried in search of another program's values, which need as many as there
+/// are threats in a row.
 const MOST_STEPS: u32 = 8;
 
 /// The tables that are at hand, to be shared by any number of threads.
@@ -39,7 +39,9 @@ struct CachedPage {
 /// What the files say of a position without a capture.
 pub(super) enum Stored {
     Value(Wdl),
-    /// They leave it out, but hold what its moves lead to.
+    /// Whilter's own leave it out, and each step leads to a stored value or takes a man farther.
+    Derived,
+    /// Another program's leave it out, but may hold what its moves lead to.
     Successors,
     Nothing,
 }
@@ -64,8 +66,8 @@ impl fmt::Display for Unknown<'_> {
         let pieces = position.piece_count();
         if pieces > tables.max_pieces {
             write!(f, "it has {pieces} pieces, and the tables reach {}", tables.max_pieces)?;
-        } else if pieces <= MAX_PIECES
-            && let Some(fault) = tables.files.fault(Place::of(position).slice())
+        } else if let Some(place) = Place::within(position, MAX_PIECES)
+            && let Some(fault) = tables.files.fault(place.slice())
         {
             return fault.fmt(f);
         } else {
@@ -124,8 +126,11 @@ impl Tablebases {
         let larger_side = position.ours().count().max(position.theirs().count());
         // Up to six pieces, the lopsided endings add little to a build.
         let per_side = if pieces <= 6 { pieces } else { larger_side };
-        (pieces <= MAX_PIECES && larger_side < pieces)
-            .then(|| build_command(pieces, per_side, false))
+        // Beyond eight, every man adds hours.
+        let is_vast = pieces > MOST_PIECES_OF_ANY_SPLIT;
+        let men = pieces - if is_vast { position.kings().count() } else { 0 };
+        let extent = Extent { detail: Detail::Values, men, per_side, pieces };
+        can_hold(larger_side, pieces - larger_side).then(|| extent.command())
     }
 
     /// The result alone, without an allocation once its file is open.
@@ -179,6 +184,7 @@ impl Tablebases {
         } else if !position.has_capture() {
             match self.stored_value(position, disk) {
                 Stored::Value(value) => return Ok(value),
+                Stored::Derived => {}
                 Stored::Successors if steps > 0 => steps_after -= 1,
                 _ => return Err(Unknown { tables: self, position: *position }),
             }
@@ -199,17 +205,20 @@ impl Tablebases {
         let own = at_full_speed(
             #[inline(always)]
             || {
-                let is_in_reach = position.piece_count() <= self.files.max_pieces();
-                let place = is_in_reach.then(|| Place::of(position))?;
-                self.files.read(
+                let place = Place::within(position, self.files.max_pieces())?;
+                let value = self.files.read(
                     place.slice(),
-                    Detail::Values,
+                    Content::Values,
                     #[inline(always)]
                     |file| match file.has_pages() {
-                        true => file.value(place.index(&file.shape)).map(Stored::Value),
-                        false => Ok(Stored::Successors),
+                        true => file.value(place.index(&file.shape)).map(Some),
+                        false => Ok(None),
                     },
-                )
+                )?;
+                match value {
+                    Some(value) => Some(Stored::Value(value)),
+                    None => self.files.has_pages(place.slice()).map(|_| Stored::Derived),
+                }
             },
         );
         own.or_else(|| Some(self.foreign.as_ref()?.value(position, disk)))
@@ -244,20 +253,16 @@ impl Tablebases {
 
     fn stored_distance(&self, position: &Position) -> Option<Cell> {
         debug_assert!(!position.has_capture(), "the files hold anything for a capture");
-        let place =
-            (position.piece_count() <= self.files.max_pieces()).then(|| Place::of(position))?;
+        let place = Place::within(position, self.files.max_pieces())?;
         let slice = place.slice();
-        self.files.read(slice, Detail::Distances, |file| {
+        self.files.read(slice, Content::Distances, |file| {
             let index = place.index(&file.shape);
             let page = index / PAGE_CELLS;
             // Neighbouring pages get neighbouring slots, from a start that depends on the slice.
             let slot = (slice.key().wrapping_mul(0x9E37_79B9) / 256 + page) % CACHED_PAGES;
             let mut cached = lock(&self.pages[slot]);
             if cached.key != Some((slice, page)) {
-                cached.key = None;
-                let cells = (file.shape.cells() - page * PAGE_CELLS).min(PAGE_CELLS);
-                cached.cells = vec![Cell::BLANK; cells];
-                file.read_distances(page, &mut cached.cells)?;
+                cached.cells = file.read_distances(page)?;
                 cached.key = Some((slice, page));
             }
             Ok(cached.cells[index % PAGE_CELLS])

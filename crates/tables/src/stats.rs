@@ -1,10 +1,13 @@
 //! What the tables hold, from the counts that head their files.
 
-use std::{collections::BTreeMap, path::Path};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::Path,
+};
 
 use super::{
     BUILT_IN_DISTANCES, BUILT_IN_VALUES, Detail, TableError,
-    file::{Census, Source},
+    file::{Census, Content, Source},
     index::Slice,
 };
 use whilter_game::rules::Position;
@@ -20,8 +23,8 @@ pub struct Ending {
     pub census: Census,
     /// A position with the longest win.
     pub longest_win: Option<Position>,
-    /// The size of its files of values, and of distances.
-    pub bytes: [u64; 2],
+    /// The size of its files of values, of distances, and of depths to conversion.
+    pub bytes: [u64; 3],
     /// Whether a file is lacking, so that the counts fall short.
     pub partial: bool,
 }
@@ -33,6 +36,7 @@ pub fn endings(dir: Option<&Path>) -> Result<(Vec<Ending>, Vec<TableError>), Tab
     let found = folder.list()?;
     let mut endings = BTreeMap::new();
     let mut errors = Vec::new();
+    let mut skipped = BTreeSet::new();
     for pieces in 2..=found.max_pieces().max(BUILT_IN_VALUES) {
         errors.extend(found.gap(&folder, pieces).filter(|_| pieces > BUILT_IN_DISTANCES));
         for slice in Slice::with_pieces(pieces) {
@@ -42,6 +46,8 @@ pub fn endings(dir: Option<&Path>) -> Result<(Vec<Ending>, Vec<TableError>), Tab
                 _ => found.expects(slice, detail).then_some(&folder),
             };
             if source(Detail::Values).is_none() {
+                // An ending that was built without its many men is not whole.
+                skipped.insert((pieces, slice.waiter.size()));
                 continue;
             }
             let black = slice.mover.size();
@@ -54,12 +60,18 @@ pub fn endings(dir: Option<&Path>) -> Result<(Vec<Ending>, Vec<TableError>), Tab
             let mut fullest = None;
             for detail in Detail::ALL {
                 let Some(source) = source(detail) else { continue };
-                match source.open(slice, detail) {
+                match source.open(slice, detail.into()) {
                     Ok(file) => ending.bytes[detail as usize] += fullest.insert(file).size() as u64,
                     Err(error) => {
                         ending.partial = true;
-                        errors.extend(found.has(slice, detail).then_some(error));
+                        errors.extend(found.has(slice, detail.into()).then_some(error));
                     }
+                }
+            }
+            if found.has(slice, Content::Depths) {
+                match folder.open(slice, Content::Depths) {
+                    Ok(file) => ending.bytes[Content::Depths as usize] += file.size() as u64,
+                    Err(error) => errors.push(error),
                 }
             }
             let Some(file) = fullest else { continue };
@@ -71,5 +83,6 @@ pub fn endings(dir: Option<&Path>) -> Result<(Vec<Ending>, Vec<TableError>), Tab
             ending.census = ending.census.plus(census);
         }
     }
+    endings.iter_mut().for_each(|(size, ending)| ending.partial |= skipped.contains(size));
     Ok((endings.into_values().collect(), errors))
 }

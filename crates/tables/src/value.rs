@@ -102,20 +102,6 @@ pub enum Detail {
 
 impl Detail {
     pub(super) const ALL: [Self; 2] = [Self::Values, Self::Distances];
-
-    /// The ending of its files' names.
-    pub(super) fn ending(self) -> &'static str {
-        match self {
-            Self::Values => "wdl",
-            Self::Distances => "dtw",
-        }
-    }
-
-    /// The kinds of file that a folder with this much detail has.
-    #[cfg(feature = "generate")]
-    pub(super) fn and_less(self) -> &'static [Self] {
-        &Self::ALL[..=self as usize]
-    }
 }
 
 #[cfg(test)]

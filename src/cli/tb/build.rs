@@ -6,6 +6,7 @@ use std::{
 };
 
 use anyhow::ensure;
+use bytesize::ByteSize;
 use indicatif::{DecimalBytes, HumanDuration};
 use serde_json::json;
 
@@ -15,23 +16,27 @@ use crate::cli::{
     common::{thread_count, thread_pool, usage, warn},
     job,
 };
+use whilter_arena::Seconds;
 use whilter_sys::job::{Job, Shard};
 use whilter_tables::{
     Detail, MAX_PIECES, Tablebases,
-    generate::{Build, Scope},
+    generate::{Build, Outcome, Scope},
 };
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
-    /// Build every ending of up to this many pieces
+    /// Build every ending of up to this many pieces; beyond eight, those of up to five a side
     #[arg(long, value_parser = clap::value_parser!(u32).range(2..=i64::from(MAX_PIECES)))]
     pieces: u32,
     /// Leave out the endings with more pieces than this on one side
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(1..))]
     per_side: Option<u32>,
+    /// Leave out the endings with more men than this on the board
+    #[arg(long, value_name = "M")]
+    men: Option<u32>,
     #[command(flatten)]
     folder: Folder,
-    /// Leave out the distances, which take most of the disk
+    /// Leave out the distances, which take most of the disk; more than eight pieces always do
     #[arg(long)]
     wdl_only: bool,
     /// Be the I-th of N builds that share the folder
@@ -40,6 +45,13 @@ pub(in crate::cli) struct Args {
     /// Threads to build on [default: one for each core]
     #[arg(long, value_parser = thread_count())]
     threads: Option<usize>,
+    /// The memory to use, such as 8GB; with more, large tables are built sooner
+    /// [default: what the largest ending wants, up to 7GB]
+    #[arg(long, value_name = "SIZE")]
+    memory: Option<ByteSize>,
+    /// Begin no new table after this time, such as 90m or 8h; a bare number is seconds
+    #[arg(long = "for", value_name = "TIME")]
+    time: Option<Seconds>,
     /// Say what the build needs, and stop
     #[arg(long)]
     dry_run: bool,
@@ -55,6 +67,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let scope = Scope {
         pieces: args.pieces,
         per_side: args.per_side.unwrap_or(MAX_PIECES),
+        men: args.men.unwrap_or(MAX_PIECES),
+        memory: args.memory.map(|size| size.as_u64()),
         detail: if args.wdl_only { Detail::Values } else { Detail::Distances },
     };
     let start = Instant::now();
@@ -65,17 +79,22 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     let needs = pool.install(|| build.needs());
     let tables = format!("The tables of up to {} pieces in {}", args.pieces, dir.display());
+    let scratch = match needs.scratch {
+        0 => String::new(),
+        bytes => format!(", with up to {} of temporary files", DecimalBytes(bytes)),
+    };
     let estimate = format!(
-        "{tables} need about {} more of disk and {} of memory, and some {}",
+        "{tables} need about {} more of disk and {} of memory{scratch}, and some {}",
         DecimalBytes(needs.disk),
         DecimalBytes(needs.memory),
         HumanDuration(needs.time.max(Duration::from_secs(1)))
     );
-    let complete = build.is_done() || !args.dry_run;
-    if !build.is_done() && !args.dry_run {
+    let mut complete = build.is_done();
+    if !complete && !args.dry_run {
         warn(&estimate);
         let job = Job { shard: args.shard, ..job::start()? };
-        pool.install(|| build.run(&job))?;
+        let deadline = args.time.map(|time| start + time.duration());
+        complete = pool.install(|| build.run(&job, deadline))? == Outcome::Complete;
     }
     let seconds = start.elapsed().as_secs_f64();
     let object = json!({
@@ -83,11 +102,16 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
             "pieces": args.pieces,
             "complete": complete,
             "disk_estimate": needs.disk,
+            "scratch_estimate": needs.scratch,
             "memory_estimate": needs.memory,
             "seconds_estimate": needs.time.as_secs_f64(),
             "seconds": seconds,
     });
-    let done = format!("{tables} are complete ({seconds:.1} s)");
-    report(args.json, object, if complete { done } else { estimate })?;
+    let text = match (complete, args.dry_run) {
+        (true, _) => format!("{tables} are complete ({seconds:.1} s)"),
+        (_, true) => estimate,
+        _ => format!("{tables} are not complete yet; the same build goes on from here"),
+    };
+    report(args.json, object, text)?;
     Ok(ExitCode::SUCCESS)
 }

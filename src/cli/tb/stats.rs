@@ -69,6 +69,7 @@ fn as_json(ending: &Ending) -> serde_json::Value {
         "longest_fen": ending.longest_win.map(|position| position.to_string()),
         "wdl_bytes": ending.bytes[0],
         "distance_bytes": ending.bytes[1],
+        "depth_bytes": ending.bytes[2],
         "complete": !ending.partial,
     })
 }

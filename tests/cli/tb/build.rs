@@ -79,6 +79,33 @@ fn the_estimate_comes_first_and_covers_the_files() {
 }
 
 #[test]
+fn a_build_stops_when_its_time_is_up_and_refuses_too_little_memory() {
+    let dir = tempfile::tempdir().unwrap();
+    let stopped = tb("build", dir.path(), &["--pieces", "4", "--for", "0", "--json"]);
+    assert!(stopped.status.success() && json_lines(&stopped.stdout)[0]["complete"] == false);
+    let refused = tb("build", dir.path(), &["--pieces", "4", "--memory", "1MB"]);
+    assert!(stderr(&refused).contains("needs at least") && table_files(dir.path()).is_empty());
+}
+
+#[test]
+fn endings_with_more_men_than_asked_for_are_neither_built_nor_missed() {
+    let dir = tempfile::tempdir().unwrap();
+    assert!(tb("build", dir.path(), &["--pieces", "3", "--men", "1"]).status.success());
+    assert_like_a_plain_build(dir.path(), 18);
+    assert!(tb("verify", dir.path(), &[]).status.success());
+}
+
+#[test]
+fn ten_pieces_are_planned_within_the_memory_that_is_given() {
+    let dir = tempfile::tempdir().unwrap();
+    let args = ["--pieces", "10", "--per-side", "5", "--memory", "8GB", "--dry-run", "--json"];
+    let plan = json_lines(&tb("build", dir.path(), &args).stdout).remove(0);
+    let gigabytes = |key: &str| plan[key].as_u64().unwrap() / 1_000_000_000;
+    assert_eq!(gigabytes("memory_estimate"), 8);
+    assert!((50..400).contains(&gigabytes("disk_estimate")) && gigabytes("scratch_estimate") > 8);
+}
+
+#[test]
 fn the_default_folder_comes_from_the_environment() {
     let dir = tempfile::tempdir().unwrap();
     let build = whilter()
@@ -93,9 +120,13 @@ fn the_default_folder_comes_from_the_environment() {
 #[test]
 fn wrong_flags_are_refused() {
     let dir = tempfile::tempdir().unwrap();
-    for args in
-        [&["--pieces", "9"][..], &["--pieces", "1"], &["--pieces", "3", "--shard", "3/2"], &[]]
-    {
+    for args in [
+        &["--pieces", "11"][..],
+        &["--pieces", "3", "--memory", "much"],
+        &["--pieces", "1"],
+        &["--pieces", "3", "--shard", "3/2"],
+        &[],
+    ] {
         assert_eq!(tb("build", dir.path(), args).status.code(), Some(2));
     }
     assert!(table_files(dir.path()).is_empty());

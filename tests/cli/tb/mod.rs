@@ -244,6 +244,18 @@ fn a_file_of_format_version_2_still_reads() {
 }
 
 #[test]
+fn files_of_format_version_3_and_of_depths_still_read() {
+    let dir = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/tablebases-v3");
+    let tables = whilter::tablebase::Tablebases::open(&dir).unwrap();
+    for line in include_str!("../../data/tablebases-v3/values.txt").lines() {
+        let (fen, value) = line.split_once(' ').unwrap();
+        assert_eq!(format!("{:?}", tables.wdl(&fen.parse().unwrap()).unwrap()), value, "{fen}");
+    }
+    let endings = json_lines(&tb("stats", &dir, &["--json"]).stdout);
+    assert_eq!(endings.iter().map(|it| it["depth_bytes"].as_u64().unwrap()).sum::<u64>(), 9_502);
+}
+
+#[test]
 fn files_of_format_version_1_still_read() {
     let dir = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/tablebases-v1");
     let verified = tb("verify", &dir, &["--json"]);

@@ -155,17 +155,35 @@ fn timed_six_pieces_with_values_alone() {
 fn timed_eight_pieces_with_values_alone() {
     let dir = named("VALUES");
     let engines = [engine(Some(&dir)), engine(Some(&dir))];
-    assert!(count_misses(engines, random_wins(&dir, 7..=8, 1).take(200).collect(), &blitz()) <= 4);
+    let longest = "W:WK17,K20,K30,K31:B1,2,K13,K23".parse().unwrap();
+    let starts = random_wins(&dir, 7..=8, 1).take(500).chain([longest]);
+    assert_eq!(count_misses(engines, starts.collect(), &blitz()), 0);
 }
 
 #[test]
-#[ignore = "needs six pieces with their distances in DISTANCES"]
-fn a_win_that_needs_82_quiet_plies_is_scored_as_a_draw() {
-    let dir = named("DISTANCES");
-    let fen = "B:WK1,K4,29:BK2,K20,K22";
-    assert_eq!(super::probe(&dir, fen)["plies"], 141);
-    let report = engine(Some(&dir)).search(&Game::new(fen.parse().unwrap()), &Limits::depth(1));
-    assert_eq!(report.score().centimen(), Some(0));
+fn a_win_that_needs_82_quiet_plies_is_scored_as_a_draw_now_or_after_a_conversion() {
+    let mut engine = engine(Some(six_pieces()));
+    for (fen, value) in [("B:WK1,K4,29:BK2,K20,K22", "win"), ("W:WK4,5,29:BK2,K20,K22", "loss")] {
+        assert_eq!(super::probe(six_pieces(), fen)["value"], value);
+        let report = engine.search(&Game::new(fen.parse().unwrap()), &Limits::depth(1));
+        assert_eq!(report.score().centimen(), Some(0), "{fen}");
+    }
+}
+
+#[test]
+fn seven_kings_are_won_by_their_depths_and_proven_from_afar_on_the_clock() {
+    let dir = super::copy_of(six_pieces(), |name| name.matches("k0m").count() == 2);
+    let kings = ["--pieces", "7", "--per-side", "4", "--men", "0", "--wdl-only"];
+    assert!(tb("build", dir.path(), &kings).status.success());
+    let mut engines = [engine(Some(dir.path())), engine(Some(dir.path()))];
+    let in_the_corners = "B:WK1,K28,K32:BK12,K13,K21,K29".parse().unwrap();
+    assert!(is_won(&play_out(&mut engines, in_the_corners, Limits::nodes(1))));
+
+    let breeches = Game::new("W:WK15,K22,K28,K32:BK1,K4,K5,K18".parse().unwrap());
+    let [remaining, increment] = [600, 0].map(Duration::from_secs);
+    let clock = Limits::clock(Clock { remaining, increment, moves_to_go: None });
+    let report = engines[0].search(&breeches, &Limits { depth: Some(16), ..clock });
+    assert_eq!(report.proven, Some(Wdl::Loss));
 }
 
 #[test]

@@ -22,10 +22,6 @@ const WAITING_SHARE: u32 = 4;
 /// With less on the clock, a few reads from a slow disk could lose the game.
 const LEAST_CLOCK_FOR_DISK: Duration = Duration::from_millis(40);
 
-/// On the clock, a large table's win adds this much to an evaluation of at least as much. Nodes near
-/// the horizon are not probed, so a loser who saw a loss as final would give away men to reach them.
-const LARGE_WIN: i32 = 50;
-
 /// Which tables one search probes.
 #[derive(Clone, Copy)]
 pub(super) struct Probing {
@@ -101,11 +97,6 @@ impl<K: Kernel> Worker<'_, K> {
         self.count_tablebase_hit();
         let sign = match value {
             Wdl::Draw => return Some(Score::DRAW),
-            _ if is_large && self.job.limits.is_play_on_clock() => {
-                let sign = if value == Wdl::Win { 1 } else { -1 };
-                let lead = (sign * self.evaluate(position, ply).0).max(LARGE_WIN);
-                return Some(Score(sign * (lead + LARGE_WIN)));
-            }
             Wdl::Win if LEAST_WIN >= beta => return Some(LEAST_WIN),
             Wdl::Loss if -LEAST_WIN <= alpha => return Some(-LEAST_WIN),
             Wdl::Win => 1,

@@ -139,8 +139,7 @@ impl<K: Kernel> Worker<'_, K> {
         if job.limits.soft_nodes.is_some_and(|nodes| self.nodes >= nodes) {
             return true;
         }
-        let proven =
-            score.plies_to_end().is_some_and(|plies| depth > 2 * plies + 4);
+        let proven = score.plies_to_end().is_some_and(|plies| depth > 2 * plies + 4);
         let effort = if moves.len() == 1 || proven {
             0.0
         } else {

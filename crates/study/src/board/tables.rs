@@ -18,7 +18,7 @@ use super::{
 use whilter_engine::TablebasePath;
 use whilter_sys::job::{Job, Progress};
 use whilter_tables::{
-    Detail, MAX_PIECES, Tablebases,
+    Detail, MOST_PIECES_OF_ANY_SPLIT, Tablebases,
     generate::{Build, Scope},
 };
 
@@ -80,7 +80,7 @@ pub(super) fn build(call: &Call, size: Size) -> Answer<Building> {
     let (_, build) = planned(call, size)?;
     let meter = Meter { call: call.clone(), total: 0.into(), done: 0.into() };
     let job = Job { cancel: call.cancel.clone(), progress: Arc::new(meter), ..Job::default() };
-    build.run(&job).map_err(|error| Failed.because(error))?;
+    build.run(&job, None).map_err(|error| Failed.because(error))?;
     call.board.model().set_option("TablebasePath", "").map_err(|error| Failed.because(error))?;
     Ok(Building { done: 1.0 })
 }
@@ -105,8 +105,10 @@ impl Progress for Meter {
 }
 
 fn planned(call: &Call, Size { pieces }: Size) -> Answer<(PathBuf, Build)> {
-    if !(2..=MAX_PIECES).contains(&pieces) {
-        return Err(Refusal::bad(format!("tables have from 2 to {MAX_PIECES} pieces")));
+    if !(2..=MOST_PIECES_OF_ANY_SPLIT).contains(&pieces) {
+        return Err(Refusal::bad(format!(
+            "tables have from 2 to {MOST_PIECES_OF_ANY_SPLIT} pieces"
+        )));
     }
     if call.board.model().options().tablebase_path != TablebasePath::Default {
         return Err(Refusal::bad("TablebasePath is set, so build there with “whilter tb build”"));
@@ -114,8 +116,8 @@ fn planned(call: &Call, Size { pieces }: Size) -> Answer<(PathBuf, Build)> {
     let folder = Tablebases::default_dir();
     let folder = folder.ok_or_else(|| Refusal::bad("this user has no data folder"))?;
     let scope = match pieces {
-        ..=MOST_PIECES_IN_FULL => Scope { pieces, per_side: MAX_PIECES, detail: Detail::Distances },
-        _ => Scope { pieces, per_side: PIECES_A_SIDE, detail: Detail::Values },
+        ..=MOST_PIECES_IN_FULL => Scope::up_to(pieces, Detail::Distances),
+        _ => Scope { per_side: PIECES_A_SIDE, ..Scope::up_to(pieces, Detail::Values) },
     };
     let build = Build::plan(&folder, scope);
     Ok((folder, build))

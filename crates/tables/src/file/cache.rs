@@ -4,19 +4,20 @@ use std::{mem, sync::Mutex};
 
 use once_cell::sync::OnceCell;
 
-use super::{Listing, Source, TableError, TableFile};
+use super::{Content, Listing, Source, TableError, TableFile};
 use crate::{
+    Detail,
     index::{Slice, SliceMap},
     lock,
-    value::Detail,
 };
 
 /// Table files for any number of threads to read. One that fails is set aside, and reported once.
+#[derive(Default)]
 pub(crate) struct FileCache {
     sources: Vec<Source>,
     /// All the files that were found in folders.
     listing: Listing,
-    files: SliceMap<[Option<LazyFile>; 2]>,
+    files: SliceMap<[Option<LazyFile>; Content::ALL.len()]>,
     max_pieces: u32,
     errors: Mutex<Vec<TableError>>,
 }
@@ -31,33 +32,27 @@ struct LazyFile {
 
 impl FileCache {
     pub(crate) fn embedded() -> Self {
-        let mut cache = Self {
-            sources: vec![Source::Embedded],
-            listing: Listing::default(),
-            files: SliceMap::default(),
-            max_pieces: 0,
-            errors: Mutex::default(),
-        };
-        Source::embedded_files().for_each(|(slice, detail)| cache.place(slice, detail));
+        let mut cache = Self { sources: vec![Source::Embedded], ..Self::default() };
+        Source::embedded_files().for_each(|(slice, content)| cache.place(slice, content));
         cache
     }
 
     /// Adds those files of `source` that it does not have yet.
     pub(crate) fn add(&mut self, source: Source, listing: Listing) {
         self.sources.push(source);
-        for (slice, detail) in listing.files() {
-            self.listing.add(slice, detail);
-            self.place(slice, detail);
+        for (slice, content) in listing.files() {
+            self.listing.add(slice, content);
+            self.place(slice, content);
         }
     }
 
-    fn place(&mut self, slice: Slice, detail: Detail) {
+    fn place(&mut self, slice: Slice, content: Content) {
         if self.files.get(slice).is_none() {
             self.files.insert(slice, Default::default());
         }
         let source = self.sources.len() - 1;
         let files = self.files.get_mut(slice).expect("it was just inserted");
-        files[detail as usize].get_or_insert_with(|| LazyFile { source, ..LazyFile::default() });
+        files[content as usize].get_or_insert_with(|| LazyFile { source, ..LazyFile::default() });
         self.max_pieces = self.max_pieces.max(slice.pieces());
     }
 
@@ -67,7 +62,7 @@ impl FileCache {
 
     /// A checksum of the names of the files that were found in folders.
     pub(crate) fn checksum(&self) -> u32 {
-        let name = |(slice, detail): (Slice, Detail)| format!("{slice}.{}", detail.ending());
+        let name = |(slice, content): (Slice, Content)| format!("{slice}.{}", content.ending());
         self.listing
             .files()
             .fold(0, |sum, file| sum.wrapping_add(crc32fast::hash(name(file).as_bytes())))
@@ -94,11 +89,23 @@ impl FileCache {
 
     /// Why a slice's values cannot be read, unless it has simply not been built.
     pub(crate) fn fault(&self, slice: Slice) -> Option<TableError> {
-        match self.files.get(slice).and_then(|files| files[Detail::Values as usize].as_ref()) {
+        match self.files.get(slice).and_then(|files| files[Content::Values as usize].as_ref()) {
             Some(file) => file.failure.get().map(|error| TableError::clone(error)),
             None => (self.listing.expects(slice, Detail::Values))
-                .then(|| self.first_folder().missing(slice, Detail::Values)),
+                .then(|| self.first_folder().missing(slice, Content::Values)),
         }
+    }
+
+    /// Whether a slice's values have pages. Those that have none are derived from the slice with the
+    /// other side to move, so they are of no use unless that has.
+    #[inline(always)]
+    pub(crate) fn has_pages(&self, slice: Slice) -> Option<bool> {
+        let has_pages = |slice| self.read(slice, Content::Values, |file| Ok(file.has_pages()));
+        let own = has_pages(slice)?;
+        if !own && !has_pages(slice.passed())? {
+            return self.read(slice, Content::Values, |file| Err(file.lacks_counterpart()));
+        }
+        Some(own)
     }
 
     /// Reads from a file, unless there is none or it fails.
@@ -106,15 +113,16 @@ impl FileCache {
     pub(crate) fn read<T>(
         &self,
         slice: Slice,
-        detail: Detail,
+        content: Content,
         read: impl FnOnce(&TableFile) -> Result<T, TableError>,
     ) -> Option<T> {
         let LazyFile { source, file, failure } =
-            self.files.get(slice)?[detail as usize].as_ref()?;
+            self.files.get(slice)?[content as usize].as_ref()?;
         if failure.get().is_some() {
             return None;
         }
-        let file = file.get_or_try_init(|| self.sources[*source].open(slice, detail).map(Box::new));
+        let file =
+            file.get_or_try_init(|| self.sources[*source].open(slice, content).map(Box::new));
         let result = match file {
             Ok(file) => read(file),
             Err(error) => Err(error),

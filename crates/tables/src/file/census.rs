@@ -1,6 +1,7 @@
 //! The counts that head each file.
 
-/// How the positions of a slice end for the side to move, those with a capture included.
+/// How the positions of a slice end for the side to move, those with a capture included. A file of
+/// depths counts only the losses that it lists, and gives twice the last round as the longest win.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Census {
     pub wins: u64,

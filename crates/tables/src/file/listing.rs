@@ -1,86 +1,118 @@
 //! What a source holds, by the files' names alone.
 
-use std::{collections::HashSet, ffi::OsStr};
+use std::{
+    collections::{HashMap, HashSet},
+    ffi::OsStr,
+};
 
-use super::{Source, TableError};
-use crate::{MAX_PIECES, foreign, index::Slice, value::Detail};
+use super::{Content, Source, TableError};
+use crate::{foreign, index::Slice, value::Detail};
 
 /// The table files in one or more [`Source`]s.
 #[derive(Default)]
 pub(crate) struct Listing {
-    files: HashSet<(Slice, Detail)>,
-    /// For each detail and number of pieces, the most pieces on one side of any file.
-    per_side: [[u32; MAX_PIECES as usize + 1]; 2],
+    files: HashSet<(Slice, Content)>,
+    /// The builds that its files of values and distances stand for.
+    extents: HashSet<Extent>,
     /// Whether it also has another program's databases.
     pub(crate) is_foreign: bool,
+}
+
+/// The least build that makes some file.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Extent {
+    pub(crate) detail: Detail,
+    pub(crate) men: u32,
+    pub(crate) per_side: u32,
+    pub(crate) pieces: u32,
+}
+
+impl Extent {
+    fn of(slice: Slice, detail: Detail) -> Self {
+        Self { detail, men: slice.men(), per_side: slice.per_side(), pieces: slice.pieces() }
+    }
+
+    fn covers(self, other: Self) -> bool {
+        self.detail >= other.detail
+            && self.men >= other.men
+            && self.per_side >= other.per_side
+            && self.pieces >= other.pieces
+    }
+
+    /// The command for such a build.
+    pub(crate) fn command(self) -> String {
+        let Self { detail, men, per_side, pieces } = self;
+        let flags = [
+            (per_side + 1 < pieces, format!(" --per-side {per_side}")),
+            (men < pieces, format!(" --men {men}")),
+            (detail == Detail::Values, " --wdl-only".into()),
+        ];
+        let flags = flags.into_iter().filter_map(|(is_needed, flag)| is_needed.then_some(flag));
+        format!("whilter tb build --pieces {pieces}{}", String::from_iter(flags))
+    }
 }
 
 impl Listing {
     pub(super) fn add_name(&mut self, name: &OsStr) {
         let parse = || {
             let (slice, ending) = name.to_str()?.split_once('.')?;
-            Some((Slice::named(slice)?, Detail::ALL.into_iter().find(|d| d.ending() == ending)?))
+            Some((Slice::named(slice)?, Content::ALL.into_iter().find(|it| it.ending() == ending)?))
         };
         match parse() {
-            Some((slice, detail)) => self.add(slice, detail),
+            Some((slice, content)) => self.add(slice, content),
             None => self.is_foreign |= foreign::is_index(name),
         }
     }
 
-    pub(super) fn add(&mut self, slice: Slice, detail: Detail) {
-        let per_side = &mut self.per_side[detail as usize][slice.pieces() as usize];
-        *per_side = slice.per_side().max(*per_side);
-        self.files.insert((slice, detail));
+    pub(super) fn add(&mut self, slice: Slice, content: Content) {
+        let detail = Detail::ALL.get(content as usize);
+        self.extents.extend(detail.map(|&detail| Extent::of(slice, detail)));
+        self.files.insert((slice, content));
     }
 
-    pub(super) fn files(&self) -> impl Iterator<Item = (Slice, Detail)> {
+    pub(super) fn files(&self) -> impl Iterator<Item = (Slice, Content)> {
         self.files.iter().copied()
     }
 
-    pub(crate) fn has(&self, slice: Slice, detail: Detail) -> bool {
-        self.files.contains(&(slice, detail))
+    pub(crate) fn has(&self, slice: Slice, content: Content) -> bool {
+        self.files.contains(&(slice, content))
     }
 
     /// The most pieces of any file, or 0.
     pub(crate) fn max_pieces(&self) -> u32 {
-        (2..=MAX_PIECES).rfind(|&n| self.per_side.iter().any(|of| of[n as usize] > 0)).unwrap_or(0)
+        self.extents.iter().map(|extent| extent.pieces).max().unwrap_or(0)
     }
 
-    /// The most pieces a side that endings of `pieces` should have in `detail`, to judge by the
-    /// files that are there: a build makes all that its largest endings lead to.
-    fn expected_per_side(&self, pieces: u32, detail: Detail) -> u32 {
-        let fuller = &self.per_side[detail as usize..];
-        fuller.iter().flat_map(|of| &of[pieces as usize..]).copied().max().unwrap_or(0)
-    }
-
-    /// Whether a file should be there.
+    /// Whether a file should be there, to judge by those that are: a build makes all that its largest
+    /// endings lead to.
     pub(crate) fn expects(&self, slice: Slice, detail: Detail) -> bool {
-        slice.per_side() <= self.expected_per_side(slice.pieces(), detail)
+        self.has(slice, detail.into()) || self.widest_over(Extent::of(slice, detail)).is_some()
+    }
+
+    fn widest_over(&self, extent: Extent) -> Option<Extent> {
+        self.extents.iter().copied().filter(|it| it.covers(extent)).max()
     }
 
     /// An error that names the first file of `pieces` that should be in `source` and is not.
     pub(crate) fn gap(&self, source: &Source, pieces: u32) -> Option<TableError> {
         let files = Slice::with_pieces(pieces).flat_map(|slice| Detail::ALL.map(|d| (slice, d)));
-        let mut absent = files.filter(|&(slice, d)| self.expects(slice, d) && !self.has(slice, d));
-        let (slice, detail) = absent.next()?;
+        let mut widest = HashMap::new();
+        let mut absent =
+            files.filter(|&(slice, d)| !self.has(slice, d.into())).filter_map(|(slice, d)| {
+                let extent = Extent::of(slice, d);
+                Some((
+                    slice,
+                    d,
+                    (*widest.entry(extent).or_insert_with(|| self.widest_over(extent)))?,
+                ))
+            });
+        let (slice, detail, widest) = absent.next()?;
         let others = match absent.count() {
             0 => String::new(),
             count => format!(", with {count} more of {pieces} pieces"),
         };
-        let per_side = self.expected_per_side(pieces, detail);
-        let has_distances = self.expected_per_side(pieces, Detail::Distances) > 0;
-        let command = build_command(pieces, per_side, has_distances);
+        let command = Extent { pieces, ..widest }.command();
         let cause = format!("the file is missing{others}; `{command}` makes what is missing");
-        Some(TableError::new(&source.path(slice, detail), cause))
+        Some(TableError::new(&source.path(slice, detail.into()), cause))
     }
-}
-
-/// The command that builds tables.
-pub(crate) fn build_command(pieces: u32, per_side: u32, distances: bool) -> String {
-    let sides =
-        if per_side + 1 < pieces { format!(" --per-side {per_side}") } else { String::new() };
-    format!(
-        "whilter tb build --pieces {pieces}{sides}{}",
-        if distances { "" } else { " --wdl-only" }
-    )
 }

@@ -1,22 +1,29 @@
-//! Table files: one for each slice and [`Detail`], compressed in pages that are read one by one.
+//! Table files: one for each slice and [`Content`], compressed in pages that are read one by one.
 //!
 //! | bytes | content, little-endian |
 //! |---|---|
-//! | 16 | the [envelope](crate::storage), whose checksum covers the next three rows |
+//! | 16 | the [envelope](whilter_sys::storage), whose checksum covers all but the pages |
 //! | 8 | the men, kings and band of the mover and of the waiter, and two zeros |
 //! | 40 | the [`Census`] |
+//! | 571, in values of version 3 | the phrase book |
 //! | 8 a page | where the page ends, counted from the start of the first, and its CRC-32 |
-//! | the rest | the pages, as [`runs`] or [`distances`] encodes them |
+//! | the rest | the pages |
 //!
-//! That is version 1. A file of version 2 stands for a [derived](Slice::is_derived) slice of
-//! values, and ends after its census.
+//! Pages of values are [`runs`] in version 1, and [`phrases`] in version 3. A file of version 2 ends
+//! after its census: its values follow from those with the other side to move. The other files have
+//! pages of [`distances`] or of [`depths`].
 
 mod cache;
 mod census;
+mod content;
+pub(super) mod depths;
 mod distances;
 mod listing;
+mod phrases;
 mod runs;
 mod source;
+#[cfg(test)]
+mod testing;
 #[cfg(feature = "generate")]
 mod write;
 
@@ -28,17 +35,17 @@ use std::{
 
 pub(super) use cache::FileCache;
 pub(crate) use census::Census;
-pub(super) use listing::{Listing, build_command};
+pub(super) use content::Content;
+pub(super) use listing::{Extent, Listing};
+use phrases::PhraseBook;
 pub(super) use source::Source;
 #[cfg(feature = "generate")]
-pub(super) use write::Encoded;
+pub(super) use write::{Coding, Encoded, pages_of};
 
 use super::{
-    at_full_speed,
-    bits::Bits,
-    index::{Shape, Slice},
-    retrograde::Planes,
-    value::{Cell, Detail, Wdl},
+    bits::{BitSlice, Bits, PADDING},
+    index::{SPAN, Shape, Slice, Span},
+    value::{Cell, Wdl},
 };
 use whilter_sys::{
     host::MappedFile,
@@ -48,10 +55,13 @@ use whilter_sys::{
 /// The cells in every page but a file's last.
 pub(super) const PAGE_CELLS: usize = 1 << 15;
 const CENSUS_START: usize = Format::HEADER_BYTES + 8;
-const DIRECTORY_START: usize = CENSUS_START + Census::BYTES;
-/// The version of a file that holds only its census.
-const WITHOUT_PAGES: u32 = 2;
+const CENSUS_END: usize = CENSUS_START + Census::BYTES;
 const UNDECODABLE: Fault = Fault::Damaged("a page cannot be decoded");
+/// The values by their numbers in a file.
+const VALUES: [Wdl; 3] = [Wdl::Loss, Wdl::Draw, Wdl::Win];
+
+/// The two planes of a span.
+type SpanValues = [Span; 2];
 
 /// A table file or folder that is missing or cannot be used. It prints the path and the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -72,12 +82,15 @@ impl TableError {
     }
 }
 
-fn format(detail: Detail) -> Format {
-    match detail {
-        Detail::Values => {
-            Format { name: "win/draw/loss table", magic: *b"WHILTWDL", version: WITHOUT_PAGES }
-        }
-        Detail::Distances => Format { name: "distance table", magic: *b"WHILTDTW", version: 1 },
+/// The bytes in a Zstandard frame, if it is sound and they are at most so many.
+fn unpack(frame: &[u8], most: usize) -> Option<Vec<u8>> {
+    #[cfg(not(target_family = "wasm"))]
+    return zstd::bulk::decompress(frame, most).ok();
+    #[cfg(target_family = "wasm")]
+    {
+        let mut bytes = vec![0; most];
+        let count = ruzstd::decoding::FrameDecoder::new().decode_all(frame, &mut bytes).ok()?;
+        Some(bytes[..count].to_vec())
     }
 }
 
@@ -102,22 +115,12 @@ impl std::ops::Deref for Bytes {
     }
 }
 
-/// Some values of a file, decoded. Cells that it does not hold have any value.
-pub(super) struct Decoded {
-    planes: [Bits; 2],
-    first: usize,
-}
-
-impl Decoded {
-    pub(super) fn planes(&self) -> Planes<'_> {
-        self.planes.each_ref().map(|plane| plane.view().from(self.first))
-    }
-}
-
 /// An open file whose header is sound. Each page's checksum is tested when it is first read.
 pub(super) struct TableFile {
     pub(super) shape: Shape,
     bytes: Bytes,
+    book: Option<Box<PhraseBook>>,
+    directory_start: usize,
     pages_start: usize,
     /// A bit for each page that has passed its test.
     sound_pages: Box<[AtomicU64]>,
@@ -125,31 +128,41 @@ pub(super) struct TableFile {
 }
 
 impl TableFile {
-    fn new(bytes: Bytes, slice: Slice, detail: Detail, path: &Path) -> Result<Self, Fault> {
+    fn new(bytes: Bytes, slice: Slice, content: Content, path: &Path) -> Result<Self, Fault> {
         let shape = Shape::of(slice);
-        let is_bare = detail == Detail::Values
-            && slice.leads()
-            && bytes.get(8..12) == Some(&WITHOUT_PAGES.to_le_bytes());
-        let pages = if is_bare { 0 } else { shape.cells().div_ceil(PAGE_CELLS) };
-        let file = Self {
-            shape,
-            bytes,
-            pages_start: DIRECTORY_START + 8 * pages,
-            sound_pages: (0..pages.div_ceil(64)).map(|_| AtomicU64::new(0)).collect(),
-            path: path.to_owned(),
+        let version =
+            bytes.get(8..).and_then(<[u8]>::first_chunk).map(|it| u32::from_le_bytes(*it));
+        let (book_bytes, pages) = match (content, version) {
+            (Content::Depths, _) => (0, shape.blocks() * shape.depth_pages()),
+            (Content::Values, Some(content::WITHOUT_PAGES)) if slice != slice.passed() => (0, 0),
+            (Content::Values, Some(content::WITH_PHRASES)) => {
+                (PhraseBook::BYTES, shape.cells().div_ceil(PAGE_CELLS))
+            }
+            _ => (0, shape.cells().div_ceil(PAGE_CELLS)),
         };
-        let head = &file.bytes[..file.pages_start.min(file.bytes.len())];
+        let directory_start = CENSUS_END + book_bytes;
+        let pages_start = directory_start + 8 * pages;
+        let head = &bytes[..pages_start.min(bytes.len())];
         // The head of another ending has another length, so its checksum fails too.
         let found = head.get(Format::HEADER_BYTES..).and_then(<[u8]>::first_chunk);
         let is_another = found.is_some_and(|found| *found != label(slice));
-        match format(detail).unseal(head) {
+        match content.format().unseal(head) {
             Ok(_) | Err(Fault::Damaged(_)) if is_another => {
-                Err(Fault::Damaged("it holds another ending than its name says"))
+                return Err(Fault::Damaged("it holds another ending than its name says"));
             }
-            Ok(_) if head.len() < file.pages_start => Err(Fault::WRONG_LENGTH),
-            Ok(_) => Ok(file),
-            Err(fault) => Err(fault),
-        }
+            Ok(_) if head.len() < pages_start => return Err(Fault::WRONG_LENGTH),
+            unsealed => unsealed?,
+        };
+        let read_book = || PhraseBook::read(&head[CENSUS_END..directory_start]).ok_or(UNDECODABLE);
+        Ok(Self {
+            shape,
+            book: (book_bytes > 0).then(read_book).transpose()?,
+            bytes,
+            directory_start,
+            pages_start,
+            sound_pages: (0..pages.div_ceil(64)).map(|_| AtomicU64::new(0)).collect(),
+            path: path.to_owned(),
+        })
     }
 
     /// Whether it holds any cells.
@@ -158,8 +171,9 @@ impl TableFile {
         self.pages() > 0
     }
 
+    #[inline(always)]
     pub(super) fn pages(&self) -> usize {
-        (self.pages_start - DIRECTORY_START) / 8
+        (self.pages_start - self.directory_start) / 8
     }
 
     /// The size that the header gives the file.
@@ -168,13 +182,13 @@ impl TableFile {
     }
 
     pub(super) fn census(&self) -> Census {
-        Census::from_bytes(&self.bytes[CENSUS_START..DIRECTORY_START])
+        Census::from_bytes(&self.bytes[CENSUS_START..CENSUS_END])
     }
 
     /// A page's end and checksum.
     #[inline(always)]
     fn entry(&self, page: usize) -> [u32; 2] {
-        let bytes = &self.bytes[DIRECTORY_START + 8 * page..][..8];
+        let bytes = &self.bytes[self.directory_start + 8 * page..][..8];
         bytemuck::pod_read_unaligned::<[u32; 2]>(bytes).map(u32::from_le)
     }
 
@@ -202,53 +216,89 @@ impl TableFile {
     /// Tests every page's checksum.
     #[cfg(feature = "generate")]
     pub(super) fn check(&self) -> Result<(), TableError> {
-        if let Bytes::Mapped(map) = &self.bytes {
-            map.advise(whilter_sys::host::Access::Sequential);
-        }
+        self.expect_long_reads();
         (0..self.pages()).try_for_each(|page| self.page(page).map(drop))
     }
 
-    /// The value of a position without a capture, from a file of [`Detail::Values`].
-    #[inline(always)]
-    pub(super) fn value(&self, index: usize) -> Result<Wdl, TableError> {
-        runs::value_at(self.page(index / PAGE_CELLS)?, index % PAGE_CELLS)
-            .ok_or_else(|| self.error(UNDECODABLE))
+    #[cfg(feature = "generate")]
+    pub(super) fn expect_long_reads(&self) {
+        if let Bytes::Mapped(map) = &self.bytes {
+            map.advise(whilter_sys::host::Access::Sequential);
+        }
     }
 
-    /// Decodes the values of `cells`, unless it has no pages.
-    pub(super) fn read_values(&self, cells: Range<usize>) -> Result<Option<Decoded>, TableError> {
-        if !self.has_pages() {
-            return Ok(None);
+    /// The error of a file without pages whose counterpart has none either.
+    pub(super) fn lacks_counterpart(&self) -> TableError {
+        let other = self.shape.slice().passed();
+        self.error(format_args!("it leaves its values to {other}.wdl, which has none either"))
+    }
+
+    /// The value of a position without a capture, from a file of values.
+    #[inline(always)]
+    pub(super) fn value(&self, index: usize) -> Result<Wdl, TableError> {
+        let (page, cell) = (self.page(index / PAGE_CELLS)?, index % PAGE_CELLS);
+        let value = match &self.book {
+            None => runs::value_at(page, cell),
+            Some(book) => {
+                let before = || self.shape.quiet(index - index % SPAN..index);
+                let rank = || before().iter().map(|word| word.count_ones() as usize).sum();
+                book.value_at(page, cell, rank).map(|value| VALUES[usize::from(value)])
+            }
+        };
+        value.ok_or_else(|| self.error(UNDECODABLE))
+    }
+
+    /// Adds the values of those of `cells` that it holds to two planes, from `at` on.
+    pub(super) fn add_values(
+        &self,
+        cells: Range<usize>,
+        planes: &mut [Bits; 2],
+        at: usize,
+    ) -> Result<(), TableError> {
+        let undecodable = || self.error(UNDECODABLE);
+        for number in cells.start / PAGE_CELLS..cells.end.div_ceil(PAGE_CELLS) {
+            let (page, first) = (self.page(number)?, number * PAGE_CELLS);
+            let length = PAGE_CELLS.min(self.shape.cells() - first);
+            let mut runs = None;
+            let wanted = cells.start.max(first)..cells.end.min(first + PAGE_CELLS);
+            for start in (wanted.start / SPAN * SPAN..wanted.end).step_by(SPAN) {
+                let part = start.max(wanted.start)..wanted.end.min(start + SPAN);
+                let (nth, quiet) = ((start - first) / SPAN, self.shape.quiet(start..part.end));
+                let values = match &self.book {
+                    Some(book) => book.decode(page, nth, &quiet).ok_or_else(undecodable)?,
+                    None => {
+                        let runs = runs.get_or_insert_with(|| runs::decode(page, length));
+                        let values = runs.as_ref().ok_or_else(undecodable)?[nth];
+                        values.map(|plane| std::array::from_fn(|word| plane[word] & quiet[word]))
+                    }
+                };
+                let to = at + part.start - cells.start;
+                for (plane, words) in planes.iter_mut().zip(values) {
+                    let mut bytes = [0; SPAN / 8 + PADDING];
+                    bytes[..SPAN / 8].copy_from_slice(words.map(u64::to_le_bytes).as_flattened());
+                    let found = BitSlice::new(&bytes).from(part.start - start);
+                    plane.edit().add(to..to + part.len(), found);
+                }
+            }
         }
-        let pages = cells.start / PAGE_CELLS..cells.end.div_ceil(PAGE_CELLS);
-        let mut planes = <[Bits; 2]>::default();
-        planes.iter_mut().for_each(|plane| plane.reset(pages.len() * PAGE_CELLS));
-        for (nth, page) in pages.enumerate() {
-            let out = planes.each_mut().map(|p| &mut p.bytes_mut()[nth * PAGE_CELLS / 8..]);
-            let cells = PAGE_CELLS.min(self.shape.cells() - page * PAGE_CELLS);
-            runs::decode(self.page(page)?, cells, out).ok_or_else(|| self.error(UNDECODABLE))?;
-        }
-        Ok(Some(Decoded { planes, first: cells.start % PAGE_CELLS }))
+        Ok(())
     }
 
     /// Decodes a page of distances. Cells other than positions without a capture are left blank.
-    pub(super) fn read_distances(&self, page: usize, cells: &mut [Cell]) -> Result<(), TableError> {
-        let quiet = quiet_cells(&self.shape, page, cells.len());
-        distances::decode(self.page(page)?, &quiet, cells).ok_or_else(|| self.error(UNDECODABLE))
+    pub(super) fn read_distances(&self, page: usize) -> Result<Vec<Cell>, TableError> {
+        let first = page * PAGE_CELLS;
+        let mut cells = vec![Cell::BLANK; PAGE_CELLS.min(self.shape.cells() - first)];
+        let decoded = distances::decode(self.page(page)?, &self.shape, first, &mut cells);
+        decoded.map(|()| cells).ok_or_else(|| self.error(UNDECODABLE))
+    }
+
+    /// Decodes a page of depths.
+    pub(super) fn read_depths(&self, page: usize) -> Result<depths::Listed, TableError> {
+        depths::decode(self.page(page)?).ok_or_else(|| self.error(UNDECODABLE))
     }
 
     #[cold]
     pub(super) fn error(&self, cause: impl ToString) -> TableError {
         TableError::new(&self.path, cause)
     }
-}
-
-/// Marks the cells of a page that files hold.
-fn quiet_cells(shape: &Shape, page: usize, cells: usize) -> Vec<bool> {
-    let mut quiet = vec![false; cells];
-    at_full_speed(
-        #[inline(always)]
-        || shape.mark_quiet(page * PAGE_CELLS, &mut quiet),
-    );
-    quiet
 }

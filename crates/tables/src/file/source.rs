@@ -8,15 +8,15 @@ use std::{
 
 use once_cell::sync::Lazy;
 
-use super::{Bytes, Listing, TableError, TableFile};
-use crate::{BUILT_IN_DISTANCES, BUILT_IN_VALUES, LARGE_PIECES, index::Slice, value::Detail};
+use super::{Bytes, Content, Listing, TableError, TableFile};
+use crate::{BUILT_IN_DISTANCES, BUILT_IN_VALUES, LARGE_PIECES, index::Slice};
 use whilter_sys::{
     host::{Access, Asset, MappedFile},
     storage::Fault,
 };
 
 /// Each embedded file. The program holds them one after another, each after its length.
-static EMBEDDED: Lazy<HashMap<(Slice, Detail), &[u8]>> = Lazy::new(|| {
+static EMBEDDED: Lazy<HashMap<(Slice, Content), &[u8]>> = Lazy::new(|| {
     let mut rest = packed().unwrap_or_default();
     let next = |file| {
         let (length, after) = rest.split_first_chunk()?;
@@ -40,25 +40,25 @@ pub(crate) enum Source {
 }
 
 impl Source {
-    pub(crate) fn path(&self, slice: Slice, detail: Detail) -> PathBuf {
+    pub(crate) fn path(&self, slice: Slice, content: Content) -> PathBuf {
         let folder = match self {
             Self::Embedded => Path::new("(built in)"),
             Self::Folder(folder) => folder,
         };
-        folder.join(format!("{slice}.{}", detail.ending()))
+        folder.join(format!("{slice}.{}", content.ending()))
     }
 
-    pub(crate) fn open(&self, slice: Slice, detail: Detail) -> Result<TableFile, TableError> {
-        let path = self.path(slice, detail);
+    pub(crate) fn open(&self, slice: Slice, content: Content) -> Result<TableFile, TableError> {
+        let path = self.path(slice, content);
         let open = || {
             let bytes = match self {
                 Self::Embedded => {
-                    let bytes = EMBEDDED.get(&(slice, detail));
+                    let bytes = EMBEDDED.get(&(slice, content));
                     Bytes::Embedded(bytes.ok_or(io::Error::from(io::ErrorKind::NotFound))?)
                 }
                 Self::Folder(_) => Bytes::Mapped(map(&path, slice)?),
             };
-            let file = TableFile::new(bytes, slice, detail, &path)?;
+            let file = TableFile::new(bytes, slice, content, &path)?;
             if file.size() != file.bytes.len() {
                 return Err(Fault::Damaged("its length is not what its header says"));
             }
@@ -66,14 +66,14 @@ impl Source {
         };
         open().map_err(|fault| match fault {
             Fault::Io(error) if error.kind() == io::ErrorKind::NotFound => {
-                self.missing(slice, detail)
+                self.missing(slice, content)
             }
             fault => TableError::new(&path, fault),
         })
     }
 
-    pub(crate) fn missing(&self, slice: Slice, detail: Detail) -> TableError {
-        TableError::new(&self.path(slice, detail), "the file is missing")
+    pub(crate) fn missing(&self, slice: Slice, content: Content) -> TableError {
+        TableError::new(&self.path(slice, content), "the file is missing")
     }
 
     /// What it holds, by the files' names alone.
@@ -91,9 +91,9 @@ impl Source {
     }
 
     /// The files that are part of the program, in their order there.
-    pub(crate) fn embedded_files() -> impl Iterator<Item = (Slice, Detail)> {
-        let values = Slice::up_to(BUILT_IN_VALUES).map(|slice| (slice, Detail::Values));
-        let distances = Slice::up_to(BUILT_IN_DISTANCES).map(|slice| (slice, Detail::Distances));
+    pub(crate) fn embedded_files() -> impl Iterator<Item = (Slice, Content)> {
+        let values = Slice::up_to(BUILT_IN_VALUES).map(|slice| (slice, Content::Values));
+        let distances = Slice::up_to(BUILT_IN_DISTANCES).map(|slice| (slice, Content::Distances));
         values.chain(distances).filter(|_| packed().is_some())
     }
 }

@@ -3,113 +3,137 @@
 use std::{
     cell::RefCell,
     io::{self, Write},
+    ops::Range,
 };
 
 use rayon::prelude::*;
 use zstd::bulk::Compressor;
 
-use super::{Census, PAGE_CELLS, format, label, quiet_cells, runs};
+use super::{
+    Census, Content, PAGE_CELLS, SpanValues,
+    content::{WITH_PHRASES, WITH_RUNS, WITHOUT_PAGES},
+    distances, label,
+    phrases::Encoder,
+    runs,
+};
 use crate::{
-    bits::{BitSlice, PADDING},
-    index::{Shape, Slice},
-    retrograde::Planes,
-    value::{Cell, Detail},
+    bits::Bits,
+    index::{SPAN, Shape, Slice, Span},
+    value::Cell,
 };
 use whilter_sys::storage::Format;
+
+/// About so many pages are the sample to which a phrase book is fitted.
+const SAMPLED_PAGES: usize = 256;
+
+/// How a file holds a slice's values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Coding {
+    /// The quickest to probe.
+    Runs = WITH_RUNS as isize,
+    /// It leaves them to be derived.
+    Bare = WITHOUT_PAGES as isize,
+    /// The smallest.
+    Phrases = WITH_PHRASES as isize,
+}
 
 /// A file, ready to be written.
 pub(crate) struct Encoded {
     slice: Slice,
-    detail: Detail,
-    pub(crate) census: Census,
+    content: Content,
+    version: u32,
+    census: Census,
+    phrase_book: Vec<u8>,
     pages: Vec<Vec<u8>>,
 }
 
+/// The cells of each page.
+pub(crate) fn pages_of(shape: &Shape) -> impl IndexedParallelIterator<Item = Range<usize>> {
+    let cells = shape.cells();
+    (0..cells).into_par_iter().step_by(PAGE_CELLS).map(move |it| it..cells.min(it + PAGE_CELLS))
+}
+
 impl Encoded {
-    /// The file that holds the `stored` cells of a slice's values, or only their counts.
-    pub(crate) fn values(shape: &Shape, planes: Planes, stored: Option<BitSlice>) -> Self {
-        let pages = stored.map(|stored| {
-            let page = |first: usize| {
-                let cells = PAGE_CELLS.min(shape.cells() - first);
-                runs::encode(planes.map(|plane| plane.from(first)), stored.from(first), cells)
+    /// The file of the values that `planes` gives for the cells of each page.
+    pub(crate) fn values(
+        shape: &Shape,
+        coding: Coding,
+        planes: impl Fn(Range<usize>) -> [Bits; 2] + Sync,
+    ) -> Self {
+        let spans = |cells: Range<usize>| {
+            let planes = planes(cells.clone());
+            let span = |start: usize| -> (Span, SpanValues) {
+                let words = |plane: &Bits| plane.view().words(start - cells.start);
+                (shape.quiet(start..cells.end.min(start + SPAN)), planes.each_ref().map(words))
             };
-            (0..shape.cells()).into_par_iter().step_by(PAGE_CELLS).map(page).collect()
-        });
-        Self {
-            slice: shape.slice(),
-            detail: Detail::Values,
-            census: Census::of_values(shape, planes),
-            pages: pages.unwrap_or_default(),
-        }
+            Vec::from_iter(cells.clone().step_by(SPAN).map(span))
+        };
+        let (phrase_book, pages) = match coding {
+            Coding::Bare => Default::default(),
+            Coding::Runs => {
+                let page = |cells: Range<usize>| runs::encode(&spans(cells.clone()), cells.len());
+                (Vec::new(), pages_of(shape).map(page).collect())
+            }
+            Coding::Phrases => {
+                // An odd stride falls on every part of a block.
+                let stride = (pages_of(shape).len() / SAMPLED_PAGES) | 1;
+                let sample: Vec<_> = pages_of(shape).step_by(stride).flat_map_iter(spans).collect();
+                let encoder = Encoder::fitted_to(&sample);
+                let pages = pages_of(shape).map(|cells| encoder.encode(&spans(cells))).collect();
+                (encoder.book, pages)
+            }
+        };
+        let (slice, census) = (shape.slice(), Census::of_values(shape, &planes));
+        Self { slice, content: Content::Values, version: coding as u32, census, phrase_book, pages }
     }
 
-    /// The same file as [`Self::values`] gives, with no need to solve the slice a second time.
-    pub(crate) fn values_of_distances(shape: &Shape, cells: &[Cell]) -> Self {
-        let page = |(page, cells): (usize, &[Cell])| {
-            let below = |limit| pack(&Vec::from_iter(cells.iter().map(|&cell| cell < limit)));
-            let [lost, unwon] = [Cell::DRAW, Cell::WIN].map(below);
-            let stored = pack(&quiet_cells(shape, page, cells.len()));
-            let planes = [BitSlice::new(&lost), BitSlice::new(&unwon)];
-            runs::encode(planes, BitSlice::new(&stored), cells.len())
-        };
-        let paged = if shape.slice().is_derived() { &[] } else { cells };
-        Self {
-            slice: shape.slice(),
-            detail: Detail::Values,
-            census: Census { longest_win: 0, longest_win_cell: 0, ..Census::of_distances(cells) },
-            pages: paged.par_chunks(PAGE_CELLS).enumerate().map(page).collect(),
-        }
+    /// The file of the distances that `cells` gives for each page.
+    pub(crate) fn distances(
+        shape: &Shape,
+        cells: impl Fn(Range<usize>) -> Vec<Cell> + Sync,
+    ) -> io::Result<Self> {
+        let page = |range: Range<usize>| distances::encode(shape, range.start, &cells(range));
+        let pages = pages_of(shape).map(page).collect::<io::Result<_>>()?;
+        Ok(Self::plain(
+            shape.slice(),
+            Content::Distances,
+            Census::of_distances(shape, &cells),
+            pages,
+        ))
     }
 
-    pub(crate) fn distances(shape: &Shape, cells: &[Cell]) -> io::Result<Self> {
-        let page = |(page, cells): (usize, &[Cell])| {
-            encode_distances(cells, &quiet_cells(shape, page, cells.len()))
-        };
-        Ok(Self {
-            slice: shape.slice(),
-            detail: Detail::Distances,
-            census: Census::of_distances(cells),
-            pages: cells.par_chunks(PAGE_CELLS).enumerate().map(page).collect::<io::Result<_>>()?,
-        })
+    /// A file with no phrase book.
+    pub(crate) fn plain(
+        slice: Slice,
+        content: Content,
+        census: Census,
+        pages: Vec<Vec<u8>>,
+    ) -> Self {
+        Self { slice, content, version: 1, census, phrase_book: Vec::new(), pages }
     }
 
     pub(crate) fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        let mut head = [&label(self.slice)[..], &self.census.to_bytes()].concat();
+        let mut head =
+            [&label(self.slice)[..], &self.census.to_bytes(), &self.phrase_book].concat();
         let mut end = 0;
         for page in &self.pages {
             end += page.len();
             head.extend(u32::try_from(end).map_err(|_| io::ErrorKind::FileTooLarge)?.to_le_bytes());
             head.extend(crc32fast::hash(page).to_le_bytes());
         }
-        let version = if self.pages.is_empty() { super::WITHOUT_PAGES } else { 1 };
-        out.write_all(&Format { version, ..format(self.detail) }.seal(&head))?;
+        out.write_all(&Format { version: self.version, ..self.content.format() }.seal(&head))?;
         self.pages.iter().try_for_each(|page| out.write_all(page))
     }
 }
 
-/// The flags as bits, with the padding that a [`BitSlice`] needs.
-fn pack(flags: &[bool]) -> Vec<u8> {
-    // The product gathers the low bit of each byte into the top byte.
-    let gather = |eight: [bool; 8]| {
-        (u64::from_le_bytes(eight.map(u8::from)).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
-    };
-    let (whole, rest) = flags.as_chunks();
-    let last = std::array::from_fn(|nth| rest.get(nth) == Some(&true));
-    whole.iter().copied().chain([last]).map(gather).chain([0; PADDING]).collect()
-}
-
-/// A page as `distances` decodes it.
-fn encode_distances(cells: &[Cell], quiet: &[bool]) -> io::Result<Vec<u8>> {
+/// A Zstandard frame.
+pub(super) fn pack(bytes: &[u8]) -> io::Result<Vec<u8>> {
     const LEVEL: i32 = 3;
     thread_local!(static COMPRESSOR: RefCell<Compressor<'static>> = RefCell::default());
-    let (mut stored, mut count) = (vec![0; cells.len()], 0);
-    for (cell, &quiet) in cells.iter().zip(quiet) {
-        // Always written and sometimes kept, since a branch here could not be predicted.
-        stored[count] = cell.0;
-        count += usize::from(quiet);
-    }
     COMPRESSOR.with_borrow_mut(|compressor| {
         compressor.set_compression_level(LEVEL)?;
-        compressor.compress(&stored[..count])
+        let mut frame = compressor.compress(bytes)?;
+        frame.shrink_to_fit();
+        Ok(frame)
     })
 }

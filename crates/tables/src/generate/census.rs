@@ -1,37 +1,48 @@
 //! Counts the results of a solved slice.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
 use crate::{
     at_full_speed,
-    file::{Census, PAGE_CELLS},
+    bits::Bits,
+    file::{Census, pages_of},
     index::Shape,
-    retrograde::Planes,
     value::Cell,
 };
 
 impl Census {
-    pub(crate) fn of_values(shape: &Shape, planes: Planes) -> Self {
-        let [losses, unwon] = planes.map(|plane| {
-            let count = |first: usize| {
-                at_full_speed(
-                    #[inline(always)]
-                    || plane.from(first).count(PAGE_CELLS.min(shape.cells() - first)),
-                )
-            };
-            (0..shape.cells()).into_par_iter().step_by(PAGE_CELLS).map(count).sum()
-        });
+    /// Of the values that `planes` gives for the cells of each page.
+    pub(crate) fn of_values(
+        shape: &Shape,
+        planes: impl Fn(Range<usize>) -> [Bits; 2] + Sync,
+    ) -> Self {
+        let count = |cells: Range<usize>| {
+            let [lost, unwon] = planes(cells.clone());
+            at_full_speed(
+                #[inline(always)]
+                || [lost.view().count(cells.len()), unwon.view().count(cells.len())],
+            )
+        };
+        let [losses, unwon] =
+            pages_of(shape).map(count).reduce(|| [0; 2], |a, b| [a[0] + b[0], a[1] + b[1]]);
         Self { wins: shape.positions() - unwon, draws: unwon - losses, losses, ..Self::default() }
     }
 
-    pub(crate) fn of_distances(cells: &[Cell]) -> Self {
-        let count = |(page, cells)| {
+    /// Of the distances that `cells` gives for each page.
+    pub(crate) fn of_distances(
+        shape: &Shape,
+        cells: impl Fn(Range<usize>) -> Vec<Cell> + Sync,
+    ) -> Self {
+        let count = |page: Range<usize>| {
+            let (first, cells) = (page.start, cells(page));
             at_full_speed(
                 #[inline(always)]
-                || Self::of_page(page * PAGE_CELLS, cells),
+                || Self::of_page(first, &cells),
             )
         };
-        cells.par_chunks(PAGE_CELLS).enumerate().map(count).reduce(Self::default, Self::plus)
+        pages_of(shape).map(count).reduce(Self::default, Self::plus)
     }
 
     #[inline(always)]

@@ -8,8 +8,12 @@
 mod census;
 mod claims;
 mod distances;
+mod folder;
+mod known;
 mod needs;
 mod pair;
+mod room;
+mod rounds;
 mod store;
 mod table;
 #[cfg(test)]
@@ -18,25 +22,28 @@ mod values;
 mod verify;
 
 use std::{
-    collections::HashSet,
+    collections::BTreeSet,
     fs,
     path::{Path, PathBuf},
     thread,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use claims::Claims;
 use indicatif::DecimalBytes;
-use pair::Pair;
+use needs::Allowance;
+pub use needs::Needs;
+use pair::{Pair, Sizes};
 use rayon::prelude::*;
+pub(crate) use room::Mapping;
 use store::Store;
 pub use verify::Verification;
 
-use super::{Detail, TableError, file::Source, index::Slice};
-use whilter_sys::{
-    job::{Cancelled, Job},
-    storage::write_unless_sound,
+use super::{
+    Detail, MAX_PIECES, MOST_PIECES_OF_ANY_SPLIT, TableError,
+    file::{Content, Source},
 };
+use whilter_sys::job::{Cancelled, Job};
 
 /// The tables that a build should end with.
 #[derive(Clone, Copy, Debug)]
@@ -45,8 +52,28 @@ pub struct Scope {
     pub pieces: u32,
     /// The most pieces on one side.
     pub per_side: u32,
-    /// Values alone, or distances too.
+    /// The most men on the board.
+    pub men: u32,
+    /// Values alone, or distances too. A build of more than eight pieces has no distances.
     pub detail: Detail,
+    /// The most bytes of memory to hold, if that is not left to the build.
+    pub memory: Option<u64>,
+}
+
+impl Scope {
+    /// Every ending of up to so many pieces.
+    pub fn up_to(pieces: u32, detail: Detail) -> Self {
+        Self { pieces, per_side: MAX_PIECES, men: MAX_PIECES, detail, memory: None }
+    }
+}
+
+/// How a build has ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// Every file is there.
+    Complete,
+    /// Its time was up, and the same build goes on from there.
+    OutOfTime,
 }
 
 /// Why a build has not finished.
@@ -55,6 +82,8 @@ pub struct Scope {
 pub enum BuildError {
     #[error("not enough {what}: the build needs {needed}, and {free} is free")]
     NoRoom { what: &'static str, needed: DecimalBytes, free: DecimalBytes },
+    #[error("the build needs at least {0} of memory")]
+    TooLittleMemory(DecimalBytes),
     #[error(transparent)]
     Table(#[from] TableError),
     #[error("interrupted; the same build goes on from here")]
@@ -72,14 +101,22 @@ struct Pass {
     detail: Detail,
     /// Each with its place in the list of all pairs, on which every process agrees.
     pending: Vec<(usize, Pair)>,
-    memory: u64,
+}
+
+impl Pass {
+    fn pairs(&self) -> impl Iterator<Item = (Pair, Detail)> {
+        self.pending.iter().map(|&(_, pair)| (pair, self.detail))
+    }
 }
 
 /// What a folder lacks.
 pub struct Build {
     dir: PathBuf,
     source: Source,
+    pieces: u32,
+    sizes: Sizes,
     passes: Vec<Pass>,
+    allowance: Allowance,
     /// The files that were found damaged, and will be made again.
     pub damaged: Vec<TableError>,
 }
@@ -87,27 +124,50 @@ pub struct Build {
 impl Build {
     /// Checks the files that are there, and plans the rest for the current thread pool.
     pub fn plan(dir: &Path, scope: Scope) -> Self {
+        Self::plan_with(dir, scope, Sizes::USUAL)
+    }
+
+    fn plan_with(dir: &Path, scope: Scope, sizes: Sizes) -> Self {
         let source = Source::Folder(dir.to_owned());
         let mut pairs = Pair::up_to(scope.pieces);
-        pairs.retain(|pair| pair.0.per_side() <= scope.per_side);
-        let mut damaged = Vec::new();
-        let mut planned = HashSet::new();
-        let mut plan_pass = |&detail: &Detail| {
-            let faults: Vec<_> = pairs.par_iter().map(|&p| faults(&source, p, detail)).collect();
-            let mut pending: Vec<_> = pairs.iter().copied().enumerate().collect();
-            pending.retain(|&(nth, _)| !faults[nth].is_empty() && planned.insert(nth));
-            damaged.extend(faults.into_iter().flatten().filter(|fault| fault.path().exists()));
-            let lacking: Vec<_> = pending.iter().map(|&(_, pair)| pair).collect();
-            Pass { detail, pending, memory: Store::memory_for(&lacking, detail) }
+        pairs.retain(|pair| pair.0.per_side() <= scope.per_side && pair.0.men() <= scope.men);
+        let with_distances =
+            scope.detail == Detail::Distances && scope.pieces <= MOST_PIECES_OF_ANY_SPLIT;
+        let details = &Detail::ALL[..=usize::from(with_distances)];
+        let faults_of = |&pair: &Pair| {
+            let files = BTreeSet::from_iter(details.iter().flat_map(|&it| pair.files(it, sizes)));
+            let fault = |(slice, content)| Some((content, folder::fault(&source, slice, content)?));
+            Vec::from_iter(files.into_iter().filter_map(fault))
         };
-        let passes = scope.detail.and_less().iter().rev().map(&mut plan_pass).collect();
-        Self { dir: dir.to_owned(), source, passes, damaged }
+        let faults: Vec<_> = pairs.par_iter().map(faults_of).collect();
+        let lacks = |nth: usize, content| faults[nth].iter().any(|(of, _)| *of == content);
+        let plan_pass = |&detail: &Detail| {
+            let mut pending: Vec<_> = pairs.iter().copied().enumerate().collect();
+            pending.retain(|&(nth, _)| match (detail, lacks(nth, Content::Distances)) {
+                (Detail::Distances, is_solved) => is_solved,
+                (_, is_solved) => {
+                    lacks(nth, Content::Depths) || lacks(nth, Content::Values) && !is_solved
+                }
+            });
+            Pass { detail, pending }
+        };
+        let passes: Vec<_> = details.iter().rev().map(plan_pass).collect();
+        let allowance = Allowance::new(passes.iter().flat_map(Pass::pairs), scope.memory);
+        let faults = faults.into_iter().flatten().map(|(_, fault)| fault);
+        let damaged = faults.filter(|fault| fault.path().exists()).collect();
+        Self {
+            dir: dir.to_owned(),
+            source,
+            pieces: scope.pieces,
+            sizes,
+            passes,
+            allowance,
+            damaged,
+        }
     }
 
     fn pending(&self) -> impl Iterator<Item = (Pair, Detail)> {
-        self.passes
-            .iter()
-            .flat_map(|pass| pass.pending.iter().map(|&(_, pair)| (pair, pass.detail)))
+        self.passes.iter().flat_map(Pass::pairs)
     }
 
     /// Whether every file is there already.
@@ -119,72 +179,70 @@ impl Build {
         self.pending().map(|(pair, detail)| pair.work(detail)).sum()
     }
 
-    /// Makes the files, unless there is no room for them. A cancelled job ends after its pair.
-    pub fn run(self, job: &Job) -> Result<(), BuildError> {
+    /// Makes the files, unless there is no room for them. It begins no pair after the `deadline`, or
+    /// once the job is cancelled.
+    pub fn run(&self, job: &Job, deadline: Option<Instant>) -> Result<Outcome, BuildError> {
         self.ensure_room()?;
-        job.progress.begin("building", Some(self.work()));
-        let result = self.make_all(job);
-        job.progress.end();
-        result
-    }
-
-    fn make_all(self, job: &Job) -> Result<(), BuildError> {
         fs::create_dir_all(&self.dir).map_err(|error| TableError::new(&self.dir, error))?;
         let claims = Claims::join(&self.dir)?;
-        for Pass { detail, mut pending, memory } in self.passes {
-            // A share's own pairs come first, but it takes any rather than wait for a build that
-            // may never have started.
-            pending.sort_by_key(|(nth, _)| !job.shard.owns(*nth as u64));
-            let pairs: Vec<_> = pending.into_iter().map(|(_, pair)| pair).collect();
-            let mut store = Store::new(self.source.clone(), detail, &pairs, memory);
-            let mut unfinished: HashSet<_> = pairs.iter().flat_map(|pair| pair.slices()).collect();
-            let mut pending: Vec<_> = pairs.into_iter().map(|pair| (pair, pair.needs())).collect();
-            while !pending.is_empty() {
-                job.cancel.check()?;
-                let claimed = pending.iter().enumerate().find_map(|(nth, (pair, needs))| {
-                    let is_ready = !needs.iter().any(|slice| unfinished.contains(slice));
-                    Some((nth, is_ready.then(|| claims.try_claim(*pair, detail).transpose())??))
-                });
-                let Some((nth, claim)) = claimed else {
-                    thread::sleep(Duration::from_millis(50));
-                    continue;
-                };
-                let _claim = claim?;
-                let (pair, _) = pending.remove(nth);
-                make(&self.source, pair, detail, &mut store)?;
-                pair.slices().for_each(|slice| _ = unfinished.remove(&slice));
-                job.progress.advance(pair.work(detail));
+        job.progress.begin("building", Some(self.work()));
+        let mut outcomes =
+            self.passes.iter().map(|pass| self.make_all(pass, &claims, job, deadline));
+        let outcome = outcomes.find(|outcome| !matches!(outcome, Ok(Outcome::Complete)));
+        job.progress.end();
+        outcome.unwrap_or(Ok(Outcome::Complete))
+    }
+
+    fn make_all(
+        &self,
+        Pass { detail, pending }: &Pass,
+        claims: &Claims,
+        job: &Job,
+        deadline: Option<Instant>,
+    ) -> Result<Outcome, BuildError> {
+        let mut unfinished = Vec::from_iter(pending.iter().map(|&(_, pair)| pair));
+        // A share's own pairs come first, but it takes any rather than wait for a build that may
+        // never have started.
+        let mut pending = pending.clone();
+        pending.sort_by_key(|(nth, _)| !job.shard.owns(*nth as u64));
+        let mut pending = Vec::from_iter(pending.into_iter().map(|(_, pair)| pair));
+        let room = self.allowance.room(&self.dir);
+        let mut store = Store::new(self.source.clone(), *detail, self.pieces, room);
+        while !pending.is_empty() {
+            job.cancel.check()?;
+            if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                return Ok(Outcome::OutOfTime);
             }
+            let claimed = pending.iter().enumerate().find_map(|(nth, &pair)| {
+                let is_ready = !unfinished.iter().any(|&other| pair.may_need(other));
+                Some((nth, is_ready.then(|| claims.try_claim(pair, *detail).transpose())??))
+            });
+            let Some((nth, claim)) = claimed else {
+                thread::sleep(Duration::from_millis(50));
+                continue;
+            };
+            let _claim = claim?;
+            pending[..=nth].rotate_right(1);
+            self.make(&pending, &mut store)?;
+            let pair = pending.remove(0);
+            unfinished.retain(|&other| other != pair);
+            job.progress.advance(pair.work(*detail));
         }
-        Ok(())
+        Ok(Outcome::Complete)
     }
-}
 
-/// Writes those of a pair's files that no other process has written meanwhile.
-fn make(source: &Source, pair: Pair, detail: Detail, store: &mut Store) -> Result<(), TableError> {
-    let lacks = |&(slice, detail): &(Slice, Detail)| fault(source, slice, detail).is_some();
-    let lacking: Vec<_> = pair.files(detail).filter(lacks).collect();
-    if lacking.is_empty() {
-        store.skip(pair);
-        return Ok(());
+    /// Writes those files of the first of `pairs` that no other process has written meanwhile.
+    fn make(&self, pairs: &[Pair], store: &mut Store) -> Result<(), TableError> {
+        let mut lacking = Vec::from_iter(pairs[0].files(store.detail, self.sizes));
+        lacking.retain(|&(slice, content)| folder::fault(&self.source, slice, content).is_some());
+        if lacking.is_empty() {
+            return Ok(());
+        }
+        let lists_depths = lacking.iter().any(|&(_, content)| content == Content::Depths);
+        let mut depths = store.solve(pairs, lists_depths).map_err(|error| *error)?;
+        lacking.into_iter().try_for_each(|file| {
+            let depths = &mut depths[usize::from(file.0 != pairs[0].0)];
+            folder::write(&self.source, file, self.sizes, store, depths)
+        })
     }
-    let solved = store.solve(pair)?;
-    for (slice, detail) in lacking {
-        let path = source.path(slice, detail);
-        let encoded =
-            solved.encode(slice, detail).map_err(|error| TableError::new(&path, error))?;
-        let is_sound = || fault(source, slice, detail).is_none();
-        write_unless_sound(&path, is_sound, |out| encoded.write(out))
-            .map_err(|error| TableError::new(&path, error.fault))?;
-    }
-    Ok(())
-}
-
-/// What is wrong with a file, if it is missing or fails a checksum.
-fn fault(source: &Source, slice: Slice, detail: Detail) -> Option<TableError> {
-    source.open(slice, detail).and_then(|file| file.check()).err()
-}
-
-fn faults(source: &Source, pair: Pair, detail: Detail) -> Vec<TableError> {
-    pair.slices().filter_map(|slice| fault(source, slice, detail)).collect()
 }

@@ -4,40 +4,97 @@ use std::{path::Path, time::Duration};
 
 use indicatif::DecimalBytes;
 
-use super::{Build, BuildError};
+use super::{Build, BuildError, pair::Pair, room::Room};
 use crate::{
     Detail, LARGE_PIECES,
+    file::Content,
     index::{Shape, Slice},
 };
 use whilter_sys::memory;
+
+/// Unless told otherwise, a build leaves some of a machine of 8 GB to others.
+const USUAL_MOST_MEMORY: u64 = 7_000_000_000;
+/// The memory of the program itself, and of the files that it has open.
+const OVERHEAD: u64 = 128 << 20;
 
 /// What a build needs. Each figure is a little high.
 #[derive(Clone, Copy, Debug)]
 pub struct Needs {
     /// The bytes that it will write.
     pub disk: u64,
+    /// The most bytes of temporary files, for the blocks that do not fit in its memory.
+    pub scratch: u64,
     /// The most bytes of memory that it will hold.
     pub memory: u64,
     /// Its time on the current thread pool.
     pub time: Duration,
 }
 
+/// The memory in which some pairs are solved.
+#[derive(Clone, Copy)]
+pub(super) struct Allowance {
+    memory: u64,
+    /// With less, the pairs cannot be solved.
+    least: u64,
+    scratch: u64,
+}
+
+impl Allowance {
+    /// Unless the memory is `chosen`, there is room for the largest pair and for most that it reads.
+    pub(super) fn new(pairs: impl Iterator<Item = (Pair, Detail)>, chosen: Option<u64>) -> Self {
+        let (mut least, mut largest, mut ample) = (0, 0, 0);
+        // Captures lead all over the endings of six pieces, and most of them are slow to load.
+        let captured = |pair: Pair| if pair.0.pieces() >= LARGE_PIECES { 2_000_000_000 } else { 0 };
+        for (pair, detail) in pairs {
+            least = least.max(pair.least_memory(detail));
+            largest = largest.max(pair.memory(detail));
+            ample = ample.max(3 * pair.table_bytes(detail)).max(captured(pair));
+        }
+        let usual =
+            ample.clamp(2 * OVERHEAD, USUAL_MOST_MEMORY).max(largest.min(USUAL_MOST_MEMORY));
+        let free = memory::free_bytes().unwrap_or(u64::MAX);
+        let least = least / 4 * 5 + OVERHEAD;
+        let usual = (usual + OVERHEAD).min(free / 8 * 7).max(least);
+        let mut allowance = Self { memory: chosen.unwrap_or(usual), least, scratch: 0 };
+        if largest > allowance.for_tables() {
+            allowance.scratch = largest;
+        }
+        allowance
+    }
+
+    /// A part is left for the compressed pages, and for the gaps in the heap.
+    fn for_tables(self) -> u64 {
+        self.memory.saturating_sub(OVERHEAD) / 8 * 7
+    }
+
+    pub(super) fn room(self, folder: &Path) -> Room {
+        Room::new(self.for_tables(), self.scratch, folder.to_owned())
+    }
+}
+
 impl Build {
     /// The disk and memory that the rest of the build takes.
     pub fn needs(&self) -> Needs {
-        let files = self.pending().flat_map(|(pair, detail)| pair.files(detail));
+        let bytes = |(slice, content)| file_bytes(slice, content);
+        let files = self.pending().flat_map(|(pair, detail)| pair.files(detail, self.sizes));
         Needs {
-            disk: files.map(|(slice, detail)| file_bytes(slice, detail)).sum(),
-            memory: self.passes.iter().map(|pass| pass.memory).max().unwrap_or(0) + (128 << 20),
+            disk: files.map(bytes).sum(),
+            scratch: self.allowance.scratch,
+            memory: self.allowance.memory,
             time: Duration::from_nanos(self.work() / rayon::current_num_threads() as u64),
         }
     }
 
     /// Fails if the disk or the memory is not free. Where the system does not say, a build may try.
     pub fn ensure_room(&self) -> Result<(), BuildError> {
-        let Needs { disk, memory, .. } = self.needs();
-        let resources =
-            [("disk", disk, free_disk(&self.dir)), ("memory", memory, memory::free_bytes())];
+        let Needs { disk, scratch, memory, .. } = self.needs();
+        if memory < self.allowance.least {
+            return Err(BuildError::TooLittleMemory(DecimalBytes(self.allowance.least)));
+        }
+        let resources = [
+            ("disk", disk + scratch, free_disk(&self.dir)),
+            ("memory", memory, memory::free_bytes()),
+        ];
         for (what, needed, free) in resources {
             if let Some(free) = free.filter(|&free| free < needed) {
                 let [needed, free] = [needed, free].map(DecimalBytes);
@@ -48,19 +105,21 @@ impl Build {
     }
 }
 
-fn file_bytes(slice: Slice, detail: Detail) -> u64 {
-    // Measured, and rounded up. The values vary most in even endings, and the distances where one
-    // side is a piece up.
+fn file_bytes(slice: Slice, content: Content) -> u64 {
+    let is_large = slice.pieces() >= LARGE_PIECES;
+    // Measured, and rounded up. The values vary most in even endings, and the distances and depths
+    // where one side is a piece up.
     let per_thousand_cells = match slice.mover.size().abs_diff(slice.waiter.size()) {
-        0 if slice.pieces() >= LARGE_PIECES => [34, 130],
-        0 => [60, 130],
-        1 => [35, 300],
-        2 => [6, 250],
-        _ => [2, 200],
+        0 if is_large => [19, 130, 2],
+        0 => [60, 130, 2],
+        1 if is_large => [14, 300, 8],
+        1 => [35, 300, 8],
+        2 => [6, 250, 2],
+        _ => [2, 200, 1],
     };
-    let is_bare = detail == Detail::Values && slice.is_derived();
+    let is_bare = content == Content::Values && is_large && slice.is_derived();
     let cells = if is_bare { 0 } else { Shape::of(slice).cells() as u64 };
-    cells * per_thousand_cells[detail as usize] / 1000 + 4096
+    cells * per_thousand_cells[content as usize] / 1000 + 4096
 }
 
 /// The folder may not exist yet.

@@ -5,23 +5,38 @@ use std::{
     collections::BTreeSet,
 };
 
-use super::{distances, table::Table, values};
+use super::{distances, room::LEAST_MAPPED, store::Store, table::Table, values};
 use crate::{
-    index::{Formation, Shape, Slice},
+    LARGE_PIECES,
+    file::{Content, depths::DEPTH_PAGE_CELLS},
+    index::{Shape, Slice},
     value::Detail,
 };
+
+/// The fewest pieces of the endings that get each kind of file. Tests lower them.
+#[derive(Clone, Copy)]
+pub(super) struct Sizes {
+    /// Phrases for one slice of a pair and no pages for the other, in place of runs for both.
+    pub(super) large: u32,
+    pub(super) with_depths: u32,
+}
+
+impl Sizes {
+    pub(super) const USUAL: Self = Self { large: LARGE_PIECES, with_depths: 6 };
+}
 
 /// Two slices that lead to each other, or one that is its own counterpart. It is known by the
 /// one whose mover is farther advanced.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Pair(pub(super) Slice);
 
-/// Each pair comes after those that it needs. The derived slices among those are the dearest to
-/// load, so the order keeps them nearest.
+/// Each pair comes after those that it needs. One material is finished before the next is begun,
+/// since the men's steps within it lead to tables that are still in memory.
 impl Ord for Pair {
     fn cmp(&self, other: &Self) -> Ordering {
         let key = |Self(slice): &Self| {
-            let advance = (slice.mover.advance(), slice.waiter.advance());
+            let [mover, waiter] = [slice.mover, slice.waiter];
+            let advance = (mover.kings, waiter.kings, mover.band, waiter.band);
             (slice.pieces(), slice.per_side(), Reverse(advance))
         };
         key(self).cmp(&key(other))
@@ -52,104 +67,110 @@ impl Pair {
         [self.0, self.0.passed()].into_iter().take(if self.is_symmetric() { 1 } else { 2 })
     }
 
+    /// Whether its blocks are too large to be solved again in play.
+    pub(super) fn has_depths(self, sizes: Sizes) -> bool {
+        self.0.pieces() >= sizes.with_depths && Shape::of(self.0).block_cells() >= DEPTH_PAGE_CELLS
+    }
+
     /// The files that can be written once it is solved in this detail.
-    pub(super) fn files(self, detail: Detail) -> impl Iterator<Item = (Slice, Detail)> {
-        detail.and_less().iter().flat_map(move |&kind| self.slices().map(move |it| (it, kind)))
+    pub(super) fn files(
+        self,
+        detail: Detail,
+        sizes: Sizes,
+    ) -> impl Iterator<Item = (Slice, Content)> {
+        let more = match detail {
+            Detail::Values => self.has_depths(sizes).then_some(Content::Depths),
+            Detail::Distances => Some(Content::Distances),
+        };
+        let contents = [Content::Values].into_iter().chain(more);
+        contents.flat_map(move |content| self.slices().map(move |slice| (slice, content)))
     }
 
     /// About the nanoseconds of one core that it takes.
     pub(super) fn work(self, detail: Detail) -> u64 {
-        let cells: u64 = self.slices().map(|slice| Shape::of(slice).cells() as u64).sum();
-        cells * if detail == Detail::Values { 8 } else { 30 }
-    }
-
-    /// The bytes that its own tables take while they are solved and saved.
-    pub(super) fn memory(self, detail: Detail) -> u64 {
         let shape = Shape::of(self.0);
-        let cells_at_once = shape.blocks().min(rayon::current_num_threads()) * shape.block_cells();
-        let working = match detail {
-            Detail::Values => 2 * values::MATRICES_A_SIDE * cells_at_once / 8,
-            Detail::Distances => 2 * distances::MATRICES_A_SIDE * cells_at_once,
-        };
-        // A wave, the marks of the stored cells and the compressed pages take less than half as
-        // much as the tables.
-        working as u64 + self.slices().map(|slice| Table::bytes(slice, detail)).sum::<u64>() * 3 / 2
+        let [a_cell, a_block] = if detail == Detail::Values { [4, 1000] } else { [30, 0] };
+        (self.slices().count() * (shape.cells() * a_cell + shape.blocks() * a_block)) as u64
     }
 
-    /// The slices of other pairs that its moves may lead to.
-    pub(super) fn needs(self) -> BTreeSet<Slice> {
-        self.slices().flat_map(|slice| slice.after_captures().chain(slice.after_steps())).collect()
+    pub(super) fn table_bytes(self, detail: Detail) -> u64 {
+        Table::bytes(self.slices().count() * Shape::of(self.0).cells(), detail)
     }
 
-    /// Its blocks, grouped by how far all the men have come, the farthest first. Men never go
-    /// back, so the blocks of one wave need only those of earlier waves.
-    pub(super) fn waves(self) -> impl Iterator<Item = Vec<[Formation; 2]>> {
-        let by_advance = |slice: Slice| {
-            let mut groups = vec![Vec::new(); 6 * usize::from(slice.mover.men) + 1];
-            for side in Shape::of(slice).movers() {
-                groups[side.men.into_iter().map(|man| usize::from(man.row())).sum::<usize>()]
-                    .push(side);
+    /// The bytes that a thread takes to solve one block.
+    pub(super) fn working(self, detail: Detail) -> u64 {
+        let shape = Shape::of(self.0);
+        let has_two_sides = !self.is_symmetric() || shape.blocks() > 1;
+        match detail {
+            Detail::Values => {
+                (values::MATRICES[usize::from(has_two_sides)] * shape.block_cells() / 8) as u64
             }
-            groups
-        };
-        let ours = by_advance(self.0);
-        let theirs = by_advance(self.0.passed());
-        (0..ours.len() + theirs.len()).rev().map(move |total| {
-            let mut wave = Vec::new();
-            for (advance, movers) in ours.iter().enumerate().take(total + 1) {
-                for &mover in movers {
-                    let waiters = theirs.get(total - advance).into_iter().flatten();
-                    let waiters = waiters.filter(|w| !self.is_symmetric() || w.men <= mover.men);
-                    let waiters = waiters.filter(|&&waiter| !overlap(mover, waiter));
-                    wave.extend(waiters.map(|&waiter| [mover, waiter]));
-                }
-            }
-            wave
-        })
+            Detail::Distances => (distances::MATRICES * shape.block_cells()) as u64,
+        }
     }
-}
 
-/// Whether two men share a square, so that the block holds no position.
-pub(super) fn overlap(mover: Formation, waiter: Formation) -> bool {
-    (mover.men & waiter.men.rotated()).any()
+    /// The bytes that it takes on one thread, while its last block is solved.
+    pub(super) fn memory(self, detail: Detail) -> u64 {
+        let tables = self.table_bytes(detail);
+        tables - tables / Shape::of(self.0).blocks() as u64 + self.working(detail)
+    }
+
+    /// Those of them that cannot go to the disk.
+    pub(super) fn least_memory(self, detail: Detail) -> u64 {
+        let is_mapped = Shape::of(self.0).block_cells() / 8 >= LEAST_MAPPED;
+        if detail == Detail::Values && is_mapped { 0 } else { self.memory(detail) }
+    }
+
+    /// How many threads can work on it, and leave half of `memory` to the tables.
+    pub(super) fn threads_within(self, memory: u64, detail: Detail) -> usize {
+        let most = rayon::current_num_threads() as u64;
+        (memory / 2 / self.working(detail).max(1)).clamp(1, most) as usize
+    }
+
+    /// Whether `other` may have to be solved first.
+    pub(super) fn may_need(self, other: Self) -> bool {
+        other < self && self.0.may_reach(other.0)
+    }
+
+    /// The rows and columns of its first slice's tiles. Men never go back, so the tiles of one wave
+    /// need only those of earlier waves.
+    pub(super) fn waves(self, store: &Store) -> Vec<Vec<[usize; 2]>> {
+        let [ours, theirs] = [self.0, self.0.passed()].map(|slice| store.table(slice).steps_left());
+        let mut waves = vec![Vec::new(); ours.len() + theirs.len()];
+        for (down, own) in ours.iter().enumerate() {
+            let others = if self.is_symmetric() { &theirs[..=down] } else { &theirs };
+            others.iter().enumerate().for_each(|(across, it)| waves[own + it].push([down, across]));
+        }
+        waves
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::collections::HashSet;
-
     use proptest::prelude::*;
 
     use super::*;
     use crate::{MAX_PIECES, index::Place};
     use whilter_game::rules::testing::seeded;
 
-    #[test]
-    fn each_pair_comes_after_those_that_it_needs() {
-        let mut done = HashSet::new();
-        for pair in Pair::up_to(MAX_PIECES) {
-            assert!(pair.needs().iter().all(|slice| done.contains(slice)), "{}", pair.0);
-            assert!(!pair.0.is_derived() || !pair.0.after_steps().any(Slice::is_derived));
-            done.extend(pair.slices());
-        }
-        assert_eq!(done.len(), Slice::up_to(MAX_PIECES).count());
-    }
-
     proptest! {
-        #![proptest_config(seeded(300))]
+        #![proptest_config(seeded(400))]
 
         #[test]
-        fn every_move_leads_to_a_slice_that_the_pair_has(
-            slice in prop::sample::select(Slice::up_to(MAX_PIECES).collect::<Vec<_>>()),
+        fn every_move_leads_to_the_same_pair_or_to_one_that_it_waits_for(
+            pieces in 2..=MAX_PIECES,
+            slice: prop::sample::Index,
             cells in prop::collection::vec(any::<prop::sample::Index>(), 300),
         ) {
-            let pair = Pair::of(slice);
-            let shape = Shape::of(slice);
-            let mut slices = pair.needs();
-            slices.extend(pair.slices());
+            let slice = *slice.get(&Vec::from_iter(Slice::with_pieces(pieces)));
+            let (pair, shape) = (Pair::of(slice), Shape::of(slice));
             for position in cells.iter().filter_map(|cell| shape.position(cell.index(shape.cells()))) {
                 for next in position.legal_moves().into_iter().map(|mv| position.play(mv)) {
-                    prop_assert!(next.ours().is_empty() || slices.contains(&Place::of(&next).slice()));
+                    let Some(next) = Place::within(&next, pieces).map(|it| it.slice()) else { continue };
+                    prop_assert!(next == slice.passed() || pair.may_need(Pair::of(next)));
+                    prop_assert!(next == slice.passed() || position.has_capture() || slice.may_step_into(next));
+                    // A probe of a derived slice goes deeper only where a man is crowned.
+                    prop_assert!(!slice.is_derived() || !next.is_derived() || next.men() < slice.men() || next.pieces() < pieces);
                 }
             }
         }

@@ -1,160 +1,236 @@
-//! Keeps the tables in memory that will be needed soonest, and reads the others from their files.
+//! Keeps in memory the tiles that will be needed soonest, and reads the others from their files.
+//!
+//! A tile is loaded by whichever thread first needs it. Tiles are dropped only between batches of
+//! work, so reading one takes no lock.
 
-use std::{
-    cmp::Reverse,
-    collections::{BTreeSet, HashMap},
-    io,
-    sync::Arc,
-};
+use std::{cmp::Reverse, sync::atomic::Ordering::Relaxed};
 
-use memmap2::MmapMut;
+use once_cell::sync::OnceCell;
 use rayon::prelude::*;
 
 use super::{
     distances,
+    known::{Failure, Known},
     pair::Pair,
-    table::{Known, Table},
+    room::{Medium, Room},
+    rounds::Depths,
+    table::{Table, Tile},
     values,
 };
 use crate::{
-    TableError,
-    bits::BitSlice,
-    file::{Encoded, Source},
+    bits::Bits,
+    file::{Source, TableFile},
     index::{Slice, SliceMap},
     value::Detail,
 };
 
+/// About the bytes of tiles that are solved in a batch.
+const BATCH_BYTES: u64 = 16 << 20;
+/// What a pair adds to the clock. A batch adds one.
+const PAIR_TICKS: u64 = 1 << 32;
+
 /// The tables of one detail, within a limit on memory.
 pub(super) struct Store {
     source: Source,
-    detail: Detail,
-    limit: u64,
-    tables: HashMap<Slice, Arc<Table>>,
-    /// The pairs still to be solved that need each slice, in their order.
-    wanted_by: HashMap<Slice, BTreeSet<Pair>>,
-}
-
-/// A pair's tables, together with all that they lead to.
-pub(super) struct Solved {
-    pub(super) known: Known,
-    /// For each slice of values, the cells that its file holds.
-    stored: Vec<(Slice, MmapMut)>,
-}
-
-impl Solved {
-    pub(super) fn stored(&self, slice: Slice) -> Option<BitSlice<'_>> {
-        let marks = self.stored.iter().find(|(of, _)| *of == slice && !slice.is_derived());
-        marks.map(|(_, marks)| BitSlice::new(marks))
-    }
-
-    pub(super) fn encode(&self, slice: Slice, detail: Detail) -> io::Result<Encoded> {
-        let table = self.known.table(slice);
-        let shape = &table.shape;
-        match (self.known.detail, detail) {
-            (Detail::Values, _) => Ok(Encoded::values(shape, table.planes(), self.stored(slice))),
-            (_, Detail::Values) => Ok(Encoded::values_of_distances(shape, table.cells())),
-            (_, Detail::Distances) => Encoded::distances(shape, table.cells()),
-        }
-    }
+    pub(super) detail: Detail,
+    pub(super) room: Room,
+    tables: SliceMap<OnceCell<Box<Table>>>,
+    clock: u64,
 }
 
 impl Store {
-    /// A store for solving `pairs`.
-    pub(super) fn new(source: Source, detail: Detail, pairs: &[Pair], limit: u64) -> Self {
-        let mut wanted_by = HashMap::<_, BTreeSet<_>>::new();
-        for &pair in pairs {
-            pair.needs().into_iter().for_each(|s| _ = wanted_by.entry(s).or_default().insert(pair));
-        }
-        Self { source, detail, limit, tables: HashMap::new(), wanted_by }
-    }
-
-    /// A limit with room for the largest of `pairs`, and some for tables that later ones will want.
-    pub(super) fn memory_for(pairs: &[Pair], detail: Detail) -> u64 {
-        let bytes = |slice| Table::bytes(slice, detail);
-        let in_use =
-            |pair: &Pair| pair.memory(detail) + pair.needs().into_iter().map(bytes).sum::<u64>();
-        let spare = pairs.iter().flat_map(|pair| pair.slices()).map(bytes).sum::<u64>();
-        pairs.par_iter().map(in_use).max().unwrap_or(0) + spare.min(256 << 20)
-    }
-
-    pub(super) fn solve(&mut self, pair: Pair) -> Result<Solved, TableError> {
-        let mut known = self.gather(pair.needs())?;
-        self.skip(pair);
-        self.make_room(pair.memory(self.detail));
-        for slice in pair.slices() {
-            known.tables.insert(slice, Arc::new(self.blank(slice)?));
-        }
-        let mut stored = Vec::new();
-        match self.detail {
-            Detail::Values => {
-                let marks = values::solve(pair, &mut known);
-                stored.extend(pair.slices().zip(marks.map_err(|e| self.no_memory(pair.0, &e))?));
-            }
-            Detail::Distances => distances::solve(pair, &mut known),
-        }
-        self.tables.extend(pair.slices().filter_map(|s| Some((s, known.tables.get(s)?.clone()))));
-        Ok(Solved { known, stored })
-    }
-
-    /// Keeps nothing more for the sake of `pair`.
-    pub(super) fn skip(&mut self, pair: Pair) {
-        self.wanted_by.values_mut().for_each(|pairs| _ = pairs.remove(&pair));
-    }
-
-    fn gather(&mut self, slices: BTreeSet<Slice>) -> Result<Known, TableError> {
-        // Hold on to those in memory first, so that loading the others cannot push them out.
-        let _held: Vec<_> = slices.iter().filter_map(|s| self.tables.get(s).cloned()).collect();
+    /// A store for the endings of up to so many pieces.
+    pub(super) fn new(source: Source, detail: Detail, pieces: u32, room: Room) -> Self {
         let mut tables = SliceMap::default();
-        for slice in slices {
-            let present = self.tables.get(&slice).cloned();
-            tables.insert(slice, present.map_or_else(|| self.load(slice), Ok)?);
-        }
-        Ok(Known { detail: self.detail, tables })
+        Slice::up_to(pieces).for_each(|slice| tables.insert(slice, OnceCell::new()));
+        Self { source, detail, room, tables, clock: 2 * PAIR_TICKS }
     }
 
-    pub(super) fn load(&mut self, slice: Slice) -> Result<Arc<Table>, TableError> {
-        let file = self.source.open(slice, self.detail)?;
-        file.check()?;
-        let mut needs: BTreeSet<_> = slice.after_captures().collect();
-        if !file.has_pages() {
-            needs.extend(slice.after_steps().chain([slice.passed()]));
-        }
-        let known = self.gather(needs)?;
-        self.make_room(Table::bytes(slice, self.detail));
-        let mut table = self.blank(slice)?;
-        match self.detail {
-            Detail::Values => values::load(&file, &known, &mut table)?,
-            Detail::Distances => distances::load(&file, &known, &mut table)?,
-        }
-        let table = Arc::new(table);
-        self.tables.insert(slice, table.clone());
-        Ok(table)
+    #[inline(always)]
+    pub(super) fn table(&self, slice: Slice) -> &Table {
+        let table = self.tables.get(slice).expect("no move adds a piece");
+        table.get_or_init(|| Box::new(Table::new(slice)))
     }
 
-    /// Drops tables until `bytes` more will fit, first those that will not be needed for longest.
-    fn make_room(&mut self, bytes: u64) {
-        let mut total = bytes + self.tables.values().map(|table| table.size()).sum::<u64>();
-        let idle = self.tables.iter().filter(|(_, table)| Arc::strong_count(table) == 1);
-        let mut idle: Vec<_> = idle.map(|(&slice, _)| slice).collect();
-        idle.sort_by_cached_key(|slice| {
-            let next = self.wanted_by.get(slice).and_then(BTreeSet::first);
-            // Loading a table needs smaller endings, which cost little to keep.
-            let is_small = self.tables[slice].size() < self.limit / 10_000;
-            (is_small, next.map(|&pair| Reverse(pair)), Reverse(slice.pieces()))
-        });
-        for slice in idle {
-            if total > self.limit {
-                total -= self.tables.remove(&slice).map_or(0, |table| table.size());
+    #[inline(always)]
+    pub(super) fn tile<'a>(&self, table: &'a Table, nth: usize) -> Result<&'a Tile, Failure> {
+        let slot = &table.slots[nth];
+        // A write each time would pass the cache line back and forth between the cores.
+        if slot.used.load(Relaxed) != self.clock {
+            slot.used.store(self.clock, Relaxed);
+        }
+        slot.tile.get_or_try_init(|| self.load(table, nth))
+    }
+
+    #[cold]
+    fn load(&self, table: &Table, nth: usize) -> Result<Tile, Failure> {
+        let (known, file) = (Known::new(self), self.file(table)?);
+        if !file.has_pages() && !self.file(self.table(table.shape.slice().passed()))?.has_pages() {
+            return Err(file.lacks_counterpart().into());
+        }
+        Ok(self.admit(match self.detail {
+            Detail::Values => values::load(&known, file, table, nth)?,
+            Detail::Distances => distances::load(&known, file, table, nth)?,
+        }))
+    }
+
+    fn file<'a>(&self, table: &'a Table) -> Result<&'a TableFile, Failure> {
+        let open = || self.source.open(table.shape.slice(), self.detail.into());
+        Ok(table.file.get_or_try_init(|| open().inspect(TableFile::expect_long_reads))?)
+    }
+
+    /// Counts a tile that is about to be put in its slot.
+    pub(super) fn admit(&self, tile: Tile) -> Tile {
+        self.room.claim(tile.iter().map(Bits::heap_bytes).sum());
+        tile
+    }
+
+    /// Solves the first of `pairs`, whose tables then stay whole until the next call. The others
+    /// will follow. Gives the depths of each of its slices, which are empty unless they are wanted.
+    pub(super) fn solve(
+        &mut self,
+        pairs: &[Pair],
+        lists_depths: bool,
+    ) -> Result<[Depths; 2], Failure> {
+        let pair = pairs[0];
+        self.clock = (self.clock / PAIR_TICKS + 1) * PAIR_TICKS;
+        // The pages of a mapped file count as memory for as long as it is open.
+        for table in self.tables.values_mut().iter_mut().filter_map(OnceCell::get_mut) {
+            table.file.take();
+        }
+        for slice in pair.slices() {
+            (0..self.table(slice).slots.len()).for_each(|nth| self.drop_tile(slice, nth));
+        }
+
+        let limit = self.room.limit(Medium::Memory);
+        let (threads, working) =
+            (pair.threads_within(limit, self.detail), pair.working(self.detail));
+        let tile_bytes = 2 * Table::bytes(self.table(pair.0).tile_cells(), self.detail) + 1;
+        let batch_tiles = match threads < rayon::current_num_threads() {
+            true => threads,
+            false => threads.max((BATCH_BYTES / tile_bytes) as usize),
+        };
+        let mut depths = <[Depths; 2]>::default();
+        for wave in pair.waves(self) {
+            for batch in wave.chunks(batch_tiles) {
+                self.clock += 1;
+                self.make_room(pairs, working * threads.min(batch.len()) as u64 + 2 * BATCH_BYTES)?;
+                let solve = |&at: &[usize; 2]| self.solve_tile(pair, at, lists_depths);
+                for found in batch.par_iter().map(solve).collect::<Result<Vec<_>, _>>()? {
+                    let turns = [0, usize::from(!pair.is_symmetric())];
+                    turns.into_iter().zip(found).for_each(|(turn, it)| depths[turn].join(it));
+                }
             }
         }
+        Ok(depths)
     }
 
-    fn blank(&self, slice: Slice) -> Result<Table, TableError> {
-        Table::blank(slice, self.detail).map_err(|error| self.no_memory(slice, &error))
+    /// Solves the tile in this row and column of the pair's first slice, and its counterpart.
+    fn solve_tile(
+        &self,
+        pair: Pair,
+        at: [usize; 2],
+        lists_depths: bool,
+    ) -> Result<[Depths; 2], Failure> {
+        let [table, passed] = [pair.0, pair.0.passed()].map(|slice| self.table(slice));
+        let is_own_counterpart = pair.is_symmetric() && at[0] == at[1];
+        let (tile, mut known) = (table.tile_at(at), Known::new(self));
+        let blocks = table.blocks(tile).filter(|(it, _)| !is_own_counterpart || it[1] <= it[0]);
+        let mut blocks = blocks.map(|(_, block)| block).peekable();
+        // The solver of a lone block hands over its own planes.
+        let is_lone = self.detail == Detail::Values
+            && table.has_one_block_a_tile()
+            && blocks.peek().is_some();
+        let tiles = [(table, tile), (passed, passed.tile_at([at[1], at[0]]))];
+        for (table, tile) in tiles.into_iter().take(2 - usize::from(is_own_counterpart)) {
+            let blank = if is_lone { Tile::default() } else { known.blank(table)? };
+            known.begin_draft(&table.slots[tile], blank);
+        }
+        let depths = match self.detail {
+            Detail::Values => values::solve(&mut known, blocks, lists_depths)?,
+            Detail::Distances => {
+                distances::solve(&mut known, blocks).map(|()| Default::default())?
+            }
+        };
+        known.finish();
+        Ok(depths)
     }
 
-    fn no_memory(&self, slice: Slice, error: &io::Error) -> TableError {
-        let cause = format!("no memory for this table: {error}");
-        TableError::new(&self.source.path(slice, self.detail), cause)
+    /// Drops tiles until `bytes` more will fit, and then some for the tiles that will be loaded.
+    /// Where not even one block fits, the large tiles that will be needed again go to the disk.
+    fn make_room(&mut self, pairs: &[Pair], bytes: u64) -> Result<(), Failure> {
+        let limit = self.room.limit(Medium::Memory);
+        let wanted = (bytes + limit / 16).min(limit / 8 * 7);
+        let overflow = bytes.saturating_sub(wanted);
+        if self.room.has(Medium::Memory, wanted) && self.room.has(Medium::Scratch, overflow) {
+            return Ok(());
+        }
+        let idle = self.idle_tiles(pairs);
+        for &(Reverse(distance), _, slice, nth) in &idle {
+            // Finding the idle tiles takes long enough to be done seldom.
+            if self.room.has(Medium::Memory, wanted + limit / 16) {
+                break;
+            }
+            let table = self.tables.get_mut(slice).and_then(OnceCell::get_mut);
+            let Some(tile) = table.and_then(|table| table.slots[nth].tile.get_mut()) else {
+                continue;
+            };
+            if overflow > 0 && distance < u64::MAX && tile[0].medium().is_some() {
+                let in_memory = tile.iter_mut().filter(|it| it.medium() == Some(Medium::Memory));
+                in_memory.into_iter().try_for_each(|bits| self.room.spill(bits))?;
+            } else if !is_spilled(tile) || distance == u64::MAX {
+                self.drop_tile(slice, nth);
+            }
+        }
+        for &(_, _, slice, nth) in &idle {
+            if self.room.has(Medium::Scratch, overflow) {
+                break;
+            } else if self.table(slice).slots[nth].tile.get().is_some_and(is_spilled) {
+                self.drop_tile(slice, nth);
+            }
+        }
+        for table in self.tables.values_mut() {
+            if table.get().is_some_and(|it| it.slots.iter().all(|slot| slot.tile.get().is_none())) {
+                table.take();
+            }
+        }
+        Ok(())
     }
+
+    /// The tiles that can be dropped, first those that seem to be needed last: each with the pairs
+    /// until then, and the time of its last use.
+    fn idle_tiles(&mut self, pairs: &[Pair]) -> Vec<(Reverse<u64>, u64, Slice, usize)> {
+        let mut idle = Vec::new();
+        for table in self.tables.values_mut().iter().filter_map(OnceCell::get) {
+            let slice = table.shape.slice();
+            if Pair::of(slice) == pairs[0] {
+                continue;
+            }
+            // Steps can be foreseen. Captures lead to the same tiles again and again.
+            let is_next = |pair: &Pair| pair.slices().any(|from| from.may_step_into(slice));
+            let foreseen = (slice.pieces() >= pairs[0].0.pieces())
+                .then(|| pairs.iter().position(is_next).map_or(u64::MAX, |nth| nth as u64));
+            for (nth, slot) in
+                table.slots.iter().enumerate().filter(|(_, it)| it.tile.get().is_some())
+            {
+                let used = slot.used.load(Relaxed);
+                let age = self.clock / PAIR_TICKS - used / PAIR_TICKS;
+                let distance = if age <= 1 { 0 } else { foreseen.unwrap_or(age) };
+                idle.push((Reverse(distance), used, slice, nth));
+            }
+        }
+        idle.sort_unstable();
+        idle
+    }
+
+    fn drop_tile(&mut self, slice: Slice, nth: usize) {
+        let table = self.tables.get_mut(slice).and_then(OnceCell::get_mut);
+        if let Some(tile) = table.and_then(|table| table.slots[nth].tile.take()) {
+            self.room.give_back(tile.iter().map(Bits::heap_bytes).sum());
+        }
+    }
+}
+
+fn is_spilled(tile: &Tile) -> bool {
+    tile.iter().any(|bits| bits.medium() == Some(Medium::Scratch))
 }

@@ -1,119 +1,172 @@
-//! Slices held in memory, with every cell, captures included.
+//! A slice in memory, with every cell, captures included.
+//!
+//! It is cut into *tiles*, which are solved, loaded and dropped one by one. A tile is a square of
+//! blocks: some sets of the mover's men by as many of the waiter's. So the same boards with the other
+//! side to move are one tile too, and the moves from a tile lead to few others.
 
-use std::{convert::Infallible, io, sync::Arc};
+use std::{array, ops::Range, sync::atomic::AtomicU64};
 
-use memmap2::MmapMut;
+use once_cell::sync::OnceCell;
 
 use crate::{
-    bits::{BitSlice, PADDING},
-    index::{Formation, Place, Shape, Slice, SliceMap},
-    retrograde::{Blocks, Planes, value_in},
+    bits::Bits,
+    file::TableFile,
+    index::{Formation, Shape, Slice},
     value::{Cell, Detail},
 };
-use whilter_game::rules::Position;
+use whilter_game::rules::{Color, Direction};
 
-/// Zeroed bytes. Mapped, so that running out is an error and dropping them frees them at once.
-pub(super) fn zeroed(bytes: usize) -> io::Result<MmapMut> {
-    let memory = MmapMut::map_anon(bytes)?;
-    // Only a hint: without huge pages the build is slower but the same.
-    #[cfg(target_os = "linux")]
-    let _ = memory.advise(memmap2::Advice::HugePage);
-    Ok(memory)
+/// The most cells in a tile of several blocks.
+const TILE_CELLS: usize = 1 << 18;
+/// The most blocks along a tile's side, as a power of two.
+const WIDEST: u32 = 8;
+
+/// Values as two planes of bits, or distances as a byte for each cell of the first.
+pub(super) type Tile = [Bits; 2];
+
+#[derive(Default)]
+pub(super) struct Slot {
+    pub(super) tile: OnceCell<Tile>,
+    /// The store's clock when it was last read.
+    pub(super) used: AtomicU64,
 }
 
-/// The bytes that hold a bit for each cell of a slice.
-pub(super) fn plane_bytes(shape: &Shape) -> usize {
-    shape.cells().div_ceil(8) + PADDING
-}
-
-/// A slice's values as two planes of bits, or its distances as a byte for each cell.
 pub(super) struct Table {
     pub(super) shape: Shape,
-    memory: MmapMut,
+    pub(super) file: OnceCell<TableFile>,
+    pub(super) slots: Box<[Slot]>,
+    /// The sets of men along a tile's side, as a power of two.
+    shift: u32,
+    /// The tiles for each set of the mover's men.
+    across: usize,
+    /// The blocks of a tile, by the mover's men and by the waiter's.
+    sides: [usize; 2],
 }
 
 impl Table {
-    pub(super) fn bytes(slice: Slice, detail: Detail) -> u64 {
+    pub(super) fn new(slice: Slice) -> Self {
         let shape = Shape::of(slice);
-        match detail {
-            Detail::Values => 2 * plane_bytes(&shape) as u64,
-            Detail::Distances => shape.cells() as u64,
+        let shift = ((TILE_CELLS / shape.block_cells()).max(1).ilog2() / 2).min(WIDEST);
+        let [down, across] = shape.men().map(|sets| sets.len().div_ceil(1 << shift));
+        let sides = shape.men().map(|sets| sets.len().min(1 << shift));
+        let slots = (0..down * across).map(|_| Slot::default()).collect();
+        Self { shape, file: OnceCell::new(), slots, shift, across, sides }
+    }
+
+    /// About the bytes that so many cells take.
+    pub(super) fn bytes(cells: usize, detail: Detail) -> u64 {
+        cells as u64 / if detail == Detail::Values { 4 } else { 1 }
+    }
+
+    pub(super) fn tile_cells(&self) -> usize {
+        self.sides[0] * self.sides[1] * self.shape.block_cells()
+    }
+
+    pub(super) fn has_one_block_a_tile(&self) -> bool {
+        self.sides == [1, 1]
+    }
+
+    /// The number of the tile in this row and column of tiles.
+    #[inline(always)]
+    pub(super) fn tile_at(&self, [down, across]: [usize; 2]) -> usize {
+        down * self.across + across
+    }
+
+    /// The tile of the block whose men have these places, and the block's first cell in it.
+    #[inline(always)]
+    pub(super) fn locate(&self, places: [usize; 2]) -> (usize, usize) {
+        let [mover, waiter] = places.map(|place| place & ((1 << self.shift) - 1));
+        let tile = self.tile_at(places.map(|place| place >> self.shift));
+        (tile, (mover * self.sides[1] + waiter) * self.shape.block_cells())
+    }
+
+    /// The places of the men in a tile.
+    pub(super) fn places(&self, tile: usize) -> [Range<usize>; 2] {
+        let first = [tile / self.across, tile % self.across].map(|nth| nth << self.shift);
+        array::from_fn(|side| {
+            first[side]..self.shape.men()[side].len().min(first[side] + self.sides[side])
+        })
+    }
+
+    /// The blocks of a tile that hold positions, each after those that its moves lead to.
+    pub(super) fn blocks(&self, tile: usize) -> impl Iterator<Item = ([usize; 2], [Formation; 2])> {
+        let ([movers, waiters], men) = (self.places(tile), self.shape.men());
+        let all =
+            movers.rev().flat_map(move |it| waiters.clone().rev().map(move |other| [it, other]));
+        let apart = all.filter(move |it| (men[0][it[0]] & men[1][it[1]].rotated()).is_empty());
+        apart.map(|places| (places, self.shape.formations(places)))
+    }
+
+    /// For each set of the mover's men in a tile, its cells in the file and their start in the tile.
+    pub(super) fn rows(&self, tile: usize) -> impl Iterator<Item = (Range<usize>, usize)> {
+        let [movers, waiters] = self.places(tile);
+        movers.map(move |mover| {
+            let cell =
+                |waiter| (mover * self.shape.men()[1].len() + waiter) * self.shape.block_cells();
+            (cell(waiters.start)..cell(waiters.end), self.locate([mover, waiters.start]).1)
+        })
+    }
+
+    /// For each row of tiles, the most rows that the mover's men can go on to, one after another.
+    pub(super) fn steps_left(&self) -> Vec<usize> {
+        let [sets, _] = self.shape.men();
+        let mut steps = vec![0; self.slots.len() / self.across];
+        for (place, &men) in sets.iter().enumerate().rev() {
+            for way in [Direction::DownLeft, Direction::DownRight] {
+                for to in men.step(way) & !(men | Color::Black.king_row()) {
+                    let after = men ^ to.bit().step(way.opposite()) | to.bit();
+                    let row = sets.binary_search(&after).ok().map(|next| next >> self.shift);
+                    if let Some(next) = row.filter(|&next| next != place >> self.shift) {
+                        steps[place >> self.shift] =
+                            steps[place >> self.shift].max(steps[next] + 1);
+                    }
+                }
+            }
+        }
+        steps
+    }
+
+    /// Gives `visit` each stretch of the file's `cells` that lies together in a tile: the tile, the
+    /// start there, and the place among `cells`. The tiles must be in memory.
+    fn gather(&self, cells: Range<usize>, mut visit: impl FnMut(&Tile, usize, Range<usize>)) {
+        let (block_cells, waiters) = (self.shape.block_cells(), self.shape.men()[1].len());
+        let mut cell = cells.start;
+        while cell < cells.end {
+            let [mover, waiter] = [cell / block_cells / waiters, cell / block_cells % waiters];
+            let (tile, start) = self.locate([mover, waiter]);
+            let end = cells.end.min((mover * waiters + self.places(tile)[1].end) * block_cells);
+            let tile = self.slots[tile].tile.get().expect("the table has just been solved");
+            visit(tile, start + cell % block_cells, cell - cells.start..end - cells.start);
+            cell = end;
         }
     }
 
-    pub(super) fn blank(slice: Slice, detail: Detail) -> io::Result<Self> {
-        Ok(Self { shape: Shape::of(slice), memory: zeroed(Self::bytes(slice, detail) as usize)? })
+    /// Some of a table of values, in the order of the file. Each plane is whole spans long.
+    pub(super) fn planes(&self, cells: Range<usize>) -> [Bits; 2] {
+        let mut planes = [cells.len().next_multiple_of(crate::index::SPAN); 2].map(Bits::new);
+        self.gather(cells, |tile, start, to| {
+            for (plane, from) in planes.iter_mut().zip(tile) {
+                plane.edit().add(to.clone(), from.view().from(start));
+            }
+        });
+        planes
     }
 
-    pub(super) fn size(&self) -> u64 {
-        self.memory.len() as u64
-    }
-
-    #[inline(always)]
-    pub(super) fn cells(&self) -> &[Cell] {
-        bytemuck::cast_slice(&self.memory)
-    }
-
-    pub(super) fn cells_mut(&mut self) -> &mut [Cell] {
-        bytemuck::cast_slice_mut(&mut self.memory)
-    }
-
-    #[inline(always)]
-    pub(super) fn planes(&self) -> Planes<'_> {
-        <[_; 2]>::from(self.memory.split_at(self.memory.len() / 2)).map(BitSlice::new)
-    }
-
-    pub(super) fn planes_mut(&mut self) -> [&mut [u8]; 2] {
-        let half = self.memory.len() / 2;
-        self.memory.split_at_mut(half).into()
+    /// Some of a table of distances, in the order of the file.
+    pub(super) fn distances(&self, cells: Range<usize>) -> Vec<Cell> {
+        let mut distances = Vec::with_capacity(cells.len());
+        self.gather(cells, |tile, start, to| {
+            distances.extend(&cells_of(tile)[start..][..to.len()])
+        });
+        distances
     }
 }
 
-/// The tables that a pair reads, all of one detail.
-pub(super) struct Known {
-    pub(super) detail: Detail,
-    pub(super) tables: SliceMap<Arc<Table>>,
+#[inline(always)]
+pub(super) fn cells_of(tile: &Tile) -> &[Cell] {
+    bytemuck::cast_slice(tile[0].bytes())
 }
 
-impl Known {
-    #[inline(always)]
-    pub(super) fn table(&self, slice: Slice) -> &Table {
-        self.tables.get(slice).expect("a pair loads every slice that its moves lead to")
-    }
-
-    /// A table that is being solved.
-    pub(super) fn table_mut(&mut self, slice: Slice) -> &mut Table {
-        let table = self.tables.get_mut(slice).and_then(Arc::get_mut);
-        table.expect("nobody else has the new table yet")
-    }
-
-    /// The distances of a block.
-    #[inline(always)]
-    pub(super) fn block(&self, mover: Formation, waiter: Formation) -> &[Cell] {
-        let table = self.table(Slice::holding(mover, waiter));
-        &table.cells()[table.shape.block(mover, waiter)]
-    }
-
-    pub(super) fn cell(&self, position: &Position) -> Cell {
-        if position.ours().is_empty() {
-            return Cell::NO_MOVE;
-        }
-        let place = Place::of(position);
-        let table = self.table(place.slice());
-        match self.detail {
-            Detail::Values => value_in(table.planes(), place.index(&table.shape)).into(),
-            Detail::Distances => table.cells()[place.index(&table.shape)],
-        }
-    }
-}
-
-impl Blocks for Known {
-    type Missing = Infallible;
-
-    #[inline(always)]
-    fn planes(&self, mover: Formation, waiter: Formation) -> Result<Planes<'_>, Infallible> {
-        let table = self.table(Slice::holding(mover, waiter));
-        let start = table.shape.block(mover, waiter).start;
-        Ok(table.planes().map(|plane| plane.from(start)))
-    }
+pub(super) fn cells_of_mut(tile: &mut Tile) -> &mut [Cell] {
+    bytemuck::cast_slice_mut(tile[0].bytes_mut())
 }

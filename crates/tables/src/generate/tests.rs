@@ -1,15 +1,37 @@
 use std::{env, path::Path};
 
-use super::{verify::find_stray, *};
-use crate::{BUILT_IN_DISTANCES, BUILT_IN_VALUES, MAX_PIECES, file::Encoded, index::Place};
+use super::{room::Room, verify::find_stray, *};
+use crate::{
+    BUILT_IN_DISTANCES, BUILT_IN_VALUES, Tablebases,
+    file::Encoded,
+    index::{Place, SPAN, Shape, Slice},
+};
 use whilter_sys::storage::write_atomically;
 
-fn build(dir: &Path, pieces: u32, detail: Detail) {
-    Build::plan(dir, Scope { pieces, per_side: MAX_PIECES, detail }).run(&Job::default()).unwrap();
+/// Small endings get the files of large ones.
+const AS_IF_LARGE: Sizes = Sizes { large: 3, ..Sizes::USUAL };
+
+fn build_with(dir: &Path, pieces: u32, detail: Detail, sizes: Sizes) {
+    Build::plan_with(dir, Scope::up_to(pieces, detail), sizes).run(&Job::default(), None).unwrap();
 }
 
-fn store(detail: Detail, limit: u64) -> Store {
-    Store::new(Source::Embedded, detail, &[], limit)
+fn build(dir: &Path, pieces: u32, detail: Detail) {
+    build_with(dir, pieces, detail, Sizes::USUAL);
+}
+
+fn store_of(source: &Source, detail: Detail, memory: u64) -> Store {
+    Store::new(source.clone(), detail, MAX_PIECES, Room::new(memory, 1 << 20, env::temp_dir()))
+}
+
+fn store(detail: Detail) -> Store {
+    store_of(&Source::Embedded, detail, u64::MAX / 2)
+}
+
+/// The bytes of every tile of a slice, which are loaded where they are not in memory.
+fn tiles(store: &Store, slice: Slice) -> Vec<u8> {
+    let table = store.table(slice);
+    let tiles = (0..table.slots.len()).flat_map(|nth| store.tile(table, nth).unwrap());
+    tiles.flat_map(|bits| bits.bytes()).copied().collect()
 }
 
 fn errors_of(dir: Option<&Path>) -> Vec<String> {
@@ -30,7 +52,7 @@ fn the_embedded_tables_equal_a_fresh_build() {
     let fresh = Source::Folder(dir.path().to_owned());
     let files = Source::embedded_files;
     if env::var_os("WHILTER_BLESS").is_some() {
-        let files = files().map(|(slice, detail)| fs::read(fresh.path(slice, detail)).unwrap());
+        let files = files().map(|(slice, content)| fs::read(fresh.path(slice, content)).unwrap());
         let bytes =
             files.flat_map(|file| (file.len() as u32).to_le_bytes().into_iter().chain(file));
         let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../endings/whilter.tables");
@@ -38,8 +60,8 @@ fn the_embedded_tables_equal_a_fresh_build() {
     }
     // By content rather than by bytes, which another release of the compressor may change.
     assert_eq!(errors_of(None), [""; 0]);
-    for (slice, detail) in files() {
-        let census = |source: &Source| source.open(slice, detail).unwrap().census();
+    for (slice, content) in files() {
+        let census = |source: &Source| source.open(slice, content).unwrap().census();
         assert_eq!(census(&Source::Embedded), census(&fresh));
     }
 }
@@ -47,50 +69,73 @@ fn the_embedded_tables_equal_a_fresh_build() {
 #[test]
 fn every_value_and_distance_of_four_pieces_follows_from_the_legal_moves() {
     for detail in Detail::ALL {
-        let mut store = store(detail, u64::MAX);
+        let mut store = store(detail);
         for pair in Pair::up_to(4) {
-            let known = store.solve(pair).unwrap().known;
-            for slice in pair.slices() {
-                assert_eq!(find_stray(&known, known.table(slice), 1), None);
-            }
+            store.solve(&[pair], false).unwrap();
+            assert!(pair.slices().all(|slice| find_stray(&store, slice, 1) == Ok(None)));
         }
     }
 }
 
 #[test]
-fn tables_read_back_from_files_are_the_same_as_those_in_memory() {
+fn with_no_memory_the_tables_are_the_same_and_so_are_those_read_from_files() {
+    let pairs = Pair::up_to(4);
     for detail in Detail::ALL {
-        let mut forgetful = store(detail, 0);
-        let mut retentive = store(detail, u64::MAX);
-        for pair in Pair::up_to(4) {
-            let [loaded, kept] = [&mut forgetful, &mut retentive].map(|it| it.solve(pair).unwrap());
-            for slice in pair.needs().into_iter().chain(pair.slices()) {
-                let [loaded, kept] = [&loaded, &kept].map(|it| it.known.table(slice).cells());
-                assert!(loaded == kept, "{slice}");
+        let [read, mut ample] = [store(detail), store(detail)];
+        let mut cramped = store_of(&Source::Embedded, detail, 0);
+        cramped.room.least_mapped = 10_000;
+        for (nth, pair) in pairs.iter().enumerate() {
+            [&mut ample, &mut cramped]
+                .map(|it| it.solve(&pairs[nth..], false))
+                .iter()
+                .for_each(|it| assert!(it.is_ok()));
+            for slice in pair.slices() {
+                let due = tiles(&ample, slice);
+                assert!(tiles(&cramped, slice) == due && tiles(&read, slice) == due, "{slice}");
             }
         }
     }
 }
 
+/// Whether a folder gives the built-in values, to the generator and to probes.
+fn assert_holds_four_pieces(dir: &Path) {
+    assert_eq!(errors_of(Some(dir)), [""; 0]);
+    let source = Source::Folder(dir.to_owned());
+    let [own, built_in] = [store_of(&source, Detail::Values, u64::MAX / 2), store(Detail::Values)];
+    let [probed, truth] = [Tablebases::of_source(source), Tablebases::embedded()];
+    for slice in Slice::up_to(4) {
+        assert!(tiles(&own, slice) == tiles(&built_in, slice), "{slice}");
+        let shape = Shape::of(slice);
+        for position in (0..shape.cells()).step_by(251).filter_map(|cell| shape.position(cell)) {
+            assert_eq!(probed.result(&position).ok(), truth.result(&position).ok(), "{position}");
+        }
+    }
+}
+
 #[test]
-fn a_file_without_pages_is_derived_from_its_successors() {
+fn phrases_and_files_without_pages_hold_the_same_values_as_runs() {
     let dir = tempfile::tempdir().unwrap();
-    build(dir.path(), 4, Detail::Values);
+    build_with(dir.path(), 4, Detail::Values, AS_IF_LARGE);
+    assert_holds_four_pieces(dir.path());
+
+    // An older build left out the other slice of some pairs. Its files stay, and decide.
     let source = Source::Folder(dir.path().to_owned());
-    let mut whole = store(Detail::Values, u64::MAX);
-    let mut solved = Vec::new();
-    for pair in Pair::up_to(4).into_iter().filter(|pair| !pair.is_symmetric()) {
-        let known = whole.solve(pair).unwrap().known;
-        let table = known.table(pair.0);
-        let bare = Encoded::values(&table.shape, table.planes(), None);
-        write_atomically(&source.path(pair.0, Detail::Values), |out| bare.write(out)).unwrap();
-        solved.push((pair.0, known));
-    }
-    assert_eq!(errors_of(Some(dir.path())), [""; 0]);
-    let mut halved = Store::new(source, Detail::Values, &[], u64::MAX);
-    for (slice, known) in solved {
-        assert!(halved.load(slice).unwrap().cells() == known.table(slice).cells(), "{slice}");
-    }
+    let slice = Slice::named("4-2k0m-1k1m-00").unwrap();
+    let paths = [slice, slice.passed()].map(|slice| source.path(slice, Content::Values));
+    let mut solved = store(Detail::Values);
+    solved.solve(&[Pair::of(slice)], false).unwrap();
+    let table = solved.table(slice);
+    let bare =
+        Encoded::values(&table.shape, crate::file::Coding::Bare, |cells| table.planes(cells));
+    write_atomically(&paths[0], |out| bare.write(out)).unwrap();
+    let both_bare = Tablebases::of_source(source);
+    let position = "B:WK32,28:BK1,K2".parse().unwrap();
+    assert!(both_bare.result(&position).unwrap_err().to_string().contains("none either"));
+    fs::remove_file(&paths[1]).unwrap();
+    let before = fs::read(&paths[0]).unwrap();
+    build_with(dir.path(), 4, Detail::Values, AS_IF_LARGE);
+    assert_eq!(fs::read(&paths[0]).unwrap(), before);
+    assert_holds_four_pieces(dir.path());
 }
 
 #[test]
@@ -99,12 +144,13 @@ fn a_wrong_value_with_a_right_checksum_is_found() {
     build(dir.path(), 3, Detail::Distances);
     let position = "B:WK32:BK1,K5".parse().unwrap();
     let place = Place::of(&position);
-    let known = store(Detail::Distances, 0).solve(Pair::of(place.slice())).unwrap().known;
-    let table = known.table(place.slice());
-    let mut cells = table.cells().to_vec();
+    let mut store = store(Detail::Distances);
+    store.solve(&[Pair::of(place.slice())], false).unwrap();
+    let table = store.table(place.slice());
+    let mut cells = table.distances(0..table.shape.cells());
     cells[place.index(&table.shape)].0 += 1;
-    let path = Source::Folder(dir.path().to_owned()).path(place.slice(), Detail::Distances);
-    let encoded = Encoded::distances(&table.shape, &cells).unwrap();
+    let path = Source::Folder(dir.path().to_owned()).path(place.slice(), Content::Distances);
+    let encoded = Encoded::distances(&table.shape, |page| cells[page].to_vec()).unwrap();
     write_atomically(&path, |out| encoded.write(out)).unwrap();
     let expected =
         format!("{}: the value of {position} does not follow from its successors", path.display());
@@ -117,7 +163,6 @@ fn a_wrong_value_with_a_right_checksum_is_found() {
 #[ignore = "needs four against four in VALUES, and --release"]
 fn four_against_four_has_the_published_counts() {
     let source = Source::Folder(env::var_os("VALUES").expect("VALUES must name a folder").into());
-    let mut store = Store::new(source, Detail::Values, &[], 6 << 30);
     for (men, published) in [
         (0, [16_162_435, 246_190_331, 15_448_410]),
         (1, [342_612_331, 3_090_058_565, 272_356_940]),
@@ -129,17 +174,44 @@ fn four_against_four_has_the_published_counts() {
         };
         let mut counts = [0u64; 3];
         for slice in Slice::with_pieces(8).filter(is_counted) {
-            let table = store.load(slice).unwrap();
-            let [lost, unwon] = table.planes();
-            let mut quiet = vec![false; table.shape.block_cells()];
-            for first in (0..table.shape.cells()).step_by(quiet.len()) {
-                table.shape.mark_quiet(first, &mut quiet);
-                for (cell, &is_quiet) in (first..).zip(&quiet) {
-                    counts[usize::from(lost.get(cell)) + usize::from(unwon.get(cell))] +=
-                        u64::from(is_quiet);
+            let store = store_of(&source, Detail::Values, u64::MAX / 2);
+            let table = store.table(slice);
+            (0..table.slots.len()).for_each(|nth| _ = store.tile(table, nth).unwrap());
+            for first in (0..table.shape.cells()).step_by(SPAN) {
+                let cells = first..table.shape.cells().min(first + SPAN);
+                let (quiet, planes) = (table.shape.quiet(cells.clone()), table.planes(cells));
+                for (nth, quiet) in quiet.into_iter().enumerate() {
+                    let [lost, unwon] = planes.each_ref().map(|it| it.view().word(64 * nth));
+                    for (count, cells) in counts.iter_mut().zip([!unwon, unwon & !lost, lost]) {
+                        *count += u64::from((cells & quiet).count_ones());
+                    }
                 }
             }
         }
         assert_eq!(counts, published, "{men} men a side");
     }
+}
+
+#[test]
+fn the_listed_depths_agree_with_the_solver_that_play_uses() {
+    let dir = tempfile::tempdir().unwrap();
+    let scope = Scope { per_side: 3, men: 0, ..Scope::up_to(5, Detail::Values) };
+    let sizes = Sizes { with_depths: 5, ..Sizes::USUAL };
+    Build::plan_with(dir.path(), scope, sizes).run(&Job::default(), None).unwrap();
+    assert_eq!(errors_of(Some(dir.path())), [""; 0]);
+    let [listed, solved] = [Tablebases::open(dir.path()).unwrap(), Tablebases::embedded()];
+    let mut work = <[crate::Conversions; 2]>::default();
+    let (shape, mut long) = (Shape::of(Slice::named("5-3k0m-2k0m-00").unwrap()), 0);
+    for position in (0..shape.cells()).step_by(20_011).filter_map(|cell| shape.position(cell)) {
+        let soonest = |tables: &Tablebases, work| {
+            tables.rank_without_history(&position, work).unwrap().first()?.conversion()
+        };
+        let [first, second] = &mut work;
+        let (Some(said), Some(exact)) = (soonest(&listed, first), soonest(&solved, second)) else {
+            continue;
+        };
+        assert!(said == exact || said == exact + 1 && exact > 12, "{position}: {said}, {exact}");
+        long += usize::from(exact > 12);
+    }
+    assert!(long > 3);
 }

@@ -4,20 +4,23 @@
 //! support each other in a circle. That alone would repeat any fault of the solver, so a sample of
 //! each table is also put to the move generator that plays the games.
 
-use std::path::Path;
+use std::{env, ops::Range, path::Path};
 
 use rayon::prelude::*;
 
 use super::{
+    known::{Failure, Known},
+    needs::Allowance,
     pair::Pair,
-    store::{Solved, Store},
-    table::{Known, Table},
+    rounds::Depths,
+    store::Store,
+    table::Table,
 };
 use crate::{
     Detail, TableError,
-    bits::{WORD, low_bits, ones},
-    file::{Census, Listing, PAGE_CELLS, Source, TableFile},
-    index::Slice,
+    bits::{Bits, WORD, ones},
+    file::{Census, Content, Listing, PAGE_CELLS, Source, TableFile, pages_of},
+    index::{SPAN, Slice},
     value::Cell,
 };
 use whilter_game::rules::Position;
@@ -51,7 +54,7 @@ impl Verification {
         // The rest are reported as missing; an unfinished build is not worth finishing in memory.
         let pairs = Detail::ALL.map(|detail| {
             let mut pairs = Pair::up_to(listing.max_pieces());
-            pairs.retain(|pair| pair.slices().any(|slice| listing.has(slice, detail)));
+            pairs.retain(|pair| pair.slices().any(|slice| listing.has(slice, detail.into())));
             pairs
         });
         Ok(Self { source, listing, pairs })
@@ -78,13 +81,24 @@ impl Verification {
         errors.iter().for_each(&mut report);
         let mut sound = 0;
         for (detail, pairs) in Detail::ALL.into_iter().zip(&self.pairs) {
-            let memory = Store::memory_for(pairs, detail);
-            let mut store = Store::new(self.source.clone(), detail, pairs, memory);
-            for &pair in pairs {
+            let scratch = match &self.source {
+                Source::Folder(folder) => folder.clone(),
+                Source::Embedded => env::temp_dir(),
+            };
+            let room =
+                Allowance::new(pairs.iter().map(|&pair| (pair, detail)), None).room(&scratch);
+            let mut store = Store::new(self.source.clone(), detail, self.pieces(), room);
+            for (nth, &pair) in pairs.iter().enumerate() {
                 job.cancel.check()?;
-                let solved = store.solve(pair);
-                for slice in pair.slices().filter(|&slice| self.listing.has(slice, detail)) {
-                    match self.check(slice, detail, &solved) {
+                let contents =
+                    [detail.into(), Content::Depths].into_iter().take(2 - detail as usize);
+                let mut files = Vec::from_iter(contents.flat_map(|it| pair.slices().zip([it; 2])));
+                files.retain(|&(slice, content)| self.listing.has(slice, content));
+                let solved =
+                    store.solve(&pairs[nth..], files.iter().any(|it| it.1 == Content::Depths));
+                for (slice, content) in files {
+                    let depths = solved.as_ref().map(|it| &it[usize::from(slice != pair.0)]);
+                    match self.check(slice, content, &store, depths) {
                         Ok(()) => sound += 1,
                         Err(error) if errors.iter().any(|e| e.path() == error.path()) => {}
                         Err(error) => {
@@ -103,63 +117,78 @@ impl Verification {
     fn check(
         &self,
         slice: Slice,
-        detail: Detail,
-        solved: &Result<Solved, TableError>,
+        content: Content,
+        store: &Store,
+        solved: Result<&Depths, &Failure>,
     ) -> Result<(), TableError> {
-        let file = self.source.open(slice, detail)?;
+        let file = self.source.open(slice, content)?;
         file.check()?;
-        let solved = solved.as_ref().map_err(TableError::clone)?;
-        let table = solved.known.table(slice);
-        let census = match detail {
-            Detail::Values => {
-                compare_values(&file, table, solved)?;
-                Census::of_values(&table.shape, table.planes())
+        let depths = solved.map_err(|error| TableError::clone(error))?;
+        let table = store.table(slice);
+        let census = match content {
+            Content::Values if !file.has_pages() => {
+                let other = self.source.open(slice.passed(), content);
+                if other.is_ok_and(|other| !other.has_pages()) {
+                    return Err(file.lacks_counterpart());
+                }
+                Census::of_values(&table.shape, |cells| table.planes(cells))
             }
-            Detail::Distances => {
-                compare_distances(&file, table)?;
-                Census::of_distances(table.cells())
+            Content::Values => {
+                pages_of(&table.shape).try_for_each(|cells| compare_values(&file, table, cells))?;
+                Census::of_values(&table.shape, |cells| table.planes(cells))
             }
+            Content::Distances => {
+                pages_of(&table.shape)
+                    .try_for_each(|cells| compare_distances(&file, table, cells))?;
+                Census::of_distances(&table.shape, |cells| table.distances(cells))
+            }
+            Content::Depths => return compare_depths(&file, depths),
         };
         if file.census() != census {
             return Err(file.error("its counts do not match its values"));
         }
-        let stray = find_stray(&solved.known, table, sample_stride(slice));
+        let stray = find_stray(store, slice, sample_stride(slice)).map_err(|error| *error)?;
         stray.map_or(Ok(()), |position| Err(wrong_value(&file, Some(position))))
     }
 }
 
-fn compare_values(file: &TableFile, table: &Table, solved: &Solved) -> Result<(), TableError> {
-    let shape = table.shape;
-    let marks = solved.stored(shape.slice());
-    (0..shape.cells()).into_par_iter().step_by(PAGE_CELLS).try_for_each(|first| {
-        let cells = PAGE_CELLS.min(shape.cells() - first);
-        let Some(decoded) = file.read_values(first..first + cells)? else { return Ok(()) };
-        for at in (0..cells).step_by(WORD) {
+fn compare_values(file: &TableFile, table: &Table, cells: Range<usize>) -> Result<(), TableError> {
+    let solved = table.planes(cells.clone());
+    let mut stored = [cells.len().next_multiple_of(SPAN); 2].map(Bits::new);
+    file.add_values(cells.clone(), &mut stored, 0)?;
+    for start in cells.clone().step_by(SPAN) {
+        let quiet = table.shape.quiet(start..cells.end.min(start + SPAN));
+        for (marks, at) in quiet.into_iter().zip((start - cells.start..).step_by(WORD)) {
             let [lost, unwon] =
-                [0, 1].map(|n| decoded.planes()[n].word(at) ^ table.planes()[n].word(first + at));
-            let held = marks.map_or(u64::MAX, |marks| marks.word(first + at));
-            // A derived slice has no marks, yet a file of version 1 holds its cells.
-            let differing = ones((lost | unwon) & held & low_bits(cells - at));
-            let mut positions = differing.filter_map(|bit| shape.position(first + at + bit));
-            if let Some(position) = positions.find(|position| !position.has_capture()) {
-                return Err(wrong_value(file, Some(position)));
+                [0, 1].map(|n| stored[n].view().word(at) ^ solved[n].view().word(at));
+            if let Some(bit) = ones((lost | unwon) & marks).next() {
+                return Err(wrong_value(file, table.shape.position(cells.start + at + bit)));
             }
         }
-        Ok(())
-    })
+    }
+    Ok(())
 }
 
-fn compare_distances(file: &TableFile, table: &Table) -> Result<(), TableError> {
-    table.cells().par_chunks(PAGE_CELLS).enumerate().try_for_each(|(page, solved)| {
-        let mut stored = vec![Cell::BLANK; solved.len()];
-        file.read_distances(page, &mut stored)?;
-        let differs = |(&stored, &solved)| (stored != Cell::BLANK) & (stored != solved);
-        // Counting vectorises, and searching does not.
-        if stored.iter().zip(solved).map(|pair| u16::from(differs(pair))).sum::<u16>() == 0 {
-            return Ok(());
-        }
-        let cell = stored.iter().zip(solved).position(differs);
-        Err(wrong_value(file, cell.and_then(|cell| table.shape.position(page * PAGE_CELLS + cell))))
+fn compare_distances(
+    file: &TableFile,
+    table: &Table,
+    cells: Range<usize>,
+) -> Result<(), TableError> {
+    let (first, solved) = (cells.start, table.distances(cells));
+    let stored = file.read_distances(first / PAGE_CELLS)?;
+    let differs = |(&stored, &solved)| (stored != Cell::BLANK) & (stored != solved);
+    // Counting vectorises, and searching does not.
+    if stored.iter().zip(&solved).map(|pair| u16::from(differs(pair))).sum::<u16>() == 0 {
+        return Ok(());
+    }
+    let cell = stored.iter().zip(&solved).position(differs);
+    Err(wrong_value(file, cell.and_then(|cell| table.shape.position(first + cell))))
+}
+
+fn compare_depths(file: &TableFile, depths: &Depths) -> Result<(), TableError> {
+    (0..file.pages()).into_par_iter().try_for_each(|page| {
+        let is_same = Some(file.read_depths(page)?) == depths.listed(page);
+        is_same.then_some(()).ok_or_else(|| file.error("its depths do not follow from the values"))
     })
 }
 
@@ -169,13 +198,21 @@ fn wrong_value(file: &TableFile, position: Option<Position>) -> TableError {
 }
 
 /// A position, among every `stride`-th, whose value is not the best that its legal moves give.
-pub(super) fn find_stray(known: &Known, table: &Table, stride: usize) -> Option<Position> {
-    let indices = (0..table.shape.cells()).into_par_iter().step_by(stride);
-    indices.filter_map(|index| table.shape.position(index)).find_first(|position| {
-        let moves = position.legal_moves().into_iter();
-        let best = moves.map(|mv| known.cell(&position.play(mv)).before()).max();
-        let best = best.unwrap_or(Cell::NO_MOVE);
-        known.cell(position)
-            != if known.detail == Detail::Values { best.wdl().into() } else { best }
-    })
+pub(super) fn find_stray(
+    store: &Store,
+    slice: Slice,
+    stride: usize,
+) -> Result<Option<Position>, Failure> {
+    let (known, shape) = (Known::new(store), store.table(slice).shape);
+    let stray = |position: Position| {
+        let mut best = Cell::NO_MOVE;
+        for mv in position.legal_moves() {
+            best = best.max(known.cell(&position.play(mv))?.before());
+        }
+        let due = if store.detail == Detail::Values { best.wdl().into() } else { best };
+        Ok((known.cell(&position)? != due).then_some(position))
+    };
+    let positions =
+        (0..shape.cells()).into_par_iter().step_by(stride).filter_map(|it| shape.position(it));
+    positions.find_map_first(|position| stray(position).transpose()).transpose()
 }

@@ -2,8 +2,8 @@
 
 use once_cell::sync::OnceCell;
 
-use super::{MAX_PIECES, rank, sets_of};
-use crate::bits::{WORD, low_bits};
+use super::{rank, sets::SIZES, sets_of};
+use crate::bits::WORD;
 use whilter_game::rules::{Bitboard, Direction};
 
 /// For each set of so many kings, the sets that are one step away on an empty board.
@@ -15,8 +15,7 @@ pub(crate) struct KingSteps {
 impl KingSteps {
     #[inline(always)]
     pub(crate) fn of(kings: u8) -> &'static Self {
-        static ALL: [OnceCell<KingSteps>; MAX_PIECES as usize] =
-            [const { OnceCell::new() }; MAX_PIECES as usize];
+        static ALL: [OnceCell<KingSteps>; SIZES] = [const { OnceCell::new() }; SIZES];
         ALL[usize::from(kings)].get_or_init(|| Self::list(sets_of(kings)))
     }
 
@@ -41,6 +40,11 @@ impl KingSteps {
     }
 }
 
+/// The sets in a [`Line`].
+pub(crate) const LINE: usize = 8 * WORD;
+/// A part of a row that is worked on at once.
+pub(crate) type Line = [u64; LINE / WORD];
+
 /// Rows with a bit for each set of so many kings.
 pub(crate) struct KingRows {
     /// The bits in a row.
@@ -48,12 +52,12 @@ pub(crate) struct KingRows {
     /// The words in a row.
     pub(crate) words: usize,
     /// For each square, the row that marks the sets with a king there.
-    holding: Vec<u64>,
+    holding: Vec<Line>,
     /// For each square, how a row for one king less becomes a row with a king there as well.
     insertions: [Vec<Shift>; 32],
     /// For each square, the number of each set once it has a king there as well.
     additions: [OnceCell<Vec<u32>>; 32],
-    all: Vec<u64>,
+    all: Vec<Line>,
     kings: u8,
 }
 
@@ -77,19 +81,20 @@ impl Shift {
 impl KingRows {
     #[inline(always)]
     pub(crate) fn of(kings: u8) -> &'static Self {
-        static ALL: [OnceCell<KingRows>; MAX_PIECES as usize] =
-            [const { OnceCell::new() }; MAX_PIECES as usize];
+        static ALL: [OnceCell<KingRows>; SIZES] = [const { OnceCell::new() }; SIZES];
         ALL[usize::from(kings)].get_or_init(|| Self::list(kings))
     }
 
     fn list(kings: u8) -> Self {
         let sets = sets_of(kings);
         let words = sets.len().div_ceil(WORD);
-        let mut holding = vec![0; 32 * words];
+        let lines = sets.len().div_ceil(LINE);
+        let [mut all, mut holding] = [lines, 32 * lines].map(|it| vec![Line::default(); it]);
         let mut insertions = [const { Vec::<Shift>::new() }; 32];
         for (to, &kings) in sets.iter().enumerate() {
+            all.as_flattened_mut()[to / WORD] |= 1 << (to % WORD);
             for king in kings {
-                holding[king.index() * words + to / WORD] |= 1 << (to % WORD);
+                holding[king.index() * lines..].as_flattened_mut()[to / WORD] |= 1 << (to % WORD);
                 let from = rank(kings ^ king.bit()).number;
                 let shift = Shift {
                     from_word: (from / WORD) as u16,
@@ -105,7 +110,6 @@ impl KingRows {
                 }
             }
         }
-        let all = (0..words).map(|nth| low_bits(sets.len() - nth * WORD)).collect();
         let additions = Default::default();
         Self { sets: sets.len(), words, holding, insertions, additions, all, kings }
     }
@@ -113,7 +117,24 @@ impl KingRows {
     /// The row that marks every set.
     #[inline(always)]
     pub(crate) fn all(&self) -> &[u64] {
-        &self.all
+        &self.all.as_flattened()[..self.words]
+    }
+
+    /// The `nth` line of the row that marks the sets with a king on the square of this index.
+    #[inline(always)]
+    pub(crate) fn line_holding(&self, square: usize, nth: usize) -> &Line {
+        &self.holding[square * self.all.len() + nth]
+    }
+
+    /// The `nth` line of the row that marks the sets with no king on any of `squares`.
+    #[inline(always)]
+    pub(crate) fn line_avoiding(&self, squares: Bitboard, nth: usize) -> Line {
+        let mut line = self.all[nth];
+        for square in squares {
+            let holding = self.line_holding(square.index(), nth);
+            (0..line.len()).for_each(|word| line[word] &= !holding[word]);
+        }
+        line
     }
 
     /// Each set's number with a king on the one square of `square`, or 0 if it has one already.
@@ -128,7 +149,8 @@ impl KingRows {
     /// The row that marks the sets with a king on the one square of `square`.
     #[inline(always)]
     pub(crate) fn holding(&self, square: Bitboard) -> &[u64] {
-        &self.holding[square.0.trailing_zeros() as usize * self.words..][..self.words]
+        let first = square.0.trailing_zeros() as usize * self.all.len();
+        &self.holding[first..].as_flattened()[..self.words]
     }
 
     /// The shifts that add a king on the one square of `square`.

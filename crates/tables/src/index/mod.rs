@@ -9,13 +9,15 @@
 //! That costs a third more memory, and it makes a king's step the same for a whole row.
 
 mod kings;
+mod quiet;
 mod sets;
 mod shape;
 mod slice;
 #[cfg(feature = "generate")]
 mod successors;
 
-pub(super) use kings::{KingRows, KingSteps};
+pub(super) use kings::{KingRows, KingSteps, LINE};
+pub(super) use quiet::{SPAN, Span};
 pub(super) use sets::{rank, sets_of};
 pub(super) use shape::Shape;
 pub(crate) use slice::Slice;
@@ -24,7 +26,16 @@ pub(super) use slice::{Formation, SliceMap};
 use whilter_game::rules::{Bitboard, Color, Position};
 
 /// The most pieces that the index can hold.
-pub const MAX_PIECES: u32 = 8;
+pub const MAX_PIECES: u32 = 10;
+/// The most pieces that it holds however they are split between the sides.
+pub const MOST_PIECES_OF_ANY_SPLIT: u32 = 8;
+
+/// Whether the index holds the endings of so many pieces against so many.
+#[inline(always)]
+pub(super) fn can_hold(ours: u32, theirs: u32) -> bool {
+    ours.min(theirs) > 0
+        && (ours + theirs <= MOST_PIECES_OF_ANY_SPLIT || ours.max(theirs) <= MAX_PIECES / 2)
+}
 
 /// A position in the index's terms.
 #[derive(Clone, Copy)]
@@ -36,11 +47,20 @@ pub(super) struct Place {
 }
 
 impl Place {
-    /// Each side must have a piece, and both together at most [`MAX_PIECES`].
+    /// The place of a position of at most `pieces`, if the index holds its ending.
+    #[inline(always)]
+    pub(super) fn within(position: &Position, pieces: u32) -> Option<Self> {
+        let (ours, theirs) = (position.ours().count(), position.theirs().count());
+        (ours + theirs <= pieces && can_hold(ours, theirs)).then(
+            #[inline(always)]
+            || Self::of(position),
+        )
+    }
+
+    /// The index must hold its ending.
     #[inline(always)]
     pub(super) fn of(position: &Position) -> Self {
-        debug_assert!(position.ours().any() && position.theirs().any());
-        debug_assert!(position.piece_count() <= MAX_PIECES);
+        debug_assert!(can_hold(position.ours().count(), position.theirs().count()));
         let side = |pieces: Bitboard, color: Color| {
             let seen = |set: Bitboard| if color == Color::Black { set } else { set.rotated() };
             let kings = rank(seen(pieces & position.kings()));
@@ -65,6 +85,11 @@ impl Place {
         self.row * sets_of(self.mover.kings).len() + self.column
     }
 
+    /// Its cell in the block's transposed matrix.
+    pub(super) fn scan_index(&self) -> usize {
+        self.column * sets_of(self.waiter.kings).len() + self.row
+    }
+
     /// Its cell, given the shape of its slice.
     #[inline(always)]
     pub(super) fn index(&self, shape: &Shape) -> usize {
@@ -84,7 +109,7 @@ mod tests {
         for slice in (2..=MAX_PIECES).flat_map(Slice::with_pieces) {
             assert_eq!(Slice::named(&slice.to_string()), Some(slice));
             let shape = Shape::of(slice);
-            for index in (0..shape.cells()).rev().step_by(shape.cells() / 37 + 1) {
+            for index in (0..shape.cells()).rev().step_by(shape.cells() / 11 + 1) {
                 for position in shape.position(index).iter().flat_map(|p| [*p, p.mirrored()]) {
                     let place = Place::of(&position);
                     assert_eq!((place.slice(), place.index(&shape)), (slice, index));
@@ -101,5 +126,32 @@ mod tests {
             counts,
             [6_209_316, 139_450_808, 2_426_085_676, 34_243_113_624, 403_190_250_561]
         );
+    }
+
+    #[test]
+    fn the_thin_bands_hold_every_set_of_men_once() {
+        for (size, pieces) in [(4, 9), (5, 9), (5, 10)] {
+            let mut ends = [0; 6];
+            for army in slice::Army::all(size, pieces) {
+                let numbers = army.men_numbers(pieces);
+                assert_eq!(numbers.start, ends[usize::from(army.men)]);
+                ends[usize::from(army.men)] = numbers.end;
+            }
+            assert_eq!(
+                ends[..=size as usize],
+                [1, 28, 378, 3276, 20_475, 98_280][..=size as usize]
+            );
+        }
+        let keys = std::collections::HashSet::<_>::from_iter(Slice::up_to(10).map(Slice::key));
+        assert_eq!(keys.len(), Slice::up_to(10).count());
+    }
+
+    #[test]
+    fn a_name_that_no_slice_has_is_refused() {
+        let names =
+            ["9-6k0m-3k0m-0000", "10-5k0m-5k0m-00", "10-3k2m-5k0m-4200", "4-2k0m-2k0m-0000"];
+        for name in names.into_iter().chain(["5-2k0m-2k0m-00", "2-1k0m-1k0m-255255", "8-9k0m-é"]) {
+            assert_eq!(Slice::named(name), None, "{name}");
+        }
     }
 }

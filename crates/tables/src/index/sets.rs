@@ -5,11 +5,10 @@
 
 use once_cell::sync::OnceCell;
 
-use super::MAX_PIECES;
 use whilter_game::rules::Bitboard;
 
-/// One more than the size of the largest set, since the other side has a piece too.
-const SIZES: usize = MAX_PIECES as usize;
+/// One more than the size of the largest set, which is in seven against one.
+pub(super) const SIZES: usize = 8;
 
 /// The ways to pick `size` of `squares`.
 pub(super) const fn choose(squares: usize, size: usize) -> usize {
@@ -49,7 +48,7 @@ static BYTE_TERMS: [[[u32; 256]; SIZES]; 4] = {
     terms
 };
 
-/// Ranks a set of fewer than [`MAX_PIECES`] squares.
+/// Ranks a set of fewer than [`SIZES`] squares.
 #[inline(always)]
 pub(crate) fn rank(set: Bitboard) -> Rank {
     let mut sum = 0;

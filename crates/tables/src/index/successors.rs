@@ -1,48 +1,39 @@
-//! Which slices lead to which, and so the order in which they can be solved.
+//! Which slices lead to which, and which of them the files can leave out.
 
-use super::slice::{Army, ROWS, Slice};
-use crate::LARGE_PIECES;
+use super::slice::{ROWS, Slice};
 
 impl Slice {
-    /// Whether its values are left out of the files, which halves the largest tables.
-    #[inline(always)]
+    /// Whether it is the one of a pair whose values a large table leaves out, since every step leads
+    /// to the other or to a pair that is farther on. It is the one that would compress worse: the
+    /// side to move has more pieces, or else fewer kings, or else men that are farther advanced.
     pub(crate) fn is_derived(self) -> bool {
-        self.pieces() >= LARGE_PIECES && self.leads()
-    }
-
-    /// The same boards with the other side to move.
-    pub(crate) fn passed(self) -> Self {
-        Self { mover: self.waiter, waiter: self.mover }
-    }
-
-    /// The slices that a capture may lead to, and a few that it cannot.
-    pub(crate) fn after_captures(self) -> impl Iterator<Item = Self> {
         let Self { mover, waiter } = self;
-        let rows = |army: Army, slice: Self| army.leading_rows(slice.pieces());
-        let endings = (mover.size() + 1..self.pieces()).flat_map(Self::with_pieces);
-        endings.filter(move |&next| {
-            let survivors = next.mover;
-            let victor = next.waiter;
-            let crowned = victor.men + 1 == mover.men;
-            let advanced =
-                victor.men == mover.men && rows(victor, next).end > rows(mover, self).start;
-            victor.size() == mover.size()
-                && (crowned || advanced)
-                && survivors.men <= waiter.men
-                && survivors.kings <= waiter.kings
-                && rows(survivors, next).start < rows(waiter, self).end
-        })
+        (mover.size(), mover.men, mover.band) > (waiter.size(), waiter.men, waiter.band)
     }
 
-    /// The slices other than [`Self::passed`] that a man's step may lead to.
-    pub(crate) fn after_steps(self) -> impl Iterator<Item = Self> {
-        let before = self.mover;
-        let pieces = self.pieces();
-        let can_crown = before.leading_rows(pieces).end == ROWS;
-        let reached = Army::all(before.size(), pieces).filter(move |after| {
-            (after.men, after.band) == (before.men, before.band + 1)
-                || can_crown && after.men + 1 == before.men
-        });
-        reached.map(move |waiter| Self { mover: self.waiter, waiter })
+    /// Whether any line of play may lead to `other`. It errs toward yes.
+    pub(crate) fn may_reach(self, other: Self) -> bool {
+        let is_ahead = |other: Self| {
+            other.mover.size() == self.mover.size()
+                && other.mover.advance() >= self.mover.advance()
+                && other.waiter.advance() >= self.waiter.advance()
+        };
+        other.pieces() < self.pieces()
+            || other.pieces() == self.pieces() && (is_ahead(other) || is_ahead(other.passed()))
+    }
+
+    /// Whether a man's step may lead to `other`. It errs toward yes.
+    pub(crate) fn may_step_into(self, other: Self) -> bool {
+        let (before, after) = (self.mover, other.waiter);
+        if other.mover != self.waiter || after.size() != before.size() || before.men == 0 {
+            return false;
+        }
+        let end = before.men_numbers(self.pieces()).end;
+        let rows = (1..ROWS).find(|&rows| before.sets_within(rows) >= end).unwrap_or(ROWS);
+        if after.men != before.men {
+            return rows == ROWS && after.men + 1 == before.men;
+        }
+        after.band >= before.band
+            && after.men_numbers(self.pieces()).start < before.sets_within(rows + 1)
     }
 }

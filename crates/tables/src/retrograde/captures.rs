@@ -17,7 +17,7 @@ use whilter_game::rules::{Bitboard, Color, Direction};
 
 const LANES: usize = 32;
 
-/// Finds the captures of a block, in parts that can be taken one at a time.
+/// Finds the captures of a block, in parts that can be taken one at a time. Its matrices must start clear.
 #[derive(Default)]
 pub(super) struct Captures {
     mover: Formation,
@@ -57,10 +57,9 @@ struct Route {
 }
 
 impl Captures {
-    pub(super) fn begin(&mut self, mover: Formation, prey: Formation, cells: usize) {
+    pub(super) fn begin(&mut self, mover: Formation, prey: Formation) {
         self.mover = mover;
         self.prey = prey;
-        self.reach.iter_mut().chain([&mut self.any]).for_each(|bits| bits.reset(cells));
         let men = mover.men | prey.men.rotated();
         let kings = [mover.men.any().then_some(mover.kings), mover.kings.checked_sub(1)];
         for (bystanders, kings) in self.bystanders.iter_mut().zip(kings) {
@@ -107,6 +106,8 @@ impl Captures {
         if prey.kings == 0 {
             jumpers &= neighbours(prey.men);
         }
+        let mut any_out = self.any.edit();
+        let mut reach_out = self.reach.each_mut().map(Bits::edit);
         for from in jumpers {
             let route = Route {
                 at: from.bit(),
@@ -124,9 +125,9 @@ impl Captures {
                 for (nth, offers) in row.iter().enumerate().filter(|(_, o)| o[ANY][lane] != 0) {
                     let at = rows[lane] as usize * width + nth * WORD;
                     let any = offers[ANY][lane];
-                    self.any.set_word(at, any);
-                    self.reach[0].set_word(at, offers[0][lane] & any);
-                    self.reach[1].set_word(at, offers[1][lane] & any);
+                    any_out.set_word(at, any);
+                    reach_out[0].set_word(at, offers[0][lane] & any);
+                    reach_out[1].set_word(at, offers[1][lane] & any);
                 }
             }
         }

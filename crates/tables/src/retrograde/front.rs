@@ -1,6 +1,6 @@
 //! The cells of one plane that the kings' steps have yet to decide.
 
-use std::mem;
+use std::{mem, ops::Range};
 
 use super::LOST;
 use crate::{
@@ -12,9 +12,18 @@ use crate::{
 /// The cells of a long row that are scanned together.
 const CHUNK: usize = 4 * WORD;
 
+/// About so many cells are scanned before what they decide is written down, to keep that list short.
+const BAND_CELLS: usize = 1 << 22;
+
+/// A row this long has 64 sections at most, of two to this power cells each.
+#[inline(always)]
+fn section_shift(width: usize) -> u32 {
+    width.div_ceil(WORD).max(CHUNK).next_power_of_two().ilog2()
+}
+
 /// One plane of one side to move, while it is being solved.
 ///
-/// Few cells change in a round, so a scan visits only the chunks whose replies have changed, and
+/// Few cells change in a round, so a scan visits only the sections whose replies have changed, and
 /// the changes are written one by one, with no transposition of the whole.
 #[derive(Default)]
 pub(crate) struct Front {
@@ -23,14 +32,14 @@ pub(crate) struct Front {
     kings: u8,
     width: usize,
     /// The cells that may still change, with a row for each set of the mover's kings.
-    open: Bits,
-    /// For each row of `open`, the chunks to be scanned: bit `n` stands for every 64th from `n`.
+    pub(super) open: Bits,
+    /// For each row of `open`, a bit for each section that is to be scanned.
     stale: Vec<u64>,
     /// What the last scan has decided.
     decided: Vec<Decided>,
     /// The plane so far, with a row for each set of the waiter's kings.
     pub(crate) values: Bits,
-    /// For each row of `values`, the chunks that the opponent has not seen since they changed.
+    /// For each row of `values`, the sections that the opponent has not seen since they changed.
     changed: Vec<u64>,
 }
 
@@ -42,26 +51,21 @@ struct Decided {
 }
 
 impl Front {
-    /// A copy of `bits` in the memory of the last block's open cells.
-    pub(super) fn take_memory(&mut self, bits: &Bits) -> Bits {
-        self.open.clone_from_bits(bits);
-        mem::take(&mut self.open)
-    }
-
-    pub(super) fn open(&mut self, plane: usize, kings: u8, width: usize, open: Bits, known: &Bits) {
-        let height = sets_of(kings).len();
+    /// Starts on a block, once `open` and `values` are filled in.
+    pub(super) fn begin(&mut self, plane: usize, kings: u8, width: usize) {
         self.plane = plane;
         self.kings = kings;
         self.width = width;
-        self.open = open;
         self.stale.clear();
-        self.stale.resize(height, u64::MAX);
+        self.stale.resize(sets_of(kings).len(), u64::MAX);
         self.changed.clear();
         self.changed.resize(width, 0);
-        at_full_speed(
-            #[inline(always)]
-            || self.values.transpose(known, height, width),
-        );
+    }
+
+    /// Lets go of all but the values, once nothing more can change.
+    #[cfg(feature = "generate")]
+    pub(crate) fn end(&mut self) {
+        self.open.release();
     }
 
     fn height(&self) -> usize {
@@ -71,17 +75,33 @@ impl Front {
     /// One ply of minimax for the cells that have not seen the `opponent`'s latest values.
     pub(crate) fn scan_changes(&mut self, opponent: &mut Self) {
         self.notice_changes(opponent);
-        self.scan(opponent.values.view());
+        self.scan(0..self.height(), opponent.values.view());
     }
 
     /// One ply of minimax for every open cell.
     pub(crate) fn scan_all(&mut self, replies: BitSlice) {
         self.stale.fill(u64::MAX);
-        self.scan(replies);
+        self.scan(0..self.height(), replies);
         self.stale.fill(u64::MAX);
     }
 
-    fn notice_changes(&mut self, opponent: &mut Self) {
+    /// Scans the stale cells and writes down what `replies` decide. Gives `visit` the
+    /// [`Self::scan_index`] of each such cell, in order, and says whether there was any.
+    #[inline(always)]
+    pub(crate) fn sweep(&mut self, replies: BitSlice, mut visit: impl FnMut(usize)) -> bool {
+        let (height, mut first, mut any) = (self.height(), 0, false);
+        let rows = (BAND_CELLS >> self.width.ilog2()).max(1);
+        while first < height {
+            self.scan(first..height.min(first + rows), replies);
+            any |= self.has_decided();
+            self.apply_some(usize::MAX, |_, index| visit(index));
+            first += rows;
+        }
+        any
+    }
+
+    /// Marks as stale the cells that have not seen the `opponent`'s latest values.
+    pub(crate) fn notice_changes(&mut self, opponent: &mut Self) {
         let steps = KingSteps::of(self.kings);
         for (row, changed) in opponent.changed.iter_mut().enumerate().filter(|(_, c)| **c != 0) {
             // Every step can be taken back, so these are also the rows that lead here.
@@ -91,28 +111,29 @@ impl Front {
     }
 
     /// Lists the stale cells that `replies` decide.
-    fn scan(&mut self, replies: BitSlice) {
+    fn scan(&mut self, rows: Range<usize>, replies: BitSlice) {
         at_full_speed(
             #[inline(always)]
             || match self.width {
-                ..CHUNK => self.scan_rows::<1>(replies),
-                _ => self.scan_rows::<{ CHUNK / WORD }>(replies),
+                ..CHUNK => self.scan_rows::<1>(rows, replies),
+                _ => self.scan_rows::<{ CHUNK / WORD }>(rows, replies),
             },
         );
     }
 
     #[inline(always)]
-    fn scan_rows<const WORDS: usize>(&mut self, replies: BitSlice) {
+    fn scan_rows<const WORDS: usize>(&mut self, rows: Range<usize>, replies: BitSlice) {
         let steps = KingSteps::of(self.kings);
         let width = self.width;
-        let chunks = width.div_ceil(CHUNK);
+        let shift = section_shift(width);
+        let sections = low_bits(((width - 1) >> shift) + 1);
+        let still_open = self.open.view();
         // A cell is lost when no reply is left to it, and won as soon as it has one.
         let without = if self.plane == LOST { u64::MAX } else { 0 };
-        for row in 0..self.height() {
-            let stale = mem::take(&mut self.stale[row]) & low_bits(chunks);
-            for first in ones(stale) {
-                for column in (first * CHUNK..width).step_by(WORD * CHUNK) {
-                    let mut open = self.open.view().words::<WORDS>(row * width + column);
+        for row in rows {
+            for section in ones(mem::take(&mut self.stale[row]) & sections) {
+                for column in (section << shift..width.min((section + 1) << shift)).step_by(CHUNK) {
+                    let mut open = still_open.words::<WORDS>(row * width + column);
                     if width - column < CHUNK {
                         for (nth, open) in open.iter_mut().enumerate() {
                             *open &= low_bits((width - column).saturating_sub(nth * WORD));
@@ -138,15 +159,6 @@ impl Front {
         }
     }
 
-    /// Writes down what has been decided, tells `visit` each such cell of the table, and says
-    /// whether there was any.
-    #[inline(always)]
-    pub(crate) fn apply(&mut self, mut visit: impl FnMut(usize)) -> bool {
-        let any = self.has_decided();
-        self.apply_some(usize::MAX, |cell, _| visit(cell));
-        any
-    }
-
     pub(crate) fn has_decided(&self) -> bool {
         !self.decided.is_empty()
     }
@@ -158,24 +170,28 @@ impl Front {
 
     /// Makes a cell of the table a draw for good.
     pub(crate) fn bar(&mut self, cell: usize) {
-        self.open.clear_word(self.scan_index(cell), 1);
+        let index = self.scan_index(cell);
+        self.open.edit().clear_word(index, 1);
         if self.values.view().get(cell) == (self.plane == LOST) {
-            self.values.flip(cell);
+            self.values.edit().flip(cell);
         }
     }
 
-    /// [`Self::apply`] for at most so many words. `visit` also gets the [`Self::scan_index`].
+    /// Writes down at most so many words of what has been decided. Tells `visit` each such cell of
+    /// the table, and its [`Self::scan_index`].
     #[inline(always)]
     pub(crate) fn apply_some(&mut self, words: usize, mut visit: impl FnMut(usize, usize)) {
         let height = self.height();
+        let shift = section_shift(height);
+        let (mut open, mut values) = (self.open.edit(), self.values.edit());
         let rest = self.decided.len().saturating_sub(words);
         for Decided { row, column, cells } in self.decided.drain(rest..) {
             let row = row as usize;
             let column = column as usize;
-            self.open.clear_word(row * self.width + column, cells);
+            open.clear_word(row * self.width + column, cells);
             for column in ones(cells).map(|bit| column + bit) {
-                self.values.flip(column * height + row);
-                self.changed[column] |= 1 << (row / CHUNK % WORD);
+                values.flip(column * height + row);
+                self.changed[column] |= 1 << (row >> shift);
                 visit(column * height + row, row * self.width + column);
             }
         }

@@ -5,8 +5,8 @@
 //! rows is a ply of minimax for a whole row of positions. The sides take turns until nothing
 //! changes, and what is still undecided is drawn.
 //!
-//! The generator solves every block this way. In play, the number of the round that decides a
-//! position shows how to make progress.
+//! The generator solves every block this way. The number of the round that decides a position
+//! shows how to make progress in play.
 
 mod captures;
 mod front;
@@ -15,7 +15,10 @@ mod side;
 pub(super) use front::Front;
 pub(super) use side::Side;
 
-use super::{bits::BitSlice, index::Formation};
+use super::{
+    bits::{BitSlice, Bits},
+    index::Formation,
+};
 
 /// The plane of the cells that are lost for the side to move.
 pub(super) const LOST: usize = 0;
@@ -42,4 +45,11 @@ pub(super) trait Blocks {
     type Missing;
 
     fn planes(&self, mover: Formation, waiter: Formation) -> Result<Planes<'_>, Self::Missing>;
+
+    /// Makes `bits` a matrix of so many cells, all clear.
+    #[inline(always)]
+    fn renew(&self, bits: &mut Bits, cells: usize) -> Result<(), Self::Missing> {
+        bits.reset(cells);
+        Ok(())
+    }
 }

@@ -5,39 +5,42 @@ use std::mem;
 use super::{Blocks, Front, LOST, Planes, UNWON, captures::Captures};
 use crate::{
     at_full_speed,
-    bits::{BitSlice, Bits, WORD},
-    index::{Formation, KingRows, rank, sets_of},
+    bits::Bits,
+    index::{Formation, KingRows, LINE, rank, sets_of},
 };
 use whilter_game::rules::{Bitboard, Color, Direction};
 
 /// Working memory for one side to move. Its own matrices have a row for each set of its kings;
 /// its results are transposed, as tables have them.
+///
+/// A matrix may take gigabytes, so each is let go as soon as it has served, and five are the most.
 #[derive(Default)]
 pub(crate) struct Side {
     mover: Formation,
     waiter: Formation,
-    /// The values of the positions with a capture.
-    forced: [Bits; 2],
-    /// The positions without one.
-    quiet: Bits,
-    /// The same, transposed.
-    stored: Bits,
     captures: Captures,
     pub(crate) fronts: [Front; 2],
 }
 
 impl Side {
-    pub(crate) fn begin(&mut self, mover: Formation, waiter: Formation) {
+    pub(crate) fn begin<B: Blocks>(
+        &mut self,
+        known: &B,
+        [mover, waiter]: [Formation; 2],
+    ) -> Result<(), B::Missing> {
         self.mover = mover;
         self.waiter = waiter;
-        self.captures.begin(mover, waiter, self.cells());
+        self.captures.begin(mover, waiter);
+        let cells = self.cells();
+        let Captures { reach: [lost, unwon], any, .. } = &mut self.captures;
+        [any, lost, unwon].into_iter().try_for_each(|bits| known.renew(bits, cells))
     }
 
-    pub(crate) fn height(&self) -> usize {
+    fn height(&self) -> usize {
         sets_of(self.mover.kings).len()
     }
 
-    pub(crate) fn width(&self) -> usize {
+    fn width(&self) -> usize {
         sets_of(self.waiter.kings).len()
     }
 
@@ -51,6 +54,9 @@ impl Side {
     }
 
     /// Does the next part of the work on the captures. A part that fails can be tried again.
+    ///
+    /// After the last, `reach` holds the planes of the positions with a capture, in reverse order,
+    /// and the other positions are open in both fronts.
     pub(crate) fn find_captures<B: Blocks>(
         &mut self,
         known: &B,
@@ -59,52 +65,45 @@ impl Side {
         if part < self.captures.parts() {
             return self.captures.find(known, part);
         }
+        let mut positions = mem::take(&mut self.fronts[UNWON].open);
+        known.renew(&mut positions, self.cells())?;
         at_full_speed(
             #[inline(always)]
             || {
-                let cells = 0..self.cells();
-                self.mark_positions();
-                let any = &mut self.captures.any;
-                any.combine(cells.clone(), self.quiet.view(), |any, position| any & position);
-                self.quiet.combine(cells.clone(), any.view(), |position, any| position & !any);
-                // A cell is lost unless a capture leaves the opponent without a win, and the reverse.
-                for (forced, reach) in
-                    self.forced.iter_mut().zip(self.captures.reach.iter_mut().rev())
-                {
-                    mem::swap(forced, reach);
-                    forced.combine(cells.clone(), any.view(), |reach, any| any & !reach);
+                self.mark_positions(&mut positions);
+                let [lost, unwon] = self.captures.reach.each_mut().map(Bits::bytes_mut);
+                let marks = self.captures.any.bytes_mut().iter_mut().zip(positions.bytes_mut());
+                for ((any, position), (lost, unwon)) in marks.zip(lost.iter_mut().zip(unwon)) {
+                    // A cell is lost unless a capture leaves the opponent without a win, and the reverse.
+                    (*lost, *unwon) = (*position & *any & !*lost, *position & *any & !*unwon);
+                    *position &= !*any;
+                    *any = *position;
                 }
             },
         );
+        self.fronts[UNWON].open = positions;
+        mem::swap(&mut self.fronts[LOST].open, &mut self.captures.any);
         Ok(())
     }
 
-    /// Marks in `quiet` the cells in which no two pieces share a square.
+    /// Marks in a clear matrix the cells in which no two pieces share a square.
     #[inline(always)]
-    fn mark_positions(&mut self) {
-        self.quiet.reset(self.cells());
-        let mut mark_row = |start: usize, sets: &KingRows, taken: Bitboard| {
-            for (nth, &all) in sets.all().iter().enumerate() {
-                let clashes = taken.into_iter().map(|square| sets.holding(square.bit())[nth]);
-                self.quiet.set_word(start + nth * WORD, clashes.fold(all, |free, set| free & !set));
-            }
-        };
+    fn mark_positions(&self, positions: &mut Bits) {
         let men = self.mover.men | self.waiter.men.rotated();
+        let bytes = positions.bytes_mut();
         if self.waiter.kings == 0 {
-            return mark_row(0, KingRows::of(self.mover.kings), men);
+            return mark_sets_avoiding(men, self.mover.kings, bytes);
         }
-        let sets = KingRows::of(self.waiter.kings);
-        for (row, &kings) in sets_of(self.mover.kings).iter().enumerate() {
-            if (kings & men).is_empty() {
-                mark_row(row * sets.sets, sets, (kings | men).rotated());
-            }
+        let rows = sets_of(self.mover.kings).iter().zip((0..).step_by(self.width() / 8));
+        for (&kings, start) in rows.filter(|(kings, _)| (**kings & men).is_empty()) {
+            mark_sets_avoiding((kings | men).rotated(), self.waiter.kings, &mut bytes[start..]);
         }
     }
 
-    /// Looks up the men's steps, and opens the fronts with the cells that those leave undecided.
+    /// Looks up the men's steps, and leaves open the cells that those do not decide. If it fails it
+    /// can be tried again.
     pub(crate) fn find_exits<B: Blocks>(&mut self, known: &B) -> Result<(), B::Missing> {
         let Self { mover, waiter, .. } = *self;
-        let mut open = self.fronts.each_mut().map(|front| front.take_memory(&self.quiet));
         let empty = !(mover.men | waiter.men.rotated());
         for direction in [Direction::DownLeft, Direction::DownRight] {
             for to in mover.men.step(direction) & empty {
@@ -113,36 +112,36 @@ impl Side {
                 let crowned = to & Color::Black.king_row();
                 let kings = mover.kings + u8::from(crowned.any());
                 let after = known.planes(waiter, Formation::new(others | to ^ crowned, kings))?;
-                self.close(&mut open, after, crowned);
+                self.close(after, crowned);
             }
         }
-        let height = self.height();
-        let width = self.width();
-        let [not_held, not_won] = open;
         // Until a step proves otherwise, an open cell is a draw.
-        self.forced[UNWON].combine(0..height * width, not_won.view(), |a, b| a | b);
-        for (plane, open) in [(LOST, not_held), (UNWON, not_won)] {
-            self.fronts[plane].open(plane, mover.kings, width, open, &self.forced[plane]);
+        let (cells, width) = (self.cells(), self.width());
+        self.captures.reach[1 - UNWON].edit().add(0..cells, self.fronts[UNWON].open.view());
+        self.transpose_planes(known)?;
+        for (plane, front) in self.fronts.iter_mut().enumerate() {
+            front.begin(plane, mover.kings, width);
         }
         Ok(())
     }
 
     /// A cell is not lost if a step leaves the opponent without a win, and is won if one leaves
     /// the opponent lost.
-    fn close(&self, open: &mut [Bits; 2], after: Planes, crowned: Bitboard) {
-        let width = self.width();
+    fn close(&mut self, after: Planes, crowned: Bitboard) {
+        let (cells, width) = (self.cells(), self.width());
         at_full_speed(
             #[inline(always)]
             || {
-                for (open, after) in open.iter_mut().zip([after[UNWON], after[LOST]]) {
+                for (front, after) in self.fronts.iter_mut().zip([after[UNWON], after[LOST]]) {
+                    let mut open = front.open.edit();
                     if crowned.is_empty() {
-                        open.combine(0..self.cells(), after, |a, b| a & !b);
+                        open.remove(0..cells, after);
                         continue;
                     }
                     for (row, &kings) in sets_of(self.mover.kings).iter().enumerate() {
                         if (kings & crowned).is_empty() {
                             let after = after.from(rank(kings | crowned).number * width);
-                            open.combine(row * width..(row + 1) * width, after, |a, b| a & !b);
+                            open.remove(row * width..(row + 1) * width, after);
                         }
                     }
                 }
@@ -150,67 +149,69 @@ impl Side {
         );
     }
 
-    /// After the captures: finds the other values in a file's cells, or else one ply ahead.
-    pub(crate) fn complete<B: Blocks>(
-        &mut self,
-        known: &B,
-        from_file: Option<Planes>,
-    ) -> Result<(), B::Missing> {
-        let Some(from_file) = from_file else {
-            let replies = known.planes(self.waiter, self.mover)?;
-            self.find_exits(known)?;
-            for (front, replies) in self.fronts.iter_mut().zip([replies[UNWON], replies[LOST]]) {
-                front.scan_all(replies);
-                front.apply(|_| {});
-            }
-            return Ok(());
-        };
-        let height = self.height();
-        let width = self.width();
-        self.mark_stored();
-        for ((front, forced), from_file) in self.fronts.iter_mut().zip(&self.forced).zip(from_file)
-        {
+    fn transpose_planes<B: Blocks>(&mut self, known: &B) -> Result<(), B::Missing> {
+        let (height, width) = (self.height(), self.width());
+        for (front, plane) in self.fronts.iter_mut().zip(self.captures.reach.iter_mut().rev()) {
+            known.renew(&mut front.values, height * width)?;
             at_full_speed(
                 #[inline(always)]
-                || {
-                    front.values.transpose(forced, height, width);
-                    self.quiet.clone_from_bits(&self.stored);
-                    self.quiet.combine(0..height * width, from_file, |a, b| a & b);
-                    front.values.combine(0..height * width, self.quiet.view(), |a, b| a | b);
-                },
+                || front.values.edit().transpose(plane, height, width),
             );
+            plane.release();
         }
         Ok(())
     }
 
-    /// The cells that a file holds, which are the positions without a capture.
-    pub(crate) fn mark_stored(&mut self) -> BitSlice<'_> {
-        let height = self.height();
-        let width = self.width();
-        at_full_speed(
-            #[inline(always)]
-            || self.stored.transpose(&self.quiet, height, width),
-        );
-        self.stored.view()
+    /// After the captures: gives the planes those values alone, for a file to add the rest.
+    pub(crate) fn keep_captures<B: Blocks>(&mut self, known: &B) -> Result<(), B::Missing> {
+        self.fronts.iter_mut().for_each(|front| front.open.release());
+        self.transpose_planes(known)
     }
 
-    /// After the captures: the cells of the table that are positions.
-    pub(crate) fn positions(&mut self) -> Bits {
-        let height = self.height();
-        let width = self.width();
-        let mut positions = Bits::default();
+    /// After the captures: finds the other values one ply ahead, for a slice that has no pages.
+    pub(crate) fn derive<B: Blocks>(&mut self, known: &B) -> Result<(), B::Missing> {
+        let replies = known.planes(self.waiter, self.mover)?;
+        self.find_exits(known)?;
+        for (front, replies) in self.fronts.iter_mut().zip([replies[UNWON], replies[LOST]]) {
+            front.sweep(replies, |_| {});
+        }
+        Ok(())
+    }
+
+    /// The cells of the table that are positions.
+    pub(crate) fn positions(&self) -> Bits {
+        let [mut own, mut turned] = [self.cells(); 2].map(Bits::new);
         at_full_speed(
             #[inline(always)]
             || {
-                self.captures.any.combine(0..height * width, self.quiet.view(), |a, b| a | b);
-                positions.transpose(&self.captures.any, height, width);
+                self.mark_positions(&mut own);
+                turned.edit().transpose(&own, self.height(), self.width());
             },
         );
-        positions
+        turned
     }
 
-    #[cfg(feature = "generate")]
-    pub(crate) fn planes(&self) -> Planes<'_> {
-        self.fronts.each_ref().map(|front| front.values.view())
+    /// Hands over the results.
+    pub(crate) fn take_planes(&mut self) -> [Bits; 2] {
+        self.fronts.each_mut().map(|front| mem::take(&mut front.values))
+    }
+}
+
+/// Writes the row that marks the sets of so many kings that have none of `taken`. It may write
+/// zeros beyond the row.
+#[inline(always)]
+fn mark_sets_avoiding(taken: Bitboard, kings: u8, out: &mut [u8]) {
+    match kings {
+        0 => out[0] = 1,
+        1 => out[..4].copy_from_slice(&(!taken).0.to_le_bytes()),
+        _ => {
+            let sets = KingRows::of(kings);
+            for (nth, out) in
+                (0..sets.sets.div_ceil(LINE)).zip(out.as_chunks_mut::<{ LINE / 8 }>().0)
+            {
+                let line = sets.line_avoiding(taken, nth);
+                out.copy_from_slice(line.map(u64::to_le_bytes).as_flattened());
+            }
+        }
     }
 }

@@ -1,13 +1,16 @@
 //! The depth to conversion: how soon the winner can force a capture, a man's step or the end.
 //!
 //! Knowing that a game is won does not win it, and even the quickest win may be one that the
-//! 40-move rule cuts short. So the block of the game's position is solved again, as the generator
+//! 40-move rule cuts short. The files [list](super::listed) the long depths of the large blocks, and
+//! a [search](super::near) finds the short ones. Any other block is solved again, as the generator
 //! did, and the round that decides each cell is its depth. The work can stop at any step, and goes
 //! on at the next move.
 
 use super::{
     Halt, HasTime,
+    listed::Lists,
     loader::{Block, Draft, Loader, step_time},
+    near::Near,
 };
 use crate::{
     Tablebases,
@@ -20,10 +23,14 @@ use whilter_game::rules::{Color, Position};
 /// The decided words that are written down between looks at the clock.
 const WORDS_A_STEP: usize = 256;
 
-/// What has been worked out for the last game, which its next move will usually want. There
-/// is a solver for each colour as the winner.
+/// What has been worked out for the last game, which its next move will usually want.
 #[derive(Default)]
-pub struct Conversions([Option<Box<Solver>>; 2]);
+pub struct Conversions {
+    /// One for each colour as the winner.
+    solvers: [Option<Box<Solver>>; 2],
+    pub(super) lists: Lists,
+    pub(super) near: Near,
+}
 
 impl Conversions {
     /// Solves as much as there is time for of the positions that `root`'s kings can reach.
@@ -41,16 +48,15 @@ impl Conversions {
         has_time: HasTime,
     ) -> Option<&Solver> {
         let turned = if root.turn() == winner { *root } else { root.passed() };
-        let block = (root.piece_count() <= tables.files.max_pieces())
-            .then(|| Place::of(&turned).block())?;
+        let block = Place::within(&turned, tables.files.max_pieces())?.block();
         let fits = |it: &Solver| {
             (it.block, it.winner) == (block, winner)
                 && (it.barred == barred || is_hurried && it.can_ignore(barred, root))
         };
-        for kept in &mut self.0 {
+        for kept in &mut self.solvers {
             kept.take_if(|it| it.block != block && it.block != [block[1], block[0]]);
         }
-        let kept = &mut self.0[winner.index()];
+        let kept = &mut self.solvers[winner.index()];
         // The work itself may show that a position cannot be ignored.
         loop {
             if !kept.as_deref().is_some_and(fits) {
@@ -188,16 +194,15 @@ impl Solver {
         let [winner, loser] = Self::fronts(&mut self.drafts);
         let shape = Shape::of(Slice::holding(self.block[1], self.block[0]));
         let first = shape.block(self.block[1], self.block[0]).start;
-        let mut ended = Bits::default();
-        ended.reset(cells);
+        let mut ended = Bits::new(cells);
         loser.scan_all(positions.view());
-        loser.apply(|cell| {
+        loser.apply_some(usize::MAX, |cell, _| {
             if shape.position(first + cell).is_some_and(|position| !position.has_move()) {
-                ended.flip(cell);
+                ended.edit().flip(cell);
             }
         });
         winner.scan_all(ended.view());
-        winner.apply(|_| {});
+        winner.apply_some(usize::MAX, |_, _| {});
         self.depth = 1;
         self.is_written = true;
     }

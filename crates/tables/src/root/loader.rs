@@ -4,9 +4,10 @@ use std::{collections::HashMap, time::Duration};
 
 use super::{Halt, HasTime};
 use crate::{
-    Detail, Tablebases,
+    Tablebases,
     bits::Bits,
-    index::{Formation, MAX_PIECES, Slice, sets_of},
+    file::{Content, TableFile},
+    index::{Formation, Slice, sets_of},
     retrograde::{Blocks, Planes, Side},
 };
 
@@ -60,8 +61,7 @@ enum Wait {
 
 impl Draft {
     pub(super) fn new(block: Block) -> Result<Self, Halt> {
-        let pieces = u32::from(block[0].pieces() + block[1].pieces());
-        let is_small = pieces <= MAX_PIECES && cells(block) <= MOST_CELLS;
+        let is_small = cells(block) <= MOST_CELLS;
         is_small.then(|| Self { block, side: Side::default(), next_part: 0 }).ok_or(Halt::Beyond)
     }
 
@@ -70,7 +70,7 @@ impl Draft {
         let ensure = |time| has_time(time).then_some(()).ok_or(Wait::Halted(Halt::OutOfTime));
         if self.next_part == 0 {
             ensure(step_time(self.block))?;
-            self.side.begin(self.block[0], self.block[1]);
+            self.side.begin(loaded, self.block).map_err(Wait::For)?;
         }
         while self.next_part < self.side.capture_parts() {
             let is_last = self.next_part + 1 == self.side.capture_parts();
@@ -113,12 +113,17 @@ impl Loader {
     ) -> Result<(), Wait> {
         draft.advance(loaded, has_time)?;
         let [mover, waiter] = draft.block;
-        let decoded = tables.files.read(Slice::holding(mover, waiter), Detail::Values, |file| {
-            file.read_values(file.shape.block(mover, waiter))
-        });
-        let decoded = decoded.ok_or(Wait::Halted(Halt::Beyond))?;
-        draft.side.complete(loaded, decoded.as_ref().map(|it| it.planes())).map_err(Wait::For)?;
-        let planes = draft.side.fronts.each_mut().map(|front| std::mem::take(&mut front.values));
+        let slice = Slice::holding(mover, waiter);
+        let has_pages = tables.files.has_pages(slice).ok_or(Wait::Halted(Halt::Beyond))?;
+        let side = &mut draft.side;
+        if has_pages { side.keep_captures(loaded) } else { side.derive(loaded) }
+            .map_err(Wait::For)?;
+        let mut planes = side.take_planes();
+        if has_pages {
+            let read =
+                |file: &TableFile| file.add_values(file.shape.block(mover, waiter), &mut planes, 0);
+            tables.files.read(slice, Content::Values, read).ok_or(Wait::Halted(Halt::Beyond))?;
+        }
         loaded.0.insert(draft.block, planes);
         Ok(())
     }

@@ -1,7 +1,9 @@
 //! Chooses the move to play in a position that the tables cover.
 
 mod conversion;
+mod listed;
 mod loader;
+mod near;
 mod progress;
 #[cfg(test)]
 mod tests;
@@ -53,7 +55,8 @@ pub struct RankedMove {
     is_delayed: bool,
     /// Whether a draw rule is near, and there was no time or no room to find out what it does.
     is_in_doubt: bool,
-    /// The plies within which the winner forces a capture, a man's step or the end, if known.
+    /// The plies within which the winner forces a capture, a man's step or the end, if known. It may
+    /// do so sooner.
     conversion: Option<u32>,
     /// Whether it wins, but makes too little progress.
     is_slow: bool,
@@ -88,6 +91,11 @@ impl RankedMove {
     /// Whether a search could add nothing. It can where there is doubt, or no stored distance.
     pub fn is_final(&self) -> bool {
         self.drawn_by_rule || !self.cell.is_unmeasured() && self.is_sure()
+    }
+
+    #[cfg(all(test, feature = "generate"))]
+    pub(crate) fn conversion(&self) -> Option<u32> {
+        self.conversion
     }
 
     fn cell_by_rules(&self) -> Cell {

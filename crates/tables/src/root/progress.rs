@@ -2,9 +2,9 @@
 
 use std::{iter, time::Duration};
 
-use super::{Conversions, HasTime, RankedMove};
+use super::{Conversions, Halt, HasTime, RankedMove, listed::UNLISTED_PLIES};
 use crate::{
-    LARGE_PIECES, Tablebases,
+    Tablebases,
     value::{Cell, Wdl},
 };
 use whilter_game::rules::{Position, QUIET_PLY_LIMIT};
@@ -20,8 +20,7 @@ const LEEWAY: u32 = 24;
 /// Where a move converts at once, the leeway is worth only steps of work as short as this.
 const SHORT_STEP: Duration = Duration::from_micros(300);
 
-/// With less time than this for a move, the depths of a large ending cost more than they give
-/// until the leeway is used up: the search wins most of these by itself, if it is left the time.
+/// With less time than this for a move, the main line stands for every defence.
 const AMPLE_TIME: Duration = Duration::from_secs(1);
 
 /// What a game's history allows.
@@ -68,6 +67,9 @@ impl<'a> History<'a> {
                 ranked.drawn_by_rule = true;
                 ranked.swindle_chances = [0; 2];
             }
+            ranked.drawn_by_rule |= !is_step
+                && ranked.cell != Cell::DRAW
+                && conversions.lists.is_out_of_reach(self.tables, &after);
         }
         let wins = moves.partition_point(|ranked| ranked.cell > Cell::DRAW);
         let first_loss = moves.partition_point(|ranked| ranked.cell >= Cell::DRAW);
@@ -90,52 +92,118 @@ impl<'a> History<'a> {
         let Some(&best) = moves.first() else { return };
         let is_win = best.cell.wdl() == Wdl::Win;
         let is_measured = best.cell.plies().is_some();
-        let is_safe =
-            |ranked: &RankedMove| ranked.conversion.is_some() || self.surely_fits(ranked, has_time);
+        let converts = |ranked: &RankedMove| ranked.conversion.is_some() && !ranked.drawn_by_rule;
+        let is_safe = |ranked: &RankedMove| converts(ranked) || self.surely_fits(ranked, has_time);
         let deciding = if is_measured { lines } else { usize::MAX };
         if moves.iter().take(deciding).all(is_safe) {
             return;
         }
 
-        if self.root.piece_count() >= LARGE_PIECES
-            && self.played() < LEEWAY
-            && !has_time(AMPLE_TIME)
-        {
-            for ranked in moves {
-                ranked.is_slow = is_win && self.recent.contains(&self.root.play(ranked.mv));
-                ranked.is_in_doubt = self.leaves_doubt(ranked, has_time);
-            }
-            return;
+        let is_needed = !is_win || is_measured || !moves.iter().any(converts);
+        let has_time = |time| (is_needed || time < SHORT_STEP) && has_time(time);
+        let steps = moves.iter_mut().filter(|ranked| ranked.conversion.is_none());
+        let mut steps = Vec::from_iter(steps);
+        let is_listed = self.consult_lists(&mut steps, conversions);
+        if is_listed != Some(true) {
+            self.consult_solver(&mut steps, (is_win, is_measured), conversions, &has_time);
         }
+        if is_listed.is_some() && is_needed && !is_measured {
+            // Without time, those that are not listed stay equal, and the engine's search chooses.
+            let _ = self.find_soonest(&mut steps, is_win, conversions, &has_time);
+        }
+        for ranked in steps {
+            ranked.is_in_doubt = self.leaves_doubt(ranked, &has_time);
+            ranked.is_delayed = !ranked.drawn_by_rule && self.bars_best_play(ranked);
+        }
+        // The quickest win stands for as long as it fits.
+        if is_win && !(is_measured && converts(&moves[0])) {
+            self.hurry(moves, is_measured);
+        }
+    }
 
+    /// Gives the kings' `steps` the depths that the files list, if there are such files. Says whether
+    /// that settles what the draw rules do to them. The files know of no repetition, and may be a
+    /// ply out.
+    fn consult_lists(
+        &self,
+        steps: &mut [&mut RankedMove],
+        conversions: &mut Conversions,
+    ) -> Option<bool> {
+        let mut depth =
+            |position: &Position, value| conversions.lists.plies(self.tables, position, value);
+        let mut nearest_barred = u32::MAX;
+        for position in &self.seen_twice {
+            let value = self.tables.result(position).ok().filter(|&value| value != Wdl::Draw);
+            let plies = value.and_then(|value| depth(position, value));
+            nearest_barred =
+                plies.map_or(nearest_barred, |plies| nearest_barred.min(*plies.start()));
+        }
+        let mut is_settled = true;
+        for ranked in steps.iter_mut().filter(|ranked| !ranked.drawn_by_rule) {
+            let plies = depth(&self.root.play(ranked.mv), -ranked.cell.wdl())?;
+            let is_clear = *plies.end() < self.plies_left && *plies.end() <= nearest_barred;
+            ranked.conversion = is_clear.then_some(plies.end() + 1);
+            ranked.drawn_by_rule = *plies.start() >= self.plies_left;
+            is_settled &= is_clear || ranked.drawn_by_rule;
+        }
+        Some(is_settled)
+    }
+
+    /// Gives them the depths that there is time to work out, with the repetitions barred.
+    fn consult_solver(
+        &self,
+        steps: &mut [&mut RankedMove],
+        (is_win, is_measured): (bool, bool),
+        conversions: &mut Conversions,
+        has_time: HasTime,
+    ) {
         let winner = if is_win { self.root.turn() } else { !self.root.turn() };
         let horizon = self.plies_left - 1;
-        let is_needed = !is_win || is_measured || moves.iter().all(|it| it.conversion.is_none());
-        let has_time = |time| (is_needed || time < SHORT_STEP) && has_time(time);
-        let solver = conversions.solve(
-            self.tables,
-            &self.root,
-            winner,
-            (&self.seen_twice, is_win && !is_measured),
-            horizon,
-            &has_time,
-        );
-        for ranked in moves.iter_mut().filter(|ranked| ranked.conversion.is_none()) {
+        let barred = (&self.seen_twice[..], is_win && !is_measured);
+        let solver = conversions.solve(self.tables, &self.root, winner, barred, horizon, has_time);
+        for ranked in steps {
             let after = self.root.play(ranked.mv);
             let plies = match solver {
                 Some(solver) => solver.plies(&after),
                 None => (is_win && after.has_capture() && !ranked.drawn_by_rule).then_some(1),
             };
-            ranked.conversion = plies.filter(|&plies| plies <= horizon).map(|plies| plies + 1);
+            let found = plies.filter(|&plies| plies <= horizon).map(|plies| plies + 1);
+            ranked.conversion = found.or(ranked.conversion);
             let is_sure = solver.is_some_and(|solver| solver.is_sure_of(horizon));
             ranked.drawn_by_rule |= is_sure && ranked.conversion.is_none();
-            ranked.is_in_doubt = self.leaves_doubt(ranked, &has_time);
-            ranked.is_delayed = !ranked.drawn_by_rule && self.bars_best_play(ranked);
         }
-        // The quickest win stands for as long as it fits.
-        if is_win && !(is_measured && moves[0].conversion.is_some()) {
-            self.hurry(moves, is_measured);
+    }
+
+    /// Searches the steps whose depths are too short to be listed: the winner's until one converts,
+    /// and the loser's until each does.
+    fn find_soonest(
+        &self,
+        steps: &mut [&mut RankedMove],
+        is_win: bool,
+        conversions: &mut Conversions,
+        has_time: HasTime,
+    ) -> Result<(), Halt> {
+        let near = &mut conversions.near;
+        let is_short = |it: &RankedMove| it.conversion.is_none_or(|it| it <= UNLISTED_PLIES + 2);
+        for plies in 2..=self.plies_left.min(UNLISTED_PLIES + 1) {
+            for ranked in steps.iter_mut().filter(|it| !it.drawn_by_rule && is_short(it)) {
+                let after = self.root.play(ranked.mv);
+                let is_forced = match ranked.conversion {
+                    Some(known) if known <= plies => true,
+                    _ if is_win => {
+                        near.converts(self.tables, (&self.root, ranked.mv), plies, has_time)?
+                    }
+                    _ => near.can_convert(self.tables, &after, plies - 1, has_time)?,
+                };
+                if is_forced {
+                    ranked.conversion = Some(ranked.conversion.map_or(plies, |it| it.min(plies)));
+                    if is_win {
+                        return Ok(());
+                    }
+                }
+            }
         }
+        Ok(())
     }
 
     /// Whether a draw rule is near, and nothing says yet what it does to a move.
@@ -152,7 +220,8 @@ impl<'a> History<'a> {
 
     /// Keeps the winning moves that lead to conversion soon enough.
     fn hurry(&self, moves: &mut [RankedMove], must_be_soonest: bool) {
-        let soonest = moves.iter().filter_map(|ranked| ranked.conversion).min();
+        let winning = moves.iter().filter(|ranked| !ranked.drawn_by_rule);
+        let soonest = winning.filter_map(|ranked| ranked.conversion).min();
         // The soonest way never comes back to a position, so no third occurrence can block it.
         let has_slack = !must_be_soonest && self.seen_twice.is_empty();
         let is_new = |position: Position| !self.recent.contains(&position);

@@ -22,7 +22,7 @@ impl Tablebases {
     ) -> Result<(Probe, Option<Move>), Unknown<'_>> {
         let cell = self.cell(position)?;
         let moves = self.valued_moves(position, &position.legal_moves(), &|_| true)?;
-        let best = (self.plain_win(position, &moves))
+        let best = (self.plain_win(position, &moves, conversions))
             .or_else(|| self.ranked_alone(position, moves, conversions, Wdl::Win).first().copied());
         let is_borne_out = best.is_none_or(|best| best.cell == cell);
         let cell = if is_borne_out { cell } else { cell.wdl().into() };
@@ -40,28 +40,22 @@ impl Tablebases {
     }
 
     /// The best of the wins that have no distance, if there is only one or it converts soon.
-    fn plain_win(&self, position: &Position, moves: &[RankedMove]) -> Option<RankedMove> {
+    fn plain_win(
+        &self,
+        position: &Position,
+        moves: &[RankedMove],
+        conversions: &mut Conversions,
+    ) -> Option<RankedMove> {
         let wins = &moves[..moves.iter().take_while(|it| it.cell == Cell::WIN).count()];
         if let [only] = wins {
             return Some(*only);
         }
-        let within = |plies| wins.iter().find(|it| self.converts(position, it.mv, plies));
-        (1..=NEAR_CONVERSION).find_map(within).copied()
-    }
-
-    /// Whether `mv` wins, and forces a capture, a man's step or the end within `plies`.
-    fn converts(&self, position: &Position, mv: Move, plies: u32) -> bool {
-        let after = position.play(mv);
-        let wins = || self.result(&after).is_ok_and(|result| result == Wdl::Loss);
-        if !position.is_reversible(mv) || !after.has_move() {
-            return wins();
-        }
-        let is_met = |reply| {
-            let next = after.play(reply);
-            plies > 2 && next.legal_moves().iter().any(|&mv| self.converts(&next, mv, plies - 2))
+        let near = &mut conversions.near;
+        let within = |plies| {
+            wins.iter()
+                .find(|it| near.converts(self, (position, it.mv), plies, &|_| true) == Ok(true))
         };
-        let fails = |&reply: &Move| !after.is_reversible(reply) || is_met(reply);
-        plies > 1 && wins() && after.legal_moves().iter().all(fails)
+        (1..=NEAR_CONVERSION).find_map(within).copied()
     }
 
     /// Ranks the valued moves of a position with no history. Without distances, the winner takes the

@@ -2,12 +2,13 @@
 
 use super::{PAGE_CELLS, WORDS_PER_SIGNPOST};
 use crate::{
-    bits::{BitSlice, WORD, low_bits},
-    retrograde::Planes,
+    bits::WORD,
+    file::SpanValues,
+    index::{SPAN, Span},
 };
 
-/// Encodes those of the first `cells` values that are `stored`.
-pub(crate) fn encode(planes: Planes, stored: BitSlice, cells: usize) -> Vec<u8> {
+/// Encodes a page of `cells` from its spans, each with the cells that are stored.
+pub(crate) fn encode(spans: &[(Span, SpanValues)], cells: usize) -> Vec<u8> {
     let mut writer = Writer::default();
     // The run so far: where it starts, where its last stored cell ends, and its value's planes.
     let mut start = 0;
@@ -15,10 +16,11 @@ pub(crate) fn encode(planes: Planes, stored: BitSlice, cells: usize) -> Vec<u8> 
     let mut value = None;
     let number = |[lost, unwon]: [u64; 2]| (2 - (lost & 1) - (unwon & 1)) as u8;
     for first in (0..cells).step_by(WORD) {
-        let words = planes.map(|plane| plane.word(first));
+        let ((stored, planes), nth) = (&spans[first / SPAN], first % SPAN / WORD);
+        let words = [planes[0][nth], planes[1][nth]];
         let value_at = |bit: u32| words.map(|word| (word >> bit & 1).wrapping_neg());
         let end_of = |marks: u64| marks.checked_ilog2().map(|last| first + last as usize + 1);
-        let mut marks = stored.word(first) & low_bits(cells - first);
+        let mut marks = stored[nth];
         while marks != 0 {
             let run = *value.get_or_insert_with(|| value_at(marks.trailing_zeros()));
             let others = marks & (words[0] ^ run[0] | words[1] ^ run[1]);
@@ -75,42 +77,28 @@ mod tests {
     use proptest::prelude::*;
 
     use super::{super::*, *};
-    use crate::{bits::Bits, retrograde::value_in};
+    use crate::file::testing::{spans, values};
     use whilter_game::rules::testing::seeded;
-
-    fn marking(cells: &[Option<Wdl>], is_set: impl Fn(Wdl) -> bool) -> Bits {
-        let mut bits = Bits::default();
-        bits.reset(PAGE_CELLS);
-        (0..cells.len()).filter(|&nth| cells[nth].is_some_and(&is_set)).for_each(|n| bits.flip(n));
-        bits
-    }
 
     proptest! {
         #![proptest_config(seeded(100))]
 
         #[test]
-        fn every_stored_cell_reads_back(
-            runs in prop::collection::vec((0..4usize, 0..13u32, any::<usize>()), 1..400),
-        ) {
-            let run = |(value, scale, length): (usize, u32, usize)| {
-                std::iter::repeat_n(VALUES.get(value).copied(), 1 + length % (1 << scale))
-            };
-            let cells: Vec<_> = runs.into_iter().flat_map(run).take(PAGE_CELLS).collect();
-            let [lost, unwon, stored] = VALUES.map(|most| marking(&cells, |value| value <= most));
-            let page = encode([lost.view(), unwon.view()], stored.view(), cells.len());
-            let mut decoded = [stored.clone(), stored];
-            decode(&page, cells.len(), decoded.each_mut().map(Bits::bytes_mut)).unwrap();
-            for (index, &cell) in cells.iter().enumerate().filter(|(_, cell)| cell.is_some()) {
-                prop_assert_eq!(value_at(&page, index), cell);
-                prop_assert_eq!(Some(value_in(decoded.each_ref().map(Bits::view), index)), cell);
+        fn every_stored_cell_reads_back(cells in values()) {
+            let page = encode(&spans(&cells), cells.len());
+            for ((stored, planes), decoded) in spans(&cells).iter().zip(decode(&page, cells.len()).unwrap()) {
+                let masked = |plane: Span| std::array::from_fn(|word| plane[word] & stored[word]);
+                prop_assert_eq!(decoded.map(masked), *planes);
+            }
+            for (index, &cell) in cells.iter().enumerate().filter(|(_, cell)| **cell < 3) {
+                prop_assert_eq!(value_at(&page, index), Some(VALUES[usize::from(cell)]));
             }
         }
 
         #[test]
         fn noise_is_refused_without_a_panic(page in prop::collection::vec(any::<u8>(), 0..200)) {
             let _ = value_at(&page, PAGE_CELLS / 2);
-            let planes = [&mut [0; PAGE_CELLS / 8][..], &mut [0; PAGE_CELLS / 8]];
-            prop_assert!(decode(&page, PAGE_CELLS, planes).is_none());
+            prop_assert!(decode(&page, PAGE_CELLS).is_none());
         }
     }
 }

@@ -15,11 +15,10 @@ mod encode;
 #[cfg(feature = "generate")]
 pub(super) use encode::encode;
 
-use super::PAGE_CELLS;
-use crate::{Wdl, bits::WORD};
+use super::{PAGE_CELLS, SpanValues, VALUES};
+use crate::{Wdl, bits::WORD, index::SPAN};
 use whilter_sys::cpu::prefetch;
 
-const VALUES: [Wdl; 3] = [Wdl::Loss, Wdl::Draw, Wdl::Win];
 const WORD_BYTES: usize = 16;
 const SIGNPOST_BYTES: usize = 2;
 const WORDS_PER_SIGNPOST: usize = 2;
@@ -87,8 +86,8 @@ fn prefetch_within<T>(items: &[T], index: usize) {
     }
 }
 
-/// Writes a page of `cells` values to the start of two planes. Cells that are not stored get any.
-pub(super) fn decode(page: &[u8], cells: usize, planes: [&mut [u8]; 2]) -> Option<()> {
+/// The spans of a page of `cells` values. Cells that are not stored get any.
+pub(super) fn decode(page: &[u8], cells: usize) -> Option<Vec<SpanValues>> {
     // Marking where each plane changes costs the same for any run, and needs no branch.
     let mut changes = [[0_u64; 2]; PAGE_CELLS / WORD];
     let mut start = 0;
@@ -106,13 +105,13 @@ pub(super) fn decode(page: &[u8], cells: usize, planes: [&mut [u8]; 2]) -> Optio
             return None;
         }
     }
-    for (plane, bytes) in planes.into_iter().enumerate() {
+    let mut spans = vec![SpanValues::default(); cells.div_ceil(SPAN)];
+    for plane in 0..2 {
         let mut carry = 0_u64;
-        for (bytes, changes) in bytes.chunks_exact_mut(8).zip(&changes[..cells.div_ceil(WORD)]) {
-            let word = (0..6).fold(changes[plane] ^ carry, |word, step| word ^ word << (1 << step));
-            bytes.copy_from_slice(&word.to_le_bytes());
-            carry = word >> 63;
+        for (word, changes) in spans.iter_mut().flat_map(|span| &mut span[plane]).zip(&changes) {
+            *word = (0..6).fold(changes[plane] ^ carry, |word, step| word ^ word << (1 << step));
+            carry = *word >> 63;
         }
     }
-    (start == cells).then_some(())
+    (start == cells).then_some(spans)
 }

@@ -9,12 +9,12 @@ use wide::u8x16;
 
 use super::{
     captures::fill_forced,
-    matrix::{TILE, in_strips, keep_least, load, store, transpose},
+    matrix::{TILE, keep_least, load, store, transpose},
 };
 use crate::{
     at_full_speed,
     bits::cover,
-    generate::table::Known,
+    generate::known::{Failure, Known},
     index::{Formation, KingSteps, rank, sets_of},
     value::Cell,
 };
@@ -38,11 +38,11 @@ pub(super) fn solve(
     formations: [Formation; 2],
     sides: &mut [DistanceSide; 2],
     out: [&mut [Cell]; 2],
-) {
+) -> Result<(), Failure> {
     let [mut us, mut them] = sides.each_mut();
     let [mut ours, mut theirs] = out;
-    us.prepare(known, formations[0], formations[1]);
-    them.prepare(known, formations[1], formations[0]);
+    us.prepare(known, formations[0], formations[1])?;
+    them.prepare(known, formations[1], formations[0])?;
     // A side without kings always leaves the block, so it is settled first, and the other next.
     let settles_at_once = us.kings == 0 || them.kings == 0;
     if them.kings == 0 {
@@ -61,14 +61,20 @@ pub(super) fn solve(
         }
         (us, them, ours, theirs) = (them, us, theirs, ours);
     }
+    Ok(())
 }
 
 impl DistanceSide {
-    fn prepare(&mut self, known: &Known, mover: Formation, waiter: Formation) {
+    fn prepare(
+        &mut self,
+        known: &Known,
+        mover: Formation,
+        waiter: Formation,
+    ) -> Result<(), Failure> {
         (self.kings, self.width) = (mover.kings, sets_of(waiter.kings).len());
         let cells = sets_of(mover.kings).len() * self.width;
         self.forced.resize(cells, Cell::BLANK);
-        fill_forced(known, mover, waiter, &mut self.forced);
+        fill_forced(known, mover, waiter, &mut self.forced)?;
         at_full_speed(
             #[inline(always)]
             || {
@@ -77,23 +83,28 @@ impl DistanceSide {
                 self.values.extend(self.forced.iter().map(first_guess));
                 self.exits.clear();
                 self.exits.resize(cells, Cell::ILLEGAL);
-                self.find_exits(known, mover, waiter);
+                self.find_exits(known, mover, waiter)
             },
-        );
+        )
     }
 
     #[inline(always)]
-    fn find_exits(&mut self, known: &Known, mover: Formation, waiter: Formation) {
+    fn find_exits(
+        &mut self,
+        known: &Known,
+        mover: Formation,
+        waiter: Formation,
+    ) -> Result<(), Failure> {
         let open = !(mover.men | waiter.men.rotated());
         for direction in [Direction::DownLeft, Direction::DownRight] {
             for to in mover.men.step(direction) & open {
                 let (to, others) = (to.bit(), mover.men ^ to.bit().step(direction.opposite()));
                 if (to & Color::Black.king_row()).is_empty() {
-                    let after = known.block(waiter, Formation::new(others | to, mover.kings));
+                    let after = known.block(waiter, Formation::new(others | to, mover.kings))?;
                     keep_least(&mut self.exits, after);
                     continue;
                 }
-                let after = known.block(waiter, Formation::new(others, mover.kings + 1));
+                let after = known.block(waiter, Formation::new(others, mover.kings + 1))?;
                 for (exits, &kings) in self.exits.chunks_mut(self.width).zip(sets_of(mover.kings)) {
                     if (kings & to).is_empty() {
                         keep_least(exits, &after[rank(kings | to).number * self.width..]);
@@ -101,6 +112,7 @@ impl DistanceSide {
                 }
             }
         }
+        Ok(())
     }
 
     /// One ply of minimax from the opponent's `replies`. Says whether any value changed.
@@ -108,16 +120,14 @@ impl DistanceSide {
         let width = self.width;
         let steps = KingSteps::of(self.kings);
         let ply = Ply { steps, width, forced: &self.forced, exits: &self.exits, replies };
-        in_strips(&mut self.values, width, |first_row, strip| {
-            at_full_speed(
-                #[inline(always)]
-                || match width {
-                    ..32 => ply.single_cells(first_row, strip),
-                    32..128 => ply.rows::<2>(first_row, strip),
-                    _ => ply.rows::<8>(first_row, strip),
-                },
-            )
-        })
+        at_full_speed(
+            #[inline(always)]
+            || match width {
+                ..32 => ply.single_cells(&mut self.values),
+                32..128 => ply.rows::<2>(&mut self.values),
+                _ => ply.rows::<8>(&mut self.values),
+            },
+        )
     }
 }
 
@@ -133,9 +143,9 @@ struct Ply<'a> {
 impl Ply<'_> {
     /// Updates rows of a single cell, as when the opponent has no king.
     #[inline(always)]
-    fn single_cells(&self, first_row: usize, strip: &mut [Cell]) -> bool {
+    fn single_cells(&self, all: &mut [Cell]) -> bool {
         let mut changed = false;
-        for (value, row) in strip.iter_mut().zip(first_row..) {
+        for (value, row) in all.iter_mut().zip(0..) {
             if self.forced[row] == Cell::BLANK {
                 let replies = self.steps.from(row).iter().map(|&next| self.replies[next as usize]);
                 let best = replies.fold(self.exits[row], Cell::min).before();
@@ -147,9 +157,9 @@ impl Ply<'_> {
 
     /// The same for longer rows, `VECTORS` vectors at a time.
     #[inline(always)]
-    fn rows<const VECTORS: usize>(&self, first_row: usize, strip: &mut [Cell]) -> bool {
+    fn rows<const VECTORS: usize>(&self, all: &mut [Cell]) -> bool {
         let mut changes = u8x16::ZERO;
-        for (values, row) in strip.chunks_mut(self.width).zip(first_row..) {
+        for (values, row) in all.chunks_mut(self.width).zip(0..) {
             let steps = self.steps.from(row);
             for column in cover(self.width, VECTORS * TILE) {
                 let start = |row: usize| row * self.width + column;

@@ -6,10 +6,9 @@
 
 use arrayvec::ArrayVec;
 
-use super::matrix::in_strips;
 use crate::{
     at_full_speed,
-    generate::table::Known,
+    generate::known::{Failure, Known},
     index::{Formation, rank, sets_of},
     value::Cell,
 };
@@ -17,27 +16,28 @@ use whilter_game::rules::{Bitboard, Color, Direction};
 
 /// Fills a matrix with a row for each set of the mover's kings: [`Cell::ILLEGAL`] where pieces
 /// overlap, the value where the mover must capture, and [`Cell::BLANK`] elsewhere.
-pub(super) fn fill_forced(known: &Known, mover: Formation, waiter: Formation, out: &mut [Cell]) {
-    let our_kings = sets_of(mover.kings);
+pub(super) fn fill_forced(
+    known: &Known,
+    mover: Formation,
+    waiter: Formation,
+    out: &mut [Cell],
+) -> Result<(), Failure> {
     let their_kings = sets_of(waiter.kings);
     let men = mover.men.rotated();
-    in_strips(out, their_kings.len(), |first_row, strip| {
-        at_full_speed(
-            #[inline(always)]
-            || {
-                let rows = strip.chunks_mut(their_kings.len()).zip(&our_kings[first_row..]);
-                for (cells, kings) in rows {
-                    Row { known, men, kings: kings.rotated(), waiter }.fill(their_kings, cells);
-                }
-            },
-        );
-        false
-    });
+    at_full_speed(
+        #[inline(always)]
+        || {
+            for (cells, kings) in out.chunks_mut(their_kings.len()).zip(sets_of(mover.kings)) {
+                Row { known, men, kings: kings.rotated(), waiter }.fill(their_kings, cells)?;
+            }
+            Ok(())
+        },
+    )
 }
 
 /// What the cells of a row have in common.
 struct Row<'a> {
-    known: &'a Known,
+    known: &'a Known<'a>,
     men: Bitboard,
     kings: Bitboard,
     waiter: Formation,
@@ -58,10 +58,11 @@ type Jumps = [(Bitboard, Bitboard); 4];
 
 impl Row<'_> {
     #[inline(always)]
-    fn fill(&self, their_kings: &[Bitboard], cells: &mut [Cell]) {
+    fn fill(&self, their_kings: &[Bitboard], cells: &mut [Cell]) -> Result<(), Failure> {
         let ours = self.men | self.kings;
         if (self.men & self.kings | ours & self.waiter.men).any() {
-            return cells.fill(Cell::ILLEGAL);
+            cells.fill(Cell::ILLEGAL);
+            return Ok(());
         }
         let taken = ours | self.waiter.men;
         for (cell, &kings) in cells.iter_mut().zip(their_kings) {
@@ -74,12 +75,13 @@ impl Row<'_> {
             jumpers &= near(a) | near(b) | near(c) | near(d);
         }
         for from in jumpers {
-            self.follow_routes(from.bit(), cells);
+            self.follow_routes(from.bit(), cells)?;
         }
+        Ok(())
     }
 
     #[inline(always)]
-    fn follow_routes(&self, from: Bitboard, cells: &mut [Cell]) {
+    fn follow_routes(&self, from: Bitboard, cells: &mut [Cell]) -> Result<(), Failure> {
         let friends = (self.men | self.kings) ^ from;
         let is_king = (self.kings & from).any();
         let mut routes = ArrayVec::<RowRoute, 32>::new();
@@ -115,9 +117,10 @@ impl Row<'_> {
                 let crowned = if is_king { route.at } else { route.at & Color::White.king_row() };
                 let men = self.men & !from | route.at ^ crowned;
                 let kings = self.kings & !from | crowned;
-                self.end_route(route, &jumps, men, kings, cells);
+                self.end_route(route, &jumps, men, kings, cells)?;
             }
         }
+        Ok(())
     }
 
     /// Offers the route's value to each cell in which it is open and cannot go on.
@@ -129,14 +132,14 @@ impl Row<'_> {
         men: Bitboard,
         kings: Bitboard,
         cells: &mut [Cell],
-    ) {
+    ) -> Result<(), Failure> {
         let survivors = Formation::new(route.men_left, route.kings_left);
         let king_sets = sets_of(survivors.kings);
         let outcomes = if survivors.pieces() == 0 {
             &[Cell::NO_MOVE][..]
         } else {
             let kings = rank(kings.rotated());
-            let block = self.known.block(survivors, Formation::new(men.rotated(), kings.size));
+            let block = self.known.block(survivors, Formation::new(men.rotated(), kings.size))?;
             &block[kings.number * king_sets.len()..][..king_sets.len()]
         };
         let offer = Offer { route, jumps: *jumps };
@@ -150,6 +153,7 @@ impl Row<'_> {
                 cell.0 = cell.0.max(offer.value(kings, outcome).0);
             }
         }
+        Ok(())
     }
 }
 

@@ -1,6 +1,5 @@
 //! Operations on whole matrices of cells, sixteen cells to a vector.
 
-use rayon::prelude::*;
 use wide::u8x16;
 
 use crate::{at_full_speed, bits::cover, value::Cell};
@@ -18,23 +17,6 @@ pub(super) fn store<const VECTORS: usize>(vectors: [u8x16; VECTORS], cells: &mut
     cells[..VECTORS * TILE].copy_from_slice(bytemuck::cast_slice(&vectors));
 }
 
-/// Calls `work` on bands of rows, with the number of each band's first row, and says whether any
-/// call returned true. A matrix large enough to repay it is spread over the threads.
-#[inline(always)]
-pub(super) fn in_strips(
-    matrix: &mut [Cell],
-    width: usize,
-    work: impl Fn(usize, &mut [Cell]) -> bool + Sync,
-) -> bool {
-    if matrix.len() < 1 << 20 {
-        return work(0, matrix);
-    }
-    // With a multiple of 64 rows, the last strip of every matrix in the index still holds a tile.
-    let rows = 64 * (1024 / width).max(1);
-    let strips = matrix.par_chunks_mut(rows * width).enumerate();
-    strips.map(|(nth, strip)| work(nth * rows, strip)).reduce(|| false, |a, b| a | b)
-}
-
 /// Lowers each cell to its counterpart in `other`.
 #[inline(always)]
 pub(super) fn keep_least(cells: &mut [Cell], other: &[Cell]) {
@@ -49,29 +31,20 @@ pub(super) fn transpose(from: &[Cell], width: usize, to: &mut [Cell]) {
         return to.copy_from_slice(from);
     }
     let height = from.len() / width;
-    in_strips(to, height, |first_column, strip| {
-        let columns = strip.len() / height;
-        at_full_speed(
-            #[inline(always)]
-            || {
-                // Bands of 64 rows use up each cache line that is written before moving on.
-                for top in (0..height).step_by(64) {
-                    for column in cover(columns, TILE) {
-                        for row in cover((height - top).min(64), TILE).map(|row| top + row) {
-                            let source = &from[row * width + first_column + column..];
-                            transpose_tile(
-                                source,
-                                width,
-                                &mut strip[column * height + row..],
-                                height,
-                            );
-                        }
+    at_full_speed(
+        #[inline(always)]
+        || {
+            // Bands of 64 rows use up each cache line that is written before moving on.
+            for top in (0..height).step_by(64) {
+                for column in cover(width, TILE) {
+                    for row in cover((height - top).min(64), TILE).map(|row| top + row) {
+                        let source = &from[row * width + column..];
+                        transpose_tile(source, width, &mut to[column * height + row..], height);
                     }
                 }
-            },
-        );
-        false
-    });
+            }
+        },
+    );
 }
 
 #[inline(always)]

@@ -1,0 +1,63 @@
+//! The files of a folder that is being built: which are sound, and the writing of those that are not.
+
+use super::{distances, pair::Sizes, rounds::Depths, store::Store};
+use crate::{
+    Detail, TableError,
+    file::{Coding, Content, Encoded, Source},
+    index::Slice,
+};
+use whilter_sys::storage::write_unless_sound;
+
+/// What is wrong with a file, if it is missing or fails a checksum.
+pub(super) fn fault(source: &Source, slice: Slice, content: Content) -> Option<TableError> {
+    let check = || {
+        let file = source.open(slice, content)?;
+        // Files of two releases may each leave the values to the other.
+        let is_due = !file.has_pages() && !slice.is_derived();
+        if is_due && has_pages(source, slice.passed()) == Some(false) {
+            return Err(file.lacks_counterpart());
+        }
+        file.check()
+    };
+    check().err()
+}
+
+fn has_pages(source: &Source, slice: Slice) -> Option<bool> {
+    source.open(slice, Content::Values).ok().map(|file| file.has_pages())
+}
+
+/// One of a large pair has no pages. A file that is there already decides which.
+fn coding(source: &Source, slice: Slice, sizes: Sizes) -> Coding {
+    let is_bare = || has_pages(source, slice.passed()).unwrap_or(slice.is_derived());
+    if slice.pieces() < sizes.large {
+        Coding::Runs
+    } else if slice != slice.passed() && is_bare() {
+        Coding::Bare
+    } else {
+        Coding::Phrases
+    }
+}
+
+/// Writes a file of a slice that has just been solved, unless another process has meanwhile.
+pub(super) fn write(
+    source: &Source,
+    (slice, content): (Slice, Content),
+    sizes: Sizes,
+    store: &Store,
+    depths: &mut Depths,
+) -> Result<(), TableError> {
+    let (table, path) = (store.table(slice), source.path(slice, content));
+    let planes = |cells| match store.detail {
+        Detail::Values => table.planes(cells),
+        Detail::Distances => distances::planes_of(&table.distances(cells)),
+    };
+    let encoded = match content {
+        Content::Values => Encoded::values(&table.shape, coding(source, slice, sizes), planes),
+        Content::Distances => Encoded::distances(&table.shape, |cells| table.distances(cells))
+            .map_err(|error| TableError::new(&path, error))?,
+        Content::Depths => std::mem::take(depths).into_file(&table.shape),
+    };
+    let is_sound = || fault(source, slice, content).is_none();
+    write_unless_sound(&path, is_sound, |out| encoded.write(out))
+        .map_err(|error| TableError::new(&path, error.fault))
+}

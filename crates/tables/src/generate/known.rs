@@ -1,0 +1,116 @@
+//! What the solver of one tile can read: the store, and the tiles that it is filling in.
+
+use std::{io, ptr};
+
+use arrayvec::ArrayVec;
+
+use super::{
+    store::Store,
+    table::{Slot, Table, Tile, cells_of, cells_of_mut},
+};
+use crate::{
+    TableError,
+    bits::Bits,
+    index::{Formation, Place, Slice},
+    retrograde::{Blocks, Planes, value_in},
+    value::{Cell, Detail},
+};
+use whilter_game::rules::Position;
+
+/// Boxed, since the innermost loops pass it up.
+pub(super) type Failure = Box<TableError>;
+
+pub(super) struct Known<'a> {
+    store: &'a Store,
+    /// The tiles that are being solved, each with the slot that it is for.
+    drafts: ArrayVec<(&'a Slot, Tile), 2>,
+}
+
+impl<'a> Known<'a> {
+    pub(super) fn new(store: &'a Store) -> Self {
+        Self { store, drafts: ArrayVec::new() }
+    }
+
+    /// A tile of this table in which no cell is a position yet.
+    pub(super) fn blank(&self, table: &Table) -> Result<Tile, Failure> {
+        let mut tile = Tile::default();
+        match self.store.detail {
+            Detail::Values => {
+                tile.iter_mut().try_for_each(|plane| self.renew(plane, table.tile_cells()))?;
+            }
+            Detail::Distances => {
+                self.renew(&mut tile[0], 8 * table.tile_cells())?;
+                cells_of_mut(&mut tile).fill(Cell::ILLEGAL);
+            }
+        }
+        Ok(tile)
+    }
+
+    /// The tile that a block's results go to, and its first cell there. Until the drafts are
+    /// taken, reading that tile gives what has been written.
+    pub(super) fn draft(&mut self, [mover, waiter]: [Formation; 2]) -> (&mut Tile, usize) {
+        let table = self.store.table(Slice::holding(mover, waiter));
+        let (tile, start) = table.locate(table.shape.men_places(mover, waiter));
+        let own = self.drafts.iter_mut().find(|(slot, _)| ptr::eq(*slot, &table.slots[tile]));
+        (&mut own.expect("the block is in a tile that was begun").1, start)
+    }
+
+    pub(super) fn begin_draft(&mut self, slot: &'a Slot, tile: Tile) {
+        self.drafts.push((slot, tile));
+    }
+
+    pub(super) fn fault(&self, error: io::Error) -> Failure {
+        TableError::new(self.store.room.folder(), error).into()
+    }
+
+    /// Puts the drafts in the store.
+    pub(super) fn finish(self) {
+        for (slot, tile) in self.drafts {
+            slot.tile.get_or_init(|| self.store.admit(tile));
+        }
+    }
+
+    #[inline(always)]
+    fn find(&self, mover: Formation, waiter: Formation) -> Result<(&Tile, usize), Failure> {
+        let table = self.store.table(Slice::holding(mover, waiter));
+        let (tile, start) = table.locate(table.shape.men_places(mover, waiter));
+        match self.drafts.iter().find(|(slot, _)| ptr::eq(*slot, &table.slots[tile])) {
+            Some((_, draft)) => Ok((draft, start)),
+            None => Ok((self.store.tile(table, tile)?, start)),
+        }
+    }
+
+    /// The distances from a block's first cell on.
+    #[inline(always)]
+    pub(super) fn block(&self, mover: Formation, waiter: Formation) -> Result<&[Cell], Failure> {
+        let (tile, start) = self.find(mover, waiter)?;
+        Ok(&cells_of(tile)[start..])
+    }
+
+    pub(super) fn cell(&self, position: &Position) -> Result<Cell, Failure> {
+        if position.ours().is_empty() {
+            return Ok(Cell::NO_MOVE);
+        }
+        let place = Place::of(position);
+        let [mover, waiter] = place.block();
+        Ok(match self.store.detail {
+            Detail::Values => value_in(self.planes(mover, waiter)?, place.cell_in_block()).into(),
+            Detail::Distances => self.block(mover, waiter)?[place.cell_in_block()],
+        })
+    }
+}
+
+impl Blocks for Known<'_> {
+    type Missing = Failure;
+
+    #[inline(always)]
+    fn planes(&self, mover: Formation, waiter: Formation) -> Result<Planes<'_>, Failure> {
+        let (tile, start) = self.find(mover, waiter)?;
+        Ok([tile[0].view().from(start), tile[1].view().from(start)])
+    }
+
+    #[inline(always)]
+    fn renew(&self, bits: &mut Bits, cells: usize) -> Result<(), Failure> {
+        self.store.room.renew(bits, cells)
+    }
+}
