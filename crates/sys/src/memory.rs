@@ -11,6 +11,15 @@ pub fn free_bytes() -> Option<u64> {
     (system.total_memory() > 0).then(|| system.available_memory().min(allowed))
 }
 
+/// Gives the free parts of the heap back to the system. Only glibc keeps gigabytes of them.
+pub fn shrink_heap() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it touches only memory that has been freed.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}
+
 /// The least room in any of a process's control groups or those above them, where Slurm, systemd
 /// and containers set their limits. `groups` has a line `ID:CONTROLLERS:PATH` for each hierarchy.
 fn room_in_groups(mount: &Path, groups: &str) -> Option<u64> {

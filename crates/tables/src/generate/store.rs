@@ -194,6 +194,7 @@ impl Store {
                 table.take();
             }
         }
+        whilter_sys::memory::shrink_heap();
         Ok(())
     }
 
