@@ -4,6 +4,7 @@ use crate::value::Detail;
 use whilter_sys::storage::Format;
 
 /// The version of a file of values whose pages are [runs](super::runs).
+#[cfg(feature = "generate")]
 pub(crate) const WITH_RUNS: u32 = 1;
 /// That of one which holds only its census.
 pub(crate) const WITHOUT_PAGES: u32 = 2;
