@@ -70,14 +70,17 @@ impl<K: Kernel> Worker<'_, K> {
         let mut next_weighing = FIRST_WEIGHING;
         while (report.depth as i32) < last_depth {
             let depth = report.depth as i32 + 1;
+            self.iteration = depth;
             if self.nodes >= next_weighing && depth > 1 {
-                next_weighing = self.nodes * WEIGHING_GROWTH;
+                let before = self.nodes;
                 let order = Vec::from_iter(moves.iter().map(RootMove::mv));
                 let bonuses = self.bonuses(&order, report.score());
-                moves.iter_mut().zip(bonuses).for_each(|(it, bonus)| it.bonus = bonus);
+                if !self.stopped {
+                    next_weighing = before * WEIGHING_GROWTH;
+                    moves.iter_mut().zip(bonuses).for_each(|(it, bonus)| it.bonus = bonus);
+                }
             }
             self.tuning = self.tuning.eased(self.job.game.position(), report.nodes);
-            self.iteration = depth;
             for rank in 0..wanted {
                 self.aspirate(&mut moves[rank..], depth);
             }
@@ -107,8 +110,9 @@ impl<K: Kernel> Worker<'_, K> {
                 self.may_stop = true;
                 self.satisfied = self.is_satisfied(&moves, report.depth, trend);
             }
-            // Only the iteration may have been cut short. What ends the search is found again.
-            (self.stopped, self.iteration) = (false, finished + 1);
+            // Only the iteration may have been cut short. Between two, no other thread's can stop
+            // this one, and what ends the search is found again.
+            (self.stopped, self.iteration) = (false, i32::MAX);
             self.check_limits();
             if self.stopped {
                 break;

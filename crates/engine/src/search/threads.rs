@@ -152,3 +152,21 @@ impl Drop for Searcher {
         self.keep_helpers(0);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::{thread, time::Duration};
+
+    use crate::engine::{Control, Engine, Limits, Options};
+    use whilter_game::rules::Game;
+
+    #[test]
+    fn a_slow_listener_does_not_end_the_search_early() {
+        let mut engine =
+            Engine::with_options(&Options { threads: 3, ..Options::default() }).unwrap();
+        let pause = |_: crate::engine::Event| thread::sleep(Duration::from_millis(2));
+        let report =
+            engine.search_with(&Game::default(), &Limits::depth(20), &Control::new(), pause);
+        assert_eq!(report.depth, 20);
+    }
+}
