@@ -2,7 +2,8 @@
 //!
 //! A block with many kings takes too long to solve again in play. So its positions that are lost,
 //! but in which the loser can put off conversion for long, are listed with the round of the solver
-//! that decided them. A position of round `r` converts in `2r` or `2r + 1` plies.
+//! that decided them. A position of round `r` converts in `2r` or `2r + 1` plies, or in two
+//! fewer where the loser runs out of kings' steps.
 //!
 //! Each block has pages of its own, and its cells are in the order of the solver's scans, which puts
 //! the replies to one move on one page. A page is the length of the next part as 4 bytes, the gaps

@@ -90,7 +90,16 @@ impl Listing {
     }
 
     fn widest_over(&self, extent: Extent) -> Option<Extent> {
-        self.extents.iter().copied().filter(|it| it.covers(extent)).max()
+        // The endings with most men come last. Where the largest lack them and the next smaller do
+        // not, the build was cut short, and was not told to leave them out.
+        let top = self.max_pieces();
+        let men_below =
+            self.extents.iter().filter(|it| it.pieces + 1 == top).map(|it| it.men).max();
+        let is_limited = men_below.is_some_and(|men| men + 1 < top);
+        let meant = |&it: &Extent| {
+            if it.pieces < top || is_limited { it } else { Extent { men: top, ..it } }
+        };
+        self.extents.iter().map(meant).filter(|it| it.covers(extent)).max()
     }
 
     /// An error that names the first file of `pieces` that should be in `source` and is not.

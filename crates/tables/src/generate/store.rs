@@ -158,7 +158,7 @@ impl Store {
 
     /// Drops tiles until `bytes` more will fit, and then some for the tiles that will be loaded.
     /// Where not even one block fits, the large tiles that will be needed again go to the disk.
-    fn make_room(&mut self, pairs: &[Pair], bytes: u64) -> Result<(), Failure> {
+    pub(super) fn make_room(&mut self, pairs: &[Pair], bytes: u64) -> Result<(), Failure> {
         let limit = self.room.limit(Medium::Memory);
         let wanted = (bytes + limit / 16).min(limit / 8 * 7);
         let overflow = bytes.saturating_sub(wanted);

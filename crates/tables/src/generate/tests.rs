@@ -1,12 +1,13 @@
-use std::{env, path::Path};
+use std::{cmp::Ordering, env, io::Write, path::Path};
 
 use super::{room::Room, verify::find_stray, *};
 use crate::{
-    BUILT_IN_DISTANCES, BUILT_IN_VALUES, Tablebases,
-    file::Encoded,
+    BUILT_IN_DISTANCES, BUILT_IN_VALUES, Tablebases, Wdl,
+    bits::Bits,
+    file::{Coding, Encoded, PAGE_CELLS},
     index::{Place, SPAN, Shape, Slice},
 };
-use whilter_sys::storage::write_atomically;
+use whilter_sys::storage::{Format, write_atomically};
 
 /// Small endings get the files of large ones.
 const AS_IF_LARGE: Sizes = Sizes { large: 3, ..Sizes::USUAL };
@@ -72,7 +73,9 @@ fn every_value_and_distance_of_four_pieces_follows_from_the_legal_moves() {
         let mut store = store(detail);
         for pair in Pair::up_to(4) {
             store.solve(&[pair], false).unwrap();
-            assert!(pair.slices().all(|slice| find_stray(&store, slice, 1) == Ok(None)));
+            assert!(
+                pair.slices().all(|slice| find_stray(&mut store, &[pair], slice, 1) == Ok(None))
+            );
         }
     }
 }
@@ -125,8 +128,7 @@ fn phrases_and_files_without_pages_hold_the_same_values_as_runs() {
     let mut solved = store(Detail::Values);
     solved.solve(&[Pair::of(slice)], false).unwrap();
     let table = solved.table(slice);
-    let bare =
-        Encoded::values(&table.shape, crate::file::Coding::Bare, |cells| table.planes(cells));
+    let bare = Encoded::values(&table.shape, Coding::Bare, |cells| table.planes(cells));
     write_atomically(&paths[0], |out| bare.write(out)).unwrap();
     let both_bare = Tablebases::of_source(source);
     let position = "B:WK32,28:BK1,K2".parse().unwrap();
@@ -214,4 +216,68 @@ fn the_listed_depths_agree_with_the_solver_that_play_uses() {
         long += usize::from(exact > 12);
     }
     assert!(long > 3);
+}
+
+/// Writes a file in which every position without a capture has one value. Its pages are empty, so
+/// its directory is zeros, which take no disk.
+fn write_stand_in(source: &Source, slice: Slice, value: u8) {
+    let small = Shape::of(Slice::named("2-1k0m-1k0m-00").unwrap());
+    let plane =
+        |is_set: bool| Bits::Heap(vec![u8::from(is_set).wrapping_neg(); Bits::size_for(SPAN)]);
+    let mut model = Vec::new();
+    let planes = |_| [plane(value < 1), plane(value < 2)];
+    Encoded::values(&small, Coding::Phrases, planes).write(&mut model).unwrap();
+    let label = [slice.mover, slice.waiter].map(|army| [army.men, army.kings, army.band]);
+    let mut head = [label.as_flattened(), &[0; 42], &model[64..model.len() - 8]].concat();
+    let written = Format::HEADER_BYTES + head.len();
+    head.resize(head.len() + 8 * Shape::of(slice).cells().div_ceil(PAGE_CELLS), 0);
+    let whole = Format { name: "", magic: *b"WHILTWDL", version: 3 }.seal(&head);
+    let mut file = fs::File::create(source.path(slice, Content::Values)).unwrap();
+    file.write_all(&whole[..written]).unwrap();
+    file.set_len(whole.len() as u64).unwrap();
+}
+
+#[test]
+#[ignore = "takes minutes and 8 GB; needs --release, and SLICE may name another"]
+fn a_slice_of_ten_pieces_follows_from_stand_ins_for_its_successors() {
+    let name = env::var("SLICE").unwrap_or("10-2k3m-2k3m-2019".into());
+    let (pair, dir) = (Pair::of(Slice::named(&name).unwrap()), tempfile::tempdir().unwrap());
+    let source = Source::Folder(dir.path().to_owned());
+    let others =
+        Slice::up_to(MAX_PIECES).filter(|&it| it.per_side() <= 5 && pair.may_need(Pair::of(it)));
+    for slice in others {
+        let value = match slice.mover.size().cmp(&slice.waiter.size()) {
+            Ordering::Equal => [1, 1, 0, 1, 2][slice.key() % 5],
+            lead => 1 + lead as i8,
+        };
+        write_stand_in(&source, slice, value as u8);
+    }
+    let room =
+        Allowance::new([(pair, Detail::Values)].into_iter(), Some(8_000_000_000)).room(dir.path());
+    let mut store = Store::new(source.clone(), Detail::Values, MAX_PIECES, room);
+    store.solve(&[pair], false).unwrap();
+    for slice in pair.slices() {
+        folder::write(
+            &source,
+            (slice, Content::Values),
+            Sizes::USUAL,
+            &store,
+            &mut Default::default(),
+        )
+        .unwrap();
+    }
+    drop(store);
+
+    let (tables, mut counts) = (Tablebases::of_source(source), [0; 3]);
+    for shape in pair.slices().map(Shape::of) {
+        let cells = (0..shape.cells()).step_by((shape.cells() / 500_000) | 1);
+        for position in cells.filter_map(|cell| shape.position(cell)) {
+            let value = |position| tables.result(&position).unwrap();
+            let best = position.legal_moves().into_iter().map(|mv| -value(position.play(mv))).max();
+            assert_eq!(value(position), best.unwrap_or(Wdl::Loss), "{position}");
+            counts[value(position) as usize] += 1;
+        }
+    }
+    println!("losses, draws and wins: {counts:?}");
+    assert!(counts.iter().all(|&count| count > 100));
 }

@@ -98,7 +98,7 @@ impl Verification {
                     store.solve(&pairs[nth..], files.iter().any(|it| it.1 == Content::Depths));
                 for (slice, content) in files {
                     let depths = solved.as_ref().map(|it| &it[usize::from(slice != pair.0)]);
-                    match self.check(slice, content, &store, depths) {
+                    match self.check((slice, content), &mut store, &pairs[nth..], depths) {
                         Ok(()) => sound += 1,
                         Err(error) if errors.iter().any(|e| e.path() == error.path()) => {}
                         Err(error) => {
@@ -116,9 +116,9 @@ impl Verification {
 
     fn check(
         &self,
-        slice: Slice,
-        content: Content,
-        store: &Store,
+        (slice, content): (Slice, Content),
+        store: &mut Store,
+        pairs: &[Pair],
         solved: Result<&Depths, &Failure>,
     ) -> Result<(), TableError> {
         let file = self.source.open(slice, content)?;
@@ -147,7 +147,8 @@ impl Verification {
         if file.census() != census {
             return Err(file.error("its counts do not match its values"));
         }
-        let stray = find_stray(store, slice, sample_stride(slice)).map_err(|error| *error)?;
+        let stray =
+            find_stray(store, pairs, slice, sample_stride(slice)).map_err(|error| *error)?;
         stray.map_or(Ok(()), |position| Err(wrong_value(&file, Some(position))))
     }
 }
@@ -198,21 +199,32 @@ fn wrong_value(file: &TableFile, position: Option<Position>) -> TableError {
 }
 
 /// A position, among every `stride`-th, whose value is not the best that its legal moves give.
+/// The store has just solved the first of `pairs`.
 pub(super) fn find_stray(
-    store: &Store,
+    store: &mut Store,
+    pairs: &[Pair],
     slice: Slice,
     stride: usize,
 ) -> Result<Option<Position>, Failure> {
-    let (known, shape) = (Known::new(store), store.table(slice).shape);
-    let stray = |position: Position| {
-        let mut best = Cell::NO_MOVE;
-        for mv in position.legal_moves() {
-            best = best.max(known.cell(&position.play(mv))?.before());
+    /// The cells that are sampled before the store makes room again.
+    const BATCH_CELLS: usize = 1 << 25;
+    let shape = store.table(slice).shape;
+    for first in (0..shape.cells()).step_by(BATCH_CELLS) {
+        store.make_room(pairs, 0)?;
+        let known = Known::new(store);
+        let stray = |position: Position| {
+            let mut best = Cell::NO_MOVE;
+            for mv in position.legal_moves() {
+                best = best.max(known.cell(&position.play(mv))?.before());
+            }
+            let due = if store.detail == Detail::Values { best.wdl().into() } else { best };
+            Ok((known.cell(&position)? != due).then_some(position))
+        };
+        let cells = first.next_multiple_of(stride)..shape.cells().min(first + BATCH_CELLS);
+        let positions = cells.into_par_iter().step_by(stride).filter_map(|it| shape.position(it));
+        if let Some(found) = positions.find_map_first(|position| stray(position).transpose()) {
+            return found.map(Some);
         }
-        let due = if store.detail == Detail::Values { best.wdl().into() } else { best };
-        Ok((known.cell(&position)? != due).then_some(position))
-    };
-    let positions =
-        (0..shape.cells()).into_par_iter().step_by(stride).filter_map(|it| shape.position(it));
-    positions.find_map_first(|position| stray(position).transpose()).transpose()
+    }
+    Ok(None)
 }

@@ -59,7 +59,7 @@ impl Lists {
             };
             let found = listed.binary_search_by_key(&(cell % DEPTH_PAGE_CELLS), |it| it.0 as usize);
             let plies = found.map(|nth| 2 * u32::from(listed[nth].1));
-            Ok(plies.map_or(1..=UNLISTED_PLIES, |plies| plies..=plies + 1))
+            Ok(plies.map_or(1..=UNLISTED_PLIES, |plies| plies.saturating_sub(2)..=plies + 1))
         })
     }
 

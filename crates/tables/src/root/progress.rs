@@ -107,7 +107,9 @@ impl<'a> History<'a> {
         if is_listed != Some(true) {
             self.consult_solver(&mut steps, (is_win, is_measured), conversions, &has_time);
         }
-        if is_listed.is_some() && is_needed && !is_measured {
+        // The short search knows of no repetition either.
+        let may_search = is_listed.is_some_and(|settled| settled || self.seen_twice.is_empty());
+        if may_search && is_needed && !is_measured {
             // Without time, those that are not listed stay equal, and the engine's search chooses.
             let _ = self.find_soonest(&mut steps, is_win, conversions, &has_time);
         }
@@ -123,7 +125,7 @@ impl<'a> History<'a> {
 
     /// Gives the kings' `steps` the depths that the files list, if there are such files. Says whether
     /// that settles what the draw rules do to them. The files know of no repetition, and may be a
-    /// ply out.
+    /// few plies out.
     fn consult_lists(
         &self,
         steps: &mut [&mut RankedMove],
