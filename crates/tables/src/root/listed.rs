@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::{Conversions, HasTime};
 use crate::{
     MAX_PIECES, Tablebases, Wdl,
     file::{
@@ -65,7 +66,12 @@ impl Lists {
 
     /// Whether a position that a conversion has just led to is decided, but is drawn by the 40-move
     /// rule before the next. It looks past the captures that are due.
-    pub(super) fn is_out_of_reach(&mut self, tables: &Tablebases, position: &Position) -> bool {
+    pub(super) fn is_out_of_reach(
+        &mut self,
+        tables: &Tablebases,
+        position: &Position,
+        has_time: HasTime,
+    ) -> bool {
         let has_long_wins = |position: &Position| {
             let slice = Place::within(position, MAX_PIECES).map(|place| place.slice());
             let longest =
@@ -78,14 +84,24 @@ impl Lists {
         }
         let Ok(value @ (Wdl::Win | Wdl::Loss)) = tables.result(position) else { return false };
         if !position.has_capture() {
-            let plies = self.plies(tables, position, value);
-            return plies.is_some_and(|plies| *plies.start() as usize > QUIET_PLY_LIMIT);
+            let Some(plies) = self.plies(tables, position, value) else { return false };
+            let limit = QUIET_PLY_LIMIT as u32;
+            // Only the solver can tell where the list is too rough.
+            let solves_as_draw = || {
+                let winner = if value == Wdl::Win { position.turn() } else { !position.turn() };
+                let mut work = Conversions::default();
+                let solver = work.solve(tables, position, winner, (&[], false), limit, has_time);
+                solver.is_some_and(|it| {
+                    it.is_sure_of(limit) && it.plies(position).is_none_or(|it| it > limit)
+                })
+            };
+            return *plies.start() > limit || *plies.end() > limit && solves_as_draw();
         }
         let afters = position.legal_moves().into_iter().map(|mv| position.play(mv));
         let mut keeping = afters.filter(|after| tables.result(after).is_ok_and(|it| it == -value));
         match value {
-            Wdl::Win => keeping.all(|after| self.is_out_of_reach(tables, &after)),
-            _ => keeping.any(|after| self.is_out_of_reach(tables, &after)),
+            Wdl::Win => keeping.all(|after| self.is_out_of_reach(tables, &after, has_time)),
+            _ => keeping.any(|after| self.is_out_of_reach(tables, &after, has_time)),
         }
     }
 }

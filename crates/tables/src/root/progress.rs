@@ -69,7 +69,7 @@ impl<'a> History<'a> {
             }
             ranked.drawn_by_rule |= !is_step
                 && ranked.cell != Cell::DRAW
-                && conversions.lists.is_out_of_reach(self.tables, &after);
+                && conversions.lists.is_out_of_reach(self.tables, &after, has_time);
         }
         let wins = moves.partition_point(|ranked| ranked.cell > Cell::DRAW);
         let first_loss = moves.partition_point(|ranked| ranked.cell >= Cell::DRAW);
