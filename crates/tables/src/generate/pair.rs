@@ -2,7 +2,7 @@
 
 use std::{
     cmp::{Ordering, Reverse},
-    collections::BTreeSet,
+    collections::{BTreeMap, BTreeSet},
 };
 
 use super::{distances, room::LEAST_MAPPED, store::Store, table::Table, values};
@@ -12,6 +12,10 @@ use crate::{
     index::{Shape, Slice},
     value::Detail,
 };
+
+/// Waves cross one square of so many tiles a side at a time. The captures from a wider wave would lead
+/// to more tiles than fit in memory.
+const WAVE_TILES: usize = 16;
 
 /// The fewest pieces of the endings that get each kind of file. Tests lower them.
 #[derive(Clone, Copy)]
@@ -136,12 +140,15 @@ impl Pair {
     /// need only those of earlier waves.
     pub(super) fn waves(self, store: &Store) -> Vec<Vec<[usize; 2]>> {
         let [ours, theirs] = [self.0, self.0.passed()].map(|slice| store.table(slice).steps_left());
-        let mut waves = vec![Vec::new(); ours.len() + theirs.len()];
+        let mut waves = BTreeMap::<_, Vec<_>>::new();
         for (down, own) in ours.iter().enumerate() {
             let others = if self.is_symmetric() { &theirs[..=down] } else { &theirs };
-            others.iter().enumerate().for_each(|(across, it)| waves[own + it].push([down, across]));
+            for (across, other) in others.iter().enumerate() {
+                let square = Reverse([down / WAVE_TILES, across / WAVE_TILES]);
+                waves.entry((square, own + other)).or_default().push([down, across]);
+            }
         }
-        waves
+        waves.into_values().collect()
     }
 }
 
