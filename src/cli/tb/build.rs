@@ -46,7 +46,7 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_parser = thread_count())]
     threads: Option<usize>,
     /// The memory to use, such as 8GB; with more, large tables are built sooner
-    /// [default: what the largest ending wants, up to 7GB]
+    /// [default: up to about 7GB, as far as it is free]
     #[arg(long, value_name = "SIZE")]
     memory: Option<ByteSize>,
     /// Begin no new table after this time, such as 90m or 8h; a bare number is seconds

@@ -10,31 +10,14 @@ use whilter_sys::storage::write_unless_sound;
 
 /// What is wrong with a file, if it is missing or fails a checksum.
 pub(super) fn fault(source: &Source, slice: Slice, content: Content) -> Option<TableError> {
-    let check = || {
-        let file = source.open(slice, content)?;
-        // Files of two releases may each leave the values to the other.
-        let is_due = !file.has_pages() && !slice.is_derived();
-        if is_due && has_pages(source, slice.passed()) == Some(false) {
-            return Err(file.lacks_counterpart());
-        }
-        file.check()
-    };
-    check().err()
+    source.open(slice, content).and_then(|file| file.check()).err()
 }
 
-fn has_pages(source: &Source, slice: Slice) -> Option<bool> {
-    source.open(slice, Content::Values).ok().map(|file| file.has_pages())
-}
-
-/// One of a large pair has no pages. A file that is there already decides which.
-fn coding(source: &Source, slice: Slice, sizes: Sizes) -> Coding {
-    let is_bare = || has_pages(source, slice.passed()).unwrap_or(slice.is_derived());
-    if slice.pieces() < sizes.large {
-        Coding::Runs
-    } else if slice != slice.passed() && is_bare() {
-        Coding::Bare
-    } else {
-        Coding::Phrases
+fn coding(slice: Slice, sizes: Sizes) -> Coding {
+    match (slice.pieces() >= sizes.large, slice.is_derived()) {
+        (false, _) => Coding::Runs,
+        (true, true) => Coding::Bare,
+        (true, false) => Coding::Phrases,
     }
 }
 
@@ -52,7 +35,7 @@ pub(super) fn write(
         Detail::Distances => distances::planes_of(&table.distances(cells)),
     };
     let encoded = match content {
-        Content::Values => Encoded::values(&table.shape, coding(source, slice, sizes), planes),
+        Content::Values => Encoded::values(&table.shape, coding(slice, sizes), planes),
         Content::Distances => Encoded::distances(&table.shape, |cells| table.distances(cells))
             .map_err(|error| TableError::new(&path, error))?,
         Content::Depths => std::mem::take(depths).into_file(&table.shape),

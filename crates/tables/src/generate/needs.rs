@@ -43,8 +43,12 @@ impl Allowance {
     /// Unless the memory is `chosen`, there is room for the largest pair and for most that it reads.
     pub(super) fn new(pairs: impl Iterator<Item = (Pair, Detail)>, chosen: Option<u64>) -> Self {
         let (mut least, mut largest, mut ample) = (0, 0, 0);
-        // Captures lead all over the endings of six pieces, and most of them are slow to load.
-        let captured = |pair: Pair| if pair.0.pieces() >= LARGE_PIECES { 2_000_000_000 } else { 0 };
+        // The moves from a large pair lead all over the smaller endings, which are slow to load.
+        let captured = |pair: Pair| match pair.0.pieces() {
+            ..LARGE_PIECES => 0,
+            LARGE_PIECES => 3_000_000_000,
+            _ => USUAL_MOST_MEMORY,
+        };
         for (pair, detail) in pairs {
             least = least.max(pair.least_memory(detail));
             largest = largest.max(pair.memory(detail));
@@ -110,7 +114,7 @@ fn file_bytes(slice: Slice, content: Content) -> u64 {
     // Measured, and rounded up. The values vary most in even endings, and the distances and depths
     // where one side is a piece up.
     let per_thousand_cells = match slice.mover.size().abs_diff(slice.waiter.size()) {
-        0 if is_large => [19, 130, 2],
+        0 if is_large => [21, 130, 2],
         0 => [60, 130, 2],
         1 if is_large => [14, 300, 8],
         1 => [35, 300, 8],

@@ -176,8 +176,7 @@ mod tests {
                     let Some(next) = Place::within(&next, pieces).map(|it| it.slice()) else { continue };
                     prop_assert!(next == slice.passed() || pair.may_need(Pair::of(next)));
                     prop_assert!(next == slice.passed() || position.has_capture() || slice.may_step_into(next));
-                    // A probe of a derived slice goes deeper only where a man is crowned.
-                    prop_assert!(!slice.is_derived() || !next.is_derived() || next.men() < slice.men() || next.pieces() < pieces);
+                    prop_assert!(!slice.is_derived() || !next.is_derived() || position.has_capture());
                 }
             }
         }

@@ -65,9 +65,6 @@ impl Store {
     #[cold]
     fn load(&self, table: &Table, nth: usize) -> Result<Tile, Failure> {
         let (known, file) = (Known::new(self), self.file(table)?);
-        if !file.has_pages() && !self.file(self.table(table.shape.slice().passed()))?.has_pages() {
-            return Err(file.lacks_counterpart().into());
-        }
         Ok(self.admit(match self.detail {
             Detail::Values => values::load(&known, file, table, nth)?,
             Detail::Distances => distances::load(&known, file, table, nth)?,

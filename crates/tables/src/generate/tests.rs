@@ -121,22 +121,12 @@ fn phrases_and_files_without_pages_hold_the_same_values_as_runs() {
     build_with(dir.path(), 4, Detail::Values, AS_IF_LARGE);
     assert_holds_four_pieces(dir.path());
 
-    // An older build left out the other slice of some pairs. Its files stay, and decide.
+    // Every other file is made again as runs, so that the versions lie side by side.
     let source = Source::Folder(dir.path().to_owned());
-    let slice = Slice::named("4-2k0m-1k1m-00").unwrap();
-    let paths = [slice, slice.passed()].map(|slice| source.path(slice, Content::Values));
-    let mut solved = store(Detail::Values);
-    solved.solve(&[Pair::of(slice)], false).unwrap();
-    let table = solved.table(slice);
-    let bare = Encoded::values(&table.shape, Coding::Bare, |cells| table.planes(cells));
-    write_atomically(&paths[0], |out| bare.write(out)).unwrap();
-    let both_bare = Tablebases::of_source(source);
-    let position = "B:WK32,28:BK1,K2".parse().unwrap();
-    assert!(both_bare.result(&position).unwrap_err().to_string().contains("none either"));
-    fs::remove_file(&paths[1]).unwrap();
-    let before = fs::read(&paths[0]).unwrap();
-    build_with(dir.path(), 4, Detail::Values, AS_IF_LARGE);
-    assert_eq!(fs::read(&paths[0]).unwrap(), before);
+    Slice::up_to(4)
+        .step_by(2)
+        .for_each(|it| fs::remove_file(source.path(it, Content::Values)).unwrap());
+    build(dir.path(), 4, Detail::Values);
     assert_holds_four_pieces(dir.path());
 }
 

@@ -126,15 +126,9 @@ impl Verification {
         let depths = solved.map_err(|error| TableError::clone(error))?;
         let table = store.table(slice);
         let census = match content {
-            Content::Values if !file.has_pages() => {
-                let other = self.source.open(slice.passed(), content);
-                if other.is_ok_and(|other| !other.has_pages()) {
-                    return Err(file.lacks_counterpart());
-                }
-                Census::of_values(&table.shape, |cells| table.planes(cells))
-            }
             Content::Values => {
-                pages_of(&table.shape).try_for_each(|cells| compare_values(&file, table, cells))?;
+                let pages = pages_of(&table.shape).take(file.pages());
+                pages.try_for_each(|cells| compare_values(&file, table, cells))?;
                 Census::of_values(&table.shape, |cells| table.planes(cells))
             }
             Content::Distances => {

@@ -1,16 +1,8 @@
-//! Which slices lead to which, and which of them the files can leave out.
+//! Which slices lead to which.
 
 use super::slice::{ROWS, Slice};
 
 impl Slice {
-    /// Whether it is the one of a pair whose values a large table leaves out, since every step leads
-    /// to the other or to a pair that is farther on. It is the one that would compress worse: the
-    /// side to move has more pieces, or else fewer kings, or else men that are farther advanced.
-    pub(crate) fn is_derived(self) -> bool {
-        let Self { mover, waiter } = self;
-        (mover.size(), mover.men, mover.band) > (waiter.size(), waiter.men, waiter.band)
-    }
-
     /// Whether any line of play may lead to `other`. It errs toward yes.
     pub(crate) fn may_reach(self, other: Self) -> bool {
         let is_ahead = |other: Self| {
