@@ -17,7 +17,7 @@ const USUAL_MOST_MEMORY: u64 = 7_000_000_000;
 /// The memory of the program itself, and of the files that it has open.
 const OVERHEAD: u64 = 128 << 20;
 
-/// What a build needs. Each figure is a little high.
+/// What a build needs. The disk is a little high, and the time is rough.
 #[derive(Clone, Copy, Debug)]
 pub struct Needs {
     /// The bytes that it will write.
@@ -44,7 +44,8 @@ impl Allowance {
     pub(super) fn new(pairs: impl Iterator<Item = (Pair, Detail)>, chosen: Option<u64>) -> Self {
         let (mut least, mut largest, mut ample) = (0, 0, 0);
         // The moves from a large pair lead all over the smaller endings, which are slow to load.
-        let captured = |pair: Pair| match pair.0.pieces() {
+        let captured = |pair: Pair, detail| match pair.0.pieces() {
+            6 if detail == Detail::Distances => 1_000_000_000,
             ..LARGE_PIECES => 0,
             LARGE_PIECES => 3_000_000_000,
             _ => USUAL_MOST_MEMORY,
@@ -52,7 +53,7 @@ impl Allowance {
         for (pair, detail) in pairs {
             least = least.max(pair.least_memory(detail));
             largest = largest.max(pair.memory(detail));
-            ample = ample.max(3 * pair.table_bytes(detail)).max(captured(pair));
+            ample = ample.max(3 * pair.table_bytes(detail)).max(captured(pair, detail));
         }
         let usual =
             ample.clamp(2 * OVERHEAD, USUAL_MOST_MEMORY).max(largest.min(USUAL_MOST_MEMORY));

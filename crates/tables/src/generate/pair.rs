@@ -93,7 +93,7 @@ impl Pair {
     /// About the nanoseconds of one core that it takes.
     pub(super) fn work(self, detail: Detail) -> u64 {
         let shape = Shape::of(self.0);
-        let [a_cell, a_block] = if detail == Detail::Values { [4, 1000] } else { [30, 0] };
+        let [a_cell, a_block] = if detail == Detail::Values { [8, 2000] } else { [30, 0] };
         (self.slices().count() * (shape.cells() * a_cell + shape.blocks() * a_block)) as u64
     }
 
