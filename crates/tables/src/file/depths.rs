@@ -26,12 +26,15 @@ impl Shape {
     }
 }
 
-/// The numbers that [`push_gap`] wrote.
-pub(crate) fn read_gaps(mut bytes: &[u8]) -> impl Iterator<Item = u64> {
+/// The cells whose gaps [`push_gap`] wrote.
+pub(crate) fn read_cells(mut bytes: &[u8]) -> impl Iterator<Item = u64> {
+    let mut cell = 0_u64;
     iter::from_fn(move || {
         let gap;
         (gap, bytes) = bytes.split_at(bytes.iter().position(|&byte| byte < 128)? + 1);
-        Some(gap.iter().rev().fold(0, |gap, &byte| gap << 7 | u64::from(byte % 128)))
+        cell = cell
+            .wrapping_add(gap.iter().rev().fold(0, |gap, &byte| gap << 7 | u64::from(byte % 128)));
+        Some(cell)
     })
 }
 
@@ -54,11 +57,7 @@ pub(crate) fn decode(page: &[u8]) -> Option<Listed> {
     };
     let (gaps, rounds) = frames.split_at_checked(u32::from_le_bytes(length) as usize)?;
     let [gaps, rounds] = [unpack(gaps, DEPTH_PAGE_CELLS)?, unpack(rounds, DEPTH_PAGE_CELLS)?];
-    let cells = read_gaps(&gaps).scan(0_u32, |cell, gap| {
-        *cell = cell.wrapping_add(gap as u32);
-        Some(*cell)
-    });
-    Some(cells.zip(rounds).collect())
+    Some(read_cells(&gaps).map(|cell| cell as u32).zip(rounds).collect())
 }
 
 #[cfg(feature = "generate")]

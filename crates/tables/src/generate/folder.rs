@@ -13,7 +13,7 @@ pub(super) fn fault(source: &Source, slice: Slice, content: Content) -> Option<T
     source.open(slice, content).and_then(|file| file.check()).err()
 }
 
-fn coding(slice: Slice, sizes: Sizes) -> Coding {
+pub(super) fn coding(slice: Slice, sizes: Sizes) -> Coding {
     match (slice.pieces() >= sizes.large, slice.is_derived()) {
         (false, _) => Coding::Runs,
         (true, true) => Coding::Bare,

@@ -31,10 +31,13 @@ impl<'a> Known<'a> {
         Self { store, drafts: ArrayVec::new() }
     }
 
-    /// A tile of this table in which no cell is a position yet.
-    pub(super) fn blank(&self, table: &Table) -> Result<Tile, Failure> {
+    /// The `nth` tile of this table, in which no cell is a position yet. For the values of a lone
+    /// block it has no planes, since the solver hands over its own.
+    pub(super) fn blank(&self, table: &Table, nth: usize) -> Result<Tile, Failure> {
         let mut tile = Tile::default();
         match self.store.detail {
+            Detail::Values
+                if table.has_one_block_a_tile() && table.blocks(nth).next().is_some() => {}
             Detail::Values => {
                 tile.iter_mut().try_for_each(|plane| self.renew(plane, table.tile_cells()))?;
             }
@@ -49,8 +52,7 @@ impl<'a> Known<'a> {
     /// The tile that a block's results go to, and its first cell there. Until the drafts are
     /// taken, reading that tile gives what has been written.
     pub(super) fn draft(&mut self, [mover, waiter]: [Formation; 2]) -> (&mut Tile, usize) {
-        let table = self.store.table(Slice::holding(mover, waiter));
-        let (tile, start) = table.locate(table.shape.men_places(mover, waiter));
+        let (table, tile, start) = self.locate(mover, waiter);
         let own = self.drafts.iter_mut().find(|(slot, _)| ptr::eq(*slot, &table.slots[tile]));
         (&mut own.expect("the block is in a tile that was begun").1, start)
     }
@@ -70,10 +72,17 @@ impl<'a> Known<'a> {
         }
     }
 
+    /// A block's table, its tile there, and its first cell in that.
     #[inline(always)]
-    fn find(&self, mover: Formation, waiter: Formation) -> Result<(&Tile, usize), Failure> {
+    fn locate(&self, mover: Formation, waiter: Formation) -> (&'a Table, usize, usize) {
         let table = self.store.table(Slice::holding(mover, waiter));
         let (tile, start) = table.locate(table.shape.men_places(mover, waiter));
+        (table, tile, start)
+    }
+
+    #[inline(always)]
+    fn find(&self, mover: Formation, waiter: Formation) -> Result<(&Tile, usize), Failure> {
+        let (table, tile, start) = self.locate(mover, waiter);
         match self.drafts.iter().find(|(slot, _)| ptr::eq(*slot, &table.slots[tile])) {
             Some((_, draft)) => Ok((draft, start)),
             None => Ok((self.store.tile(table, tile)?, start)),

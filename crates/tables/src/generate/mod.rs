@@ -200,7 +200,6 @@ impl Build {
         job: &Job,
         deadline: Option<Instant>,
     ) -> Result<Outcome, BuildError> {
-        let mut unfinished = Vec::from_iter(pending.iter().map(|&(_, pair)| pair));
         // A share's own pairs come first, but it takes any rather than wait for a build that may
         // never have started.
         let mut pending = pending.clone();
@@ -214,7 +213,7 @@ impl Build {
                 return Ok(Outcome::OutOfTime);
             }
             let claimed = pending.iter().enumerate().find_map(|(nth, &pair)| {
-                let is_ready = !unfinished.iter().any(|&other| pair.may_need(other));
+                let is_ready = !pending.iter().any(|&other| pair.may_need(other));
                 Some((nth, is_ready.then(|| claims.try_claim(pair, *detail).transpose())??))
             });
             let Some((nth, claim)) = claimed else {
@@ -225,7 +224,6 @@ impl Build {
             pending[..=nth].rotate_right(1);
             self.make(&pending, &mut store)?;
             let pair = pending.remove(0);
-            unfinished.retain(|&other| other != pair);
             job.progress.advance(pair.work(*detail));
         }
         Ok(Outcome::Complete)

@@ -4,10 +4,15 @@ use std::{path::Path, time::Duration};
 
 use indicatif::DecimalBytes;
 
-use super::{Build, BuildError, pair::Pair, room::Room};
+use super::{
+    Build, BuildError,
+    folder::coding,
+    pair::{Pair, Sizes},
+    room::Room,
+};
 use crate::{
     Detail, LARGE_PIECES,
-    file::Content,
+    file::{Coding, Content},
     index::{Shape, Slice},
 };
 use whilter_sys::memory;
@@ -122,7 +127,7 @@ fn file_bytes(slice: Slice, content: Content) -> u64 {
         2 => [6, 250, 2],
         _ => [2, 200, 1],
     };
-    let is_bare = content == Content::Values && is_large && slice.is_derived();
+    let is_bare = content == Content::Values && coding(slice, Sizes::USUAL) == Coding::Bare;
     let cells = if is_bare { 0 } else { Shape::of(slice).cells() as u64 };
     cells * per_thousand_cells[content as usize] / 1000 + 4096
 }

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, io};
 use crate::{
     file::{
         Census, Content, Encoded,
-        depths::{self, DEPTH_PAGE_CELLS, FIRST_LISTED_ROUND, Listed, push_gap, read_gaps},
+        depths::{self, DEPTH_PAGE_CELLS, FIRST_LISTED_ROUND, Listed, push_gap, read_cells},
     },
     index::{Formation, Shape, Slice},
 };
@@ -43,13 +43,8 @@ impl Depths {
     ) -> io::Result<()> {
         let shape = Shape::of(Slice::holding(loser, winner));
         let first_page = shape.block_number(loser, winner) * shape.depth_pages();
-        let cells = rounds.0.iter().map(|(gaps, _)| {
-            let cells = read_gaps(gaps).scan(0, |cell, gap| {
-                *cell += gap as usize;
-                Some(*cell)
-            });
-            cells.peekable()
-        });
+        let cells =
+            rounds.0.iter().map(|(gaps, _)| read_cells(gaps).map(|it| it as usize).peekable());
         let mut cells = Vec::from_iter(cells);
         let mut listed = Listed::new();
         for page in 0..shape.depth_pages() {

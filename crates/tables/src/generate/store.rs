@@ -133,14 +133,10 @@ impl Store {
         let is_own_counterpart = pair.is_symmetric() && at[0] == at[1];
         let (tile, mut known) = (table.tile_at(at), Known::new(self));
         let blocks = table.blocks(tile).filter(|(it, _)| !is_own_counterpart || it[1] <= it[0]);
-        let mut blocks = blocks.map(|(_, block)| block).peekable();
-        // The solver of a lone block hands over its own planes.
-        let is_lone = self.detail == Detail::Values
-            && table.has_one_block_a_tile()
-            && blocks.peek().is_some();
+        let blocks = blocks.map(|(_, block)| block);
         let tiles = [(table, tile), (passed, passed.tile_at([at[1], at[0]]))];
         for (table, tile) in tiles.into_iter().take(2 - usize::from(is_own_counterpart)) {
-            let blank = if is_lone { Tile::default() } else { known.blank(table)? };
+            let blank = known.blank(table, tile)?;
             known.begin_draft(&table.slots[tile], blank);
         }
         let depths = match self.detail {

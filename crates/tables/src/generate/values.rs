@@ -100,11 +100,9 @@ pub(super) fn load(
     table: &Table,
     nth: usize,
 ) -> Result<Tile, Failure> {
-    let mut blocks = table.blocks(nth).peekable();
-    let is_lone = table.has_one_block_a_tile() && blocks.peek().is_some();
-    let mut tile = if is_lone { Tile::default() } else { known.blank(table)? };
+    let mut tile = known.blank(table, nth)?;
     let mut side = Box::<Side>::default();
-    for (places, block) in blocks {
+    for (places, block) in table.blocks(nth) {
         begin(&mut side, known, block)?;
         if file.has_pages() {
             side.keep_captures(known)?

@@ -47,7 +47,7 @@ pub(super) fn load(
     table: &Table,
     nth: usize,
 ) -> Result<Tile, Failure> {
-    let (mut tile, shape) = (known.blank(table)?, &table.shape);
+    let (mut tile, shape) = (known.blank(table, nth)?, &table.shape);
     let cells = cells_of_mut(&mut tile);
     let mut forced = vec![Cell::BLANK; shape.block_cells()];
     for (places, [mover, waiter]) in table.blocks(nth) {
