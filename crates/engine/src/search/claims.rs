@@ -57,6 +57,12 @@ impl<'a> Agenda<'a> {
         Self { claims, held: None, seen: 0, deferred: ArrayVec::new() }
     }
 
+    /// Whether other threads may be at this node too.
+    #[inline(always)]
+    pub(super) fn is_shared(&self) -> bool {
+        self.claims.is_some()
+    }
+
     /// The next move to search, after its rank among those of `source`. The first is never put
     /// off, since it sets the bound for the rest.
     #[inline(always)]

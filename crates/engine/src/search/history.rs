@@ -29,11 +29,15 @@ pub(super) struct History {
     alone: [i16; 256],
     /// By the earlier move and this one. Their colours tell replies from follow-ups.
     after: [[i16; 256]; 256],
+    /// Clearing takes as long as a search of one ply, which teaches nothing.
+    has_learnt: bool,
 }
 
 impl History {
     pub(super) fn clear(&mut self) {
-        bytemuck::write_zeroes(self);
+        if self.has_learnt {
+            bytemuck::write_zeroes(self);
+        }
     }
 
     #[inline(always)]
@@ -49,6 +53,7 @@ impl History {
         let nudge = |counter: &mut i16| {
             *counter += (bonus - i32::from(*counter) * bonus.abs() / LIMIT) as i16;
         };
+        self.has_learnt = true;
         nudge(&mut self.alone[tag.0 as usize]);
         for earlier in context {
             nudge(&mut self.after[earlier.0 as usize][tag.0 as usize]);

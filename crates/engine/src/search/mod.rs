@@ -13,6 +13,7 @@ mod limits;
 mod mop_up;
 mod node;
 mod ordering;
+mod overtaking;
 mod path;
 mod pressure;
 mod priority;

@@ -139,6 +139,10 @@ impl<K: Kernel> Worker<'_, K> {
         let mut best_move = tt_move;
         let mut tried = ArrayVec::<MoveTag, 16>::new();
         let mut agenda = self.agenda(node);
+        let is_shared = agenda.is_shared();
+        if is_shared {
+            self.overtaking.open(node);
+        }
         while let Some((rank, mv)) = agenda.next(
             position,
             #[inline(always)]
@@ -160,7 +164,7 @@ impl<K: Kernel> Worker<'_, K> {
             };
             let score = self.with_stroke(position, mv, node, score);
             if self.stopped {
-                return Score::DRAW;
+                break;
             }
 
             best_score = best_score.max(score);
@@ -179,6 +183,12 @@ impl<K: Kernel> Worker<'_, K> {
             let _ = tried.try_push(tag);
         }
 
+        if is_shared && let Some(score) = self.overtaking.close() {
+            self.stopped = false;
+            return score;
+        } else if self.stopped {
+            return Score::DRAW;
+        }
         debug_assert!(best_score > -Score::INFINITE, "no move was searched");
         let bound = Bound::of(best_score, original_alpha, node.beta);
         let entry = TtEntry { best: best_move, score: best_score, depth: node.depth, bound };
@@ -211,7 +221,7 @@ impl<K: Kernel> Worker<'_, K> {
     /// Whether a stored result answers this node. It knows nothing of the 40-move rule, so it is
     /// not believed when that is near.
     #[inline(always)]
-    fn can_trust(&self, entry: &TtEntry, node: Node) -> bool {
+    pub(super) fn can_trust(&self, entry: &TtEntry, node: Node) -> bool {
         node.kind != NodeType::Pv
             && entry.depth >= node.depth
             && entry.settles(node.alpha, node.beta)

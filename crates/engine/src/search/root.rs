@@ -45,9 +45,13 @@ impl RootMove {
     }
 }
 
+fn place_of(mv: Move, moves: &[RootMove]) -> usize {
+    moves.iter().position(|it| it.mv() == mv).expect("it is one of them")
+}
+
 /// Brings the move of `line` to the front.
 fn promote(moves: &mut [RootMove], line: &Line) {
-    let index = moves.iter().position(|it| it.mv() == line.pv[0]).expect("it is one of them");
+    let index = place_of(line.pv[0], moves);
     moves[index].line.clone_from(line);
     moves[..=index].rotate_right(1);
 }
@@ -110,10 +114,8 @@ impl<K: Kernel> Worker<'_, K> {
                 self.may_stop = true;
                 self.satisfied = self.is_satisfied(&moves, report.depth, trend);
             }
-            // Only the iteration may have been cut short. Between two, no other thread's can stop
-            // this one, and what ends the search is found again.
-            (self.stopped, self.iteration) = (false, i32::MAX);
-            self.check_limits();
+            // Only the iteration may have been cut short, so what ends the search is found again.
+            self.stopped = self.is_over();
             if self.stopped {
                 break;
             }
@@ -189,7 +191,7 @@ impl<K: Kernel> Worker<'_, K> {
             ArrayVec::<_, MAX_MOVES>::from_iter(moves.iter().map(RootMove::mv)).into_iter();
         let mut agenda = self.agenda(node);
         while let Some((rank, mv)) = agenda.next(&position, || order.next()) {
-            let index = moves.iter().position(|it| it.mv() == mv).expect("it is one of them");
+            let index = place_of(mv, moves);
             let (bonus, nodes_before) = (moves[index].bonus, self.nodes);
             let (child, plain) = (self.play(&position, mv, 0), bonus.taken_from(node));
             let score = if rank == 0 {

@@ -1,5 +1,6 @@
 //! Every thread searches the whole tree. They share the transposition table and the
-//! [`deepest`](super::deepest) result, and [`claims`](super::claims) keep them out of each other's way.
+//! [`deepest`](super::deepest) result, and [`claims`](super::claims) keep them out of each other's
+//! way. One that another has [overtaken](super::overtaking) gives its subtree up.
 
 use std::{
     io,

@@ -18,6 +18,7 @@ use super::{
     history::History,
     mop_up::with_mop_up,
     node::Node,
+    overtaking::Overtaking,
     path::Path,
     pruning::Reductions,
     solve::Problem,
@@ -125,6 +126,7 @@ pub(super) struct Worker<'a, K> {
     pub(super) nodes: u64,
     nodes_shared: u64,
     next_check: u64,
+    pub(super) overtaking: Overtaking,
     pub(super) iteration: i32,
     pub(super) deepest_ply: usize,
     /// False until there is a move to play.
@@ -158,6 +160,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
             nodes: 0,
             nodes_shared: 0,
             next_check: 0,
+            overtaking: Overtaking::default(),
             iteration: 0,
             deepest_ply: 0,
             may_stop: false,
@@ -210,21 +213,27 @@ impl<'a, K: Kernel> Worker<'a, K> {
         self.stopped
     }
 
+    /// Stops this thread if the search is over, or if another has done what it is doing.
     #[cold]
     pub(super) fn check_limits(&mut self) {
+        self.stopped |= self.is_over() || self.job.deepest.has_reached(self.iteration);
+        self.stopped = self.stopped || self.is_overtaken();
+    }
+
+    /// Whether a limit is reached. It also decides when to look again.
+    pub(super) fn is_over(&mut self) -> bool {
         let job = self.job;
         let total = self.share_counts();
         let nodes_left = job.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(total));
         // Early nodes may be slow: each can be the first to touch a page of the TT.
         let interval = (self.nodes / 64).clamp(CHECK_INTERVAL / 16, CHECK_INTERVAL);
         self.next_check = self.nodes + nodes_left.min(interval);
-        self.stopped |= job.deepest.has_reached(self.iteration);
-        self.stopped |= self.may_stop
+        self.may_stop
             && (nodes_left == 0
                 || job.finished.load(Relaxed)
                 || job.control.is_stopped()
                 || self.satisfied && !job.control.is_holding()
-                || job.budget.is_spent(&job.control));
+                || job.budget.is_spent(&job.control))
     }
 
     /// Adds this thread's new counts to the totals, and gives the nodes of all threads.
