@@ -4,7 +4,7 @@ use std::{fmt, sync::Mutex};
 
 use super::{
     MAX_PIECES, MOST_PIECES_OF_ANY_SPLIT, TableError, at_full_speed,
-    file::{Content, Extent, FileCache, PAGE_CELLS},
+    file::{Content, Coverage, FileCache, PAGE_CELLS},
     foreign::{Database, Maker},
     index::{Place, Slice, can_hold},
     lock,
@@ -14,8 +14,8 @@ use whilter_game::rules::Position;
 
 /// The decoded pages of distances that are kept: 8 MiB at most.
 const CACHED_PAGES: usize = 256;
-/// The most steps that are tried in search of stored values. Whilter's own files need one, and
-/// other programs' as many as there are threats in a row.
+/// The most steps that are tried in search of another program's values, which need as many as there
+/// are threats in a row.
 const MOST_STEPS: u32 = 8;
 
 /// The tables that are at hand, to be shared by any number of threads.
@@ -39,7 +39,9 @@ struct CachedPage {
 /// What the files say of a position without a capture.
 pub(super) enum Stored {
     Value(Wdl),
-    /// They leave it out, but hold what its moves lead to.
+    /// Whilter's own leave it out, and each step leads to a stored value or takes a man farther.
+    Derived,
+    /// Another program's leave it out, but may hold what its moves lead to.
     Successors,
     Nothing,
 }
@@ -127,8 +129,8 @@ impl Tablebases {
         // Beyond eight, every man adds hours.
         let is_vast = pieces > MOST_PIECES_OF_ANY_SPLIT;
         let men = pieces - if is_vast { position.kings().count() } else { 0 };
-        let extent = Extent { detail: Detail::Values, men, per_side, pieces };
-        can_hold(larger_side, pieces - larger_side).then(|| extent.command())
+        let coverage = Coverage { detail: Detail::Values, men, per_side, pieces };
+        can_hold(larger_side, pieces - larger_side).then(|| coverage.command())
     }
 
     /// The result alone, without an allocation once its file is open.
@@ -182,6 +184,7 @@ impl Tablebases {
         } else if !position.has_capture() {
             match self.stored_value(position, disk) {
                 Stored::Value(value) => return Ok(value),
+                Stored::Derived => {}
                 Stored::Successors if steps > 0 => steps_after -= 1,
                 _ => return Err(Unknown { tables: self, position: *position }),
             }
@@ -203,15 +206,19 @@ impl Tablebases {
             #[inline(always)]
             || {
                 let place = Place::within(position, self.files.max_pieces())?;
-                self.files.read(
+                let value = self.files.read(
                     place.slice(),
                     Content::Values,
                     #[inline(always)]
                     |file| match file.has_pages() {
-                        true => file.value(place.index(&file.shape)).map(Stored::Value),
-                        false => Ok(Stored::Successors),
+                        true => file.value(place.index(&file.shape)).map(Some),
+                        false => Ok(None),
                     },
-                )
+                )?;
+                match value {
+                    Some(value) => Some(Stored::Value(value)),
+                    None => self.files.has_pages(place.slice()).map(|_| Stored::Derived),
+                }
             },
         );
         own.or_else(|| Some(self.foreign.as_ref()?.value(position, disk)))

@@ -20,7 +20,7 @@ use whilter_arena::Seconds;
 use whilter_sys::job::{Job, Shard};
 use whilter_tables::{
     Detail, MAX_PIECES, Tablebases,
-    generate::{Build, Outcome, Scope},
+    generate::{Build, Completion, Scope},
 };
 
 #[derive(clap::Args)]
@@ -46,7 +46,7 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_parser = thread_count())]
     threads: Option<usize>,
     /// The memory to use, such as 8GB; with more, large tables are built sooner
-    /// [default: up to about 7GB, as far as it is free]
+    /// [default: up to 3.5GB, or 7GB beyond 8 pieces, as far as it is free]
     #[arg(long, value_name = "SIZE")]
     memory: Option<ByteSize>,
     /// Begin no new table after this time, such as 90m or 8h; a bare number is seconds
@@ -94,7 +94,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         warn(&estimate);
         let job = Job { shard: args.shard, ..job::start()? };
         let deadline = args.time.map(|time| start + time.duration());
-        complete = pool.install(|| build.run(&job, deadline))? == Outcome::Complete;
+        complete = pool.install(|| build.run(&job, deadline))? == Completion::Complete;
     }
     let seconds = start.elapsed().as_secs_f64();
     let object = json!({

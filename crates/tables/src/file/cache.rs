@@ -96,6 +96,18 @@ impl FileCache {
         }
     }
 
+    /// Whether a slice's values have pages. Those that have none are derived from the slice with the
+    /// other side to move, so they are of no use unless that has.
+    #[inline(always)]
+    pub(crate) fn has_pages(&self, slice: Slice) -> Option<bool> {
+        let has_pages = |slice| self.read(slice, Content::Values, |file| Ok(file.has_pages()));
+        let own = has_pages(slice)?;
+        if !own && !has_pages(slice.passed())? {
+            return self.read(slice, Content::Values, |file| Err(file.lacks_counterpart()));
+        }
+        Some(own)
+    }
+
     /// Reads from a file, unless there is none or it fails.
     #[inline(always)]
     pub(crate) fn read<T>(

@@ -13,21 +13,21 @@ use crate::{foreign, index::Slice, value::Detail};
 pub(crate) struct Listing {
     files: HashSet<(Slice, Content)>,
     /// The builds that its files of values and distances stand for.
-    extents: HashSet<Extent>,
+    coverages: HashSet<Coverage>,
     /// Whether it also has another program's databases.
     pub(crate) is_foreign: bool,
 }
 
 /// The least build that makes some file.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct Extent {
+pub(crate) struct Coverage {
     pub(crate) detail: Detail,
     pub(crate) men: u32,
     pub(crate) per_side: u32,
     pub(crate) pieces: u32,
 }
 
-impl Extent {
+impl Coverage {
     fn of(slice: Slice, detail: Detail) -> Self {
         Self { detail, men: slice.men(), per_side: slice.per_side(), pieces: slice.pieces() }
     }
@@ -66,7 +66,7 @@ impl Listing {
 
     pub(super) fn add(&mut self, slice: Slice, content: Content) {
         let detail = Detail::ALL.get(content as usize);
-        self.extents.extend(detail.map(|&detail| Extent::of(slice, detail)));
+        self.coverages.extend(detail.map(|&detail| Coverage::of(slice, detail)));
         self.files.insert((slice, content));
     }
 
@@ -80,26 +80,26 @@ impl Listing {
 
     /// The most pieces of any file, or 0.
     pub(crate) fn max_pieces(&self) -> u32 {
-        self.extents.iter().map(|extent| extent.pieces).max().unwrap_or(0)
+        self.coverages.iter().map(|coverage| coverage.pieces).max().unwrap_or(0)
     }
 
     /// Whether a file should be there, to judge by those that are: a build makes all that its largest
     /// endings lead to.
     pub(crate) fn expects(&self, slice: Slice, detail: Detail) -> bool {
-        self.has(slice, detail.into()) || self.widest_over(Extent::of(slice, detail)).is_some()
+        self.has(slice, detail.into()) || self.widest_over(Coverage::of(slice, detail)).is_some()
     }
 
-    fn widest_over(&self, extent: Extent) -> Option<Extent> {
+    fn widest_over(&self, coverage: Coverage) -> Option<Coverage> {
         // The endings with most men come last. Where the largest lack them and the next smaller do
         // not, the build was cut short, and was not told to leave them out.
         let top = self.max_pieces();
         let men_below =
-            self.extents.iter().filter(|it| it.pieces + 1 == top).map(|it| it.men).max();
+            self.coverages.iter().filter(|it| it.pieces + 1 == top).map(|it| it.men).max();
         let is_limited = men_below.is_some_and(|men| men + 1 < top);
-        let meant = |&it: &Extent| {
-            if it.pieces < top || is_limited { it } else { Extent { men: top, ..it } }
+        let meant = |&it: &Coverage| {
+            if it.pieces < top || is_limited { it } else { Coverage { men: top, ..it } }
         };
-        self.extents.iter().map(meant).filter(|it| it.covers(extent)).max()
+        self.coverages.iter().map(meant).filter(|it| it.covers(coverage)).max()
     }
 
     /// An error that names the first file of `pieces` that should be in `source` and is not.
@@ -108,11 +108,11 @@ impl Listing {
         let mut widest = HashMap::new();
         let mut absent =
             files.filter(|&(slice, d)| !self.has(slice, d.into())).filter_map(|(slice, d)| {
-                let extent = Extent::of(slice, d);
+                let coverage = Coverage::of(slice, d);
                 Some((
                     slice,
                     d,
-                    (*widest.entry(extent).or_insert_with(|| self.widest_over(extent)))?,
+                    (*widest.entry(coverage).or_insert_with(|| self.widest_over(coverage)))?,
                 ))
             });
         let (slice, detail, widest) = absent.next()?;
@@ -120,7 +120,7 @@ impl Listing {
             0 => String::new(),
             count => format!(", with {count} more of {pieces} pieces"),
         };
-        let command = Extent { pieces, ..widest }.command();
+        let command = Coverage { pieces, ..widest }.command();
         let cause = format!("the file is missing{others}; `{command}` makes what is missing");
         Some(TableError::new(&source.path(slice, detail.into()), cause))
     }

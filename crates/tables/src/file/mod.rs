@@ -36,11 +36,11 @@ use std::{
 pub(super) use cache::FileCache;
 pub(crate) use census::Census;
 pub(super) use content::Content;
-pub(super) use listing::{Extent, Listing};
+pub(super) use listing::{Coverage, Listing};
 use phrases::PhraseBook;
 pub(super) use source::Source;
 #[cfg(feature = "generate")]
-pub(super) use write::{Coding, Encoded, pages_of};
+pub(super) use write::{Coding, Encoded, pack_at, pages_of};
 
 use super::{
     bits::{BitSlice, Bits, PADDING},
@@ -134,7 +134,7 @@ impl TableFile {
             bytes.get(8..).and_then(<[u8]>::first_chunk).map(|it| u32::from_le_bytes(*it));
         let (book_bytes, pages) = match (content, version) {
             (Content::Depths, _) => (0, shape.blocks() * shape.depth_pages()),
-            (Content::Values, Some(content::WITHOUT_PAGES)) if slice.is_derived() => (0, 0),
+            (Content::Values, Some(content::WITHOUT_PAGES)) if slice != slice.passed() => (0, 0),
             (Content::Values, Some(content::WITH_PHRASES)) => {
                 (PhraseBook::BYTES, shape.cells().div_ceil(PAGE_CELLS))
             }
@@ -225,6 +225,12 @@ impl TableFile {
         if let Bytes::Mapped(map) = &self.bytes {
             map.advise(whilter_sys::host::Access::Sequential);
         }
+    }
+
+    /// The error of a file without pages whose counterpart has none either.
+    pub(super) fn lacks_counterpart(&self) -> TableError {
+        let other = self.shape.slice().passed();
+        self.error(format_args!("it leaves its values to {other}.wdl, which has none either"))
     }
 
     /// The value of a position without a capture, from a file of values.

@@ -126,12 +126,16 @@ impl Encoded {
     }
 }
 
-/// A Zstandard frame.
+/// A Zstandard frame for a file.
 pub(super) fn pack(bytes: &[u8]) -> io::Result<Vec<u8>> {
-    const LEVEL: i32 = 3;
+    pack_at(3, bytes)
+}
+
+/// A frame at this level of compression.
+pub(crate) fn pack_at(level: i32, bytes: &[u8]) -> io::Result<Vec<u8>> {
     thread_local!(static COMPRESSOR: RefCell<Compressor<'static>> = RefCell::default());
     COMPRESSOR.with_borrow_mut(|compressor| {
-        compressor.set_compression_level(LEVEL)?;
+        compressor.set_compression_level(level)?;
         let mut frame = compressor.compress(bytes)?;
         frame.shrink_to_fit();
         Ok(frame)

@@ -10,7 +10,20 @@ use whilter_sys::storage::write_unless_sound;
 
 /// What is wrong with a file, if it is missing or fails a checksum.
 pub(super) fn fault(source: &Source, slice: Slice, content: Content) -> Option<TableError> {
-    source.open(slice, content).and_then(|file| file.check()).err()
+    let check = || {
+        let file = source.open(slice, content)?;
+        // Files of two releases may each leave the values to the other.
+        let is_due = !file.has_pages() && !slice.is_derived();
+        if is_due && has_pages(source, slice.passed()) == Some(false) {
+            return Err(file.lacks_counterpart());
+        }
+        file.check()
+    };
+    check().err()
+}
+
+fn has_pages(source: &Source, slice: Slice) -> Option<bool> {
+    source.open(slice, Content::Values).ok().map(|file| file.has_pages())
 }
 
 pub(super) fn coding(slice: Slice, sizes: Sizes) -> Coding {
@@ -35,7 +48,13 @@ pub(super) fn write(
         Detail::Distances => distances::planes_of(&table.distances(cells)),
     };
     let encoded = match content {
-        Content::Values => Encoded::values(&table.shape, coding(slice, sizes), planes),
+        Content::Values => {
+            let coding = match coding(slice, sizes) {
+                Coding::Bare if has_pages(source, slice.passed()) == Some(false) => Coding::Phrases,
+                usual => usual,
+            };
+            Encoded::values(&table.shape, coding, planes)
+        }
         Content::Distances => Encoded::distances(&table.shape, |cells| table.distances(cells))
             .map_err(|error| TableError::new(&path, error))?,
         Content::Depths => std::mem::take(depths).into_file(&table.shape),

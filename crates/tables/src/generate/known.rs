@@ -6,12 +6,12 @@ use arrayvec::ArrayVec;
 
 use super::{
     store::Store,
-    table::{Slot, Table, Tile, cells_of, cells_of_mut},
+    table::{Part, Slot, Table, Tile, cells_of, cells_of_mut},
 };
 use crate::{
     TableError,
     bits::Bits,
-    index::{Formation, Place, Slice},
+    index::{Formation, Place, Slice, first_crowned, sets_of},
     retrograde::{Blocks, Planes, value_in},
     value::{Cell, Detail},
 };
@@ -53,7 +53,8 @@ impl<'a> Known<'a> {
     /// taken, reading that tile gives what has been written.
     pub(super) fn draft(&mut self, [mover, waiter]: [Formation; 2]) -> (&mut Tile, usize) {
         let (table, tile, start) = self.locate(mover, waiter);
-        let own = self.drafts.iter_mut().find(|(slot, _)| ptr::eq(*slot, &table.slots[tile]));
+        let own =
+            self.drafts.iter_mut().find(|(slot, _)| ptr::eq(*slot, table.slot(Part::Whole, tile)));
         (&mut own.expect("the block is in a tile that was begun").1, start)
     }
 
@@ -83,9 +84,9 @@ impl<'a> Known<'a> {
     #[inline(always)]
     fn find(&self, mover: Formation, waiter: Formation) -> Result<(&Tile, usize), Failure> {
         let (table, tile, start) = self.locate(mover, waiter);
-        match self.drafts.iter().find(|(slot, _)| ptr::eq(*slot, &table.slots[tile])) {
+        match self.drafts.iter().find(|(slot, _)| ptr::eq(*slot, table.slot(Part::Whole, tile))) {
             Some((_, draft)) => Ok((draft, start)),
-            None => Ok((self.store.tile(table, tile)?, start)),
+            None => Ok((self.store.tile(table, Part::Whole, tile)?, start)),
         }
     }
 
@@ -96,15 +97,61 @@ impl<'a> Known<'a> {
         Ok(&cells_of(tile)[start..])
     }
 
+    /// The tile with a block's [`Part::Crowned`], and the first cell of that.
+    #[inline(always)]
+    fn find_crowned(&self, mover: Formation, waiter: Formation) -> Result<(&Tile, usize), Failure> {
+        let table = self.store.table(Slice::holding(mover, waiter));
+        let (tile, block) = table.place_of(table.shape.men_places(mover, waiter));
+        let kept = table.crowned_cells();
+        Ok(match table.slot(Part::Crowned, tile).spilled {
+            Some(_) => (self.store.tile(table, Part::Crowned, tile)?, block * kept.len()),
+            None => (self.store.tile(table, Part::Whole, tile)?, block * kept.end + kept.start),
+        })
+    }
+
+    /// The distances of a block's [`Part::Crowned`].
+    pub(super) fn crowned_rows(
+        &self,
+        mover: Formation,
+        waiter: Formation,
+    ) -> Result<&[Cell], Failure> {
+        let (tile, start) = self.find_crowned(mover, waiter)?;
+        Ok(&cells_of(tile)[start..])
+    }
+
+    /// Plain minimax over the game's own moves. A step of a king needs its block to be solved.
+    #[inline(always)]
+    pub(super) fn best_move(&self, position: &Position) -> Result<Cell, Failure> {
+        let is_enough = |best: Cell| self.store.detail == Detail::Values && best >= Cell::WIN;
+        let mut best = Ok(Cell::NO_MOVE);
+        position.for_each_move(
+            #[inline(always)]
+            |mv| match best {
+                Ok(so_far) if !is_enough(so_far) => {
+                    best = self.cell(&position.play(mv)).map(|it| so_far.max(it.before()));
+                }
+                _ => {}
+            },
+        );
+        best
+    }
+
+    #[inline(always)]
     pub(super) fn cell(&self, position: &Position) -> Result<Cell, Failure> {
         if position.ours().is_empty() {
             return Ok(Cell::NO_MOVE);
         }
         let place = Place::of(position);
         let [mover, waiter] = place.block();
+        // Where a man has just been crowned, the rest of the block need not be loaded.
+        let skipped = first_crowned(waiter.kings) * sets_of(mover.kings).len();
+        let (tile, cell) = match place.cell_in_block().checked_sub(skipped) {
+            Some(cell) => self.find_crowned(mover, waiter).map(|it| (it.0, it.1 + cell))?,
+            None => self.find(mover, waiter).map(|it| (it.0, it.1 + place.cell_in_block()))?,
+        };
         Ok(match self.store.detail {
-            Detail::Values => value_in(self.planes(mover, waiter)?, place.cell_in_block()).into(),
-            Detail::Distances => self.block(mover, waiter)?[place.cell_in_block()],
+            Detail::Values => value_in(tile.each_ref().map(Bits::view), cell).into(),
+            Detail::Distances => cells_of(tile)[cell],
         })
     }
 }
@@ -115,6 +162,12 @@ impl Blocks for Known<'_> {
     #[inline(always)]
     fn planes(&self, mover: Formation, waiter: Formation) -> Result<Planes<'_>, Failure> {
         let (tile, start) = self.find(mover, waiter)?;
+        Ok([tile[0].view().from(start), tile[1].view().from(start)])
+    }
+
+    #[inline(always)]
+    fn crowned(&self, mover: Formation, waiter: Formation) -> Result<Planes<'_>, Failure> {
+        let (tile, start) = self.find_crowned(mover, waiter)?;
         Ok([tile[0].view().from(start), tile[1].view().from(start)])
     }
 

@@ -8,12 +8,14 @@
 mod census;
 mod claims;
 mod distances;
+mod eviction;
 mod folder;
 mod known;
 mod needs;
 mod pair;
 mod room;
 mod rounds;
+mod spill;
 mod store;
 mod table;
 #[cfg(test)]
@@ -31,8 +33,8 @@ use std::{
 
 use claims::Claims;
 use indicatif::DecimalBytes;
-use needs::Allowance;
 pub use needs::Needs;
+use needs::{Allowance, disk_for, free_disk};
 use pair::{Pair, Sizes};
 use rayon::prelude::*;
 pub(crate) use room::Mapping;
@@ -69,7 +71,7 @@ impl Scope {
 
 /// How a build has ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum Completion {
     /// Every file is there.
     Complete,
     /// Its time was up, and the same build goes on from there.
@@ -152,7 +154,9 @@ impl Build {
             Pass { detail, pending }
         };
         let passes: Vec<_> = details.iter().rev().map(plan_pass).collect();
-        let allowance = Allowance::new(passes.iter().flat_map(Pass::pairs), scope.memory);
+        let pending = || passes.iter().flat_map(Pass::pairs);
+        let spare = free_disk(dir).unwrap_or(0).saturating_sub(disk_for(pending(), sizes));
+        let allowance = Allowance::new(pending(), scope.memory, spare);
         let faults = faults.into_iter().flatten().map(|(_, fault)| fault);
         let damaged = faults.filter(|fault| fault.path().exists()).collect();
         Self {
@@ -181,16 +185,16 @@ impl Build {
 
     /// Makes the files, unless there is no room for them. It begins no pair after the `deadline`, or
     /// once the job is cancelled.
-    pub fn run(&self, job: &Job, deadline: Option<Instant>) -> Result<Outcome, BuildError> {
+    pub fn run(&self, job: &Job, deadline: Option<Instant>) -> Result<Completion, BuildError> {
         self.ensure_room()?;
         fs::create_dir_all(&self.dir).map_err(|error| TableError::new(&self.dir, error))?;
         let claims = Claims::join(&self.dir)?;
         job.progress.begin("building", Some(self.work()));
         let mut outcomes =
             self.passes.iter().map(|pass| self.make_all(pass, &claims, job, deadline));
-        let outcome = outcomes.find(|outcome| !matches!(outcome, Ok(Outcome::Complete)));
+        let outcome = outcomes.find(|outcome| !matches!(outcome, Ok(Completion::Complete)));
         job.progress.end();
-        outcome.unwrap_or(Ok(Outcome::Complete))
+        outcome.unwrap_or(Ok(Completion::Complete))
     }
 
     fn make_all(
@@ -199,7 +203,7 @@ impl Build {
         claims: &Claims,
         job: &Job,
         deadline: Option<Instant>,
-    ) -> Result<Outcome, BuildError> {
+    ) -> Result<Completion, BuildError> {
         // A share's own pairs come first, but it takes any rather than wait for a build that may
         // never have started.
         let mut pending = pending.clone();
@@ -210,7 +214,7 @@ impl Build {
         while !pending.is_empty() {
             job.cancel.check()?;
             if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-                return Ok(Outcome::OutOfTime);
+                return Ok(Completion::OutOfTime);
             }
             let claimed = pending.iter().enumerate().find_map(|(nth, &pair)| {
                 let is_ready = !pending.iter().any(|&other| pair.may_need(other));
@@ -226,7 +230,7 @@ impl Build {
             let pair = pending.remove(0);
             job.progress.advance(pair.work(*detail));
         }
-        Ok(Outcome::Complete)
+        Ok(Completion::Complete)
     }
 
     /// Writes those files of the first of `pairs` that no other process has written meanwhile.

@@ -11,14 +11,18 @@ use super::{
     room::Room,
 };
 use crate::{
-    Detail, LARGE_PIECES,
+    Detail, LARGE_PIECES, MOST_PIECES_OF_ANY_SPLIT,
     file::{Coding, Content},
     index::{Shape, Slice},
 };
 use whilter_sys::memory;
 
-/// Unless told otherwise, a build leaves some of a machine of 8 GB to others.
-const USUAL_MOST_MEMORY: u64 = 7_000_000_000;
+/// Unless told otherwise, a build of up to eight pieces suits a machine of 4 GB, and a larger one
+/// a machine of 8 GB.
+fn usual_most_memory(pieces: u32) -> u64 {
+    if pieces <= MOST_PIECES_OF_ANY_SPLIT { 3_500_000_000 } else { 7_000_000_000 }
+}
+
 /// The memory of the program itself, and of the files that it has open.
 const OVERHEAD: u64 = 128 << 20;
 
@@ -27,7 +31,7 @@ const OVERHEAD: u64 = 128 << 20;
 pub struct Needs {
     /// The bytes that it will write.
     pub disk: u64,
-    /// The most bytes of temporary files, for the blocks that do not fit in its memory.
+    /// The most bytes of temporary files, for what does not fit in its memory.
     pub scratch: u64,
     /// The most bytes of memory that it will hold.
     pub memory: u64,
@@ -41,55 +45,65 @@ pub(super) struct Allowance {
     memory: u64,
     /// With less, the pairs cannot be solved.
     least: u64,
-    scratch: u64,
+    /// The disk for a block that does not fit in memory.
+    overflow: u64,
+    /// The disk for idle tiles, without which the build is only slower.
+    spill: u64,
 }
 
 impl Allowance {
     /// Unless the memory is `chosen`, there is room for the largest pair and for most that it reads.
-    pub(super) fn new(pairs: impl Iterator<Item = (Pair, Detail)>, chosen: Option<u64>) -> Self {
-        let (mut least, mut largest, mut ample) = (0, 0, 0);
-        // The moves from a large pair lead all over the smaller endings, which are slow to load.
-        let captured = |pair: Pair, detail| match pair.0.pieces() {
-            6 if detail == Detail::Distances => 1_000_000_000,
-            ..LARGE_PIECES => 0,
-            LARGE_PIECES => 3_000_000_000,
-            _ => USUAL_MOST_MEMORY,
-        };
+    /// The `spare` disk is what the finished files will leave.
+    pub(super) fn new(
+        pairs: impl Iterator<Item = (Pair, Detail)>,
+        chosen: Option<u64>,
+        spare: u64,
+    ) -> Self {
+        let (mut least, mut largest, mut usual, mut total) = (0, 0, 2 * OVERHEAD, 0);
         for (pair, detail) in pairs {
             least = least.max(pair.least_memory(detail));
             largest = largest.max(pair.memory(detail));
-            ample = ample.max(3 * pair.table_bytes(detail)).max(captured(pair, detail));
+            total += pair.table_bytes(detail);
+            // The moves from a large pair lead all over the smaller endings.
+            let captured = if pair.0.pieces() >= LARGE_PIECES { 1_000_000_000 } else { 0 };
+            let ample = (4 * pair.table_bytes(detail)).max(pair.memory(detail)).max(captured);
+            usual = usual.max((ample + OVERHEAD).min(usual_most_memory(pair.0.pieces())));
         }
-        let usual =
-            ample.clamp(2 * OVERHEAD, USUAL_MOST_MEMORY).max(largest.min(USUAL_MOST_MEMORY));
         let free = memory::free_bytes().unwrap_or(u64::MAX);
         let least = least / 4 * 5 + OVERHEAD;
-        let usual = (usual + OVERHEAD).min(free / 8 * 7).max(least);
-        let mut allowance = Self { memory: chosen.unwrap_or(usual), least, scratch: 0 };
+        let memory = chosen.unwrap_or(usual.min(free / 8 * 7).max(least));
+        let mut allowance = Self { memory, least, overflow: 0, spill: 0 };
         if largest > allowance.for_tables() {
-            allowance.scratch = largest;
+            allowance.overflow = largest;
         }
+        // Measured: what is idle at one time packs into a tenth of what all the tables take.
+        let idle = if total > allowance.for_tables() { memory + total / 10 } else { 0 };
+        allowance.spill = idle.min(total).min(spare.saturating_sub(allowance.overflow) / 2);
         allowance
     }
 
     /// A part is left for the compressed pages, and for the gaps in the heap.
     fn for_tables(self) -> u64 {
-        self.memory.saturating_sub(OVERHEAD) / 8 * 7
+        self.memory.saturating_sub(OVERHEAD) / 5 * 4
     }
 
     pub(super) fn room(self, folder: &Path) -> Room {
-        Room::new(self.for_tables(), self.scratch, folder.to_owned())
+        Room::new(self.for_tables(), self.spill, folder.to_owned())
     }
+}
+
+/// The bytes of the files that some pairs will write.
+pub(super) fn disk_for(pairs: impl Iterator<Item = (Pair, Detail)>, sizes: Sizes) -> u64 {
+    let files = pairs.flat_map(|(pair, detail)| pair.files(detail, sizes));
+    files.map(|(slice, content)| file_bytes(slice, content)).sum()
 }
 
 impl Build {
     /// The disk and memory that the rest of the build takes.
     pub fn needs(&self) -> Needs {
-        let bytes = |(slice, content)| file_bytes(slice, content);
-        let files = self.pending().flat_map(|(pair, detail)| pair.files(detail, self.sizes));
         Needs {
-            disk: files.map(bytes).sum(),
-            scratch: self.allowance.scratch,
+            disk: disk_for(self.pending(), self.sizes),
+            scratch: self.allowance.overflow + self.allowance.spill,
             memory: self.allowance.memory,
             time: Duration::from_nanos(self.work() / rayon::current_num_threads() as u64),
         }
@@ -120,7 +134,7 @@ fn file_bytes(slice: Slice, content: Content) -> u64 {
     // Measured, and rounded up. The values vary most in even endings, and the distances and depths
     // where one side is a piece up.
     let per_thousand_cells = match slice.mover.size().abs_diff(slice.waiter.size()) {
-        0 if is_large => [21, 130, 2],
+        0 if is_large => [19, 130, 2],
         0 => [60, 130, 2],
         1 if is_large => [14, 300, 8],
         1 => [35, 300, 8],
@@ -133,7 +147,7 @@ fn file_bytes(slice: Slice, content: Content) -> u64 {
 }
 
 /// The folder may not exist yet.
-fn free_disk(dir: &Path) -> Option<u64> {
+pub(super) fn free_disk(dir: &Path) -> Option<u64> {
     let dir = std::path::absolute(dir).ok()?;
     fs4::available_space(dir.ancestors().find(|dir| dir.exists())?).ok()
 }

@@ -13,9 +13,9 @@ use crate::{
     value::Detail,
 };
 
-/// Waves cross one square of so many tiles a side at a time. The captures from a wider wave would lead
-/// to more tiles than fit in memory.
-const WAVE_TILES: usize = 16;
+/// Waves cross a patch of about so many tiles at a time. The captures from a larger one would lead to
+/// more tiles than fit in memory, and a smaller one would leave threads idle.
+const PATCH_TILES: usize = 1024;
 
 /// The fewest pieces of the endings that get each kind of file. Tests lower them.
 #[derive(Clone, Copy)]
@@ -140,12 +140,13 @@ impl Pair {
     /// need only those of earlier waves.
     pub(super) fn waves(self, store: &Store) -> Vec<Vec<[usize; 2]>> {
         let [ours, theirs] = [self.0, self.0.passed()].map(|slice| store.table(slice).steps_left());
+        let side = PATCH_TILES.isqrt().max(PATCH_TILES / ours.len().min(theirs.len()));
         let mut waves = BTreeMap::<_, Vec<_>>::new();
         for (down, own) in ours.iter().enumerate() {
             let others = if self.is_symmetric() { &theirs[..=down] } else { &theirs };
             for (across, other) in others.iter().enumerate() {
-                let square = Reverse([down / WAVE_TILES, across / WAVE_TILES]);
-                waves.entry((square, own + other)).or_default().push([down, across]);
+                let patch = Reverse([down / side, across / side]);
+                waves.entry((patch, own + other)).or_default().push([down, across]);
             }
         }
         waves.into_values().collect()
@@ -176,7 +177,9 @@ mod tests {
                     let Some(next) = Place::within(&next, pieces).map(|it| it.slice()) else { continue };
                     prop_assert!(next == slice.passed() || pair.may_need(Pair::of(next)));
                     prop_assert!(next == slice.passed() || position.has_capture() || slice.may_step_into(next));
-                    prop_assert!(!slice.is_derived() || !next.is_derived() || position.has_capture());
+                    prop_assert!(!position.has_capture() || slice.may_capture_into(next));
+                    // A probe of a derived slice goes deeper only where a crown makes the armies alike.
+                    prop_assert!(!slice.is_derived() || !next.is_derived() || position.has_capture() || next.men() < slice.men() && next.mover.men == next.waiter.men);
                 }
             }
         }

@@ -1,9 +1,9 @@
-//! Keeps in memory the tiles that will be needed soonest, and reads the others from their files.
+//! Keeps in memory the tiles that will be needed soonest, and reads the others from the disk.
 //!
 //! A tile is loaded by whichever thread first needs it. Tiles are dropped only between batches of
 //! work, so reading one takes no lock.
 
-use std::{cmp::Reverse, sync::atomic::Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 
 use once_cell::sync::OnceCell;
 use rayon::prelude::*;
@@ -12,9 +12,10 @@ use super::{
     distances,
     known::{Failure, Known},
     pair::Pair,
-    room::{Medium, Room},
+    room::Room,
     rounds::Depths,
-    table::{Table, Tile},
+    spill::Spill,
+    table::{Part, Table, Tile},
     values,
 };
 use crate::{
@@ -27,15 +28,16 @@ use crate::{
 /// About the bytes of tiles that are solved in a batch.
 const BATCH_BYTES: u64 = 16 << 20;
 /// What a pair adds to the clock. A batch adds one.
-const PAIR_TICKS: u64 = 1 << 32;
+pub(super) const PAIR_TICKS: u64 = 1 << 32;
 
 /// The tables of one detail, within a limit on memory.
 pub(super) struct Store {
     source: Source,
     pub(super) detail: Detail,
     pub(super) room: Room,
-    tables: SliceMap<OnceCell<Box<Table>>>,
-    clock: u64,
+    pub(super) spill: Spill,
+    pub(super) tables: SliceMap<OnceCell<Box<Table>>>,
+    pub(super) clock: u64,
 }
 
 impl Store {
@@ -43,7 +45,8 @@ impl Store {
     pub(super) fn new(source: Source, detail: Detail, pieces: u32, room: Room) -> Self {
         let mut tables = SliceMap::default();
         Slice::up_to(pieces).for_each(|slice| tables.insert(slice, OnceCell::new()));
-        Self { source, detail, room, tables, clock: 2 * PAIR_TICKS }
+        let spill = Spill::new(room.folder(), room.spill_limit);
+        Self { source, detail, room, spill, tables, clock: 2 * PAIR_TICKS }
     }
 
     #[inline(always)]
@@ -53,18 +56,29 @@ impl Store {
     }
 
     #[inline(always)]
-    pub(super) fn tile<'a>(&self, table: &'a Table, nth: usize) -> Result<&'a Tile, Failure> {
-        let slot = &table.slots[nth];
+    pub(super) fn tile<'a>(
+        &self,
+        table: &'a Table,
+        part: Part,
+        nth: usize,
+    ) -> Result<&'a Tile, Failure> {
+        let slot = table.slot(part, nth);
         // A write each time would pass the cache line back and forth between the cores.
         if slot.used.load(Relaxed) != self.clock {
             slot.used.store(self.clock, Relaxed);
         }
-        slot.tile.get_or_try_init(|| self.load(table, nth))
+        slot.tile.get_or_try_init(|| match &slot.spilled {
+            Some(spilled) => Ok(self.admit(self.spill.read(spilled, &self.room)?)),
+            None => self.load(table, nth),
+        })
     }
 
     #[cold]
     fn load(&self, table: &Table, nth: usize) -> Result<Tile, Failure> {
         let (known, file) = (Known::new(self), self.file(table)?);
+        if !file.has_pages() && !self.file(self.table(table.shape.slice().passed()))?.has_pages() {
+            return Err(file.lacks_counterpart().into());
+        }
         Ok(self.admit(match self.detail {
             Detail::Values => values::load(&known, file, table, nth)?,
             Detail::Distances => distances::load(&known, file, table, nth)?,
@@ -95,11 +109,9 @@ impl Store {
         for table in self.tables.values_mut().iter_mut().filter_map(OnceCell::get_mut) {
             table.file.take();
         }
-        for slice in pair.slices() {
-            (0..self.table(slice).slots.len()).for_each(|nth| self.drop_tile(slice, nth));
-        }
+        pair.slices().for_each(|slice| self.forget(slice));
 
-        let limit = self.room.limit(Medium::Memory);
+        let limit = self.room.limit;
         let (threads, working) =
             (pair.threads_within(limit, self.detail), pair.working(self.detail));
         let tile_bytes = 2 * Table::bytes(self.table(pair.0).tile_cells(), self.detail) + 1;
@@ -111,7 +123,7 @@ impl Store {
         for wave in pair.waves(self) {
             for batch in wave.chunks(batch_tiles) {
                 self.clock += 1;
-                self.make_room(pairs, working * threads.min(batch.len()) as u64 + 2 * BATCH_BYTES)?;
+                self.make_room(pairs, working * threads.min(batch.len()) as u64 + 2 * BATCH_BYTES);
                 let solve = |&at: &[usize; 2]| self.solve_tile(pair, at, lists_depths);
                 for found in batch.par_iter().map(solve).collect::<Result<Vec<_>, _>>()? {
                     let turns = [0, usize::from(!pair.is_symmetric())];
@@ -137,7 +149,7 @@ impl Store {
         let tiles = [(table, tile), (passed, passed.tile_at([at[1], at[0]]))];
         for (table, tile) in tiles.into_iter().take(2 - usize::from(is_own_counterpart)) {
             let blank = known.blank(table, tile)?;
-            known.begin_draft(&table.slots[tile], blank);
+            known.begin_draft(table.slot(Part::Whole, tile), blank);
         }
         let depths = match self.detail {
             Detail::Values => values::solve(&mut known, blocks, lists_depths)?,
@@ -148,83 +160,4 @@ impl Store {
         known.finish();
         Ok(depths)
     }
-
-    /// Drops tiles until `bytes` more will fit, and then some for the tiles that will be loaded.
-    /// Where not even one block fits, the large tiles that will be needed again go to the disk.
-    pub(super) fn make_room(&mut self, pairs: &[Pair], bytes: u64) -> Result<(), Failure> {
-        let limit = self.room.limit(Medium::Memory);
-        let wanted = (bytes + limit / 16).min(limit / 8 * 7);
-        let overflow = bytes.saturating_sub(wanted);
-        if self.room.has(Medium::Memory, wanted) && self.room.has(Medium::Scratch, overflow) {
-            return Ok(());
-        }
-        let idle = self.idle_tiles(pairs);
-        for &(Reverse(distance), _, slice, nth) in &idle {
-            // Finding the idle tiles takes long enough to be done seldom.
-            if self.room.has(Medium::Memory, wanted + limit / 16) {
-                break;
-            }
-            let table = self.tables.get_mut(slice).and_then(OnceCell::get_mut);
-            let Some(tile) = table.and_then(|table| table.slots[nth].tile.get_mut()) else {
-                continue;
-            };
-            if overflow > 0 && distance < u64::MAX && tile[0].medium().is_some() {
-                let in_memory = tile.iter_mut().filter(|it| it.medium() == Some(Medium::Memory));
-                in_memory.into_iter().try_for_each(|bits| self.room.spill(bits))?;
-            } else if !is_spilled(tile) || distance == u64::MAX {
-                self.drop_tile(slice, nth);
-            }
-        }
-        for &(_, _, slice, nth) in &idle {
-            if self.room.has(Medium::Scratch, overflow) {
-                break;
-            } else if self.table(slice).slots[nth].tile.get().is_some_and(is_spilled) {
-                self.drop_tile(slice, nth);
-            }
-        }
-        for table in self.tables.values_mut() {
-            if table.get().is_some_and(|it| it.slots.iter().all(|slot| slot.tile.get().is_none())) {
-                table.take();
-            }
-        }
-        whilter_sys::memory::shrink_heap();
-        Ok(())
-    }
-
-    /// The tiles that can be dropped, first those that seem to be needed last: each with the pairs
-    /// until then, and the time of its last use.
-    fn idle_tiles(&mut self, pairs: &[Pair]) -> Vec<(Reverse<u64>, u64, Slice, usize)> {
-        let mut idle = Vec::new();
-        for table in self.tables.values_mut().iter().filter_map(OnceCell::get) {
-            let slice = table.shape.slice();
-            if Pair::of(slice) == pairs[0] {
-                continue;
-            }
-            // Steps can be foreseen. Captures lead to the same tiles again and again.
-            let is_next = |pair: &Pair| pair.slices().any(|from| from.may_step_into(slice));
-            let foreseen = (slice.pieces() >= pairs[0].0.pieces())
-                .then(|| pairs.iter().position(is_next).map_or(u64::MAX, |nth| nth as u64));
-            for (nth, slot) in
-                table.slots.iter().enumerate().filter(|(_, it)| it.tile.get().is_some())
-            {
-                let used = slot.used.load(Relaxed);
-                let age = self.clock / PAIR_TICKS - used / PAIR_TICKS;
-                let distance = if age <= 1 { 0 } else { foreseen.unwrap_or(age) };
-                idle.push((Reverse(distance), used, slice, nth));
-            }
-        }
-        idle.sort_unstable();
-        idle
-    }
-
-    fn drop_tile(&mut self, slice: Slice, nth: usize) {
-        let table = self.tables.get_mut(slice).and_then(OnceCell::get_mut);
-        if let Some(tile) = table.and_then(|table| table.slots[nth].tile.take()) {
-            self.room.give_back(tile.iter().map(Bits::heap_bytes).sum());
-        }
-    }
-}
-
-fn is_spilled(tile: &Tile) -> bool {
-    tile.iter().any(|bits| bits.medium() == Some(Medium::Scratch))
 }

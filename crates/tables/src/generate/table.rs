@@ -8,10 +8,11 @@ use std::{array, ops::Range, sync::atomic::AtomicU64};
 
 use once_cell::sync::OnceCell;
 
+use super::spill::Spilled;
 use crate::{
     bits::Bits,
     file::TableFile,
-    index::{Formation, Shape, Slice},
+    index::{Formation, Shape, Slice, first_crowned},
     value::{Cell, Detail},
 };
 use whilter_game::rules::{Color, Direction};
@@ -24,9 +25,20 @@ const WIDEST: u32 = 8;
 /// Values as two planes of bits, or distances as a byte for each cell of the first.
 pub(super) type Tile = [Bits; 2];
 
+/// How much of each block a tile holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Part {
+    Whole,
+    /// The rows that a crowning can lead to, which are about a quarter. Endings with more men need
+    /// no others, and need these long after the slice was solved.
+    Crowned,
+}
+
 #[derive(Default)]
 pub(super) struct Slot {
     pub(super) tile: OnceCell<Tile>,
+    /// Where it also lies on the disk.
+    pub(super) spilled: Option<Box<Spilled>>,
     /// The store's clock when it was last read.
     pub(super) used: AtomicU64,
 }
@@ -34,7 +46,8 @@ pub(super) struct Slot {
 pub(super) struct Table {
     pub(super) shape: Shape,
     pub(super) file: OnceCell<TableFile>,
-    pub(super) slots: Box<[Slot]>,
+    /// For each [`Part`], a slot for each tile.
+    pub(super) slots: [Box<[Slot]>; 2],
     /// The sets of men along a tile's side, as a power of two.
     shift: u32,
     /// The tiles for each set of the mover's men.
@@ -49,7 +62,7 @@ impl Table {
         let shift = ((TILE_CELLS / shape.block_cells()).max(1).ilog2() / 2).min(WIDEST);
         let [down, across] = shape.men().map(|sets| sets.len().div_ceil(1 << shift));
         let sides = shape.men().map(|sets| sets.len().min(1 << shift));
-        let slots = (0..down * across).map(|_| Slot::default()).collect();
+        let slots = array::from_fn(|_| (0..down * across).map(|_| Slot::default()).collect());
         Self { shape, file: OnceCell::new(), slots, shift, across, sides }
     }
 
@@ -58,12 +71,43 @@ impl Table {
         cells as u64 / if detail == Detail::Values { 4 } else { 1 }
     }
 
+    pub(super) fn tiles(&self) -> usize {
+        self.slots[0].len()
+    }
+
+    #[inline(always)]
+    pub(super) fn slot(&self, part: Part, tile: usize) -> &Slot {
+        &self.slots[part as usize][tile]
+    }
+
+    /// The cells of a block that [`Part::Crowned`] keeps.
+    #[inline(always)]
+    pub(super) fn crowned_cells(&self) -> Range<usize> {
+        let first = first_crowned(self.shape.slice().waiter.kings);
+        first * self.shape.columns()..self.shape.block_cells()
+    }
+
+    /// The [`Part::Crowned`] of a whole tile.
+    pub(super) fn crowned(&self, whole: &Tile, detail: Detail) -> Tile {
+        let (bits, planes) = if detail == Detail::Values { (1, 2) } else { (8, 1) };
+        let (kept, blocks) = (self.crowned_cells(), self.sides[0] * self.sides[1]);
+        let mut tile = Tile::default();
+        for (plane, whole) in tile.iter_mut().zip(whole).take(planes) {
+            *plane = Bits::new(blocks * kept.len() * bits);
+            for block in 0..blocks {
+                let to = block * kept.len() * bits..(block + 1) * kept.len() * bits;
+                plane.edit().add(to, whole.view().from((block * kept.end + kept.start) * bits));
+            }
+        }
+        tile
+    }
+
     pub(super) fn tile_cells(&self) -> usize {
         self.sides[0] * self.sides[1] * self.shape.block_cells()
     }
 
     pub(super) fn has_one_block_a_tile(&self) -> bool {
-        self.sides == [1, 1]
+        self.sides == [1, 1] && self.shape.block_cells() > 1
     }
 
     /// The number of the tile in this row and column of tiles.
@@ -72,12 +116,18 @@ impl Table {
         down * self.across + across
     }
 
-    /// The tile of the block whose men have these places, and the block's first cell in it.
+    /// The tile of the block whose men have these places, and the block's number in it.
+    #[inline(always)]
+    pub(super) fn place_of(&self, places: [usize; 2]) -> (usize, usize) {
+        let [mover, waiter] = places.map(|place| place & ((1 << self.shift) - 1));
+        (self.tile_at(places.map(|place| place >> self.shift)), mover * self.sides[1] + waiter)
+    }
+
+    /// The same tile, and the block's first cell in it.
     #[inline(always)]
     pub(super) fn locate(&self, places: [usize; 2]) -> (usize, usize) {
-        let [mover, waiter] = places.map(|place| place & ((1 << self.shift) - 1));
-        let tile = self.tile_at(places.map(|place| place >> self.shift));
-        (tile, (mover * self.sides[1] + waiter) * self.shape.block_cells())
+        let (tile, block) = self.place_of(places);
+        (tile, block * self.shape.block_cells())
     }
 
     /// The places of the men in a tile.
@@ -110,7 +160,7 @@ impl Table {
     /// For each row of tiles, the most rows that the mover's men can go on to, one after another.
     pub(super) fn steps_left(&self) -> Vec<usize> {
         let [sets, _] = self.shape.men();
-        let mut steps = vec![0; self.slots.len() / self.across];
+        let mut steps = vec![0; self.tiles() / self.across];
         for (place, &men) in sets.iter().enumerate().rev() {
             for way in [Direction::DownLeft, Direction::DownRight] {
                 for to in men.step(way) & !(men | Color::Black.king_row()) {
@@ -135,7 +185,8 @@ impl Table {
             let [mover, waiter] = [cell / block_cells / waiters, cell / block_cells % waiters];
             let (tile, start) = self.locate([mover, waiter]);
             let end = cells.end.min((mover * waiters + self.places(tile)[1].end) * block_cells);
-            let tile = self.slots[tile].tile.get().expect("the table has just been solved");
+            let tile =
+                self.slot(Part::Whole, tile).tile.get().expect("the table has just been solved");
             visit(tile, start + cell % block_cells, cell - cells.start..end - cells.start);
             cell = end;
         }

@@ -1,6 +1,6 @@
 use std::{cmp::Ordering, env, io::Write, path::Path};
 
-use super::{room::Room, verify::find_stray, *};
+use super::{room::Room, table::Part, verify::find_stray, *};
 use crate::{
     BUILT_IN_DISTANCES, BUILT_IN_VALUES, Tablebases, Wdl,
     bits::Bits,
@@ -21,7 +21,7 @@ fn build(dir: &Path, pieces: u32, detail: Detail) {
 }
 
 fn store_of(source: &Source, detail: Detail, memory: u64) -> Store {
-    Store::new(source.clone(), detail, MAX_PIECES, Room::new(memory, 1 << 20, env::temp_dir()))
+    Store::new(source.clone(), detail, MAX_PIECES, Room::new(memory, 1 << 30, env::temp_dir()))
 }
 
 fn store(detail: Detail) -> Store {
@@ -31,7 +31,7 @@ fn store(detail: Detail) -> Store {
 /// The bytes of every tile of a slice, which are loaded where they are not in memory.
 fn tiles(store: &Store, slice: Slice) -> Vec<u8> {
     let table = store.table(slice);
-    let tiles = (0..table.slots.len()).flat_map(|nth| store.tile(table, nth).unwrap());
+    let tiles = (0..table.tiles()).flat_map(|nth| store.tile(table, Part::Whole, nth).unwrap());
     tiles.flat_map(|bits| bits.bytes()).copied().collect()
 }
 
@@ -85,16 +85,21 @@ fn with_no_memory_the_tables_are_the_same_and_so_are_those_read_from_files() {
     let pairs = Pair::up_to(4);
     for detail in Detail::ALL {
         let [read, mut ample] = [store(detail), store(detail)];
-        let mut cramped = store_of(&Source::Embedded, detail, 0);
-        cramped.room.least_mapped = 10_000;
+        // The first can spill a few tiles. The second has no files, so it must spill all that it needs.
+        let nowhere = Source::Folder(env::temp_dir().join("no tables here"));
+        let mut cramped =
+            [(Source::Embedded, 50_000), (nowhere, 1 << 30)].map(|(source, spill)| {
+                let mut room = Room::new(0, spill, env::temp_dir());
+                room.least_mapped = 10_000;
+                Store::new(source, detail, 4, room)
+            });
         for (nth, pair) in pairs.iter().enumerate() {
-            [&mut ample, &mut cramped]
-                .map(|it| it.solve(&pairs[nth..], false))
-                .iter()
-                .for_each(|it| assert!(it.is_ok()));
+            for store in cramped.iter_mut().chain([&mut ample]) {
+                store.solve(&pairs[nth..], false).unwrap();
+            }
             for slice in pair.slices() {
                 let due = tiles(&ample, slice);
-                assert!(tiles(&cramped, slice) == due && tiles(&read, slice) == due, "{slice}");
+                assert!(cramped.iter().chain([&read]).all(|it| tiles(it, slice) == due), "{slice}");
             }
         }
     }
@@ -121,12 +126,22 @@ fn phrases_and_files_without_pages_hold_the_same_values_as_runs() {
     build_with(dir.path(), 4, Detail::Values, AS_IF_LARGE);
     assert_holds_four_pieces(dir.path());
 
-    // Every other file is made again as runs, so that the versions lie side by side.
+    // An older build left out the other slice of some pairs. Its files stay, and decide.
     let source = Source::Folder(dir.path().to_owned());
-    Slice::up_to(4)
-        .step_by(2)
-        .for_each(|it| fs::remove_file(source.path(it, Content::Values)).unwrap());
-    build(dir.path(), 4, Detail::Values);
+    let slice = Slice::named("4-2k0m-1k1m-00").unwrap();
+    let paths = [slice, slice.passed()].map(|slice| source.path(slice, Content::Values));
+    let mut solved = store(Detail::Values);
+    solved.solve(&[Pair::of(slice)], false).unwrap();
+    let table = solved.table(slice);
+    let bare = Encoded::values(&table.shape, Coding::Bare, |cells| table.planes(cells));
+    write_atomically(&paths[0], |out| bare.write(out)).unwrap();
+    let both_bare = Tablebases::of_source(source);
+    let position = "B:WK32,28:BK1,K2".parse().unwrap();
+    assert!(both_bare.result(&position).unwrap_err().to_string().contains("none either"));
+    fs::remove_file(&paths[1]).unwrap();
+    let before = fs::read(&paths[0]).unwrap();
+    build_with(dir.path(), 4, Detail::Values, AS_IF_LARGE);
+    assert_eq!(fs::read(&paths[0]).unwrap(), before);
     assert_holds_four_pieces(dir.path());
 }
 
@@ -168,7 +183,7 @@ fn four_against_four_has_the_published_counts() {
         for slice in Slice::with_pieces(8).filter(is_counted) {
             let store = store_of(&source, Detail::Values, u64::MAX / 2);
             let table = store.table(slice);
-            (0..table.slots.len()).for_each(|nth| _ = store.tile(table, nth).unwrap());
+            (0..table.tiles()).for_each(|nth| _ = store.tile(table, Part::Whole, nth).unwrap());
             for first in (0..table.shape.cells()).step_by(SPAN) {
                 let cells = first..table.shape.cells().min(first + SPAN);
                 let (quiet, planes) = (table.shape.quiet(cells.clone()), table.planes(cells));
@@ -242,8 +257,8 @@ fn a_slice_of_ten_pieces_follows_from_stand_ins_for_its_successors() {
         };
         write_stand_in(&source, slice, value as u8);
     }
-    let room =
-        Allowance::new([(pair, Detail::Values)].into_iter(), Some(8_000_000_000)).room(dir.path());
+    let room = Allowance::new([(pair, Detail::Values)].into_iter(), Some(8_000_000_000), 0)
+        .room(dir.path());
     let mut store = Store::new(source.clone(), Detail::Values, MAX_PIECES, room);
     store.solve(&[pair], false).unwrap();
     for slice in pair.slices() {

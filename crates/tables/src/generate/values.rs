@@ -6,10 +6,12 @@ use super::{
     table::{Table, Tile},
 };
 use crate::{
+    Wdl, at_full_speed,
     file::TableFile,
     index::Formation,
     retrograde::{Front, LOST, Side, UNWON},
 };
+use whilter_game::rules::{Bitboard, Color, Position};
 
 /// The most matrices of bits at once while one side of a block is solved, and while both are.
 pub(super) const MATRICES: [usize; 2] = [5, 9];
@@ -31,6 +33,14 @@ pub(super) fn solve(
     let mut depths = <[Depths; 2]>::default();
     for [first, second] in blocks {
         let blocks = [[first, second], [second, first]];
+        if first.kings + second.kings == 0 {
+            for block in blocks {
+                let value = men_only(known, block)?;
+                let (tile, cell) = known.draft(block);
+                note(value, tile, cell);
+            }
+            continue;
+        }
         // A block in which both have the same pieces is its own counterpart.
         let sides = &mut sides[..if first == second { 1 } else { 2 }];
         for (side, block) in sides.iter_mut().zip(blocks) {
@@ -62,6 +72,24 @@ pub(super) fn solve(
         }
     }
     Ok(depths)
+}
+
+/// The value of a block without kings. It is one position, for which matrices would cost far more
+/// than trying its moves.
+fn men_only(known: &Known, block: [Formation; 2]) -> Result<Wdl, Failure> {
+    at_full_speed(
+        #[inline(always)]
+        || Ok(known.best_move(&position_of(block))?.wdl()),
+    )
+}
+
+fn position_of([mover, waiter]: [Formation; 2]) -> Position {
+    Position::from_roles(mover.men, waiter.men.rotated(), Bitboard::EMPTY, Color::Black)
+}
+
+fn note(value: Wdl, tile: &mut Tile, cell: usize) {
+    tile[LOST].edit().set_word(cell, u64::from(value == Wdl::Loss));
+    tile[UNWON].edit().set_word(cell, u64::from(value != Wdl::Win));
 }
 
 /// Lets the sides take turns until nothing changes. Tells `note` the round of each new loss, and its
@@ -103,6 +131,12 @@ pub(super) fn load(
     let mut tile = known.blank(table, nth)?;
     let mut side = Box::<Side>::default();
     for (places, block) in table.blocks(nth) {
+        if table.shape.block_cells() == 1 {
+            if !file.has_pages() || position_of(block).has_capture() {
+                note(men_only(known, block)?, &mut tile, table.locate(places).1);
+            }
+            continue;
+        }
         begin(&mut side, known, block)?;
         if file.has_pages() {
             side.keep_captures(known)?

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::{
     known::{Failure, Known},
-    needs::Allowance,
+    needs::{Allowance, free_disk},
     pair::Pair,
     rounds::Depths,
     store::Store,
@@ -85,8 +85,8 @@ impl Verification {
                 Source::Folder(folder) => folder.clone(),
                 Source::Embedded => env::temp_dir(),
             };
-            let room =
-                Allowance::new(pairs.iter().map(|&pair| (pair, detail)), None).room(&scratch);
+            let (work, spare) = (pairs.iter().map(|&it| (it, detail)), free_disk(&scratch));
+            let room = Allowance::new(work, None, spare.unwrap_or(0)).room(&scratch);
             let mut store = Store::new(self.source.clone(), detail, self.pieces(), room);
             for (nth, &pair) in pairs.iter().enumerate() {
                 job.cancel.check()?;
@@ -126,9 +126,15 @@ impl Verification {
         let depths = solved.map_err(|error| TableError::clone(error))?;
         let table = store.table(slice);
         let census = match content {
+            Content::Values if !file.has_pages() => {
+                let other = self.source.open(slice.passed(), content);
+                if other.is_ok_and(|other| !other.has_pages()) {
+                    return Err(file.lacks_counterpart());
+                }
+                Census::of_values(&table.shape, |cells| table.planes(cells))
+            }
             Content::Values => {
-                let pages = pages_of(&table.shape).take(file.pages());
-                pages.try_for_each(|cells| compare_values(&file, table, cells))?;
+                pages_of(&table.shape).try_for_each(|cells| compare_values(&file, table, cells))?;
                 Census::of_values(&table.shape, |cells| table.planes(cells))
             }
             Content::Distances => {
@@ -204,13 +210,10 @@ pub(super) fn find_stray(
     const BATCH_CELLS: usize = 1 << 25;
     let shape = store.table(slice).shape;
     for first in (0..shape.cells()).step_by(BATCH_CELLS) {
-        store.make_room(pairs, 0)?;
+        store.make_room(pairs, 0);
         let known = Known::new(store);
         let stray = |position: Position| {
-            let mut best = Cell::NO_MOVE;
-            for mv in position.legal_moves() {
-                best = best.max(known.cell(&position.play(mv))?.before());
-            }
+            let best = known.best_move(&position)?;
             let due = if store.detail == Detail::Values { best.wdl().into() } else { best };
             Ok((known.cell(&position)? != due).then_some(position))
         };

@@ -21,6 +21,14 @@ pub(super) const fn choose(squares: usize, size: usize) -> usize {
     }
 }
 
+/// The number of the first set of so many kings that has one on the king row. All later ones have too.
+#[inline(always)]
+pub(crate) fn first_crowned(kings: u8) -> usize {
+    const FIRST: [usize; 6] =
+        [1, choose(28, 1), choose(28, 2), choose(28, 3), choose(28, 4), choose(28, 5)];
+    FIRST.get(usize::from(kings)).copied().unwrap_or_else(|| choose(28, kings.into()))
+}
+
 /// A set's size, and its number among the sets of that size.
 #[derive(Clone, Copy)]
 pub(crate) struct Rank {

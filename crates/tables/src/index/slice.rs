@@ -79,6 +79,7 @@ impl Army {
     }
 
     /// Orders armies so that no step lowers one's place.
+    #[cfg(feature = "generate")]
     pub(crate) fn advance(self) -> (u32, u8, u8) {
         (self.size(), self.kings, self.band)
     }
@@ -181,13 +182,6 @@ impl Slice {
 
     pub(crate) fn men(self) -> u32 {
         u32::from(self.mover.men + self.waiter.men)
-    }
-
-    /// Whether a large table leaves its values out: its mover is the larger or farther advanced army,
-    /// so no step leads to another such slice. The other of the pair often compresses worse, but
-    /// to leave that out would make reading one block depend on ever larger ones, crown after crown.
-    pub(crate) fn is_derived(self) -> bool {
-        self.mover.advance() > self.waiter.advance()
     }
 
     /// The same boards with the other side to move.

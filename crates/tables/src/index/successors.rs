@@ -1,8 +1,25 @@
-//! Which slices lead to which.
+//! Which slices lead to which, and which of them the files can leave out.
+
+use std::cmp::Ordering;
 
 use super::slice::{ROWS, Slice};
 
 impl Slice {
+    /// Whether a large table leaves its values out, since they follow from the other side's. It is
+    /// the one of a pair that would compress worse: its mover has more pieces, or else fewer kings,
+    /// or else men that are a row behind. Those last cannot crown, so after two steps at most a
+    /// probe has a stored value.
+    pub(crate) fn is_derived(self) -> bool {
+        let Self { mover, waiter } = self;
+        let [ours, theirs] = [mover, waiter].map(|army| army.men_numbers(self.pieces()));
+        let is_behind =
+            || (1..ROWS).any(|rows| (ours.end..=theirs.start).contains(&mover.sets_within(rows)));
+        match (mover.size(), mover.men).cmp(&(waiter.size(), waiter.men)) {
+            Ordering::Equal => is_behind(),
+            order => order.is_gt(),
+        }
+    }
+
     /// Whether any line of play may lead to `other`. It errs toward yes.
     pub(crate) fn may_reach(self, other: Self) -> bool {
         let is_ahead = |other: Self| {
@@ -12,6 +29,16 @@ impl Slice {
         };
         other.pieces() < self.pieces()
             || other.pieces() == self.pieces() && (is_ahead(other) || is_ahead(other.passed()))
+    }
+
+    /// Whether a capture may lead to `other`. It errs toward yes.
+    pub(crate) fn may_capture_into(self, other: Self) -> bool {
+        let (survivors, victor) = (other.mover, other.waiter);
+        survivors.size() < self.waiter.size()
+            && survivors.men <= self.waiter.men
+            && survivors.kings <= self.waiter.kings
+            && victor.size() == self.mover.size()
+            && (self.mover.kings..=self.mover.kings + 1).contains(&victor.kings)
     }
 
     /// Whether a man's step may lead to `other`. It errs toward yes.

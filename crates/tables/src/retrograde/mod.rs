@@ -17,7 +17,7 @@ pub(super) use side::Side;
 
 use super::{
     bits::{BitSlice, Bits},
-    index::Formation,
+    index::{Formation, first_crowned, sets_of},
 };
 
 /// The plane of the cells that are lost for the side to move.
@@ -45,6 +45,13 @@ pub(super) trait Blocks {
     type Missing;
 
     fn planes(&self, mover: Formation, waiter: Formation) -> Result<Planes<'_>, Self::Missing>;
+
+    /// The same from the row of [`first_crowned`] on, which is all that a crowning can lead to.
+    #[inline(always)]
+    fn crowned(&self, mover: Formation, waiter: Formation) -> Result<Planes<'_>, Self::Missing> {
+        let skipped = first_crowned(waiter.kings) * sets_of(mover.kings).len();
+        Ok(self.planes(mover, waiter)?.map(|plane| plane.from(skipped)))
+    }
 
     /// Makes `bits` a matrix of so many cells, all clear.
     #[inline(always)]

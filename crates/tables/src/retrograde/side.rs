@@ -6,7 +6,7 @@ use super::{Blocks, Front, LOST, Planes, UNWON, captures::Captures};
 use crate::{
     at_full_speed,
     bits::Bits,
-    index::{Formation, KingRows, LINE, rank, sets_of},
+    index::{Formation, KingRows, LINE, first_crowned, rank, sets_of},
 };
 use whilter_game::rules::{Bitboard, Color, Direction};
 
@@ -111,8 +111,12 @@ impl Side {
                 let others = mover.men ^ to.step(direction.opposite());
                 let crowned = to & Color::Black.king_row();
                 let kings = mover.kings + u8::from(crowned.any());
-                let after = known.planes(waiter, Formation::new(others | to ^ crowned, kings))?;
-                self.close(after, crowned);
+                let moved = Formation::new(others | to ^ crowned, kings);
+                let after = match crowned.any() {
+                    true => known.crowned(waiter, moved),
+                    false => known.planes(waiter, moved),
+                };
+                self.close(after?, crowned);
             }
         }
         // Until a step proves otherwise, an open cell is a draw.
@@ -138,9 +142,10 @@ impl Side {
                         open.remove(0..cells, after);
                         continue;
                     }
+                    let first = first_crowned(self.mover.kings + 1);
                     for (row, &kings) in sets_of(self.mover.kings).iter().enumerate() {
                         if (kings & crowned).is_empty() {
-                            let after = after.from(rank(kings | crowned).number * width);
+                            let after = after.from((rank(kings | crowned).number - first) * width);
                             open.remove(row * width..(row + 1) * width, after);
                         }
                     }

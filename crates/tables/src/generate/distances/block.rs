@@ -15,7 +15,7 @@ use crate::{
     at_full_speed,
     bits::cover,
     generate::known::{Failure, Known},
-    index::{Formation, KingSteps, rank, sets_of},
+    index::{Formation, KingSteps, first_crowned, rank, sets_of},
     value::Cell,
 };
 use whilter_game::rules::{Color, Direction};
@@ -104,10 +104,11 @@ impl DistanceSide {
                     keep_least(&mut self.exits, after);
                     continue;
                 }
-                let after = known.block(waiter, Formation::new(others, mover.kings + 1))?;
+                let after = known.crowned_rows(waiter, Formation::new(others, mover.kings + 1))?;
+                let first = first_crowned(mover.kings + 1);
                 for (exits, &kings) in self.exits.chunks_mut(self.width).zip(sets_of(mover.kings)) {
                     if (kings & to).is_empty() {
-                        keep_least(exits, &after[rank(kings | to).number * self.width..]);
+                        keep_least(exits, &after[(rank(kings | to).number - first) * self.width..]);
                     }
                 }
             }
