@@ -14,8 +14,8 @@ use whilter_game::rules::Position;
 
 /// The decoded pages of distances that are kept: 8 MiB at most.
 const CACHED_PAGES: usize = 256;
-/// The most steps that are tried in search of another program's values, which need as many as there
-/// are threats in a row.
+/// The most steps that are tried in search of stored values. Whilter's own files need one, and
+/// one more for each crowning; other programs' need as many as there are threats in a row.
 const MOST_STEPS: u32 = 8;
 
 /// The tables that are at hand, to be shared by any number of threads.
@@ -39,9 +39,7 @@ struct CachedPage {
 /// What the files say of a position without a capture.
 pub(super) enum Stored {
     Value(Wdl),
-    /// Whilter's own leave it out, and each step leads to a stored value or takes a man farther.
-    Derived,
-    /// Another program's leave it out, but may hold what its moves lead to.
+    /// They leave it out, but hold what its moves lead to.
     Successors,
     Nothing,
 }
@@ -184,7 +182,6 @@ impl Tablebases {
         } else if !position.has_capture() {
             match self.stored_value(position, disk) {
                 Stored::Value(value) => return Ok(value),
-                Stored::Derived => {}
                 Stored::Successors if steps > 0 => steps_after -= 1,
                 _ => return Err(Unknown { tables: self, position: *position }),
             }
@@ -206,19 +203,15 @@ impl Tablebases {
             #[inline(always)]
             || {
                 let place = Place::within(position, self.files.max_pieces())?;
-                let value = self.files.read(
+                self.files.read(
                     place.slice(),
                     Content::Values,
                     #[inline(always)]
                     |file| match file.has_pages() {
-                        true => file.value(place.index(&file.shape)).map(Some),
-                        false => Ok(None),
+                        true => file.value(place.index(&file.shape)).map(Stored::Value),
+                        false => Ok(Stored::Successors),
                     },
-                )?;
-                match value {
-                    Some(value) => Some(Stored::Value(value)),
-                    None => self.files.has_pages(place.slice()).map(|_| Stored::Derived),
-                }
+                )
             },
         );
         own.or_else(|| Some(self.foreign.as_ref()?.value(position, disk)))

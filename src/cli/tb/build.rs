@@ -46,7 +46,7 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_parser = thread_count())]
     threads: Option<usize>,
     /// The memory to use, such as 8GB; with more, large tables are built sooner
-    /// [default: up to 3.5GB, or 7GB beyond 8 pieces, as far as it is free]
+    /// [default: up to 3.5GB for values, or 7GB beyond 8 pieces, if it is free]
     #[arg(long, value_name = "SIZE")]
     memory: Option<ByteSize>,
     /// Begin no new table after this time, such as 90m or 8h; a bare number is seconds

@@ -96,18 +96,6 @@ impl FileCache {
         }
     }
 
-    /// Whether a slice's values have pages. Those that have none are derived from the slice with the
-    /// other side to move, so they are of no use unless that has.
-    #[inline(always)]
-    pub(crate) fn has_pages(&self, slice: Slice) -> Option<bool> {
-        let has_pages = |slice| self.read(slice, Content::Values, |file| Ok(file.has_pages()));
-        let own = has_pages(slice)?;
-        if !own && !has_pages(slice.passed())? {
-            return self.read(slice, Content::Values, |file| Err(file.lacks_counterpart()));
-        }
-        Some(own)
-    }
-
     /// Reads from a file, unless there is none or it fails.
     #[inline(always)]
     pub(crate) fn read<T>(
@@ -116,18 +104,21 @@ impl FileCache {
         content: Content,
         read: impl FnOnce(&TableFile) -> Result<T, TableError>,
     ) -> Option<T> {
-        let LazyFile { source, file, failure } =
-            self.files.get(slice)?[content as usize].as_ref()?;
+        let LazyFile { file, failure, .. } = self.files.get(slice)?[content as usize].as_ref()?;
         if failure.get().is_some() {
             return None;
         }
-        let file =
-            file.get_or_try_init(|| self.sources[*source].open(slice, content).map(Box::new));
-        let result = match file {
+        let open = || Source::open_in(|slice| self.source_of(slice, content), slice, content);
+        let result = match file.get_or_try_init(|| open().map(Box::new)) {
             Ok(file) => read(file),
             Err(error) => Err(error),
         };
         result.map_err(|error| self.set_aside(failure, error)).ok()
+    }
+
+    fn source_of(&self, slice: Slice, content: Content) -> &Source {
+        let file = self.files.get(slice).and_then(|files| files[content as usize].as_ref());
+        file.map_or(self.first_folder(), |file| &self.sources[file.source])
     }
 
     #[cold]

@@ -227,12 +227,6 @@ impl TableFile {
         }
     }
 
-    /// The error of a file without pages whose counterpart has none either.
-    pub(super) fn lacks_counterpart(&self) -> TableError {
-        let other = self.shape.slice().passed();
-        self.error(format_args!("it leaves its values to {other}.wdl, which has none either"))
-    }
-
     /// The value of a position without a capture, from a file of values.
     #[inline(always)]
     pub(super) fn value(&self, index: usize) -> Result<Wdl, TableError> {

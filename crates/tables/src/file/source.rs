@@ -49,6 +49,30 @@ impl Source {
     }
 
     pub(crate) fn open(&self, slice: Slice, content: Content) -> Result<TableFile, TableError> {
+        Self::open_in(|_| self, slice, content)
+    }
+
+    /// A file from the source of its slice. Values without pages follow from those with the other side
+    /// to move, and files of two releases may each leave them to the other.
+    #[cold]
+    pub(super) fn open_in<'a>(
+        source_of: impl Fn(Slice) -> &'a Self,
+        slice: Slice,
+        content: Content,
+    ) -> Result<TableFile, TableError> {
+        let (file, other) = (source_of(slice).open_alone(slice, content)?, slice.passed());
+        let is_bare = |file: &TableFile| content == Content::Values && !file.has_pages();
+        if is_bare(&file)
+            && source_of(other).open_alone(other, content).is_ok_and(|it| is_bare(&it))
+        {
+            return Err(
+                file.error(format!("it leaves its values to {other}.wdl, which has none either"))
+            );
+        }
+        Ok(file)
+    }
+
+    fn open_alone(&self, slice: Slice, content: Content) -> Result<TableFile, TableError> {
         let path = self.path(slice, content);
         let open = || {
             let bytes = match self {

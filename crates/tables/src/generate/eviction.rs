@@ -12,6 +12,10 @@ use super::{
 };
 use crate::{bits::Bits, index::Slice};
 
+/// Reading a tile from its file needs others, which cannot be foreseen. They count as needed for so
+/// many pairs, since the next few read much the same.
+const LOADED_PAIRS: usize = 16;
+
 /// For each [`Part`] of a slice, how many pairs come before the first that needs it.
 type NextUse = [Option<usize>; 2];
 
@@ -51,9 +55,8 @@ impl Store {
         let mut idle = self.idle_tiles(pairs);
         idle.sort_unstable();
         idle.retain(|it| {
-            // A tile in a file of its own frees no memory, so it stays for as long as it is needed.
-            let goes = it.distance.0 == usize::MAX || excess > 0 && it.bytes > 0;
-            excess = excess.saturating_sub(if goes { it.bytes } else { 0 });
+            let goes = excess > 0;
+            excess = excess.saturating_sub(it.bytes);
             goes
         });
         self.spill_all(&idle);
@@ -67,18 +70,23 @@ impl Store {
                 table.take();
             }
         }
-        whilter_sys::memory::shrink_heap();
     }
 
     /// Lists them, and on the way frees the spilled tiles that will not be needed again.
     fn idle_tiles(&mut self, pairs: &[Pair]) -> Vec<Idle> {
-        let mut idle = Vec::new();
+        let (mut idle, now) = (Vec::new(), self.clock / PAIR_TICKS);
+        let pairs_since = |clock: u64| (now - clock / PAIR_TICKS) as usize;
         for table in self.tables.values_mut().iter_mut().filter_map(OnceCell::get_mut) {
             let slice = table.shape.slice();
             if Pair::of(slice) == pairs[0] {
                 continue;
             }
-            let next_use = next_use(slice, pairs);
+            let mut next_use = next_use(slice, pairs);
+            for (next, loaded) in next_use.iter_mut().zip(&mut table.loaded) {
+                let is_recent =
+                    *loaded.get_mut() > 0 && pairs_since(*loaded.get_mut()) < LOADED_PAIRS;
+                *next = next.or(is_recent.then_some(LOADED_PAIRS));
+            }
             for (part, slots) in [Part::Whole, Part::Crowned].into_iter().zip(&mut table.slots) {
                 let due = next_use[part as usize..].iter().flatten().min().copied();
                 for (nth, slot) in slots.iter_mut().enumerate() {
@@ -89,12 +97,11 @@ impl Store {
                     }
                     let Some(tile) = slot.tile.get() else { continue };
                     let used = slot.used.load(Relaxed);
-                    let age = (self.clock / PAIR_TICKS - used / PAIR_TICKS) as usize;
+                    let age = pairs_since(used);
                     // A slice that is due may have tiles that no move has reached for long.
                     let distance =
                         if age == 0 { 0 } else { due.map_or(usize::MAX, |it| it.max(age)) };
-                    let in_memory = tile.iter().filter(|plane| plane.is_in_memory());
-                    let bytes = in_memory.map(|plane| plane.bytes().len() as u64).sum();
+                    let bytes = tile.iter().map(|plane| plane.bytes().len() as u64).sum();
                     idle.push(Idle {
                         distance: Reverse(distance),
                         used,
@@ -118,10 +125,10 @@ impl Store {
             let table = self.table(it.slice);
             it.next_use[part as usize].filter(|_| table.slot(part, it.nth).spilled.is_none())?;
             let whole = table.slot(Part::Whole, it.nth).tile.get()?;
-            let spilled = match part {
-                Part::Whole => self.spill.write(whole),
-                Part::Crowned => self.spill.write(&table.crowned(whole, self.detail)),
-            };
+            let spilled = self.spill.write(whole.each_ref().map(|plane| match part {
+                Part::Whole => plane.bytes().into(),
+                Part::Crowned => table.crowned(plane, self.detail),
+            }));
             Some((it.slice, part, it.nth, spilled))
         };
         for (slice, part, nth, spilled) in parts.filter_map(spill).collect::<Vec<_>>() {

@@ -10,20 +10,7 @@ use whilter_sys::storage::write_unless_sound;
 
 /// What is wrong with a file, if it is missing or fails a checksum.
 pub(super) fn fault(source: &Source, slice: Slice, content: Content) -> Option<TableError> {
-    let check = || {
-        let file = source.open(slice, content)?;
-        // Files of two releases may each leave the values to the other.
-        let is_due = !file.has_pages() && !slice.is_derived();
-        if is_due && has_pages(source, slice.passed()) == Some(false) {
-            return Err(file.lacks_counterpart());
-        }
-        file.check()
-    };
-    check().err()
-}
-
-fn has_pages(source: &Source, slice: Slice) -> Option<bool> {
-    source.open(slice, Content::Values).ok().map(|file| file.has_pages())
+    source.open(slice, content).and_then(|file| file.check()).err()
 }
 
 pub(super) fn coding(slice: Slice, sizes: Sizes) -> Coding {
@@ -50,7 +37,12 @@ pub(super) fn write(
     let encoded = match content {
         Content::Values => {
             let coding = match coding(slice, sizes) {
-                Coding::Bare if has_pages(source, slice.passed()) == Some(false) => Coding::Phrases,
+                // An older build may have left out the other slice of the pair.
+                Coding::Bare
+                    if source.open(slice.passed(), content).is_ok_and(|it| !it.has_pages()) =>
+                {
+                    Coding::Phrases
+                }
                 usual => usual,
             };
             Encoded::values(&table.shape, coding, planes)

@@ -1,6 +1,6 @@
 //! What the solver of one tile can read: the store, and the tiles that it is filling in.
 
-use std::{io, ptr};
+use std::{io, ptr, sync::atomic::Ordering::Relaxed};
 
 use arrayvec::ArrayVec;
 
@@ -11,7 +11,7 @@ use super::{
 use crate::{
     TableError,
     bits::Bits,
-    index::{Formation, Place, Slice, first_crowned, sets_of},
+    index::{Formation, Place, Slice, first_crowned_cell},
     retrograde::{Blocks, Planes, value_in},
     value::{Cell, Detail},
 };
@@ -69,6 +69,7 @@ impl<'a> Known<'a> {
     /// Puts the drafts in the store.
     pub(super) fn finish(self) {
         for (slot, tile) in self.drafts {
+            slot.used.store(self.store.clock, Relaxed);
             slot.tile.get_or_init(|| self.store.admit(tile));
         }
     }
@@ -86,7 +87,7 @@ impl<'a> Known<'a> {
         let (table, tile, start) = self.locate(mover, waiter);
         match self.drafts.iter().find(|(slot, _)| ptr::eq(*slot, table.slot(Part::Whole, tile))) {
             Some((_, draft)) => Ok((draft, start)),
-            None => Ok((self.store.tile(table, Part::Whole, tile)?, start)),
+            None => Ok((self.store.tile(table, Part::Whole, tile)?.0, start)),
         }
     }
 
@@ -103,9 +104,9 @@ impl<'a> Known<'a> {
         let table = self.store.table(Slice::holding(mover, waiter));
         let (tile, block) = table.place_of(table.shape.men_places(mover, waiter));
         let kept = table.crowned_cells();
-        Ok(match table.slot(Part::Crowned, tile).spilled {
-            Some(_) => (self.store.tile(table, Part::Crowned, tile)?, block * kept.len()),
-            None => (self.store.tile(table, Part::Whole, tile)?, block * kept.end + kept.start),
+        Ok(match self.store.tile(table, Part::Crowned, tile)? {
+            (tile, Part::Crowned) => (tile, block * kept.len()),
+            (tile, Part::Whole) => (tile, block * kept.end + kept.start),
         })
     }
 
@@ -144,7 +145,7 @@ impl<'a> Known<'a> {
         let place = Place::of(position);
         let [mover, waiter] = place.block();
         // Where a man has just been crowned, the rest of the block need not be loaded.
-        let skipped = first_crowned(waiter.kings) * sets_of(mover.kings).len();
+        let skipped = first_crowned_cell(mover.kings, waiter.kings);
         let (tile, cell) = match place.cell_in_block().checked_sub(skipped) {
             Some(cell) => self.find_crowned(mover, waiter).map(|it| (it.0, it.1 + cell))?,
             None => self.find(mover, waiter).map(|it| (it.0, it.1 + place.cell_in_block()))?,

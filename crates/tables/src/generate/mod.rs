@@ -209,7 +209,8 @@ impl Build {
         let mut pending = pending.clone();
         pending.sort_by_key(|(nth, _)| !job.shard.owns(*nth as u64));
         let mut pending = Vec::from_iter(pending.into_iter().map(|(_, pair)| pair));
-        let room = self.allowance.room(&self.dir);
+        let mut room = self.allowance.room(&self.dir);
+        room.spill_limit = job.shard.part_count(room.spill_limit);
         let mut store = Store::new(self.source.clone(), *detail, self.pieces, room);
         while !pending.is_empty() {
             job.cancel.check()?;

@@ -78,13 +78,15 @@ impl Allowance {
         }
         // Measured: what is idle at one time packs into a tenth of what all the tables take.
         let idle = if total > allowance.for_tables() { memory + total / 10 } else { 0 };
-        allowance.spill = idle.min(total).min(spare.saturating_sub(allowance.overflow) / 2);
+        // The list of what is spilled stays in memory, and takes a thirtieth as much.
+        allowance.spill =
+            idle.min(total).min(4 * memory).min(spare.saturating_sub(allowance.overflow) / 2);
         allowance
     }
 
     /// A part is left for the compressed pages, and for the gaps in the heap.
     fn for_tables(self) -> u64 {
-        self.memory.saturating_sub(OVERHEAD) / 5 * 4
+        self.memory.saturating_sub(OVERHEAD) / 6 * 5
     }
 
     pub(super) fn room(self, folder: &Path) -> Room {

@@ -178,8 +178,8 @@ mod tests {
                     prop_assert!(next == slice.passed() || pair.may_need(Pair::of(next)));
                     prop_assert!(next == slice.passed() || position.has_capture() || slice.may_step_into(next));
                     prop_assert!(!position.has_capture() || slice.may_capture_into(next));
-                    // A probe of a derived slice goes deeper only where a crown makes the armies alike.
-                    prop_assert!(!slice.is_derived() || !next.is_derived() || position.has_capture() || next.men() < slice.men() && next.mover.men == next.waiter.men);
+                    // A probe of a derived slice goes deeper only where a man is crowned.
+                    prop_assert!(!slice.is_derived() || !next.is_derived() || position.has_capture() || next.men() < slice.men());
                 }
             }
         }

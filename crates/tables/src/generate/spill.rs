@@ -4,28 +4,25 @@
 //! ten times as long as reading a tile back from here, and needs many other tiles.
 
 use std::{
+    borrow::Cow,
     cmp::Reverse,
     collections::BinaryHeap,
     fs::File,
     io::{self, Read, Seek, SeekFrom, Write},
+    iter,
     path::{Path, PathBuf},
     sync::Mutex,
 };
 
 use super::{known::Failure, room::Room, table::Tile};
-use crate::{
-    TableError,
-    bits::{Bits, PADDING},
-    file::pack_at,
-    lock,
-};
+use crate::{TableError, bits::PADDING, file::pack_at, lock};
 
 /// The file is handed out in pages of so many bytes.
 const PAGE: usize = 4096;
 /// The most bytes of a plane that are compressed at a time.
 const FRAME: usize = 1 << 20;
 /// It about halves a tile. Level 1 leaves a third, and takes half as long again.
-const LEVEL: i32 = -1;
+const LEVEL: i32 = -3;
 
 pub(super) struct Spill {
     folder: PathBuf,
@@ -58,11 +55,12 @@ impl Spill {
     }
 
     /// Gives nothing if the file is full or cannot be written, since a build can do without it.
-    pub(super) fn write(&self, tile: &Tile) -> Option<Box<Spilled>> {
+    pub(super) fn write(&self, planes: [Cow<[u8]>; 2]) -> Option<Box<Spilled>> {
         let mut spilled = Box::<Spilled>::default();
-        let written = spilled.0.iter_mut().zip(tile).try_for_each(|((length, frames), plane)| {
-            *length = plane.bytes().len();
-            plane.bytes().chunks(FRAME).try_for_each(|bytes| {
+        let written = spilled.0.iter_mut().zip(planes).try_for_each(|((length, frames), plane)| {
+            *length = plane.len();
+            frames.reserve_exact(plane.len().div_ceil(FRAME));
+            plane.chunks(FRAME).try_for_each(|bytes| {
                 lock(&self.pages).has_room_for(bytes.len()).then_some(())?;
                 let packed = pack_at(LEVEL, bytes).ok()?;
                 frames.push(lock(&self.pages).write(&self.folder, &packed)?);
@@ -79,7 +77,7 @@ impl Spill {
         let mut tile = Tile::default();
         for ((length, frames), plane) in spilled.0.iter().zip(&mut tile).filter(|it| it.0.0 > 0) {
             room.renew(plane, 8 * (length - PADDING))?;
-            for (frame, bytes) in frames.iter().zip(Bits::bytes_mut(plane).chunks_mut(FRAME)) {
+            for (frame, bytes) in frames.iter().zip(plane.bytes_mut().chunks_mut(FRAME)) {
                 let packed = lock(&self.pages).read(frame);
                 let unpacked = packed.and_then(|it| zstd::bulk::decompress_to_buffer(&it, bytes));
                 let lost = |error| format!("a temporary file cannot be read: {error}");
@@ -108,16 +106,16 @@ impl Pages {
 
     fn write(&mut self, folder: &Path, bytes: &[u8]) -> Option<Frame> {
         self.has_room_for(bytes.len()).then_some(())?;
-        let take = |_| match self.free.pop() {
-            Some(Reverse(page)) => page,
-            None => (self.count, self.count += 1).0,
-        };
-        let pages: Box<[u32]> = (0..bytes.len().div_ceil(PAGE)).map(take).collect();
+        let reused = iter::from_fn(|| self.free.pop()).map(|Reverse(page)| page);
+        let pages: Box<[u32]> =
+            reused.chain(self.count..).take(bytes.len().div_ceil(PAGE)).collect();
         if self.fill(folder, &pages, bytes).is_err() {
-            // The disk is full or read-only, so nothing more is tried but the pages that come free.
+            // The disk is full or read-only, so the file grows no more.
             self.most = self.count;
+            self.free.extend(pages.into_iter().filter(|&page| page < self.most).map(Reverse));
             return None;
         }
+        self.count = pages.iter().fold(self.count, |count, page| count.max(page + 1));
         Some(Frame { bytes: bytes.len(), pages })
     }
 

@@ -55,30 +55,32 @@ impl Store {
         table.get_or_init(|| Box::new(Table::new(slice)))
     }
 
+    /// The tile that has the `wanted` part, and the part that it is.
     #[inline(always)]
     pub(super) fn tile<'a>(
         &self,
         table: &'a Table,
-        part: Part,
+        wanted: Part,
         nth: usize,
-    ) -> Result<&'a Tile, Failure> {
+    ) -> Result<(&'a Tile, Part), Failure> {
+        let is_apart = wanted == Part::Crowned && table.slot(wanted, nth).spilled.is_some();
+        let part = if is_apart { wanted } else { Part::Whole };
         let slot = table.slot(part, nth);
         // A write each time would pass the cache line back and forth between the cores.
         if slot.used.load(Relaxed) != self.clock {
             slot.used.store(self.clock, Relaxed);
         }
-        slot.tile.get_or_try_init(|| match &slot.spilled {
+        let tile = slot.tile.get_or_try_init(|| match &slot.spilled {
             Some(spilled) => Ok(self.admit(self.spill.read(spilled, &self.room)?)),
-            None => self.load(table, nth),
-        })
+            None => self.load(table, wanted, nth),
+        });
+        Ok((tile?, part))
     }
 
     #[cold]
-    fn load(&self, table: &Table, nth: usize) -> Result<Tile, Failure> {
+    fn load(&self, table: &Table, wanted: Part, nth: usize) -> Result<Tile, Failure> {
+        table.loaded[wanted as usize].store(self.clock, Relaxed);
         let (known, file) = (Known::new(self), self.file(table)?);
-        if !file.has_pages() && !self.file(self.table(table.shape.slice().passed()))?.has_pages() {
-            return Err(file.lacks_counterpart().into());
-        }
         Ok(self.admit(match self.detail {
             Detail::Values => values::load(&known, file, table, nth)?,
             Detail::Distances => distances::load(&known, file, table, nth)?,
@@ -110,6 +112,7 @@ impl Store {
             table.file.take();
         }
         pair.slices().for_each(|slice| self.forget(slice));
+        whilter_sys::memory::shrink_heap();
 
         let limit = self.room.limit;
         let (threads, working) =

@@ -4,7 +4,7 @@
 //! blocks: some sets of the mover's men by as many of the waiter's. So the same boards with the other
 //! side to move are one tile too, and the moves from a tile lead to few others.
 
-use std::{array, ops::Range, sync::atomic::AtomicU64};
+use std::{array, borrow::Cow, ops::Range, sync::atomic::AtomicU64};
 
 use once_cell::sync::OnceCell;
 
@@ -12,7 +12,7 @@ use super::spill::Spilled;
 use crate::{
     bits::Bits,
     file::TableFile,
-    index::{Formation, Shape, Slice, first_crowned},
+    index::{Formation, Shape, Slice, first_crowned_cell},
     value::{Cell, Detail},
 };
 use whilter_game::rules::{Color, Direction};
@@ -29,7 +29,7 @@ pub(super) type Tile = [Bits; 2];
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Part {
     Whole,
-    /// The rows that a crowning can lead to, which are about a quarter. Endings with more men need
+    /// The rows that a crowning can lead to, about an eighth for each king. Endings with more men need
     /// no others, and need these long after the slice was solved.
     Crowned,
 }
@@ -48,6 +48,8 @@ pub(super) struct Table {
     pub(super) file: OnceCell<TableFile>,
     /// For each [`Part`], a slot for each tile.
     pub(super) slots: [Box<[Slot]>; 2],
+    /// The store's clock when each part was last wanted from the file.
+    pub(super) loaded: [AtomicU64; 2],
     /// The sets of men along a tile's side, as a power of two.
     shift: u32,
     /// The tiles for each set of the mover's men.
@@ -63,7 +65,15 @@ impl Table {
         let [down, across] = shape.men().map(|sets| sets.len().div_ceil(1 << shift));
         let sides = shape.men().map(|sets| sets.len().min(1 << shift));
         let slots = array::from_fn(|_| (0..down * across).map(|_| Slot::default()).collect());
-        Self { shape, file: OnceCell::new(), slots, shift, across, sides }
+        Self {
+            shape,
+            file: OnceCell::new(),
+            slots,
+            loaded: Default::default(),
+            shift,
+            across,
+            sides,
+        }
     }
 
     /// About the bytes that so many cells take.
@@ -83,23 +93,24 @@ impl Table {
     /// The cells of a block that [`Part::Crowned`] keeps.
     #[inline(always)]
     pub(super) fn crowned_cells(&self) -> Range<usize> {
-        let first = first_crowned(self.shape.slice().waiter.kings);
-        first * self.shape.columns()..self.shape.block_cells()
+        let Slice { mover, waiter } = self.shape.slice();
+        first_crowned_cell(mover.kings, waiter.kings)..self.shape.block_cells()
     }
 
-    /// The [`Part::Crowned`] of a whole tile.
-    pub(super) fn crowned(&self, whole: &Tile, detail: Detail) -> Tile {
-        let (bits, planes) = if detail == Detail::Values { (1, 2) } else { (8, 1) };
+    /// The bytes of the [`Part::Crowned`] of one plane of a whole tile.
+    pub(super) fn crowned<'a>(&self, whole: &'a Bits, detail: Detail) -> Cow<'a, [u8]> {
+        let bits = if detail == Detail::Values { 1 } else { 8 };
         let (kept, blocks) = (self.crowned_cells(), self.sides[0] * self.sides[1]);
-        let mut tile = Tile::default();
-        for (plane, whole) in tile.iter_mut().zip(whole).take(planes) {
-            *plane = Bits::new(blocks * kept.len() * bits);
-            for block in 0..blocks {
-                let to = block * kept.len() * bits..(block + 1) * kept.len() * bits;
-                plane.edit().add(to, whole.view().from((block * kept.end + kept.start) * bits));
-            }
+        if whole.bytes().is_empty() || blocks == 1 && kept.start.is_multiple_of(8) {
+            // A lone block may take a gigabyte, so it is not copied.
+            return whole.bytes().get(kept.start * bits / 8..).unwrap_or_default().into();
         }
-        tile
+        let mut plane = Bits::new(blocks * kept.len() * bits);
+        for block in 0..blocks {
+            let to = block * kept.len() * bits..(block + 1) * kept.len() * bits;
+            plane.edit().add(to, whole.view().from((block * kept.end + kept.start) * bits));
+        }
+        plane.bytes().to_vec().into()
     }
 
     pub(super) fn tile_cells(&self) -> usize {

@@ -31,7 +31,7 @@ fn store(detail: Detail) -> Store {
 /// The bytes of every tile of a slice, which are loaded where they are not in memory.
 fn tiles(store: &Store, slice: Slice) -> Vec<u8> {
     let table = store.table(slice);
-    let tiles = (0..table.tiles()).flat_map(|nth| store.tile(table, Part::Whole, nth).unwrap());
+    let tiles = (0..table.tiles()).flat_map(|nth| store.tile(table, Part::Whole, nth).unwrap().0);
     tiles.flat_map(|bits| bits.bytes()).copied().collect()
 }
 
@@ -142,6 +142,12 @@ fn phrases_and_files_without_pages_hold_the_same_values_as_runs() {
     let before = fs::read(&paths[0]).unwrap();
     build_with(dir.path(), 4, Detail::Values, AS_IF_LARGE);
     assert_eq!(fs::read(&paths[0]).unwrap(), before);
+
+    // Every third file is made again as runs, so that all the versions lie side by side.
+    for slice in Slice::up_to(4).step_by(3).filter(|it| Pair::of(*it) != Pair::of(slice)) {
+        fs::remove_file(Source::Folder(dir.path().into()).path(slice, Content::Values)).unwrap();
+    }
+    build(dir.path(), 4, Detail::Values);
     assert_holds_four_pieces(dir.path());
 }
 

@@ -18,7 +18,7 @@ mod successors;
 
 pub(super) use kings::{KingRows, KingSteps, LINE};
 pub(super) use quiet::{SPAN, Span};
-pub(super) use sets::{first_crowned, rank, sets_of};
+pub(super) use sets::{first_crowned, first_crowned_cell, rank, sets_of};
 pub(super) use shape::Shape;
 pub(crate) use slice::Slice;
 pub(super) use slice::{Formation, SliceMap};

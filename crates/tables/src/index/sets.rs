@@ -29,6 +29,12 @@ pub(crate) fn first_crowned(kings: u8) -> usize {
     FIRST.get(usize::from(kings)).copied().unwrap_or_else(|| choose(28, kings.into()))
 }
 
+/// The first cell of a block in which the waiter has such a set.
+#[inline(always)]
+pub(crate) fn first_crowned_cell(mover_kings: u8, waiter_kings: u8) -> usize {
+    first_crowned(waiter_kings) * sets_of(mover_kings).len()
+}
+
 /// A set's size, and its number among the sets of that size.
 #[derive(Clone, Copy)]
 pub(crate) struct Rank {

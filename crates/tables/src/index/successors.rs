@@ -1,23 +1,14 @@
 //! Which slices lead to which, and which of them the files can leave out.
 
-use std::cmp::Ordering;
-
 use super::slice::{ROWS, Slice};
 
 impl Slice {
     /// Whether a large table leaves its values out, since they follow from the other side's. It is
     /// the one of a pair that would compress worse: its mover has more pieces, or else fewer kings,
-    /// or else men that are a row behind. Those last cannot crown, so after two steps at most a
-    /// probe has a stored value.
+    /// or else men that are farther advanced. Only a crowning can lead to another such slice.
     pub(crate) fn is_derived(self) -> bool {
         let Self { mover, waiter } = self;
-        let [ours, theirs] = [mover, waiter].map(|army| army.men_numbers(self.pieces()));
-        let is_behind =
-            || (1..ROWS).any(|rows| (ours.end..=theirs.start).contains(&mover.sets_within(rows)));
-        match (mover.size(), mover.men).cmp(&(waiter.size(), waiter.men)) {
-            Ordering::Equal => is_behind(),
-            order => order.is_gt(),
-        }
+        (mover.size(), mover.men, mover.band) > (waiter.size(), waiter.men, waiter.band)
     }
 
     /// Whether any line of play may lead to `other`. It errs toward yes.

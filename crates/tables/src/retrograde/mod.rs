@@ -17,7 +17,7 @@ pub(super) use side::Side;
 
 use super::{
     bits::{BitSlice, Bits},
-    index::{Formation, first_crowned, sets_of},
+    index::{Formation, first_crowned_cell},
 };
 
 /// The plane of the cells that are lost for the side to move.
@@ -46,10 +46,10 @@ pub(super) trait Blocks {
 
     fn planes(&self, mover: Formation, waiter: Formation) -> Result<Planes<'_>, Self::Missing>;
 
-    /// The same from the row of [`first_crowned`] on, which is all that a crowning can lead to.
+    /// The same from [`first_crowned_cell`] on, which is all that a crowning can lead to.
     #[inline(always)]
     fn crowned(&self, mover: Formation, waiter: Formation) -> Result<Planes<'_>, Self::Missing> {
-        let skipped = first_crowned(waiter.kings) * sets_of(mover.kings).len();
+        let skipped = first_crowned_cell(mover.kings, waiter.kings);
         Ok(self.planes(mover, waiter)?.map(|plane| plane.from(skipped)))
     }
 

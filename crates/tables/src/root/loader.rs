@@ -114,7 +114,8 @@ impl Loader {
         draft.advance(loaded, has_time)?;
         let [mover, waiter] = draft.block;
         let slice = Slice::holding(mover, waiter);
-        let has_pages = tables.files.has_pages(slice).ok_or(Wait::Halted(Halt::Beyond))?;
+        let has_pages = tables.files.read(slice, Content::Values, |file| Ok(file.has_pages()));
+        let has_pages = has_pages.ok_or(Wait::Halted(Halt::Beyond))?;
         let side = &mut draft.side;
         if has_pages { side.keep_captures(loaded) } else { side.derive(loaded) }
             .map_err(Wait::For)?;
