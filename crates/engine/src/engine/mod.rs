@@ -59,7 +59,7 @@ const LONG_SEARCH: u64 = 1_000_000;
 pub struct Engine {
     options: Options,
     searcher: Searcher,
-    settings: Settings,
+    pub(crate) settings: Settings,
     /// The book from `BookFile`, or `None` for the built-in one.
     own_book: Option<Arc<crate::book::Book>>,
     conversions: Conversions,

@@ -35,3 +35,35 @@ impl<K: Kernel> Worker<'_, K> {
         found.map(|(nth, score)| self.overtaking.0[nth].1 = Some(score)).is_some()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::{
+        Budget, Control, Limits,
+        node::NodeType,
+        ordering::MoveKey,
+        transposition::{Bound, TtEntry},
+        worker::{Job, Memory},
+    };
+    use super::*;
+    use crate::Engine;
+    use whilter_game::rules::Game;
+
+    #[test]
+    fn a_thread_unwinds_to_a_node_once_another_has_searched_it_as_deeply() {
+        let (game, limits) = (Game::default(), Limits::default());
+        let timing = (&Budget::new(&limits, Default::default()), &Control::new());
+        let job = Job::new(&Engine::new().unwrap().settings, &game, Vec::new(), &limits, timing);
+        let mut memory = Memory::new();
+        let mut worker = Worker::new(whilter_sys::cpu::Scalar, &job, &mut memory);
+        worker.iteration = 1;
+        let node = Node { alpha: Score(0), beta: Score(1), depth: 6, ply: 0, kind: NodeType::Cut };
+        for (depth, score, answer) in [(5, 9, None), (6, 0, None), (6, 9, Some(Score(9)))] {
+            worker.overtaking.open(node);
+            let (best, score, bound) = (MoveKey::NONE, Score(score), Bound::Lower);
+            worker.tt.store(worker.path.key(0), 0, TtEntry { best, score, depth, bound });
+            worker.check_limits();
+            assert_eq!((worker.stopped, worker.overtaking.close()), (answer.is_some(), answer));
+        }
+    }
+}

@@ -107,7 +107,7 @@ impl Searcher {
         game: &Game,
         candidates: Vec<Move>,
         limits: &Limits,
-        (budget, control): (&Budget, &Control),
+        timing: (&Budget, &Control),
         on_iteration: &mut dyn FnMut(&Report),
     ) -> Report {
         let problem = Problem::of(settings, limits, game.position());
@@ -116,19 +116,8 @@ impl Searcher {
         }
         self.last_problem = problem;
         settings.tt.begin_search();
-        let job = Arc::new(Job {
-            budget: *budget,
-            probing: settings.probing_below(game.position(), limits),
-            settings: settings.clone(),
-            game: game.clone(),
-            candidates,
-            limits: limits.clone(),
-            control: control.clone(),
-            claims: (!self.helpers.is_empty()).then(Claims::new),
-            deepest: Default::default(),
-            finished: false.into(),
-            totals: Default::default(),
-        });
+        let claims = (!self.helpers.is_empty()).then(Claims::new);
+        let job = Arc::new(Job { claims, ..Job::new(settings, game, candidates, limits, timing) });
         for helper in &self.helpers {
             let _ = helper.orders.send(Order::Search(job.clone()));
         }

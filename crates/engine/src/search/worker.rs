@@ -84,6 +84,31 @@ pub(super) struct Job {
     pub(super) totals: CachePadded<Totals>,
 }
 
+impl Job {
+    /// For a thread that searches alone.
+    pub(super) fn new(
+        settings: &Settings,
+        game: &Game,
+        candidates: Vec<Move>,
+        limits: &Limits,
+        (budget, control): (&Budget, &Control),
+    ) -> Self {
+        Self {
+            budget: *budget,
+            probing: settings.probing_below(game.position(), limits),
+            settings: settings.clone(),
+            game: game.clone(),
+            candidates,
+            limits: limits.clone(),
+            control: control.clone(),
+            claims: None,
+            deepest: Default::default(),
+            finished: false.into(),
+            totals: Default::default(),
+        }
+    }
+}
+
 /// The counts of all threads, which each adds to in batches.
 #[derive(Default)]
 pub(super) struct Totals {
