@@ -93,7 +93,11 @@ impl Pair {
     /// About the nanoseconds of one core that it takes.
     pub(super) fn work(self, detail: Detail) -> u64 {
         let shape = Shape::of(self.0);
-        let [a_cell, a_block] = if detail == Detail::Values { [8, 2000] } else { [30, 0] };
+        let [a_cell, a_block] = match detail {
+            Detail::Values if shape.block_cells() == 1 => [120, 0],
+            Detail::Values => [5, 1500],
+            Detail::Distances => [30, 0],
+        };
         (self.slices().count() * (shape.cells() * a_cell + shape.blocks() * a_block)) as u64
     }
 
