@@ -11,7 +11,7 @@ use crate::{
     search::ShallowSearch,
 };
 use whilter_game::{
-    rules::{Game, Move, Position, QUIET_PLY_LIMIT},
+    rules::{Game, Move, QUIET_PLY_LIMIT},
     score::Score,
 };
 
@@ -21,8 +21,10 @@ const EQUAL_MARGIN: i32 = 3;
 const SOUND_MARGIN: i32 = 15;
 /// Below this, about one game in five is lost.
 pub const SOUND_FLOOR: Score = Score(-35);
-/// What a move with no pressure counts as, so that it is still played now and then.
-const LEAST_PRESSURE: f64 = 0.05;
+/// The quiet plies that the look at a move sees beyond it. With three, fewer games are won.
+const LOOK_PLIES: u32 = 5;
+/// A move that looks this much worse than another is hardly ever chosen, so it needs no exact score.
+const LOOK_MARGIN: i32 = 8;
 
 /// How freely the book chooses: the values of `BookVariety`, in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,28 +96,21 @@ impl Book {
         if variety == Variety::Sound || options.len() < 2 {
             return options.choose(&mut random).copied();
         }
-        let mut opponent = ShallowSearch::new(Evaluation::Network(Network::built_in()));
-        let press = |found: BookMove| (found, self.pressure(position, found.mv, &mut opponent));
-        let options = Vec::from_iter(options.into_iter().map(press));
-        let chosen = if variety == Variety::Best {
-            options.iter().min_by(|a, b| b.1.total_cmp(&a.1))
-        } else {
-            options.choose_weighted(&mut random, |it| (it.1 + LEAST_PRESSURE).powi(2)).ok()
+        // Deep scores make all drawn lines alike. A shallow search still sees which are the easier
+        // to play, and the harder to answer.
+        let mut shallow = ShallowSearch::new(Evaluation::Network(Network::built_in()));
+        let mut floor = -Score::MAX_ESTIMATE;
+        let promise = |found: BookMove| {
+            let look = -shallow.score_up_to(&position.play(found.mv), LOOK_PLIES, -floor);
+            floor = floor.max(look - LOOK_MARGIN);
+            (found, f64::from(look.0) + f64::from(found.score.0) / 2.0)
         };
-        chosen.map(|&(found, _)| found)
-    }
-
-    /// The chance that the opponent goes wrong at the first choice after `mv`, which an exchange
-    /// may put off. It is 0 if the book ends before that.
-    fn pressure(&self, position: &Position, mv: Move, opponent: &mut ShallowSearch) -> f64 {
-        let mut next = position.play(mv);
-        for best in self.best_play(next) {
-            if next.turn() != position.turn() && next.legal_moves().len() > 1 {
-                return self.traps(&next, opponent).pressure;
-            }
-            next = next.play(best);
+        let options = Vec::from_iter(options.into_iter().map(promise));
+        let best = *options.iter().min_by(|a, b| b.1.total_cmp(&a.1))?;
+        if variety == Variety::Best {
+            return Some(best.0);
         }
-        0.0
+        options.choose_weighted(&mut random, |it| (it.1 - best.1).exp()).ok().map(|it| it.0)
     }
 }
 

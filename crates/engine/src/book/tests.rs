@@ -36,35 +36,14 @@ fn a_defender_in_trouble_gives_nothing_away_for_variety() {
 }
 
 #[test]
-fn among_equals_it_prefers_the_most_pressure() {
-    let wide = ["9-14", "9-14 22-17", "9-14 22-18", "9-14 23-19", "9-14 24-19", "9-14 24-20"];
-    let lines = wide.into_iter().chain(["11-15", "11-15 23-19"]).map(|line| (line, 0));
-    let book = book_of(Position::START, &Vec::from_iter(lines));
-    assert_eq!(distinct(choices(&book, &Game::default(), Variety::Best)), "11-15");
-    let chosen = choices(&book, &Game::default(), Variety::Equal);
-    assert!((80..100).contains(&chosen.iter().filter(|mv| *mv == "11-15").count()));
-}
-
-#[test]
-fn an_only_move_presses_more_if_it_looks_bad() {
-    let game = play(Position::START, "9-14");
-    // In each pair, the second answer gives a man away.
-    for (answers, expected) in [
-        (["9-14 23-19 11-16", "9-14 24-19 14-18"], "24-19"),
-        (["9-14 24-19 11-16", "9-14 23-19 12-16"], "23-19"),
-    ] {
-        let lines = ["9-14 23-19", "9-14 24-19"].into_iter().chain(answers).map(|line| (line, 0));
-        let book = book_of(Position::START, &Vec::from_iter(lines));
-        assert_eq!(distinct(choices(&book, &game, Variety::Best)), expected);
+fn among_equals_it_prefers_the_move_that_looks_best() {
+    // The first gives a man away.
+    let game = play(Position::START, "9-14 23-19");
+    let book = book_of(Position::START, &[("9-14 23-19 12-16", 0), ("9-14 23-19 5-9", 0)]);
+    for variety in [Variety::Best, Variety::Equal] {
+        assert_eq!(distinct(choices(&book, &game, variety)), "5-9");
     }
-}
-
-#[test]
-fn an_exchange_that_leaves_the_book_does_not_count_as_pressure() {
-    let replies = ["11-15 23-19 8-11", "11-15 23-19 9-14", "11-15 23-19 9-13"];
-    let lines = ["11-15 22-18", "11-15 23-19"].into_iter().chain(replies).map(|line| (line, 0));
-    let book = book_of(Position::START, &Vec::from_iter(lines));
-    assert_eq!(distinct(choices(&book, &play(Position::START, "11-15"), Variety::Best)), "23-19");
+    assert_eq!(distinct(choices(&book, &game, Variety::Sound)), "12-16 5-9");
 }
 
 #[test]

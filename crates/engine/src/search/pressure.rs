@@ -5,8 +5,9 @@
 
 use std::borrow::BorrowMut;
 
+use arrayvec::ArrayVec;
 use whilter_game::{
-    rules::{Move, Position},
+    rules::{MAX_MOVES, Move, Position},
     score::Score,
 };
 use whilter_sys::cpu::{Simd, dispatch};
@@ -38,7 +39,12 @@ impl ShallowSearch {
 impl<E: BorrowMut<Evaluator>> ShallowSearch<E> {
     /// The score for the side to move, `depth` quiet plies on. Captures are always played out.
     pub fn score(&mut self, position: &Position, depth: u32) -> Score {
-        self.search(position, depth, -Score::MAX_ESTIMATE, Score::MAX_ESTIMATE)
+        self.score_up_to(position, depth, Score::MAX_ESTIMATE)
+    }
+
+    /// The same, but sooner, for a caller to whom all scores from `ceiling` up are alike.
+    pub(crate) fn score_up_to(&mut self, position: &Position, depth: u32, ceiling: Score) -> Score {
+        self.search(position, depth, -Score::MAX_ESTIMATE, ceiling)
     }
 
     fn search(&mut self, position: &Position, depth: u32, mut alpha: Score, beta: Score) -> Score {
@@ -47,11 +53,20 @@ impl<E: BorrowMut<Evaluator>> ShallowSearch<E> {
             return dispatch!(Simd::chosen(), isa => self.0.borrow_mut().evaluate(isa, position));
         }
         let depth = depth.saturating_sub(is_quiet.into());
-        position.for_each_move(|mv| {
-            if alpha < beta {
-                alpha = alpha.max(-self.search(&position.play(mv), depth, -beta, -alpha));
+        let mut children = ArrayVec::<_, MAX_MOVES>::new();
+        position.for_each_move(|mv| children.push((Score::DRAW, position.play(mv))));
+        if depth > 1 && children.len() > 1 {
+            for (guess, child) in &mut children {
+                *guess = self.score(child, 0);
             }
-        });
+            children.sort_by_key(|&(guess, _)| guess);
+        }
+        for (_, child) in &children {
+            alpha = alpha.max(-self.search(child, depth, -beta, -alpha));
+            if alpha >= beta {
+                break;
+            }
+        }
         alpha
     }
 
