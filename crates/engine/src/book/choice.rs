@@ -11,7 +11,7 @@ use crate::{
     search::ShallowSearch,
 };
 use whilter_game::{
-    rules::{Game, Move, QUIET_PLY_LIMIT},
+    rules::{Game, Move, Position, QUIET_PLY_LIMIT},
     score::Score,
 };
 
@@ -21,6 +21,8 @@ const EQUAL_MARGIN: i32 = 3;
 const SOUND_MARGIN: i32 = 15;
 /// Below this, about one game in five is lost.
 pub const SOUND_FLOOR: Score = Score(-35);
+/// The first moves of a game are drawn evenly, as a ballot is, or nearly every game would open 11-15.
+const BALLOT_PLIES: usize = 3;
 /// The quiet plies that the look at a move sees beyond it. With three, fewer games are won.
 const LOOK_PLIES: u32 = 5;
 /// A move that looks this much worse than another is hardly ever chosen, so it needs no exact score.
@@ -93,7 +95,9 @@ impl Book {
             .filter(|found| !(is_ahead && risks_repetition(game, found.mv)))
             .collect();
         let mut random = Pcg64::seed_from_u64(seed ^ position.key());
-        if variety == Variety::Sound || options.len() < 2 {
+        let is_ballot = game.positions()[0] == Position::START && game.moves().len() < BALLOT_PLIES;
+        if variety == Variety::Sound || variety == Variety::Equal && is_ballot || options.len() < 2
+        {
             return options.choose(&mut random).copied();
         }
         // Deep scores make all drawn lines alike. A shallow search still sees which are the easier

@@ -38,8 +38,8 @@ fn a_defender_in_trouble_gives_nothing_away_for_variety() {
 #[test]
 fn among_equals_it_prefers_the_move_that_looks_best() {
     // The first gives a man away.
-    let game = play(Position::START, "9-14 23-19");
-    let book = book_of(Position::START, &[("9-14 23-19 12-16", 0), ("9-14 23-19 5-9", 0)]);
+    let start = *play(Position::START, "9-14 23-19").position();
+    let (game, book) = (Game::new(start), book_of(start, &[("12-16", 0), ("5-9", 0)]));
     for variety in [Variety::Best, Variety::Equal] {
         assert_eq!(distinct(choices(&book, &game, variety)), "5-9");
     }
