@@ -16,7 +16,7 @@ use whilter_game::rules::Position;
 const CACHED_PAGES: usize = 256;
 /// The most steps that are tried in search of stored values. Whilter's own files need one, and
 /// one more for each crowning; other programs' need as many as there are threats in a row.
-const MOST_STEPS: u32 = 8;
+const MOST_STEPS: u32 = MAX_PIECES - 1;
 
 /// The tables that are at hand, to be shared by any number of threads.
 ///

@@ -39,6 +39,7 @@ struct Idle {
     part: Part,
     nth: usize,
     bytes: u64,
+    is_in_file: bool,
     next_use: NextUse,
 }
 
@@ -55,8 +56,9 @@ impl Store {
         let mut idle = self.idle_tiles(pairs);
         idle.sort_unstable();
         idle.retain(|it| {
-            let goes = excess > 0;
-            excess = excess.saturating_sub(it.bytes);
+            // The disk has room only for the files of the block that is being solved.
+            let goes = excess > 0 || it.is_in_file;
+            excess = excess.saturating_sub(if it.is_in_file { 0 } else { it.bytes });
             goes
         });
         self.spill_all(&idle);
@@ -109,6 +111,7 @@ impl Store {
                         part,
                         nth,
                         bytes,
+                        is_in_file: tile.iter().any(Bits::is_in_file),
                         next_use,
                     });
                 }

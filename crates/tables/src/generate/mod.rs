@@ -209,8 +209,7 @@ impl Build {
         let mut pending = pending.clone();
         pending.sort_by_key(|(nth, _)| !job.shard.owns(*nth as u64));
         let mut pending = Vec::from_iter(pending.into_iter().map(|(_, pair)| pair));
-        let mut room = self.allowance.room(&self.dir);
-        room.spill_limit = job.shard.part_count(room.spill_limit);
+        let room = self.allowance.shared(job.shard).room(&self.dir);
         let mut store = Store::new(self.source.clone(), *detail, self.pieces, room);
         while !pending.is_empty() {
             job.cancel.check()?;

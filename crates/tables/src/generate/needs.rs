@@ -15,7 +15,7 @@ use crate::{
     file::{Coding, Content},
     index::{Shape, Slice},
 };
-use whilter_sys::memory;
+use whilter_sys::{job::Shard, memory};
 
 /// Unless told otherwise, a build of up to eight pieces suits a machine of 4 GB, and a larger one
 /// a machine of 8 GB.
@@ -49,6 +49,8 @@ pub(super) struct Allowance {
     overflow: u64,
     /// The disk for idle tiles, without which the build is only slower.
     spill: u64,
+    /// The most disk for that in all the builds that share the folder.
+    spare: u64,
 }
 
 impl Allowance {
@@ -72,21 +74,26 @@ impl Allowance {
         let free = memory::free_bytes().unwrap_or(u64::MAX);
         let least = least / 4 * 5 + OVERHEAD;
         let memory = chosen.unwrap_or(usual.min(free / 8 * 7).max(least));
-        let mut allowance = Self { memory, least, overflow: 0, spill: 0 };
+        let mut allowance = Self { memory, least, overflow: 0, spill: 0, spare: 0 };
         if largest > allowance.for_tables() {
             allowance.overflow = largest;
         }
         // Measured: what is idle at one time packs into a tenth of what all the tables take.
         let idle = if total > allowance.for_tables() { memory + total / 10 } else { 0 };
         // The list of what is spilled stays in memory, and takes a thirtieth as much.
-        allowance.spill =
-            idle.min(total).min(4 * memory).min(spare.saturating_sub(allowance.overflow) / 2);
+        allowance.spare = spare.saturating_sub(allowance.overflow) / 2;
+        allowance.spill = idle.min(total).min(4 * memory).min(allowance.spare);
         allowance
     }
 
     /// A part is left for the compressed pages, and for the gaps in the heap.
     fn for_tables(self) -> u64 {
         self.memory.saturating_sub(OVERHEAD) / 6 * 5
+    }
+
+    /// The same, for one of several builds.
+    pub(super) fn shared(self, shard: Shard) -> Self {
+        Self { spill: self.spill.min(shard.part_count(self.spare)), ..self }
     }
 
     pub(super) fn room(self, folder: &Path) -> Room {

@@ -34,6 +34,10 @@ impl Bits {
     pub(super) fn heap_bytes(&self) -> u64 {
         if let Self::Heap(bytes) = self { bytes.len() as u64 } else { 0 }
     }
+
+    pub(super) fn is_in_file(&self) -> bool {
+        matches!(self, Self::Mapped(Mapping { used: None, .. }))
+    }
 }
 
 /// Hands out matrices, and counts what they take.

@@ -21,7 +21,7 @@ use crate::{TableError, bits::PADDING, file::pack_at, lock};
 const PAGE: usize = 4096;
 /// The most bytes of a plane that are compressed at a time.
 const FRAME: usize = 1 << 20;
-/// It about halves a tile. Level 1 leaves a third, and takes half as long again.
+/// It leaves a tile a third to two thirds of its size. Level 1 saves a quarter more, in half as long again.
 const LEVEL: i32 = -3;
 
 pub(super) struct Spill {
