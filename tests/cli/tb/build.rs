@@ -102,7 +102,7 @@ fn ten_pieces_are_planned_within_the_memory_that_is_given() {
     let plan = json_lines(&tb("build", dir.path(), &args).stdout).remove(0);
     let gigabytes = |key: &str| plan[key].as_u64().unwrap() / 1_000_000_000;
     assert_eq!(gigabytes("memory_estimate"), 8);
-    assert!((100..1000).contains(&gigabytes("disk_estimate")) && gigabytes("scratch_estimate") > 8);
+    assert!((100..400).contains(&gigabytes("disk_estimate")) && gigabytes("scratch_estimate") > 8);
 }
 
 #[test]

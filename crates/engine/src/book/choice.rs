@@ -95,7 +95,7 @@ impl Book {
             .filter(|found| !(is_ahead && risks_repetition(game, found.mv)))
             .collect();
         let mut random = Pcg64::seed_from_u64(seed ^ position.key());
-        let is_ballot = game.positions()[0] == Position::START && game.moves().len() < BALLOT_PLIES;
+        let is_ballot = *game.start() == Position::START && game.moves().len() < BALLOT_PLIES;
         if variety == Variety::Sound || variety == Variety::Equal && is_ballot || options.len() < 2
         {
             return options.choose(&mut random).copied();

@@ -128,11 +128,11 @@ impl Store {
             let table = self.table(it.slice);
             it.next_use[part as usize].filter(|_| table.slot(part, it.nth).spilled.is_none())?;
             let whole = table.slot(Part::Whole, it.nth).tile.get()?;
-            let spilled = self.spill.write(whole.each_ref().map(|plane| match part {
+            let planes = whole.each_ref().map(|plane| match part {
                 Part::Whole => plane.bytes().into(),
                 Part::Crowned => table.crowned(plane, self.detail),
-            }));
-            Some((it.slice, part, it.nth, spilled))
+            });
+            Some((it.slice, part, it.nth, self.spill.write(planes, &self.room)))
         };
         for (slice, part, nth, spilled) in parts.filter_map(spill).collect::<Vec<_>>() {
             self.slot_mut(slice, part, nth).spilled = spilled;

@@ -80,8 +80,8 @@ impl Allowance {
         }
         // Measured: what is idle at one time packs into a tenth of what all the tables take.
         let idle = if total > allowance.for_tables() { memory + total / 10 } else { 0 };
-        // The list of what is spilled stays in memory, and takes a thirtieth as much.
         allowance.spare = spare.saturating_sub(allowance.overflow) / 2;
+        // The list of what is spilled stays in memory, and takes a thirtieth as much.
         allowance.spill = idle.min(total).min(4 * memory).min(allowance.spare);
         allowance
     }

@@ -102,7 +102,9 @@ impl Room {
         };
         let refused = |error| TableError::new(&self.folder, format!("no {what}: {error}"));
         let (bytes, used) = (bytes.map_err(refused)?, fits.then(|| self.used.clone()));
-        used.iter().for_each(|_| self.claim(length as u64));
+        if fits {
+            self.claim(length as u64);
+        }
         Ok(Bits::Mapped(Mapping { bytes, used }))
     }
 

@@ -10,7 +10,7 @@ use std::{
     fs::File,
     io::{self, Read, Seek, SeekFrom, Write},
     iter,
-    path::{Path, PathBuf},
+    path::Path,
     sync::Mutex,
 };
 
@@ -25,7 +25,6 @@ const FRAME: usize = 1 << 20;
 const LEVEL: i32 = -3;
 
 pub(super) struct Spill {
-    folder: PathBuf,
     pages: Mutex<Pages>,
 }
 
@@ -48,14 +47,14 @@ struct Frame {
 pub(super) struct Spilled([(usize, Vec<Frame>); 2]);
 
 impl Spill {
-    pub(super) fn new(folder: &Path, most_bytes: u64) -> Self {
+    pub(super) fn new(most_bytes: u64) -> Self {
         let most = u32::try_from(most_bytes / PAGE as u64).unwrap_or(u32::MAX);
         let pages = Pages { file: None, free: BinaryHeap::new(), count: 0, most };
-        Self { folder: folder.to_owned(), pages: Mutex::new(pages) }
+        Self { pages: Mutex::new(pages) }
     }
 
     /// Gives nothing if the file is full or cannot be written, since a build can do without it.
-    pub(super) fn write(&self, planes: [Cow<[u8]>; 2]) -> Option<Box<Spilled>> {
+    pub(super) fn write(&self, planes: [Cow<[u8]>; 2], room: &Room) -> Option<Box<Spilled>> {
         let mut spilled = Box::<Spilled>::default();
         let written = spilled.0.iter_mut().zip(planes).try_for_each(|((length, frames), plane)| {
             *length = plane.len();
@@ -63,7 +62,7 @@ impl Spill {
             plane.chunks(FRAME).try_for_each(|bytes| {
                 lock(&self.pages).has_room_for(bytes.len()).then_some(())?;
                 let packed = pack_at(LEVEL, bytes).ok()?;
-                frames.push(lock(&self.pages).write(&self.folder, &packed)?);
+                frames.push(lock(&self.pages).write(room.folder(), &packed)?);
                 Some(())
             })
         });
@@ -81,7 +80,7 @@ impl Spill {
                 let packed = lock(&self.pages).read(frame);
                 let unpacked = packed.and_then(|it| zstd::bulk::decompress_to_buffer(&it, bytes));
                 let lost = |error| format!("a temporary file cannot be read: {error}");
-                unpacked.map_err(|error| TableError::new(&self.folder, lost(error)))?;
+                unpacked.map_err(|error| TableError::new(room.folder(), lost(error)))?;
             }
         }
         Ok(tile)

@@ -45,7 +45,7 @@ impl Store {
     pub(super) fn new(source: Source, detail: Detail, pieces: u32, room: Room) -> Self {
         let mut tables = SliceMap::default();
         Slice::up_to(pieces).for_each(|slice| tables.insert(slice, OnceCell::new()));
-        let spill = Spill::new(room.folder(), room.spill_limit);
+        let spill = Spill::new(room.spill_limit);
         Self { source, detail, room, spill, tables, clock: 2 * PAIR_TICKS }
     }
 
