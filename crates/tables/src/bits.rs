@@ -11,6 +11,8 @@ pub(super) const WORD: usize = 64;
 pub(super) const PADDING: usize = 64;
 /// The side of the squares in which a matrix is transposed.
 const TILE: usize = 32;
+/// The most rows of the result that it works on at a time. The whole may be on the disk.
+const STRIPE: usize = 1 << 14;
 
 /// A word whose lowest `bits` bits are set, or all of them.
 #[inline(always)]
@@ -87,6 +89,11 @@ pub(super) struct BitsMut<'a>(&'a mut [u8]);
 
 impl BitsMut<'_> {
     #[inline(always)]
+    pub(super) fn view(&self) -> BitSlice<'_> {
+        BitSlice::new(self.0)
+    }
+
+    #[inline(always)]
     pub(super) fn flip(&mut self, at: usize) {
         self.0[at / 8] ^= 1 << (at % 8);
     }
@@ -149,8 +156,10 @@ impl BitsMut<'_> {
             return self.0.copy_from_slice(from);
         }
         // A band of 512 rows fills each cache line that it writes to.
-        for top in cover(height, height.min(512)) {
-            for column in cover(width, TILE) {
+        let stripe = width.div_ceil(width.div_ceil(STRIPE)).next_multiple_of(8);
+        let bands = |left| cover(height, height.min(512)).map(move |top| (left, top));
+        for (left, top) in cover(width, stripe).flat_map(bands) {
+            for column in cover(stripe, TILE).map(|column| left + column) {
                 for row in cover(height.min(512), TILE).map(|row| top + row) {
                     let mut tile = [0; TILE];
                     for (nth, word) in tile.iter_mut().enumerate() {
@@ -280,7 +289,9 @@ mod tests {
 
     #[test]
     fn transposes_matrices_of_the_sizes_in_the_index() {
-        for (height, width) in [(1, 32), (32, 1), (32, 496), (35_960, 32), (496, 4960)] {
+        for (height, width) in
+            [(1, 32), (32, 1), (32, 496), (35_960, 32), (32, 35_960), (496, 4960)]
+        {
             let [mut from, mut to] = [height * width; 2].map(Bits::new);
             let set = (0..height * width).filter(|nth| nth * nth % 251 < 99);
             set.for_each(|nth| from.edit().flip(nth));

@@ -156,7 +156,9 @@ impl Build {
         let passes: Vec<_> = details.iter().rev().map(plan_pass).collect();
         let pending = || passes.iter().flat_map(Pass::pairs);
         let spare = free_disk(dir).unwrap_or(0).saturating_sub(disk_for(pending(), sizes));
-        let allowance = Allowance::new(pending(), scope.memory, spare);
+        let due = passes.iter().filter(|pass| !pass.pending.is_empty());
+        let total = due.map(|pass| Pair::total_bytes(&pairs, pass.detail)).sum();
+        let allowance = Allowance::new(pending(), total, scope.memory, spare);
         let faults = faults.into_iter().flatten().map(|(_, fault)| fault);
         let damaged = faults.filter(|fault| fault.path().exists()).collect();
         Self {

@@ -55,17 +55,18 @@ pub(super) struct Allowance {
 
 impl Allowance {
     /// Unless the memory is `chosen`, there is room for the largest pair and for most that it reads.
-    /// The `spare` disk is what the finished files will leave.
+    /// The tables that they write and read take `total` bytes in memory. The `spare` disk is what
+    /// the finished files will leave.
     pub(super) fn new(
         pairs: impl Iterator<Item = (Pair, Detail)>,
+        total: u64,
         chosen: Option<u64>,
         spare: u64,
     ) -> Self {
-        let (mut least, mut largest, mut usual, mut total) = (0, 0, 2 * OVERHEAD, 0);
+        let (mut least, mut largest, mut usual) = (0, 0, 2 * OVERHEAD);
         for (pair, detail) in pairs {
             least = least.max(pair.least_memory(detail));
             largest = largest.max(pair.memory(detail));
-            total += pair.table_bytes(detail);
             // The moves from a large pair lead all over the smaller endings.
             let captured = if pair.0.pieces() >= LARGE_PIECES { 1_000_000_000 } else { 0 };
             let ample = (4 * pair.table_bytes(detail)).max(pair.memory(detail)).max(captured);

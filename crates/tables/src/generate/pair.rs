@@ -105,6 +105,10 @@ impl Pair {
         Table::bytes(self.slices().count() * Shape::of(self.0).cells(), detail)
     }
 
+    pub(super) fn total_bytes(pairs: &[Self], detail: Detail) -> u64 {
+        pairs.iter().map(|pair| pair.table_bytes(detail)).sum()
+    }
+
     /// The bytes that a thread takes to solve one block.
     pub(super) fn working(self, detail: Detail) -> u64 {
         let shape = Shape::of(self.0);

@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, io};
 
 use crate::{
+    bits::ones,
     file::{
         Census, Content, Encoded,
         depths::{self, DEPTH_PAGE_CELLS, FIRST_LISTED_ROUND, Listed, push_gap, read_cells},
@@ -16,15 +17,17 @@ use crate::{
 pub(super) struct Rounds(Vec<(Vec<u8>, usize)>);
 
 impl Rounds {
-    /// The cells of a round must come in order.
+    /// Notes the `cells` of the word that starts `at` a cell. Those of a round must come in order.
     #[inline(always)]
-    pub(super) fn note(&mut self, round: usize, cell: usize) {
+    pub(super) fn note(&mut self, round: usize, at: usize, cells: u64) {
         let Some(nth) = round.checked_sub(FIRST_LISTED_ROUND.into()) else { return };
         if nth >= self.0.len() {
             self.0.resize(nth + 1, Default::default());
         }
         let (gaps, last) = &mut self.0[nth];
-        push_gap(gaps, (cell - std::mem::replace(last, cell)) as u64);
+        for cell in ones(cells).map(|bit| at + bit) {
+            push_gap(gaps, (cell - std::mem::replace(last, cell)) as u64);
+        }
     }
 }
 

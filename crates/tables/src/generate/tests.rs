@@ -263,7 +263,7 @@ fn a_slice_of_ten_pieces_follows_from_stand_ins_for_its_successors() {
         };
         write_stand_in(&source, slice, value as u8);
     }
-    let room = Allowance::new([(pair, Detail::Values)].into_iter(), Some(8_000_000_000), 0)
+    let room = Allowance::new([(pair, Detail::Values)].into_iter(), 0, Some(8_000_000_000), 0)
         .room(dir.path());
     let mut store = Store::new(source.clone(), Detail::Values, MAX_PIECES, room);
     store.solve(&[pair], false).unwrap();

@@ -33,7 +33,7 @@ pub(super) fn solve(
     let mut depths = <[Depths; 2]>::default();
     for [first, second] in blocks {
         let blocks = [[first, second], [second, first]];
-        if first.kings + second.kings == 0 {
+        if is_kingless(blocks[0]) {
             for block in blocks {
                 let value = men_only(known, block)?;
                 let (tile, cell) = known.draft(block);
@@ -60,10 +60,10 @@ pub(super) fn solve(
             };
             if lists_depths {
                 let mut rounds = Rounds::default();
-                play_out(fronts, |round, cell| rounds.note(round, cell));
+                play_out(fronts, |round, at, cells| rounds.note(round, at, cells));
                 depths[loser].add(blocks[loser], rounds).map_err(|error| known.fault(error))?;
             } else {
-                play_out(fronts, |_, _| {});
+                play_out(fronts, |_, _, _| {});
             }
         }
         for (side, block) in sides.iter_mut().zip(blocks) {
@@ -72,6 +72,10 @@ pub(super) fn solve(
         }
     }
     Ok(depths)
+}
+
+fn is_kingless([mover, waiter]: [Formation; 2]) -> bool {
+    mover.kings + waiter.kings == 0
 }
 
 /// The value of a block without kings. It is one position, for which matrices would cost far more
@@ -92,17 +96,17 @@ fn note(value: Wdl, tile: &mut Tile, cell: usize) {
     tile[UNWON].edit().set_word(cell, u64::from(value != Wdl::Win));
 }
 
-/// Lets the sides take turns until nothing changes. Tells `note` the round of each new loss, and its
-/// place in the order of the scans.
+/// Lets the sides take turns until nothing changes. Tells `note` the round of each word of new losses,
+/// and its place in the order of the scans.
 #[inline(always)]
-fn play_out([winner, loser]: [&mut Front; 2], mut note: impl FnMut(usize, usize)) {
+fn play_out([winner, loser]: [&mut Front; 2], mut note: impl FnMut(usize, usize, u64)) {
     for round in 1.. {
         winner.notice_changes(loser);
-        if !winner.sweep(loser.values.view(), |_| {}) && round > 1 {
+        if !winner.sweep(loser.values.view(), |_, _| {}) && round > 1 {
             break;
         }
         loser.notice_changes(winner);
-        if !loser.sweep(winner.values.view(), |cell| note(round, cell)) {
+        if !loser.sweep(winner.values.view(), |at, cells| note(round, at, cells)) {
             break;
         }
     }
@@ -131,7 +135,7 @@ pub(super) fn load(
     let mut tile = known.blank(table, nth)?;
     let mut side = Box::<Side>::default();
     for (places, block) in table.blocks(nth) {
-        if table.shape.block_cells() == 1 {
+        if is_kingless(block) {
             if !file.has_pages() || position_of(block).has_capture() {
                 note(men_only(known, block)?, &mut tile, table.locate(places).1);
             }

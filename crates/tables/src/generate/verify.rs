@@ -87,7 +87,8 @@ impl Verification {
                 Source::Embedded => env::temp_dir(),
             };
             let (work, spare) = (pairs.iter().map(|&it| (it, detail)), free_disk(&scratch));
-            let room = Allowance::new(work, None, spare.unwrap_or(0)).room(&scratch);
+            let total = Pair::total_bytes(pairs, detail);
+            let room = Allowance::new(work, total, None, spare.unwrap_or(0)).room(&scratch);
             let mut store = Store::new(self.source.clone(), detail, self.pieces(), room);
             for (nth, &pair) in pairs.iter().enumerate() {
                 job.cancel.check()?;

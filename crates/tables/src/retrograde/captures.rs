@@ -16,6 +16,8 @@ use crate::{
 use whilter_game::rules::{Bitboard, Color, Direction};
 
 const LANES: usize = 32;
+/// A larger block may be on the disk, so it is filled in by bands of rows, of about so many cells.
+const BAND_CELLS: usize = 1 << 30;
 
 /// Finds the captures of a block, in parts that can be taken one at a time. Its matrices must start clear.
 #[derive(Default)]
@@ -24,6 +26,7 @@ pub(super) struct Captures {
     prey: Formation,
     /// The numbers of the sets of kings that may stand by while a man jumps, and while a king does.
     bystanders: [Vec<u32>; 2],
+    bands: usize,
     room: Vec<u64>,
     /// For each plane, the cells in which a capture leads into it. A row is a set of our kings.
     pub(super) reach: [Bits; 2],
@@ -60,6 +63,7 @@ impl Captures {
     pub(super) fn begin(&mut self, mover: Formation, prey: Formation) {
         self.mover = mover;
         self.prey = prey;
+        self.bands = (sets_of(mover.kings).len() * sets_of(prey.kings).len()).div_ceil(BAND_CELLS);
         let men = mover.men | prey.men.rotated();
         let kings = [mover.men.any().then_some(mover.kings), mover.kings.checked_sub(1)];
         for (bystanders, kings) in self.bystanders.iter_mut().zip(kings) {
@@ -70,16 +74,21 @@ impl Captures {
     }
 
     pub(super) fn parts(&self) -> usize {
+        self.bands * self.parts_a_band()
+    }
+
+    fn parts_a_band(&self) -> usize {
         self.bystanders.iter().map(|sets| sets.len().div_ceil(LANES)).sum()
     }
 
     /// A part that fails can be tried again.
     pub(super) fn find<B: Blocks>(&mut self, known: &B, part: usize) -> Result<(), B::Missing> {
+        let (band, part) = (part / self.parts_a_band(), part % self.parts_a_band());
         let of_kings = part.checked_sub(self.bystanders[0].len().div_ceil(LANES));
         let first = of_kings.unwrap_or(part) * LANES;
         match self.bystanders[usize::from(of_kings.is_some())].len() {
-            1 => self.find_in::<B, 1>(known, of_kings.is_some(), first),
-            _ => self.find_in::<B, LANES>(known, of_kings.is_some(), first),
+            1 => self.find_in::<B, 1>(known, of_kings.is_some(), first, band),
+            _ => self.find_in::<B, LANES>(known, of_kings.is_some(), first, band),
         }
     }
 
@@ -88,6 +97,7 @@ impl Captures {
         known: &B,
         jumper_is_king: bool,
         first: usize,
+        band: usize,
     ) -> Result<(), B::Missing> {
         let Self { mover, prey, .. } = *self;
         let kings = mover.kings - u8::from(jumper_is_king);
@@ -119,8 +129,13 @@ impl Captures {
             if part.landings(route).is_empty() {
                 continue;
             }
-            part.jump(route, row, room)?;
             let rows = part.rows(if jumper_is_king { route.at } else { Bitboard::EMPTY });
+            // The lanes' rows lie together, so the last stands for all.
+            let last = || rows.into_iter().fold(0, u32::max) as usize;
+            if self.bands > 1 && last() * self.bands / sets_of(mover.kings).len() != band {
+                continue;
+            }
+            part.jump(route, row, room)?;
             for lane in (0..N).filter(|&lane| squares[lane] & route.at.0 == 0) {
                 for (nth, offers) in row.iter().enumerate().filter(|(_, o)| o[ANY][lane] != 0) {
                     let at = rows[lane] as usize * width + nth * WORD;

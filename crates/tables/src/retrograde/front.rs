@@ -1,6 +1,6 @@
 //! The cells of one plane that the kings' steps have yet to decide.
 
-use std::{mem, ops::Range};
+use std::mem;
 
 use super::LOST;
 use crate::{
@@ -12,8 +12,9 @@ use crate::{
 /// The cells of a long row that are scanned together.
 const CHUNK: usize = 4 * WORD;
 
-/// About so many cells are scanned before what they decide is written down, to keep that list short.
-const BAND_CELLS: usize = 1 << 22;
+/// A sweep writes down what it has decided once that is so many words. Each writing crosses the whole
+/// plane, which may be on the disk, so the list is as long as can be spared.
+const MOST_DECIDED: usize = 1 << 23;
 
 /// A row this long has 64 sections at most, of two to this power cells each.
 #[inline(always)]
@@ -35,8 +36,8 @@ pub(crate) struct Front {
     pub(super) open: Bits,
     /// For each row of `open`, a bit for each section that is to be scanned.
     stale: Vec<u64>,
-    /// What the last scan has decided.
-    decided: Vec<Decided>,
+    /// For each section, what the last scan has decided. Those cells lie in a few rows of `values`.
+    decided: Vec<Vec<Decided>>,
     /// The plane so far, with a row for each set of the waiter's kings.
     pub(crate) values: Bits,
     /// For each row of `values`, the sections that the opponent has not seen since they changed.
@@ -60,12 +61,16 @@ impl Front {
         self.stale.resize(sets_of(kings).len(), u64::MAX);
         self.changed.clear();
         self.changed.resize(width, 0);
+        self.decided.resize_with(((width - 1) >> section_shift(width)) + 1, Vec::new);
     }
 
     /// Lets go of all but the values, once nothing more can change.
     #[cfg(feature = "generate")]
     pub(crate) fn end(&mut self) {
         self.open.release();
+        if self.width * self.height() > MOST_DECIDED {
+            self.decided.clear();
+        }
     }
 
     fn height(&self) -> usize {
@@ -75,27 +80,25 @@ impl Front {
     /// One ply of minimax for the cells that have not seen the `opponent`'s latest values.
     pub(crate) fn scan_changes(&mut self, opponent: &mut Self) {
         self.notice_changes(opponent);
-        self.scan(0..self.height(), opponent.values.view());
+        self.scan(0, usize::MAX, opponent.values.view(), &mut |_, _| {});
     }
 
     /// One ply of minimax for every open cell.
     pub(crate) fn scan_all(&mut self, replies: BitSlice) {
         self.stale.fill(u64::MAX);
-        self.scan(0..self.height(), replies);
+        self.scan(0, usize::MAX, replies, &mut |_, _| {});
         self.stale.fill(u64::MAX);
     }
 
-    /// Scans the stale cells and writes down what `replies` decide. Gives `visit` the
-    /// [`Self::scan_index`] of each such cell, in order, and says whether there was any.
+    /// Scans the stale cells and writes down what `replies` decide. Gives `visit` each word of such
+    /// cells in order, after the [`Self::scan_index`] of its start, and says whether there was any.
     #[inline(always)]
-    pub(crate) fn sweep(&mut self, replies: BitSlice, mut visit: impl FnMut(usize)) -> bool {
-        let (height, mut first, mut any) = (self.height(), 0, false);
-        let rows = (BAND_CELLS >> self.width.ilog2()).max(1);
-        while first < height {
-            self.scan(first..height.min(first + rows), replies);
+    pub(crate) fn sweep(&mut self, replies: BitSlice, mut visit: impl FnMut(usize, u64)) -> bool {
+        let (mut row, mut any) = (0, false);
+        while row < self.height() {
+            row = self.scan(row, MOST_DECIDED, replies, &mut visit);
             any |= self.has_decided();
-            self.apply_some(usize::MAX, |_, index| visit(index));
-            first += rows;
+            self.apply_some(usize::MAX, |_, _| {});
         }
         any
     }
@@ -110,30 +113,46 @@ impl Front {
         }
     }
 
-    /// Lists the stale cells that `replies` decide.
-    fn scan(&mut self, rows: Range<usize>, replies: BitSlice) {
+    /// Closes and lists the stale cells that `replies` decide, from the `first` row on, until it has
+    /// listed about so many `words`. Gives the row that it has come to.
+    fn scan(
+        &mut self,
+        first: usize,
+        words: usize,
+        replies: BitSlice,
+        visit: &mut impl FnMut(usize, u64),
+    ) -> usize {
         at_full_speed(
             #[inline(always)]
             || match self.width {
-                ..CHUNK => self.scan_rows::<1>(rows, replies),
-                _ => self.scan_rows::<{ CHUNK / WORD }>(rows, replies),
+                ..CHUNK => self.scan_rows::<1>(first, words, replies, visit),
+                _ => self.scan_rows::<{ CHUNK / WORD }>(first, words, replies, visit),
             },
-        );
+        )
     }
 
     #[inline(always)]
-    fn scan_rows<const WORDS: usize>(&mut self, rows: Range<usize>, replies: BitSlice) {
+    fn scan_rows<const WORDS: usize>(
+        &mut self,
+        first: usize,
+        words: usize,
+        replies: BitSlice,
+        visit: &mut impl FnMut(usize, u64),
+    ) -> usize {
         let steps = KingSteps::of(self.kings);
-        let width = self.width;
+        let (width, height) = (self.width, self.height());
         let shift = section_shift(width);
-        let sections = low_bits(((width - 1) >> shift) + 1);
-        let still_open = self.open.view();
+        let sections = low_bits(self.decided.len());
+        let (mut still_open, mut listed) = (self.open.edit(), 0);
         // A cell is lost when no reply is left to it, and won as soon as it has one.
         let without = if self.plane == LOST { u64::MAX } else { 0 };
-        for row in rows {
+        for row in first..height {
+            if listed >= words {
+                return row;
+            }
             for section in ones(mem::take(&mut self.stale[row]) & sections) {
                 for column in (section << shift..width.min((section + 1) << shift)).step_by(CHUNK) {
-                    let mut open = still_open.words::<WORDS>(row * width + column);
+                    let mut open = still_open.view().words::<WORDS>(row * width + column);
                     if width - column < CHUNK {
                         for (nth, open) in open.iter_mut().enumerate() {
                             *open &= low_bits((width - column).saturating_sub(nth * WORD));
@@ -150,17 +169,22 @@ impl Front {
                     for nth in 0..WORDS {
                         let cells = open[nth] & (reached[nth] ^ without);
                         if cells != 0 {
-                            let column = (column + nth * WORD) as u32;
-                            self.decided.push(Decided { row: row as u32, column, cells });
+                            let column = column + nth * WORD;
+                            still_open.clear_word(row * width + column, cells);
+                            visit(row * width + column, cells);
+                            let [row, column] = [row as u32, column as u32];
+                            self.decided[section].push(Decided { row, column, cells });
+                            listed += 1;
                         }
                     }
                 }
             }
         }
+        height
     }
 
     pub(crate) fn has_decided(&self) -> bool {
-        !self.decided.is_empty()
+        self.decided.iter().any(|section| !section.is_empty())
     }
 
     /// Where a cell of the table lies in the order of the scans.
@@ -180,19 +204,20 @@ impl Front {
     /// Writes down at most so many words of what has been decided. Tells `visit` each such cell of
     /// the table, and its [`Self::scan_index`].
     #[inline(always)]
-    pub(crate) fn apply_some(&mut self, words: usize, mut visit: impl FnMut(usize, usize)) {
+    pub(crate) fn apply_some(&mut self, mut words: usize, mut visit: impl FnMut(usize, usize)) {
         let height = self.height();
         let shift = section_shift(height);
-        let (mut open, mut values) = (self.open.edit(), self.values.edit());
-        let rest = self.decided.len().saturating_sub(words);
-        for Decided { row, column, cells } in self.decided.drain(rest..) {
-            let row = row as usize;
-            let column = column as usize;
-            open.clear_word(row * self.width + column, cells);
-            for column in ones(cells).map(|bit| column + bit) {
-                values.flip(column * height + row);
-                self.changed[column] |= 1 << (row >> shift);
-                visit(column * height + row, row * self.width + column);
+        let mut values = self.values.edit();
+        for section in &mut self.decided {
+            let taken = words.min(section.len());
+            words -= taken;
+            for Decided { row, column, cells } in section.drain(section.len() - taken..) {
+                let row = row as usize;
+                for column in ones(cells).map(|bit| column as usize + bit) {
+                    values.flip(column * height + row);
+                    self.changed[column] |= 1 << (row >> shift);
+                    visit(column * height + row, row * self.width + column);
+                }
             }
         }
     }

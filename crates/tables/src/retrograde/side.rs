@@ -178,7 +178,7 @@ impl Side {
         let replies = known.planes(self.waiter, self.mover)?;
         self.find_exits(known)?;
         for (front, replies) in self.fronts.iter_mut().zip([replies[UNWON], replies[LOST]]) {
-            front.sweep(replies, |_| {});
+            front.sweep(replies, |_, _| {});
         }
         Ok(())
     }
