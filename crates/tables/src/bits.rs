@@ -155,8 +155,8 @@ impl BitsMut<'_> {
         if height == 1 || width == 1 {
             return self.0.copy_from_slice(from);
         }
-        // A band of 512 rows fills each cache line that it writes to.
         let stripe = width.div_ceil(width.div_ceil(STRIPE)).next_multiple_of(8);
+        // A band of 512 rows fills each cache line that it writes to.
         let bands = |left| cover(height, height.min(512)).map(move |top| (left, top));
         for (left, top) in cover(width, stripe).flat_map(bands) {
             for column in cover(stripe, TILE).map(|column| left + column) {

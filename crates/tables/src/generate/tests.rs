@@ -170,39 +170,43 @@ fn a_wrong_value_with_a_right_checksum_is_found() {
     assert_eq!(errors_of(Some(dir.path())), [expected]);
 }
 
-/// The counts are from the build log of AdminGodZ/Regicide, and leave out positions in which the
-/// side to move has a capture.
-#[test]
-#[ignore = "needs four against four in VALUES, and --release"]
-fn four_against_four_has_the_published_counts() {
-    let source = Source::Folder(env::var_os("VALUES").expect("VALUES must name a folder").into());
-    for (men, published) in [
-        (0, [16_162_435, 246_190_331, 15_448_410]),
-        (1, [342_612_331, 3_090_058_565, 272_356_940]),
-        (2, [865_361_395, 5_416_446_977, 634_462_083]),
-        (4, [17_873_089, 96_696_704, 15_406_226]),
-    ] {
-        let is_counted = |slice: &Slice| {
-            [slice.mover, slice.waiter].iter().all(|army| (army.men, army.kings) == (men, 4 - men))
-        };
-        let mut counts = [0u64; 3];
-        for slice in Slice::with_pieces(8).filter(is_counted) {
-            let store = store_of(&source, Detail::Values, u64::MAX / 2);
-            let table = store.table(slice);
-            (0..table.tiles()).for_each(|nth| _ = store.tile(table, Part::Whole, nth).unwrap());
-            for first in (0..table.shape.cells()).step_by(SPAN) {
-                let cells = first..table.shape.cells().min(first + SPAN);
-                let (quiet, planes) = (table.shape.quiet(cells.clone()), table.planes(cells));
-                for (nth, quiet) in quiet.into_iter().enumerate() {
-                    let [lost, unwon] = planes.each_ref().map(|it| it.view().word(64 * nth));
-                    for (count, cells) in counts.iter_mut().zip([!unwon, unwon & !lost, lost]) {
-                        *count += u64::from((cells & quiet).count_ones());
-                    }
-                }
+/// The wins, draws and losses of a slice that has just been solved, where the mover has no capture.
+fn quiet_counts(store: &Store, slice: Slice) -> [u64; 3] {
+    let (table, mut counts) = (store.table(slice), [0; 3]);
+    for first in (0..table.shape.cells()).step_by(SPAN) {
+        let cells = first..table.shape.cells().min(first + SPAN);
+        let (quiet, planes) = (table.shape.quiet(cells.clone()), table.planes(cells));
+        for (nth, quiet) in quiet.into_iter().enumerate() {
+            let [lost, unwon] = planes.each_ref().map(|it| it.view().word(64 * nth));
+            for (count, cells) in counts.iter_mut().zip([!unwon, unwon & !lost, lost]) {
+                *count += u64::from((cells & quiet).count_ones());
             }
         }
-        assert_eq!(counts, published, "{men} men a side");
     }
+    counts
+}
+
+/// The counts are from the build log of AdminGodZ/Regicide, by the men of each side.
+#[test]
+#[ignore = "takes half an hour of one core; needs --release, and a new folder in VALUES"]
+fn a_build_of_four_against_four_has_the_published_counts() {
+    let dir = PathBuf::from(env::var_os("VALUES").expect("VALUES must name a folder"));
+    fs::create_dir(&dir).unwrap();
+    let build = Build::plan(&dir, Scope { per_side: 4, ..Scope::up_to(8, Detail::Values) });
+    let pairs = Vec::from_iter(build.pending().map(|(pair, _)| pair));
+    let mut store = Store::new(build.source.clone(), Detail::Values, 8, build.allowance.room(&dir));
+    let mut counts = [[0; 3]; 5];
+    for (nth, pair) in pairs.iter().enumerate() {
+        build.make(&pairs[nth..], &mut store).unwrap();
+        for slice in pair.slices().filter(|it| it.pieces() == 8 && it.mover.men == it.waiter.men) {
+            let sums = counts[usize::from(slice.mover.men)].iter_mut();
+            sums.zip(quiet_counts(&store, slice)).for_each(|(sum, count)| *sum += count);
+        }
+    }
+    assert_eq!(counts[0], [16_162_435, 246_190_331, 15_448_410]);
+    assert_eq!(counts[1], [342_612_331, 3_090_058_565, 272_356_940]);
+    assert_eq!(counts[2], [865_361_395, 5_416_446_977, 634_462_083]);
+    assert_eq!(counts[4], [17_873_089, 96_696_704, 15_406_226]);
 }
 
 #[test]

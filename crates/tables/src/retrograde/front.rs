@@ -12,9 +12,8 @@ use crate::{
 /// The cells of a long row that are scanned together.
 const CHUNK: usize = 4 * WORD;
 
-/// A sweep writes down what it has decided once that is so many words. Each writing crosses the whole
-/// plane, which may be on the disk, so the list is as long as can be spared.
-const MOST_DECIDED: usize = 1 << 23;
+/// The decided words that a sweep of any block may list before it writes them down.
+const SHORT_LIST: usize = 1 << 16;
 
 /// A row this long has 64 sections at most, of two to this power cells each.
 #[inline(always)]
@@ -65,12 +64,17 @@ impl Front {
     }
 
     /// Lets go of all but the values, once nothing more can change.
-    #[cfg(feature = "generate")]
     pub(crate) fn end(&mut self) {
         self.open.release();
-        if self.width * self.height() > MOST_DECIDED {
+        if self.longest_list() > SHORT_LIST {
             self.decided.clear();
         }
+    }
+
+    /// Each writing crosses the whole plane, which may be on the disk, so the list is as long as can
+    /// be spared: an eighth of the plane's bytes, up to 128 MiB.
+    fn longest_list(&self) -> usize {
+        (self.width * self.height() / 1024).clamp(SHORT_LIST, 1 << 23)
     }
 
     fn height(&self) -> usize {
@@ -96,7 +100,7 @@ impl Front {
     pub(crate) fn sweep(&mut self, replies: BitSlice, mut visit: impl FnMut(usize, u64)) -> bool {
         let (mut row, mut any) = (0, false);
         while row < self.height() {
-            row = self.scan(row, MOST_DECIDED, replies, &mut visit);
+            row = self.scan(row, self.longest_list(), replies, &mut visit);
             any |= self.has_decided();
             self.apply_some(usize::MAX, |_, _| {});
         }

@@ -179,6 +179,7 @@ impl Side {
         self.find_exits(known)?;
         for (front, replies) in self.fronts.iter_mut().zip([replies[UNWON], replies[LOST]]) {
             front.sweep(replies, |_, _| {});
+            front.end();
         }
         Ok(())
     }
