@@ -58,8 +58,8 @@ pub struct RankedMove {
     /// The plies within which the winner forces a capture, a man's step or the end, if known. It may
     /// do so sooner.
     conversion: Option<u32>,
-    /// Whether it wins, but makes too little progress.
-    is_slow: bool,
+    /// Whether it wins but makes too little progress, or loses and lets the winner make it easily.
+    is_off_pace: bool,
     /// In a draw, how likely the opponent is to go wrong in one turn, and in two.
     swindle_chances: [u32; 2],
 }
@@ -73,7 +73,7 @@ impl RankedMove {
             is_delayed: false,
             is_in_doubt: false,
             conversion: None,
-            is_slow: false,
+            is_off_pace: false,
             swindle_chances: [0; 2],
         }
     }
@@ -108,7 +108,13 @@ impl RankedMove {
 
     /// A win that the rules cut short is still worth trying, and a true draw beats a reprieve.
     fn merit(&self) -> impl Ord + use<> {
-        (self.probe().value, !self.is_slow, self.cell_by_rules(), self.cell, self.swindle_chances)
+        (
+            self.probe().value,
+            !self.is_off_pace,
+            self.cell_by_rules(),
+            self.cell,
+            self.swindle_chances,
+        )
     }
 
     /// Among equals, the winner converts as soon as it can, and the loser as late.

@@ -23,6 +23,15 @@ const SHORT_STEP: Duration = Duration::from_micros(300);
 /// With less time than this for a move, the main line stands for every defence.
 const AMPLE_TIME: Duration = Duration::from_secs(1);
 
+/// Keeps the losing moves that put off conversion for longest. If none does so for long, a search
+/// defends better: the longest may be to give a piece away.
+fn hold_out(moves: &mut [RankedMove]) {
+    if moves.iter().any(|ranked| ranked.conversion > Some(UNLISTED_PLIES + 2)) {
+        let longest = moves.iter().map(RankedMove::pace).max();
+        moves.iter_mut().for_each(|ranked| ranked.is_off_pace = Some(ranked.pace()) < longest);
+    }
+}
+
 /// What a game's history allows.
 pub(super) struct History<'a> {
     tables: &'a Tablebases,
@@ -120,6 +129,8 @@ impl<'a> History<'a> {
         // The quickest win stands for as long as it fits.
         if is_win && !(is_measured && converts(&moves[0])) {
             self.hurry(moves, is_measured);
+        } else if !is_win && !is_measured {
+            hold_out(moves);
         }
     }
 
@@ -236,7 +247,7 @@ impl<'a> History<'a> {
         for ranked in moves {
             let is_in_time = ranked.conversion.is_some_and(|plies| self.played() + plies <= LEEWAY);
             let is_leisurely = has_slack && is_in_time && stays_new(ranked.mv);
-            ranked.is_slow = match soonest {
+            ranked.is_off_pace = match soonest {
                 Some(_) => ranked.conversion != soonest && !is_leisurely,
                 None if can_stay_new => !stays_new(ranked.mv),
                 None => !is_new(self.root.play(ranked.mv)),

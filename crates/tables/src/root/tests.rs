@@ -55,6 +55,24 @@ fn the_longest_wins_take_exactly_their_distance() {
 }
 
 #[test]
+fn without_distances_the_loser_puts_off_a_long_conversion() {
+    let (tables, mut work) = (Tablebases::embedded(), Conversions::default());
+    let shape = Shape::of(Slice::named("5-2k0m-3k0m-00").unwrap());
+    let mut narrowed = 0;
+    for position in (0..shape.cells()).step_by(20_011).filter_map(|cell| shape.position(cell)) {
+        let (game, legal) = (Game::new(position), position.legal_moves());
+        let Ranking { moves, candidates } =
+            tables.rank_among(&game, &legal, 1, &mut work, &|_| true).unwrap();
+        if moves[0].cell.wdl() == Wdl::Loss && moves[0].conversion > Some(13) {
+            let longest = moves.iter().filter(|it| it.conversion >= moves[0].conversion).count();
+            assert_eq!(candidates, longest, "{position}");
+            narrowed += usize::from(candidates < moves.len());
+        }
+    }
+    assert!(narrowed > 3);
+}
+
+#[test]
 fn the_winner_avoids_a_third_occurrence_and_the_loser_takes_it() {
     let tables = Tablebases::embedded();
     let quickest = tables.best_move(&"B:WK32:BK1,K5".parse().unwrap()).unwrap().unwrap();
