@@ -46,7 +46,7 @@ fn bench_counts_the_same_nodes_on_every_instruction_set() {
 }
 
 /// The signature of the search and the network. A commit that means to change either changes this.
-const BENCH_NODES: u64 = 7_102_785;
+const BENCH_NODES: u64 = 7_930_156;
 
 #[test]
 #[ignore = "slow in a debug build; .ci/run asks for it"]

@@ -3,6 +3,7 @@
 //! Every front end goes through [`Engine`].
 
 pub mod book;
+mod cache;
 mod engine;
 pub mod nnue;
 pub mod perft;

@@ -121,8 +121,11 @@ fn named(variable: &str) -> PathBuf {
 /// Plays the positions out, prints those that are not won, and counts them.
 fn count_misses(mut engines: [Engine; 2], starts: Vec<Position>, limits: &Limits) -> usize {
     let games = starts.iter().map(|&start| play_out(&mut engines, start, limits.clone()));
-    let misses = games.filter(|game| !is_won(game)).inspect(|game| println!("{}", game.start()));
-    let misses = misses.count();
+    let mut misses = 0;
+    for game in games.filter(|game| !is_won(game) || Some(game.start()) == starts.last()) {
+        println!("{}: {:?} in {} plies", game.start(), game.outcome(), game.moves().len());
+        misses += usize::from(!is_won(&game));
+    }
     println!("{} of {} won", starts.len() - misses, starts.len());
     misses
 }
@@ -184,6 +187,15 @@ fn seven_kings_are_won_by_their_depths_and_proven_from_afar_on_the_clock() {
     let clock = Limits::clock(Clock { remaining, increment, moves_to_go: None });
     let report = engines[0].search(&breeches, &Limits { depth: Some(16), ..clock });
     assert_eq!(report.proven, Some(Wdl::Loss));
+
+    // What the larger tables said goes with them.
+    let [used, fresh] = &mut engines;
+    let lacking = super::copy_of(dir.path(), |name| !name.starts_with("7-3k0m"));
+    *fresh = engine(Some(lacking.path()));
+    used.set_tablebases(Tablebases::open(lacking.path()).unwrap().into());
+    used.new_game();
+    let [used, fresh] = engines.map(|mut it| it.search(&breeches, &Limits::depth(14)).nodes);
+    assert_eq!(used, fresh);
 }
 
 #[test]

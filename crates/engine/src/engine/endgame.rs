@@ -6,7 +6,7 @@ use whilter_game::{
     rules::{Game, Move, Position},
     score::Assessment,
 };
-use whilter_tables::{Conversions, LARGE_PIECES, RankedMove, Ranking};
+use whilter_tables::{Conversions, RankedMove, Ranking};
 
 use super::{Control, Limits, Line, Purpose, Report, Source};
 use crate::search::{Budget, MAX_DEPTH, Settings};
@@ -23,10 +23,7 @@ pub(super) fn rank(
     if game.position().piece_count() > settings.tablebase_pieces_within(limits) {
         return None;
     }
-    // The work on a large ending seldom ends within a move, so it must not starve the search.
-    let is_large = game.position().piece_count() >= LARGE_PIECES;
-    let fits = if is_large { Budget::can_spare } else { Budget::has_time_for };
-    let has_time = |time| !control.is_stopped() && fits(budget, time, control);
+    let has_time = |time| !control.is_stopped() && budget.has_time_for(time, control);
     settings.tablebases.rank_among(game, candidates, limits.line_count(), conversions, &has_time)
 }
 

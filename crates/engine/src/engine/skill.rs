@@ -94,7 +94,9 @@ pub(super) fn handicap(
     let amount = 260 / (2 + level);
     let is_alert =
         Pcg64::seed_from_u64(seed ^ position.key()).random_range(0..ALWAYS_ALERT) < level;
-    let tuning = if is_alert { settings.tuning } else { settings.tuning.without_horizon_tactics() };
+    // A lazy evaluation would pass one position's error on to others.
+    let tuning = settings.tuning.without_lazy_evaluation();
+    let tuning = if is_alert { tuning } else { tuning.without_horizon_tactics() };
     limits.nodes = Some(limits.nodes.map_or(nodes, |asked| asked.min(nodes)));
     let noise = Noise { amount, seed };
     Settings { tablebase_pieces: 0, noise, contempt: 0, tuning, ..settings.clone() }

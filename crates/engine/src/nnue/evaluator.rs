@@ -5,12 +5,11 @@ use std::sync::Arc;
 #[cfg(target_feature = "simd128")]
 use super::simd128::output;
 use super::{
-    Features, Kernel, Layers, Network,
-    cache::Cache,
-    material,
+    Features, Kernel, Layers, Network, material,
     network::{ACCUMULATOR_WIDTH, Accumulator},
     simple,
 };
+use crate::cache::Cache;
 use whilter_game::{rules::Position, score::Score};
 
 /// What judges positions.

@@ -10,7 +10,6 @@
 
 #![cfg_attr(target_feature = "simd128", allow(dead_code, reason = "`simd128` has its own pass"))]
 
-mod cache;
 mod evaluator;
 mod features;
 mod kernel;

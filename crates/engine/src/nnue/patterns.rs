@@ -3,6 +3,8 @@
 //! Each window picks a row of weights by its exact contents, and the rows are added to the second
 //! layer. That learns the formations and shots which sums over single squares express badly.
 
+use std::hint::{black_box, select_unpredictable};
+
 use super::SECOND;
 use whilter_game::rules::{Color, Position, Square};
 
@@ -40,33 +42,35 @@ const MASKS: [u32; WINDOWS] = {
 /// The pattern in each window. White's view is turned round, so that both sides share weights.
 #[inline(always)]
 pub fn patterns(position: &Position) -> [u32; WINDOWS] {
-    let turned = position.mirrored();
-    let view = std::hint::select_unpredictable(position.turn() == Color::Black, position, &turned);
+    let boards = [position.ours().0, position.theirs().0, position.kings().0];
+    let is_black = position.turn() == Color::Black;
+    let [ours, theirs, kings] =
+        boards.map(|board| select_unpredictable(is_black, board, board.reverse_bits()));
     let mut patterns = [0; WINDOWS];
     for (window, pattern) in (0..).zip(&mut patterns) {
         // Moved to the lowest bits, from which a product spreads furthest.
         let mix = |pieces: u32, factor: u32| {
             ((pieces & MASKS[window as usize]) >> (window / 4 * 4)).wrapping_mul(factor)
         };
-        let hash = mix(view.ours().0, 0x9E37_79B1)
-            .wrapping_add(mix(view.theirs().0, 0x85EB_CA6B))
-            .wrapping_add(mix(view.kings().0, 0xC2B2_AE35));
+        let hash = mix(ours, 0x9E37_79B1)
+            .wrapping_add(mix(theirs, 0x85EB_CA6B))
+            .wrapping_add(mix(kings, 0xC2B2_AE35));
         *pattern = window << HASH_BITS | hash >> (32 - HASH_BITS);
     }
     patterns
 }
 
 /// The rows of one position, on their way from memory.
-pub(super) struct PatternLookup<'a> {
-    rows: &'a [PatternRow; PATTERNS],
-    patterns: [u32; WINDOWS],
-}
+pub(super) struct PatternLookup<'a>([&'a PatternRow; WINDOWS]);
 
 impl<'a> PatternLookup<'a> {
     #[inline(always)]
     pub(super) fn begin(rows: &'a [PatternRow], position: &Position) -> Self {
-        let rows = rows.first_chunk().expect("a network has every pattern");
-        let lookup = Self { rows, patterns: patterns(position) };
+        let rows: &[_; PATTERNS] = rows.first_chunk().expect("a network has every pattern");
+        let mut lookup = Self([&rows[0]; WINDOWS]);
+        for (row, pattern) in lookup.0.iter_mut().zip(patterns(position)) {
+            *row = &rows[pattern as usize % PATTERNS];
+        }
         lookup.rows().for_each(whilter_sys::cpu::prefetch);
         lookup
     }
@@ -74,8 +78,7 @@ impl<'a> PatternLookup<'a> {
     #[inline(always)]
     pub(super) fn rows(&self) -> impl Iterator<Item = &PatternRow> {
         // Through memory, since picking each out of its vector costs more.
-        let patterns = std::hint::black_box(&self.patterns);
-        patterns.iter().map(|&pattern| &self.rows[pattern as usize % PATTERNS])
+        black_box(&self.0).iter().copied()
     }
 }
 

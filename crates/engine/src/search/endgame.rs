@@ -1,9 +1,12 @@
 //! The endgame tables inside the tree.
+//!
+//! The small tables are probed everywhere. A probe of a large one costs ten nodes or a read from
+//! the disk, so it is made only where it saves a larger search, or where the root is in them too.
 
 use std::time::Duration;
 
 use super::{Limits, Settings, worker::Worker};
-use crate::nnue::Kernel;
+use crate::{cache::Cache, nnue::Kernel};
 use whilter_game::{rules::Position, score::Score};
 use whilter_sys::host::Instant;
 use whilter_tables::{BUILT_IN_DISTANCES, LARGE_PIECES, Wdl};
@@ -38,16 +41,11 @@ impl Settings {
         if is_pressed { self.tablebase_pieces.min(LARGE_PIECES - 1) } else { self.tablebase_pieces }
     }
 
-    /// On the clock, a large ending is better played by a search that no probe slows, among the
-    /// root's moves that keep its value.
     pub(super) fn probing_below(&self, root: &Position, limits: &Limits) -> Probing {
         let pieces = self.tablebase_pieces_within(limits);
         // Its size alone does not say, since the lopsided endings are often left out.
         let is_root_in_large_tables = (LARGE_PIECES..=pieces).contains(&root.piece_count())
             && self.tablebases.probe(root).is_some();
-        if is_root_in_large_tables && limits.is_play_on_clock() {
-            return Probing { pieces: LARGE_PIECES - 1, is_root_in_large_tables: false };
-        }
         Probing { pieces, is_root_in_large_tables }
     }
 }
@@ -57,7 +55,6 @@ impl<K: Kernel> Worker<'_, K> {
     ///
     /// Knowing only that a game is won does not win it. So while the window asks how good a win
     /// is, an inner node is searched on, and at the horizon the evaluation measures progress.
-    /// Large tables cost too much near the horizon, unless the root is in them.
     #[inline(always)]
     pub(super) fn tablebase_score(
         &mut self,
@@ -92,8 +89,11 @@ impl<K: Kernel> Worker<'_, K> {
         let tables = &self.job.settings.tablebases;
         let is_large = position.piece_count() >= LARGE_PIECES;
         let is_minor = is_remote && depth < 2 * self.tuning.large_tablebase_depth;
-        let value =
-            if is_large { self.large_value(position, is_minor) } else { tables.wdl(position) }?;
+        let value = if is_large {
+            self.large_value(position, ply, is_minor)
+        } else {
+            tables.wdl(position)
+        }?;
         self.count_tablebase_hit();
         let sign = match value {
             Wdl::Draw => return Some(Score::DRAW),
@@ -114,10 +114,20 @@ impl<K: Kernel> Worker<'_, K> {
         })
     }
 
+    fn large_value(&mut self, position: &Position, ply: usize, is_minor: bool) -> Option<Wdl> {
+        let key = self.path.key(ply);
+        if let Some(Score(known)) = self.large_values.as_ref().and_then(|it| it.get(key)) {
+            return [Wdl::Loss, Wdl::Draw, Wdl::Win].get(known as usize).copied();
+        }
+        let value = self.read_large_value(position, is_minor)?;
+        self.large_values.get_or_insert_with(Cache::large).put(key, Score(value as i32));
+        Some(value)
+    }
+
     /// A value from the tables that may have to come from the disk. Only a timed search ever goes
     /// without it, so that any other can be repeated exactly. One that `is_minor` saves too
     /// small a search to be worth a driver's wait.
-    fn large_value(&mut self, position: &Position, is_minor: bool) -> Option<Wdl> {
+    fn read_large_value(&mut self, position: &Position, is_minor: bool) -> Option<Wdl> {
         let tables = &self.job.settings.tablebases;
         if !self.job.budget.is_timed() {
             return tables.wdl(position);

@@ -107,10 +107,6 @@ impl Limits {
         self.lines.unwrap_or(1).max(1)
     }
 
-    pub(super) fn is_play_on_clock(&self) -> bool {
-        self.purpose == Purpose::Play && self.clock.is_some()
-    }
-
     pub(super) fn last_depth(&self) -> i32 {
         // Reductions can hide a win for a few plies beyond its length.
         let for_mate = self.mate.map(|moves| moves.saturating_mul(2).saturating_add(8));

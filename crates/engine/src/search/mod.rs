@@ -8,6 +8,7 @@ mod contempt;
 mod control;
 mod deepest;
 mod endgame;
+mod evaluation;
 mod history;
 mod limits;
 mod mop_up;
@@ -30,6 +31,7 @@ mod tuning;
 mod worker;
 
 pub use control::Control;
+pub(crate) use evaluation::Noise;
 pub use limits::{Clock, Limits, Purpose};
 pub use pressure::ShallowSearch;
 pub(crate) use pressure::holds;
@@ -39,7 +41,7 @@ pub(crate) use threads::Searcher;
 pub(crate) use time::Budget;
 pub(crate) use transposition::TranspositionTable;
 pub use tuning::Tuning;
-pub(crate) use worker::{Noise, Settings};
+pub(crate) use worker::Settings;
 
 /// The deepest iteration.
 pub(crate) const MAX_DEPTH: u32 = 100;

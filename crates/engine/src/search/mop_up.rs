@@ -25,8 +25,12 @@ const USUAL_ROOM: i32 = 6;
 #[inline(always)]
 pub(super) fn with_mop_up(position: &Position, score: Score, tuning: &Tuning) -> Score {
     let spare_pieces = tuning.mop_up_pieces - position.piece_count() as i32;
-    let sureness = (score.0.abs() - LEAST_LEAD).min(RAMP);
-    if spare_pieces < 0 || sureness <= 0 {
+    if spare_pieces < 0 {
+        return score;
+    }
+    // Hidden, or the compiler tests this first, in every position, and it is hard to predict.
+    let sureness = (std::hint::black_box(score).0.abs() - LEAST_LEAD).min(RAMP);
+    if sureness <= 0 {
         return score;
     }
     let leader = if score.0 > 0 { *position } else { position.passed() };

@@ -104,14 +104,16 @@ impl<K: Kernel> Worker<'_, K> {
         if jumpers.is_empty() && !position.has_step() {
             return Score::loss_in(ply);
         }
-        if let Some(score) =
-            self.tablebase_score(position, (node.alpha, node.beta), ply, node.depth)
-        {
+        let window = (node.alpha, node.beta);
+        if let Some(score) = self.tablebase_score(position, window, ply, node.depth) {
             return score;
         }
 
         // With a capture pending there is nothing to evaluate, and nothing is pruned.
-        let eval = if jumpers.any() { None } else { Some(self.evaluate(position, ply)) };
+        let eval = match jumpers.any() {
+            true => None,
+            false => Some(self.evaluate_lazily(position, window, ply, node.depth)),
+        };
         if let Some(score) = self.reverse_futility(position, node, eval) {
             return score;
         }

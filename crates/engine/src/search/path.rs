@@ -18,6 +18,8 @@ struct Frame {
     quiet_plies: u8,
     /// The moves that led here.
     context: Context,
+    /// The last evaluation on the line, less its material, for the side to move here.
+    positional: Option<i16>,
 }
 
 /// The root's index: below it is room for every position of the game that can still recur.
@@ -58,6 +60,7 @@ impl Path {
             key: child.key(),
             quiet_plies: (parent.quiet_plies + 1) * u8::from(position.is_reversible(mv)),
             context: [MoveTag::new(position.turn(), mv), parent.context[0]],
+            positional: parent.positional.map(i16::wrapping_neg),
         };
         child
     }
@@ -70,6 +73,11 @@ impl Path {
     #[inline(always)]
     pub(super) fn context(&self, ply: usize) -> Context {
         self.frames[ROOT + ply].context
+    }
+
+    #[inline(always)]
+    pub(super) fn positional(&mut self, ply: usize) -> &mut Option<i16> {
+        &mut self.frames[ROOT + ply].positional
     }
 
     #[inline(always)]

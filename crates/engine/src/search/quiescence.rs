@@ -58,7 +58,7 @@ impl<K: Kernel> Worker<'_, K> {
         if let Some(score) = self.tablebase_score(position, (alpha, beta), ply, 0) {
             return score;
         }
-        let eval = self.evaluate(position, ply);
+        let eval = self.evaluate_lazily(position, (alpha, beta), ply, 0);
         if !may_step {
             return eval;
         }

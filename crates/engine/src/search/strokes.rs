@@ -64,7 +64,7 @@ impl<K: Kernel> Worker<'_, K> {
         if node.ply >= last_ply {
             return None;
         }
-        let (child, depth) = (self.play(position, mv, node.ply), node.depth / 2);
+        let (child, depth) = (self.play_forcing(position, mv, node.ply), node.depth / 2);
         let score = -self.force(&child, node.testing(bar, NodeType::Cut).child(depth), stroke);
         (score >= bar).then(|| match node.kind {
             NodeType::Pv => -self.force(&child, node.child(depth), stroke),
@@ -110,7 +110,7 @@ impl<K: Kernel> Worker<'_, K> {
             );
         }
         for &mv in &moves {
-            let child = self.play(position, mv, node.ply);
+            let child = self.play_forcing(position, mv, node.ply);
             let score = -self.force(&child, node.child(node.depth), stroke);
             if score > node.alpha {
                 node.alpha = score;

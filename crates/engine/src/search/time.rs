@@ -77,12 +77,6 @@ impl Budget {
         })
     }
 
-    /// Whether such work would leave the search half of the usual time for a move.
-    pub(crate) fn can_spare(&self, time: Duration, control: &Control) -> bool {
-        let kept = self.usual().unwrap_or_default() / 2;
-        self.has_time_for(time + self.ceiling.unwrap_or_default() - kept, control)
-    }
-
     pub(super) fn is_timed(&self) -> bool {
         self.ceiling.is_some()
     }

@@ -2,6 +2,9 @@
 
 use whilter_game::rules::Position;
 
+/// A margin that no two scores differ by.
+const OUT_OF_REACH: i32 = 100_000;
+
 macro_rules! tunables {
     ($($(#[$doc:meta])+ $name:ident = $value:literal in $range:expr;)+) => {
         /// The constants. Margins are in hundredths of a man, and reductions in 64ths of a ply.
@@ -29,6 +32,14 @@ macro_rules! tunables {
 tunables! {
     /// Half the width of the first aspiration window.
     aspiration = 3 in 1..=15;
+    /// What a piece is worth to the guess of a lazy evaluation.
+    lazy_piece = 85 in 50..=130;
+    /// How far above beta that guess must be, before the part for each ply.
+    lazy_high = 60 in 10..=200;
+    /// How far below alpha it must be. That errs more often, since the side to move may have a shot.
+    lazy_low = 100 in 10..=200;
+    /// The part for each ply of depth.
+    lazy_per_ply = 16 in 4..=100;
     /// The deepest node at which a high evaluation cuts off by itself.
     reverse_futility_depth = 5 in 0..=10;
     /// How far above beta that evaluation must be, before the part for each ply.
@@ -91,7 +102,7 @@ tunables! {
     stroke_margin = 30 in 5..=100;
     /// The shallowest node at which threads claim their moves.
     claim_depth = 4 in 2..=12;
-    /// The most pieces with which a long search prunes sacrifices less.
+    /// The most pieces with which no evaluation is lazy, and a long search prunes sacrifices less.
     easing_pieces = 12 in 0..=24;
     /// The thousands of nodes after which it does.
     easing_kilonodes = 250 in 0..=2000;
@@ -116,24 +127,32 @@ impl Tuning {
     /// whatever that costs. There is no mop-up evaluation, which the network would learn and then
     /// be given again.
     pub fn for_labels(self) -> Self {
-        Self { large_tablebase_depth: 0, mop_up_pieces: 0, ..self }
+        Self { large_tablebase_depth: 0, mop_up_pieces: 0, ..self.without_lazy_evaluation() }
+    }
+
+    /// The same, with the network asked at every node.
+    pub(crate) fn without_lazy_evaluation(self) -> Self {
+        Self { lazy_high: OUT_OF_REACH, lazy_low: OUT_OF_REACH, ..self }
     }
 
     /// The same, for the rest of a search of `root` that has taken `nodes`.
     ///
-    /// Endings are often won by a piece given up for a bind, which looks bad for many plies. By now
-    /// one more ply would hardly change the move, so the time is better spent on such lines.
+    /// Endings are often won by a piece given up for a bind, which looks bad for many plies, and
+    /// worse to a lazy evaluation. In a long search one more ply would hardly change the move, so
+    /// the time is better spent on such lines.
     pub(super) fn eased(self, root: &Position, nodes: u64) -> Self {
-        let is_long = nodes / 1000 >= self.easing_kilonodes as u64;
-        if !is_long || root.piece_count() as i32 > self.easing_pieces {
+        if root.piece_count() as i32 > self.easing_pieces {
             return self;
         }
-        Self { razor_depth: 0, pitch_depth: 0, reduction_offer: 64, reduction_deficit: 0, ..self }
+        let exact = self.without_lazy_evaluation();
+        if nodes / 1000 < self.easing_kilonodes as u64 {
+            return exact;
+        }
+        Self { razor_depth: 0, pitch_depth: 0, reduction_offer: 64, reduction_deficit: 0, ..exact }
     }
 
     /// The same, but with only captures played out at the horizon.
     pub(crate) fn without_horizon_tactics(self) -> Self {
-        const NEVER: i32 = -100_000;
-        Self { threat_margin: NEVER, shot_margin: NEVER, ..self }
+        Self { threat_margin: -OUT_OF_REACH, shot_margin: -OUT_OF_REACH, ..self }
     }
 }

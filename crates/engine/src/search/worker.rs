@@ -2,7 +2,7 @@
 
 use std::{
     sync::{
-        Arc,
+        Arc, Weak,
         atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
     },
     time::Duration,
@@ -11,12 +11,11 @@ use std::{
 use crossbeam::utils::CachePadded;
 
 use super::{
-    Control, Limits, TranspositionTable, Tuning,
+    Control, Limits, Noise, TranspositionTable, Tuning,
     claims::{Agenda, Claims},
     deepest::Deepest,
     endgame::Probing,
     history::History,
-    mop_up::with_mop_up,
     node::Node,
     overtaking::Overtaking,
     path::Path,
@@ -24,11 +23,11 @@ use super::{
     solve::Problem,
     time::Budget,
 };
-use crate::nnue::{Evaluation, Evaluator, Kernel};
-use whilter_game::{
-    rules::{Game, Move, Position, QUIET_PLY_LIMIT},
-    score::Score,
+use crate::{
+    cache::Cache,
+    nnue::{Evaluation, Evaluator, Kernel},
 };
+use whilter_game::rules::{Game, Move, Position};
 use whilter_sys::host::Instant;
 use whilter_tables::Tablebases;
 
@@ -47,23 +46,6 @@ pub(crate) struct Settings {
     /// The most that a move is preferred for its pressure, in hundredths of a man.
     pub(crate) contempt: i32,
     pub(crate) tuning: Tuning,
-}
-
-/// An error in the evaluation that is fixed for each position, for playing below full strength.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Noise {
-    /// The largest error, in hundredths of a man.
-    pub(crate) amount: i32,
-    pub(crate) seed: u64,
-}
-
-impl Noise {
-    #[cold]
-    fn apply(self, score: Score, key: u64) -> Score {
-        let mixed = (key ^ self.seed).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        let error = i32::from((mixed >> 56) as i8) * self.amount / 128;
-        (score + error).clamp(-Score::MAX_ESTIMATE, Score::MAX_ESTIMATE)
-    }
 }
 
 /// One search, as all of its threads see it.
@@ -121,11 +103,20 @@ pub(super) struct Memory {
     pub(super) history: Box<History>,
     path: Box<Path>,
     evaluator: Option<Evaluator>,
+    large_values: Option<Cache>,
+    /// The tables that gave them.
+    tablebases: Weak<Tablebases>,
 }
 
 impl Memory {
     pub(super) fn new() -> Self {
-        Self { history: bytemuck::zeroed_box(), path: Box::new(Path::new()), evaluator: None }
+        Self {
+            history: bytemuck::zeroed_box(),
+            path: Box::new(Path::new()),
+            evaluator: None,
+            large_values: None,
+            tablebases: Weak::new(),
+        }
     }
 }
 
@@ -142,9 +133,11 @@ pub(super) struct Worker<'a, K> {
     pub(super) tuning: Tuning,
     pub(super) reductions: Reductions,
     pub(super) evaluator: &'a mut Evaluator,
-    noise: Noise,
+    pub(super) noise: Noise,
     pub(super) solve: bool,
     pub(super) probing: Probing,
+    /// What the large tables have said, which each iteration asks again.
+    pub(super) large_values: &'a mut Option<Cache>,
     /// After a wait for the disk, no large table is probed until then.
     pub(super) disk_rests_until: Instant,
     unshared_tablebase_hits: u64,
@@ -167,6 +160,9 @@ impl<'a, K: Kernel> Worker<'a, K> {
         let settings = &job.settings;
         memory.evaluator.take_if(|it| !it.uses(&settings.evaluation));
         let new_evaluator = || Evaluator::for_search(settings.evaluation.clone());
+        let tablebases =
+            std::mem::replace(&mut memory.tablebases, Arc::downgrade(&settings.tablebases));
+        memory.large_values.take_if(|_| !tablebases.ptr_eq(&memory.tablebases));
         memory.path.start_from(&job.game);
         Self {
             kernel,
@@ -180,6 +176,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
             noise: settings.noise,
             solve: Problem::of(settings, &job.limits, job.game.position()).is_some(),
             probing: job.probing,
+            large_values: &mut memory.large_values,
             disk_rests_until: Instant::now(),
             unshared_tablebase_hits: 0,
             nodes: 0,
@@ -203,24 +200,16 @@ impl<'a, K: Kernel> Worker<'a, K> {
     /// Plays `mv` at `ply`. Each move played counts as one node.
     #[inline(always)]
     pub(super) fn play(&mut self, position: &Position, mv: Move, ply: usize) -> Position {
-        self.nodes += 1;
-        let child = self.path.play(position, mv, ply);
+        let child = self.play_forcing(position, mv, ply);
         self.evaluator.prefetch(self.path.key(ply + 1));
         child
     }
 
-    /// The evaluation, fading as the 40-move rule nears so that the side ahead makes progress.
+    /// The same, where the position that it leads to will seldom be evaluated.
     #[inline(always)]
-    pub(super) fn evaluate(&mut self, position: &Position, ply: usize) -> Score {
-        const FADE_PLIES: i32 = 128;
-        let key = self.path.key(ply);
-        let judged = self.evaluator.evaluate_keyed(self.kernel, position, key);
-        let mut score = with_mop_up(position, judged, &self.tuning);
-        if self.noise.amount != 0 {
-            score = self.noise.apply(score, key);
-        }
-        let quiet_plies = self.path.quiet_plies(ply).min(QUIET_PLY_LIMIT) as i32;
-        Score(score.0 * (FADE_PLIES - quiet_plies) / FADE_PLIES)
+    pub(super) fn play_forcing(&mut self, position: &Position, mv: Move, ply: usize) -> Position {
+        self.nodes += 1;
+        self.path.play(position, mv, ply)
     }
 
     /// A probe may have had to wait for the disk, so it brings the next look at the clock nearer.
