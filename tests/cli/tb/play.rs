@@ -203,8 +203,14 @@ fn seven_kings_are_won_by_their_depths_and_proven_from_afar_on_the_clock() {
 fn a_million_large_values_follow_from_their_successors() {
     let tables = Tablebases::open(named("VALUES")).unwrap();
     let value = |position: &Position| tables.probe(position).map(|probe| probe.value);
-    let covered = random_positions(7..=tables.max_pieces()).filter(|it| tables.wdl(it).is_some());
-    for position in covered.take(1_000_000) {
+    // The endings with few men are built first, and a folder may have no others.
+    let with_one_man = |it: Position| {
+        let man = it.men().first().map_or(Bitboard::EMPTY, |square| square.bit());
+        Position::from_roles(it.ours(), it.theirs(), it.occupied() ^ man, it.turn())
+    };
+    let largest = tables.max_pieces() - 1..=tables.max_pieces();
+    let positions = random_positions(largest).flat_map(|it| [it, with_one_man(it)]);
+    for position in positions.filter(|it| tables.wdl(it).is_some()).take(1_000_000) {
         let moves = position.legal_moves().into_iter();
         let best = moves.map(|mv| -value(&position.play(mv)).unwrap()).max();
         assert_eq!(value(&position), best.or(Some(Wdl::Loss)), "{position}");
