@@ -20,7 +20,7 @@ pub(super) fn rank(
     (budget, control): (&Budget, &Control),
     conversions: &mut Conversions,
 ) -> Option<Ranking> {
-    if game.position().piece_count() > settings.tablebase_pieces_within(limits) {
+    if game.position().piece_count() > settings.tablebase_pieces {
         return None;
     }
     let has_time = |time| !control.is_stopped() && budget.has_time_for(time, control);

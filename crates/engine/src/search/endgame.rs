@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use super::{Limits, Settings, worker::Worker};
+use super::{Settings, worker::Worker};
 use crate::{cache::Cache, nnue::Kernel};
 use whilter_game::{rules::Position, score::Score};
 use whilter_sys::host::Instant;
@@ -22,8 +22,6 @@ const LEAST_WIN: Score = Score(Score::TABLE_WIN.0 / 2);
 const SLOW_PROBE: Duration = Duration::from_micros(30);
 /// A timed search waits for the disk for at most one part in so many.
 const WAITING_SHARE: u32 = 4;
-/// With less on the clock, a few reads from a slow disk could lose the game.
-const LEAST_CLOCK_FOR_DISK: Duration = Duration::from_millis(40);
 
 /// Which tables one search probes.
 #[derive(Clone, Copy)]
@@ -34,15 +32,8 @@ pub(super) struct Probing {
 }
 
 impl Settings {
-    /// The most pieces to probe for under `limits`.
-    pub(crate) fn tablebase_pieces_within(&self, limits: &Limits) -> u32 {
-        let least = self.move_overhead + LEAST_CLOCK_FOR_DISK;
-        let is_pressed = limits.clock.is_some_and(|clock| clock.remaining < least);
-        if is_pressed { self.tablebase_pieces.min(LARGE_PIECES - 1) } else { self.tablebase_pieces }
-    }
-
-    pub(super) fn probing_below(&self, root: &Position, limits: &Limits) -> Probing {
-        let pieces = self.tablebase_pieces_within(limits);
+    pub(super) fn probing_below(&self, root: &Position) -> Probing {
+        let pieces = self.tablebase_pieces;
         // Its size alone does not say, since the lopsided endings are often left out.
         let is_root_in_large_tables = (LARGE_PIECES..=pieces).contains(&root.piece_count())
             && self.tablebases.probe(root).is_some();

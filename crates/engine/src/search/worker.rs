@@ -77,7 +77,7 @@ impl Job {
     ) -> Self {
         Self {
             budget: *budget,
-            probing: settings.probing_below(game.position(), limits),
+            probing: settings.probing_below(game.position()),
             settings: settings.clone(),
             game: game.clone(),
             candidates,
