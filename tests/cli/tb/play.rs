@@ -69,7 +69,8 @@ fn play_out([winner, loser]: &mut [Engine; 2], start: Position, mut limits: Limi
         let report =
             if is_winner { winner.search(&game, &limits) } else { loser.search(&game, &defence) };
         if let Some(clock) = limits.clock.as_mut().filter(|_| is_winner) {
-            clock.remaining = clock.remaining.saturating_sub(asked.elapsed()) + clock.increment;
+            let left = clock.remaining.checked_sub(asked.elapsed());
+            clock.remaining = left.expect("the winner has run out of time") + clock.increment;
         }
         game.play(report.best_move().unwrap()).unwrap();
     }

@@ -6,7 +6,7 @@
 use std::time::Duration;
 
 use super::{Settings, worker::Worker};
-use crate::{cache::Cache, nnue::Kernel};
+use crate::nnue::Kernel;
 use whilter_game::{rules::Position, score::Score};
 use whilter_sys::host::Instant;
 use whilter_tables::{BUILT_IN_DISTANCES, LARGE_PIECES, Wdl};
@@ -20,7 +20,7 @@ const LEAST_WIN: Score = Score(Score::TABLE_WIN.0 / 2);
 
 /// A probe that takes longer than this has waited for the disk.
 const SLOW_PROBE: Duration = Duration::from_micros(30);
-/// A timed search waits for the disk for at most one part in so many.
+/// A timed search from outside the large tables waits for the disk for at most one part in so many.
 const WAITING_SHARE: u32 = 4;
 
 /// Which tables one search probes.
@@ -107,11 +107,11 @@ impl<K: Kernel> Worker<'_, K> {
 
     fn large_value(&mut self, position: &Position, ply: usize, is_minor: bool) -> Option<Wdl> {
         let key = self.path.key(ply);
-        if let Some(Score(known)) = self.large_values.as_ref().and_then(|it| it.get(key)) {
+        if let Some(Score(known)) = self.large_values.get(key) {
             return [Wdl::Loss, Wdl::Draw, Wdl::Win].get(known as usize).copied();
         }
         let value = self.read_large_value(position, is_minor)?;
-        self.large_values.get_or_insert_with(Cache::large).put(key, Score(value as i32));
+        self.large_values.put(key, Score(value as i32));
         Some(value)
     }
 
@@ -124,7 +124,9 @@ impl<K: Kernel> Worker<'_, K> {
             return tables.wdl(position);
         }
         let start = Instant::now();
-        if self.stopped || start < self.disk_rests_until {
+        // The first iteration cannot be stopped, but need not wait once the time is up.
+        let is_late = self.stopped || !self.may_stop && self.job.budget.is_spent(&self.job.control);
+        if is_late || start < self.disk_rests_until {
             return None;
         }
         let value = if is_minor { tables.cached_wdl(position) } else { tables.wdl(position) };

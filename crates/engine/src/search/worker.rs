@@ -103,7 +103,7 @@ pub(super) struct Memory {
     pub(super) history: Box<History>,
     path: Box<Path>,
     evaluator: Option<Evaluator>,
-    large_values: Option<Cache>,
+    large_values: Cache,
     /// The tables that gave them.
     tablebases: Weak<Tablebases>,
 }
@@ -114,7 +114,7 @@ impl Memory {
             history: bytemuck::zeroed_box(),
             path: Box::new(Path::new()),
             evaluator: None,
-            large_values: None,
+            large_values: Cache::large(),
             tablebases: Weak::new(),
         }
     }
@@ -137,7 +137,7 @@ pub(super) struct Worker<'a, K> {
     pub(super) solve: bool,
     pub(super) probing: Probing,
     /// What the large tables have said, which each iteration asks again.
-    pub(super) large_values: &'a mut Option<Cache>,
+    pub(super) large_values: &'a mut Cache,
     /// After a wait for the disk, no large table is probed until then.
     pub(super) disk_rests_until: Instant,
     unshared_tablebase_hits: u64,
@@ -160,9 +160,10 @@ impl<'a, K: Kernel> Worker<'a, K> {
         let settings = &job.settings;
         memory.evaluator.take_if(|it| !it.uses(&settings.evaluation));
         let new_evaluator = || Evaluator::for_search(settings.evaluation.clone());
-        let tablebases =
-            std::mem::replace(&mut memory.tablebases, Arc::downgrade(&settings.tablebases));
-        memory.large_values.take_if(|_| !tablebases.ptr_eq(&memory.tablebases));
+        if memory.tablebases.as_ptr() != Arc::as_ptr(&settings.tablebases) {
+            memory.tablebases = Arc::downgrade(&settings.tablebases);
+            memory.large_values = Cache::large();
+        }
         memory.path.start_from(&job.game);
         Self {
             kernel,

@@ -17,7 +17,8 @@ use whilter_game::rules::{Bitboard, Color, Direction};
 
 const LANES: usize = 32;
 /// A larger block may be on the disk, so it is filled in by bands of rows, of about so many cells.
-const BAND_CELLS: usize = 1 << 30;
+/// The tests have only small blocks.
+const BAND_CELLS: usize = if cfg!(test) { 1 << 17 } else { 1 << 30 };
 
 /// Finds the captures of a block, in parts that can be taken one at a time. Its matrices must start clear.
 #[derive(Default)]
